@@ -1,0 +1,107 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use crate::{Mode, ParseError};
+
+/// 64 bits, printed as Java prints a `long`. The unsigned spelling of the same bits parses too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Seed(pub i64);
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Seed {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        text.parse()
+            .or_else(|_| text.parse().map(u64::cast_signed))
+            .map(Self)
+            .map_err(|_| ParseError::Seed(text.to_owned()))
+    }
+}
+
+/// `MODE-SEED`: all that is needed to replay an execution.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExecutionId {
+    pub mode: Mode,
+    pub seed: Seed,
+}
+
+impl fmt::Display for ExecutionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}-{}", self.mode, self.seed))
+    }
+}
+
+impl FromStr for ExecutionId {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (mode, seed) = text
+            .split_once('-')
+            .ok_or_else(|| ParseError::ExecutionId(text.to_owned()))?;
+        Ok(Self {
+            mode: mode.parse()?,
+            seed: seed.parse()?,
+        })
+    }
+}
+
+impl Serialize for ExecutionId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn unsigned_seeds_mean_the_same_bits() {
+        let id: ExecutionId = "stable-18446744073709551611".parse().unwrap();
+        assert_eq!(id.to_string(), "stable--5");
+    }
+
+    #[test]
+    fn errors_name_the_wrong_part() {
+        let error = |text: &str| text.parse::<ExecutionId>().unwrap_err();
+        assert_eq!(error("stable"), ParseError::ExecutionId("stable".into()));
+        assert_eq!(error("Stable-1"), ParseError::Mode("Stable".into()));
+        for seed in [
+            "",
+            "0x1",
+            " 1",
+            "18446744073709551616",
+            "-9223372036854775809",
+        ] {
+            assert_eq!(
+                error(&format!("full-{seed}")),
+                ParseError::Seed(seed.into())
+            );
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn every_id_parses_back(mode in prop::sample::select(&Mode::ALL[..]), seed: i64) {
+            let id = ExecutionId { mode, seed: Seed(seed) };
+            prop_assert_eq!(id.to_string().parse(), Ok(id));
+        }
+
+        #[test]
+        fn any_text_is_refused_or_has_a_canonical_form(text in "(off|full|.{0,3})-{0,3}[0-9]{0,21}.?") {
+            if let Ok(id) = text.parse::<ExecutionId>() {
+                prop_assert_eq!(id.to_string().parse(), Ok(id));
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! End-to-end tests: the real binaries on real JDKs. One binary, so that the boot jars are built once.
+
+mod support;

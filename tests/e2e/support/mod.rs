@@ -1,0 +1,11 @@
+//! What the end-to-end tests share.
+
+mod fixtures;
+mod jdks;
+mod process;
+mod scratch;
+
+pub use fixtures::{class_path, compile, maven_jar, repository};
+pub use jdks::{Jdk, jdk, jdks, newest, oldest_and_newest};
+pub use process::{Finished, Run, instrument, jriffle};
+pub use scratch::temp_dir;
