@@ -1,0 +1,35 @@
+//! The two binaries: arguments in, exit code out.
+
+mod commands;
+mod error;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Finds Java code that depends on what the JDK never promised
+#[derive(Parser)]
+#[command(name = "jriffle", version, after_help = "Start with `jriffle demo`.")]
+struct Jriffle {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Writes a boot jar that shuffles every order that the Java specification leaves open
+#[derive(Parser)]
+#[command(name = "instrument", version)]
+struct Instrument {
+    #[command(flatten)]
+    args: commands::instrument::Args,
+}
+
+/// The `jriffle` binary.
+pub fn main() -> ExitCode {
+    Jriffle::parse().command.run().unwrap_or_else(error::report)
+}
+
+/// The `instrument` binary.
+pub fn instrument_main() -> ExitCode {
+    commands::instrument::run(Instrument::parse().args).unwrap_or_else(error::report)
+}

@@ -1,0 +1,103 @@
+//! The per-user cache of boot jars.
+
+use std::fs::{self, File};
+use std::path::{self, PathBuf};
+use std::time::UNIX_EPOCH;
+use std::{env, io};
+
+use etcetera::BaseStrategy;
+use jriffle_instrumenter::{BUILD_ID, Jdk, Options, instrument};
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+
+#[derive(Debug, Clone)]
+pub struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    /// `JRIFFLE_CACHE_DIR`, or else `jriffle` in the platform's cache folder.
+    pub fn for_user() -> Result<Self, Error> {
+        let folder = match env::var_os("JRIFFLE_CACHE_DIR") {
+            Some(folder) if !folder.is_empty() => PathBuf::from(folder),
+            _ => etcetera::choose_base_strategy()
+                .map_err(|_| Error::NoCache)?
+                .cache_dir()
+                .join("jriffle"),
+        };
+        // The JVM may start in another folder, and ignores a patch that it cannot find.
+        match path::absolute(&folder) {
+            Ok(folder) => Ok(Self { folder }),
+            Err(cause) => Err(Error::Cache { folder, cause }),
+        }
+    }
+
+    /// The boot jar for `jdk`, made on first use. Any number of processes may call this at once.
+    pub fn boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
+        let key = key(jdk).map_err(|cause| Error::Read {
+            path: jdk.source.clone(),
+            cause,
+        })?;
+        let jar = self.folder.join(format!("jdk{}-{key}.jar", jdk.feature));
+        if is_whole(&jar) {
+            return Ok(jar);
+        }
+        // The write is atomic anyway. The lock saves repeated work, and Windows cannot replace a jar in use.
+        let _lock = self.lock().map_err(|cause| Error::Cache {
+            folder: self.folder.clone(),
+            cause,
+        })?;
+        if !is_whole(&jar) {
+            instrument(&jdk.source, &jar, &Options::default())?;
+        }
+        Ok(jar)
+    }
+
+    fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let file = File::create(self.folder.join("lock"))?;
+        match file.lock() {
+            Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error),
+            _ => Ok(file),
+        }
+    }
+}
+
+/// Changes when jriffle does, and when the JDK is updated in place.
+fn key(jdk: &Jdk) -> io::Result<String> {
+    let source = dunce::canonicalize(&jdk.source)?;
+    let metadata = fs::metadata(&source)?;
+    let modified = metadata
+        .modified()?
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default();
+    let digest = Sha256::new()
+        .chain_update(format!("{BUILD_ID}\0{}\0", jdk.runtime_version))
+        .chain_update(metadata.len().to_le_bytes())
+        .chain_update(modified.as_nanos().to_le_bytes())
+        .chain_update(source.as_os_str().as_encoded_bytes())
+        .finalize();
+    Ok(format!("{digest:.24x}"))
+}
+
+/// Whether the jar still ends in a zip end record. JDK 8 would ignore one that a crash cut short, and run unshuffled.
+fn is_whole(jar: &path::Path) -> bool {
+    const END_RECORD: &[u8] = b"PK\x05\x06";
+    // Room for the record and a short archive comment.
+    const TAIL: u64 = 1024;
+    let read_tail = || -> io::Result<Vec<u8>> {
+        use io::{Read, Seek};
+        let mut file = File::open(jar)?;
+        file.seek(io::SeekFrom::Start(
+            file.metadata()?.len().saturating_sub(TAIL),
+        ))?;
+        let mut tail = Vec::new();
+        file.read_to_end(&mut tail)?;
+        Ok(tail)
+    };
+    read_tail().is_ok_and(|tail| {
+        tail.windows(22)
+            .any(|record| record.starts_with(END_RECORD))
+    })
+}

@@ -1,0 +1,181 @@
+//! Turns a `java` command into a shuffled one.
+
+mod options;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use jriffle_model::{ExecutionId, Mode, Seed};
+
+use crate::Error;
+use options::{Sieve, after};
+
+/// The variables from which a JVM takes options, in the order that it reads them.
+const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
+/// What to tell the runtime. Whatever is unset is left to the command's own properties, or to the runtime's default.
+#[derive(Debug, Clone, Default)]
+pub struct Shuffle {
+    pub mode: Option<Mode>,
+    pub seed: Option<Seed>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+}
+
+impl From<ExecutionId> for Shuffle {
+    fn from(id: ExecutionId) -> Self {
+        Self {
+            mode: Some(id.mode),
+            seed: Some(id.seed),
+            ..Self::default()
+        }
+    }
+}
+
+impl Shuffle {
+    /// Each `-Djriffle.NAME=VALUE` to pass, as a pair.
+    fn properties(&self) -> Vec<(&'static str, String)> {
+        let mut properties = match (self.mode, self.seed) {
+            (Some(mode), Some(seed)) => vec![("id", ExecutionId { mode, seed }.to_string())],
+            (Some(mode), None) => vec![("mode", mode.to_string())],
+            (None, Some(seed)) => vec![("seed", seed.to_string())],
+            (None, None) => Vec::new(),
+        };
+        for (name, list) in [("include", &self.include), ("exclude", &self.exclude)] {
+            if !list.is_empty() {
+                properties.push((name, list.join(",")));
+            }
+        }
+        properties
+    }
+}
+
+/// Everything from which a JVM gets its options.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Invocation {
+    /// What follows `java`.
+    pub arguments: Vec<OsString>,
+    /// `JAVA_TOOL_OPTIONS`, `JDK_JAVA_OPTIONS` and `_JAVA_OPTIONS`, where set.
+    pub variables: BTreeMap<&'static str, OsString>,
+    /// The JVM's working folder, if not ours.
+    pub folder: Option<PathBuf>,
+}
+
+impl Invocation {
+    /// `arguments`, in this process's folder and environment.
+    pub fn inheriting(arguments: Vec<OsString>) -> Self {
+        let variables = OPTION_VARIABLES
+            .into_iter()
+            .filter_map(|name| Some((name, env::var_os(name)?)))
+            .collect();
+        Self {
+            arguments,
+            variables,
+            folder: None,
+        }
+    }
+
+    /// The same invocation on `boot_jar`.
+    ///
+    /// The JVM refuses a second `--patch-module java.base`, so the user's own patches move into our flag,
+    /// behind the boot jar. Likewise, our properties replace the user's of the same name.
+    pub fn shuffled(
+        &self,
+        feature: u16,
+        boot_jar: &Path,
+        shuffle: &Shuffle,
+    ) -> Result<Self, Error> {
+        if boot_jar.to_string_lossy().contains(PATH_SEPARATOR) {
+            return Err(Error::SeparatorInPath(boot_jar.into()));
+        }
+        let properties = shuffle.properties();
+        let mut overridden: Vec<&str> = properties.iter().map(|(name, _)| *name).collect();
+        if overridden.contains(&"id") {
+            overridden.extend(["mode", "seed"]);
+        }
+        let overridden: Vec<String> = overridden
+            .iter()
+            .map(|name| format!("-Djriffle.{name}="))
+            .collect();
+        let mut sieve = Sieve {
+            modular: feature > 8,
+            folder: self.folder.as_deref().unwrap_or(Path::new("")),
+            overridden: &overridden,
+            patches: Vec::new(),
+        };
+
+        let mut shuffled = self.clone();
+        for name in OPTION_VARIABLES {
+            let read_by_jvm = sieve.modular || name != "JDK_JAVA_OPTIONS";
+            if let Some(value) = shuffled.variables.get_mut(name).filter(|_| read_by_jvm)
+                && let Some(before) = words::of_variable(value.as_encoded_bytes())
+            {
+                let left = sieve.sift(&before);
+                if left != before {
+                    *value = words::to_variable(&left);
+                }
+            }
+        }
+        shuffled.arguments = sieve.sift(&self.arguments);
+
+        // Of several -Xbootclasspath/p, the last is searched first.
+        let mut patch = Self::boot_flag(feature, boot_jar);
+        for paths in sieve.patches.iter().rev().filter(|paths| !paths.is_empty()) {
+            patch.push(PATH_SEPARATOR);
+            patch.push(paths);
+        }
+        let ours = properties
+            .iter()
+            .map(|(name, value)| format!("-Djriffle.{name}={value}").into());
+        let at = if sieve.modular {
+            0
+        } else {
+            after_boot_path_reset(&shuffled.arguments)
+        };
+        shuffled
+            .arguments
+            .splice(at..at, [patch].into_iter().chain(ours));
+        Ok(shuffled)
+    }
+
+    /// The one flag that puts `boot_jar` in front of the class library of that JDK.
+    pub fn boot_flag(feature: u16, boot_jar: &Path) -> OsString {
+        let mut flag = OsString::from(if feature > 8 {
+            "--patch-module=java.base="
+        } else {
+            "-Xbootclasspath/p:"
+        });
+        flag.push(boot_jar);
+        flag
+    }
+
+    pub fn command(&self, java: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(java);
+        command.args(&self.arguments);
+        for name in OPTION_VARIABLES {
+            match self.variables.get(name).filter(|value| !value.is_empty()) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+}
+
+/// JDK 8's `-Xbootclasspath:` discards any prefix that came before it.
+fn after_boot_path_reset(arguments: &[OsString]) -> usize {
+    arguments[..options::count_before_program(arguments)]
+        .iter()
+        .rposition(|option| after(option, "-Xbootclasspath:").is_some())
+        .map_or(0, |at| at + 1)
+}

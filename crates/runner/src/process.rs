@@ -1,0 +1,28 @@
+//! Gives this process's stdio, signals and exit code to another program.
+
+use std::process::{Command, ExitCode};
+
+use crate::Error;
+
+/// Replaces this process, so it returns only on failure.
+#[cfg(unix)]
+pub fn hand_over(mut command: Command) -> Result<ExitCode, Error> {
+    let cause = std::os::unix::process::CommandExt::exec(&mut command);
+    Err(Error::Start {
+        program: command.get_program().into(),
+        cause,
+    })
+}
+
+/// Waits for the program and exits as it did.
+#[cfg(not(unix))]
+pub fn hand_over(mut command: Command) -> Result<ExitCode, Error> {
+    // The console sends Ctrl-C to the program too; outlive it, to report its exit code.
+    let _ = ctrlc::set_handler(|| {});
+    let status = command.status().map_err(|cause| Error::Start {
+        program: command.get_program().into(),
+        cause,
+    })?;
+    // `ExitCode` holds 8 bits, and Windows has 32.
+    std::process::exit(status.code().unwrap_or(1))
+}
