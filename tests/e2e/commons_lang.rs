@@ -149,6 +149,8 @@ fn whole() {
     let selection = [
         "--select-package=org.apache.commons.lang3",
         "--include-classname=.*Test",
+        // Benchmarks, which need JMH.
+        "--exclude-classname=.*_jmhTest",
     ]
     .map(String::from);
     let problems: Vec<_> = jdks()

@@ -11,7 +11,7 @@ use super::jdks::newest;
 use super::process::{Run, command};
 use super::scratch::temp_dir;
 
-pub fn repository() -> &'static Path {
+fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 

@@ -5,7 +5,7 @@ mod jdks;
 mod process;
 mod scratch;
 
-pub use fixtures::{class_path, compile, maven_jar, repository};
+pub use fixtures::{class_path, compile, maven_jar};
 pub use jdks::{Jdk, jdk, jdks, newest, oldest_and_newest};
-pub use process::{Finished, Run, instrument, jriffle};
+pub use process::{Run, instrument, jriffle};
 pub use scratch::temp_dir;
