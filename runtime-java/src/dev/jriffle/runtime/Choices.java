@@ -1,0 +1,90 @@
+package dev.jriffle.runtime;
+
+/**
+ * Decides the order of each call.
+ *
+ * <p>Hooks call this before the VM is up. The fields' default values mean "stock", so the class
+ * must have no static initializer.
+ */
+public final class Choices {
+    private static long seed;
+    /** The order of every call in {@code reverse} and {@code stable}. */
+    private static long fixedOrder;
+    private static boolean drawsAnew;
+    private static Filter filter;
+    private static boolean decidesEachCall;
+
+    private Choices() {}
+
+    static void start(Settings settings) {
+        seed = Mix.of(settings.seed, "orders");
+        filter = settings.filter;
+        drawsAnew = settings.mode == Mode.FULL;
+        long order = settings.mode == Mode.REVERSE ? Order.REVERSE : Order.seeded(seed);
+        if (drawsAnew) {
+            Order.prepareAll(seed);
+        } else {
+            Order.prepare(seed, order);
+        }
+        fixedOrder = order;
+        decidesEachCall = drawsAnew || filter != null;
+    }
+
+    /** False during boot and in mode {@code off}. */
+    public static boolean isOn() {
+        return fixedOrder != Order.STOCK;
+    }
+
+    /** Whether {@code content} matters, so that a caller can spare itself the work. */
+    public static boolean readsContent() {
+        return drawsAnew;
+    }
+
+    /**
+     * The order for one traversal of a collection, or {@link Order#STOCK}.
+     *
+     * @param content any summary of the collection that is the same from run to run
+     */
+    public static long forTraversal(String api, int content) {
+        return decidesEachCall ? decide(api, content, ThreadState.current()) : fixedOrder;
+    }
+
+    /** As {@link #forTraversal}, for results that another shuffled API may be built on. */
+    public static long forResult(String api, int content) {
+        return isOn() ? decide(api, content, ThreadState.current()) : Order.STOCK;
+    }
+
+    private static long decide(String api, int content, ThreadState thread) {
+        if (thread.pauses > 0 || (filter != null && !passesFilter(api, thread))) {
+            return Order.STOCK;
+        }
+        if (!drawsAnew) {
+            return fixedOrder;
+        }
+        long key = Mix.of(seed + api.hashCode(), content);
+        return Order.seeded(Mix.of(key, thread.encounter(key)));
+    }
+
+    private static boolean passesFilter(String api, ThreadState thread) {
+        // Walking the stack walks hash tables too.
+        thread.pauses++;
+        try {
+            return filter.allowsApi(api) && filter.allowsCurrentCaller();
+        } finally {
+            thread.pauses--;
+        }
+    }
+
+    /** Until {@link #resume}, results on this thread keep their stock order. */
+    public static void pause() {
+        if (isOn()) {
+            ThreadState.current().pauses++;
+        }
+    }
+
+    public static void resume() {
+        if (isOn()) {
+            ThreadState.current().pauses--;
+        }
+    }
+}

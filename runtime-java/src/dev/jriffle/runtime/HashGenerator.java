@@ -1,0 +1,103 @@
+package dev.jriffle.runtime;
+
+/**
+ * HotSpot's source of identity hashes: a xorshift generator of four words in each native thread.
+ *
+ * <p>Nothing is written until the words found in memory have predicted further hashes.
+ */
+final class HashGenerator {
+    static final int WORDS = 4;
+
+    /** The words lie near the start of the native thread, which is larger than this. */
+    private static final int SEARCHED_BYTES = 1280;
+    /** A 32-bit VM keeps 25 bits of each hash; a 64-bit one keeps 31. */
+    private static final int COMPARED_BITS = (1 << 25) - 1;
+    private static final int PREDICTIONS = 8;
+
+    private final Memory memory;
+    private final long nativeThreadField;
+    /** Oldest word first. */
+    private final int[] offsets = new int[WORDS];
+
+    private HashGenerator(Memory memory, long nativeThreadField) {
+        this.memory = memory;
+        this.nativeThreadField = nativeThreadField;
+    }
+
+    /** Returns null on a VM that makes its hashes in another way. */
+    static HashGenerator find(Memory memory) {
+        String vm = System.getProperty("java.vm.name", "");
+        if (!vm.contains("HotSpot") && !vm.contains("OpenJDK")) {
+            return null;
+        }
+        HashGenerator generator;
+        try {
+            generator = new HashGenerator(memory, memory.offsetOf(Thread.class.getDeclaredField("eetop")));
+        } catch (NoSuchFieldException e) {
+            return null;
+        }
+        long thread = generator.nativeThread(Thread.currentThread());
+        return thread != 0 && generator.locate(thread) && generator.predicts(thread) ? generator : null;
+    }
+
+    private boolean locate(long thread) {
+        int[] drawn = new int[WORDS];
+        for (int word = 0; word < WORDS; word++) {
+            drawn[word] = draw();
+        }
+        for (int word = 0; word < WORDS; word++) {
+            while (((memory.read(thread + offsets[word]) ^ drawn[word]) & COMPARED_BITS) != 0) {
+                offsets[word] += Integer.BYTES;
+                if (offsets[word] >= SEARCHED_BYTES) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private boolean predicts(long thread) {
+        for (int i = 0; i < PREDICTIONS; i++) {
+            int oldest = memory.read(thread + offsets[0]);
+            int newest = memory.read(thread + offsets[WORDS - 1]);
+            oldest ^= oldest << 11;
+            int expected = newest ^ (newest >>> 19) ^ oldest ^ (oldest >>> 8);
+            if (((draw() ^ expected) & COMPARED_BITS) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static int draw() {
+        return System.identityHashCode(new Object());
+    }
+
+    /** Only valid for the platform thread that is running the caller. */
+    long nativeThread(Thread thread) {
+        return memory.longField(thread, nativeThreadField);
+    }
+
+    void seed(long thread, long seed) {
+        for (int word = 0; word < WORDS; word++) {
+            memory.write(thread + offsets[word], word(seed, word));
+        }
+    }
+
+    /** Never zero in all four words, where xorshift would stay. */
+    static int word(long seed, int word) {
+        return (int) Mix.of(seed, word) | (word == 1 ? 1 : 0);
+    }
+
+    void save(long thread, int[] words) {
+        for (int word = 0; word < WORDS; word++) {
+            words[word] = memory.read(thread + offsets[word]);
+        }
+    }
+
+    void restore(long thread, int[] words) {
+        for (int word = 0; word < WORDS; word++) {
+            memory.write(thread + offsets[word], words[word]);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.jriffle.runtime;
+
+/**
+ * Makes identity hashes follow the seed, by seeding the VM's generator on each thread.
+ *
+ * <p>Like {@link Choices}, it is inert until started and must have no static initializer.
+ */
+public final class IdentityHashes {
+    static final String OBJECT_API = "Object.hashCode";
+    static final String ENUM_API = "Enum.hashCode";
+
+    private static final int MAX_BOOT_CONSTANTS = 512;
+    private static final int MAX_SKIPPED_HASHES = 4096;
+
+    private static long seed;
+    private static HashGenerator generator;
+    private static boolean seedsThreads;
+    private static boolean pinsConstants;
+    /** Enum constants that were made before the seed was known. */
+    private static Enum<?>[] bootConstants;
+    private static int bootConstantCount;
+
+    private IdentityHashes() {}
+
+    static void start(Settings settings, Memory memory) {
+        boolean objects = settings.filter == null || settings.filter.allowsApi(OBJECT_API);
+        boolean constants = settings.filter == null || settings.filter.allowsApi(ENUM_API);
+        if (!objects && !constants) {
+            return;
+        }
+        seed = Mix.of(settings.seed, "identity hashes");
+        generator = HashGenerator.find(memory);
+        if (generator == null) {
+            Boot.say("this VM's identity hashes cannot be seeded; those of the main thread are only shifted");
+            for (long skipped = (seed >>> 1) % MAX_SKIPPED_HASHES; skipped >= 0; skipped--) {
+                HashGenerator.draw();
+            }
+            return;
+        }
+        seedsThreads = objects;
+        pinsConstants = constants;
+        seedCurrentThread();
+        for (int i = 0; i < bootConstantCount; i++) {
+            constantCreated(bootConstants[i]);
+        }
+    }
+
+    /** What the launcher did to find the main class must not shift the program's hashes. */
+    public static void mainClassLoaded() {
+        restartCurrentThread(Mix.of(0, "main method"));
+    }
+
+    static void restartCurrentThread(long key) {
+        if (Choices.isOn()) {
+            ThreadState thread = ThreadState.current();
+            thread.restart(key);
+            if (seedsThreads) {
+                seed(thread);
+            }
+        }
+    }
+
+    /** Runs on the parent. */
+    public static void threadStarting(Thread child) {
+        if (Choices.isOn() && child.jriffle$state == null) {
+            ThreadState state = ThreadState.current().newChild();
+            for (int word = 0; word < HashGenerator.WORDS; word++) {
+                state.unmountedGenerator[word] = HashGenerator.word(Mix.of(seed, state.key), word);
+            }
+            child.jriffle$state = state;
+        }
+    }
+
+    public static void seedCurrentThread() {
+        if (seedsThreads) {
+            ThreadState thread = ThreadState.current();
+            if (thread.nativeThread == 0) {
+                seed(thread);
+            }
+        }
+    }
+
+    private static void seed(ThreadState thread) {
+        if (locate(thread)) {
+            generator.seed(thread.nativeThread, Mix.of(seed, thread.key));
+        }
+    }
+
+    /** False for a virtual thread between two carriers, which has no native thread. */
+    private static boolean locate(ThreadState thread) {
+        if (thread.nativeThread == 0) {
+            thread.nativeThread = generator.nativeThread(Thread.currentThread());
+        }
+        return thread.nativeThread != 0;
+    }
+
+    /** A virtual thread takes its generator along from carrier to carrier. */
+    public static void mounted(Thread virtual, Thread carrier) {
+        ThreadState state = (ThreadState) virtual.jriffle$state;
+        if (generator != null && state != null) {
+            state.nativeThread = generator.nativeThread(carrier);
+            if (seedsThreads) {
+                generator.restore(state.nativeThread, state.unmountedGenerator);
+            }
+        }
+    }
+
+    public static void unmounting(Thread virtual) {
+        ThreadState state = (ThreadState) virtual.jriffle$state;
+        if (generator != null && state != null && state.nativeThread != 0) {
+            generator.save(state.nativeThread, state.unmountedGenerator);
+            state.nativeThread = 0;
+        }
+    }
+
+    /**
+     * Loading a class or linking a lambda draws hashes once per JVM, on whichever thread gets there
+     * first. They come from a stream of their own, so that they shift no later hash of that thread.
+     */
+    public static void beginDetour() {
+        if (seedsThreads) {
+            seedCurrentThread();
+            ThreadState thread = ThreadState.current();
+            if (thread.detourDepth++ == 0 && thread.nativeThread != 0) {
+                generator.save(thread.nativeThread, thread.savedGenerator);
+                generator.seed(thread.nativeThread, Mix.of(~seed ^ thread.key, thread.detours++));
+            }
+        }
+    }
+
+    public static void endDetour() {
+        if (seedsThreads) {
+            ThreadState thread = ThreadState.current();
+            if (thread.detourDepth > 0 && --thread.detourDepth == 0 && thread.nativeThread != 0) {
+                generator.restore(thread.nativeThread, thread.savedGenerator);
+            }
+        }
+    }
+
+    public static void classDefined(Class<?> type, ClassLoader loader) {
+        if (seedsThreads) {
+            pin(type, key(type, loader));
+        }
+    }
+
+    public static void constantCreated(Enum<?> constant) {
+        if (pinsConstants) {
+            Class<?> type = constant.getClass();
+            pin(constant, Mix.of(key(type, type.getClassLoader()), constant.name()));
+        } else if (!Boot.isDone() && bootConstantCount < MAX_BOOT_CONSTANTS) {
+            if (bootConstants == null) {
+                bootConstants = new Enum<?>[MAX_BOOT_CONSTANTS];
+            }
+            bootConstants[bootConstantCount++] = constant;
+        }
+    }
+
+    /** Classes of one name in two loaders get two hashes, as they do on a stock JDK. */
+    private static long key(Class<?> type, ClassLoader loader) {
+        long byName = Mix.of(seed, type.getName());
+        if (loader == null) {
+            return byName;
+        }
+        String loaderName = loader.getClass().getName();
+        boolean builtIn = loaderName.startsWith("jdk.internal.loader.") || loaderName.startsWith("sun.misc.Launcher$");
+        return builtIn ? byName : Mix.of(byName, System.identityHashCode(loader));
+    }
+
+    /** Has the VM give the object its hash now, from the key alone. */
+    private static void pin(Object object, long key) {
+        seedCurrentThread();
+        ThreadState thread = ThreadState.current();
+        if (locate(thread)) {
+            int[] words = new int[HashGenerator.WORDS];
+            generator.save(thread.nativeThread, words);
+            generator.seed(thread.nativeThread, key);
+            System.identityHashCode(object);
+            generator.restore(thread.nativeThread, words);
+        }
+    }
+}

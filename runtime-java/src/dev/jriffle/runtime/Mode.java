@@ -1,0 +1,27 @@
+package dev.jriffle.runtime;
+
+/** The modes by number. An enum would run the hook on {@code Enum} before the seed is known. */
+final class Mode {
+    static final int OFF = 0;
+    static final int REVERSE = 1;
+    static final int STABLE = 2;
+    static final int FULL = 3;
+
+    private static final String[] NAMES = {"off", "reverse", "stable", "full"};
+
+    private Mode() {}
+
+    /** Returns -1 for an unknown name. */
+    static int named(String name) {
+        for (int mode = 0; mode < NAMES.length; mode++) {
+            if (NAMES[mode].equalsIgnoreCase(name)) {
+                return mode;
+            }
+        }
+        return -1;
+    }
+
+    static String name(int mode) {
+        return NAMES[mode];
+    }
+}

@@ -1,0 +1,28 @@
+package dev.jriffle.runtime;
+
+import java.lang.reflect.Field;
+import jdk.internal.misc.Unsafe;
+
+final class ModularMemory implements Memory {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    @Override
+    public long offsetOf(Field field) {
+        return UNSAFE.objectFieldOffset(field);
+    }
+
+    @Override
+    public long longField(Object owner, long offset) {
+        return UNSAFE.getLong(owner, offset);
+    }
+
+    @Override
+    public int read(long address) {
+        return UNSAFE.getInt(address);
+    }
+
+    @Override
+    public void write(long address, int value) {
+        UNSAFE.putInt(address, value);
+    }
+}

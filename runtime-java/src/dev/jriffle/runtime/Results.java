@@ -1,0 +1,68 @@
+package dev.jriffle.runtime;
+
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+/** Hooks for methods that return an array. None changes the array that it is given. */
+public final class Results {
+    private Results() {}
+
+    /** For arrays whose stock order repeats from run to run. */
+    public static Object[] byName(Object[] stock, String api) {
+        long order = choose(stock, api);
+        if (order == Order.STOCK) {
+            return stock;
+        }
+        return Order.isReverse(order) ? arranged(stock, order) : Ranking.sorted(stock, order);
+    }
+
+    /** For arrays whose stock order does not repeat. */
+    public static Object[] bySortedName(Object[] stock, String api) {
+        long order = choose(stock, api);
+        return order == Order.STOCK ? stock : Ranking.sorted(stock, order);
+    }
+
+    /** Arrays of one length get one order, so that they can still be paired by index. */
+    public static Object[] byPosition(Object[] stock, String api) {
+        long order = choose(stock, api);
+        return order == Order.STOCK ? stock : arranged(stock, order);
+    }
+
+    public static Object[] byNameAfterFirst(Object[] stock, String api) {
+        Object[] rest = byName(Arrays.copyOfRange(stock, 1, stock.length), api);
+        Object[] result = stock.clone();
+        System.arraycopy(rest, 0, result, 1, rest.length);
+        return result;
+    }
+
+    /** Keeps the rows in place. */
+    public static Object[][] eachRowByName(Object[][] stock, String api) {
+        Object[][] result = stock.clone();
+        for (int row = 0; row < result.length; row++) {
+            result[row] = byName(result[row], api);
+        }
+        return result;
+    }
+
+    /** What the caller has set, the caller gets back. */
+    public static Object[] bySortedNameUnlessSet(Object[] stock, boolean setByCaller, String api) {
+        return setByCaller ? stock : bySortedName(stock, api);
+    }
+
+    public static Stream<?> streamBySortedName(Stream<?> stock, String api) {
+        return Choices.isOn() ? Arrays.stream(bySortedName(stock.toArray(), api)) : stock;
+    }
+
+    private static long choose(Object[] stock, String api) {
+        if (stock == null || stock.length < 2) {
+            return Order.STOCK;
+        }
+        return Choices.forResult(api, Choices.readsContent() ? Ranking.summary(stock) : 0);
+    }
+
+    private static Object[] arranged(Object[] stock, long order) {
+        Object[] result = stock.clone();
+        Order.arrange(result, result.length, order);
+        return result;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jriffle.runtime;
+
+/** The execution that the system properties ask for. */
+final class Settings {
+    private static final String ID = "jriffle.id";
+    private static final String MODE = "jriffle.mode";
+    private static final String SEED = "jriffle.seed";
+    private static final long FRESH_SEEDS = 1_000_000_000L;
+
+    final int mode;
+    final long seed;
+    final boolean seedIsFresh;
+    /** Null when every call is shuffled. */
+    final Filter filter;
+
+    /** @throws IllegalArgumentException with a message for the user, if a property is malformed */
+    Settings(String apiNames) {
+        String id = System.getProperty(ID);
+        String modeText = System.getProperty(MODE);
+        String seedText = System.getProperty(SEED);
+        seedIsFresh = id == null && seedText == null;
+        if (id == null) {
+            mode = modeText == null ? Mode.STABLE : parseMode(MODE, modeText);
+            seed = seedIsFresh ? freshSeed() : parseSeed(SEED, seedText);
+        } else {
+            int dash = id.indexOf('-');
+            if (dash < 0) {
+                throw malformed(ID, "expected MODE-SEED, such as stable-42");
+            }
+            mode = parseMode(ID, id.substring(0, dash));
+            seed = parseSeed(ID, id.substring(dash + 1));
+            if (modeText != null && parseMode(MODE, modeText) != mode) {
+                throw malformed(MODE, "it contradicts -Djriffle.id=" + id);
+            }
+            if (seedText != null && parseSeed(SEED, seedText) != seed) {
+                throw malformed(SEED, "it contradicts -Djriffle.id=" + id);
+            }
+        }
+        filter = Filter.fromProperties(apiNames);
+    }
+
+    String id() {
+        return Mode.name(mode) + "-" + seed;
+    }
+
+    static IllegalArgumentException malformed(String property, String cause) {
+        return new IllegalArgumentException("bad -D" + property + "=" + System.getProperty(property) + ": " + cause);
+    }
+
+    private static int parseMode(String property, String text) {
+        int mode = Mode.named(text);
+        if (mode < 0) {
+            throw malformed(property, "the mode must be off, reverse, stable or full");
+        }
+        return mode;
+    }
+
+    private static long parseSeed(String property, String text) {
+        try {
+            return text.startsWith("-") ? Long.parseLong(text) : Long.parseUnsignedLong(text);
+        } catch (NumberFormatException e) {
+            throw malformed(property, "the seed must be a decimal integer of 64 bits");
+        }
+    }
+
+    private static long freshSeed() {
+        return (Mix.of(System.nanoTime(), System.currentTimeMillis()) >>> 1) % FRESH_SEEDS;
+    }
+}

@@ -1,0 +1,24 @@
+package sun.nio.fs;
+
+import dev.jriffle.runtime.Choices;
+import dev.jriffle.runtime.Listing;
+import java.nio.file.Path;
+import java.util.Iterator;
+
+final class ShuffledWindowsListing extends Listing {
+    private final WindowsDirectoryStream stream;
+
+    private ShuffledWindowsListing(Iterator<Path> stock, WindowsDirectoryStream stream, String api) {
+        super(stock, api);
+        this.stream = stream;
+    }
+
+    static Iterator<Path> wrap(Iterator<Path> stock, WindowsDirectoryStream stream, String api) {
+        return Choices.isOn() ? new ShuffledWindowsListing(stock, stream, api) : stock;
+    }
+
+    @Override
+    protected boolean isOpen() {
+        return stream.isOpen;
+    }
+}

@@ -1,0 +1,5 @@
+package java.io;
+
+abstract class FileSystem {
+    abstract String[] list(File folder);
+}

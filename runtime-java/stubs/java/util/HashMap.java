@@ -1,0 +1,16 @@
+package java.util;
+
+public abstract class HashMap<K, V> extends AbstractMap<K, V> {
+    Node<K, V>[] table;
+    int size;
+    int modCount;
+
+    abstract Node<K, V> removeNode(int hash, Object key, Object value, boolean matchValue, boolean movable);
+
+    abstract static class Node<K, V> implements Map.Entry<K, V> {
+        int hash;
+        K key;
+        V value;
+        Node<K, V> next;
+    }
+}

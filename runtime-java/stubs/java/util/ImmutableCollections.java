@@ -1,0 +1,8 @@
+package java.util;
+
+abstract class ImmutableCollections {
+    abstract static class MapN<K, V> {
+        Object[] table;
+        int size;
+    }
+}

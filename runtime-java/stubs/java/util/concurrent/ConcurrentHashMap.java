@@ -1,0 +1,35 @@
+package java.util.concurrent;
+
+public abstract class ConcurrentHashMap<K, V> {
+    static native <K, V> Node<K, V> tabAt(Node<K, V>[] table, int index);
+
+    static class Node<K, V> {
+        int hash;
+        K key;
+        V val;
+        Node<K, V> next;
+
+        Node(int hash, K key, V val, Node<K, V> next) {}
+    }
+
+    abstract static class TreeNode<K, V> extends Node<K, V> {
+        TreeNode() { super(0, null, null, null); }
+    }
+
+    abstract static class TreeBin<K, V> extends Node<K, V> {
+        TreeNode<K, V> first;
+
+        TreeBin() { super(0, null, null, null); }
+    }
+
+    abstract static class Traverser<K, V> {
+        int baseIndex;
+        int baseSize;
+        long jriffle$order;
+    }
+
+    abstract static class BulkTask<K, V, R> {
+        int baseSize;
+        long jriffle$order;
+    }
+}

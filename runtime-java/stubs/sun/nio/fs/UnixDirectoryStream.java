@@ -1,0 +1,5 @@
+package sun.nio.fs;
+
+abstract class UnixDirectoryStream {
+    abstract boolean isOpen();
+}
