@@ -1,22 +1,61 @@
 //! Catalogue + class library + runtime → boot jar.
 
+mod catalogue;
+mod classes;
+mod error;
+mod link;
+mod output;
+mod rewrite;
+mod runtime;
+
+mod embedded {
+    include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+}
+
+use jriffle_classlib::{Library, Release};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-pub const BUILD_ID: &str = "0";
+pub use catalogue::{ApiInfo, Catalogue, JdkRange, RuleInfo};
+pub use error::Error;
+pub use runtime::Runtime;
 
+/// Changes whenever the runtime, the catalogue or the rewriting code does.
+pub const BUILD_ID: &str = embedded::BUILD_ID;
+
+/// The oldest JDK that can load the runtime.
+const OLDEST_JDK: u16 = 8;
+
+/// Settings that do not affect the jar.
 #[derive(Debug, Default, Clone)]
 pub struct Options {
+    /// A folder whose `before/` and `after/` receive each changed class.
     pub dump: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+/// The JDK that a class library belongs to.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Jdk {
+    /// 8, 11, 17 and so on.
     pub feature: u16,
+    /// Its `java.runtime.version`.
     pub runtime_version: String,
+    /// The file that its classes come from.
     pub source: PathBuf,
 }
 
+impl Jdk {
+    fn new(library: &Library, release: Release) -> Self {
+        Self {
+            feature: release.feature,
+            runtime_version: release.runtime_version,
+            source: library.path().to_owned(),
+        }
+    }
+}
+
+/// What went into a boot jar.
 #[derive(Debug, Clone, Serialize)]
 pub struct Summary {
     pub jdk: Jdk,
@@ -25,61 +64,82 @@ pub struct Summary {
     pub apis: usize,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot instrument {}", .0.display())]
-pub struct Error(PathBuf);
-
-impl Error {
-    pub fn help(&self) -> Option<String> {
-        None
-    }
-}
-
-/// Displays and serializes as in the catalogue; `all` when unbounded.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct JdkRange;
-
-impl std::fmt::Display for JdkRange {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad("all")
-    }
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct ApiInfo {
-    pub name: String,
-    pub also: Vec<String>,
-    pub jdk: JdkRange,
-    pub why: String,
-    pub fix: String,
-    pub rules: Vec<RuleInfo>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct RuleInfo {
-    pub class: Vec<String>,
-    pub method: Vec<String>,
-    pub kind: &'static str,
-    pub hook: Option<String>,
-    pub jdk: JdkRange,
-}
-
-pub struct Catalogue;
-
-impl Catalogue {
-    pub fn apis(&self, _feature: Option<u16>) -> Vec<ApiInfo> {
-        Vec::new()
-    }
-}
-
+/// The catalogue in `specs/`.
 pub fn catalogue() -> &'static Catalogue {
-    &Catalogue
+    static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+        Catalogue::parse(embedded::SPECS)
+            .unwrap_or_else(|error| panic!("this build embeds a bad catalogue: {error}"))
+    });
+    &CATALOGUE
 }
 
+/// Says which JDK `library` belongs to. It accepts what [`instrument`] accepts.
 pub fn identify(library: &Path) -> Result<Jdk, Error> {
-    Err(Error(library.into()))
+    let (library, release) = open(library, &Runtime::embedded())?;
+    Ok(Jdk::new(&library, release))
 }
 
-pub fn instrument(library: &Path, _out: &Path, _options: &Options) -> Result<Summary, Error> {
-    Err(Error(library.into()))
+/// Writes the boot jar for `library`: an `rt.jar`, a jmod, a `jmods` folder, an image or a home.
+/// On failure `out` is as it was.
+pub fn instrument(library: &Path, out: &Path, options: &Options) -> Result<Summary, Error> {
+    instrument_with(catalogue(), &Runtime::embedded(), library, out, options)
+}
+
+/// As [`instrument`], with another catalogue and runtime.
+pub fn instrument_with(
+    catalogue: &Catalogue,
+    runtime: &Runtime,
+    input: &Path,
+    out: &Path,
+    options: &Options,
+) -> Result<Summary, Error> {
+    let (library, release) = open(input, runtime)?;
+    output::check_destination(input, out)?;
+
+    let mut classes = classes::Classes::new(&library, runtime);
+    let hooks = rewrite::apply(catalogue, &release, &mut classes)?;
+    let reached = link::reach(hooks, &mut classes)?;
+    let changed = classes.into_changed()?;
+
+    if let Some(folder) = &options.dump {
+        output::dump(folder, &library, &changed)?;
+    }
+    let jdk_classes = changed
+        .iter()
+        .map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+    let runtime_classes = runtime
+        .classes()
+        .filter(|(name, _)| reached.contains(*name));
+    output::write_boot_jar(out, &release, jdk_classes.chain(runtime_classes))?;
+    Ok(Summary {
+        classes_changed: changed.len(),
+        runtime_classes: reached.len(),
+        apis: catalogue
+            .entries(release.feature)
+            .filter(|entry| entry.is_api())
+            .count(),
+        jdk: Jdk::new(&library, release),
+    })
+}
+
+fn open(input: &Path, runtime: &Runtime) -> Result<(Library, Release), Error> {
+    let library = Library::open(input)?;
+    // A boot jar that was merged into a JDK may have lost its marker, but not the runtime.
+    let mut instrumented = library.has_entry(output::MARKER)?;
+    for (name, _) in runtime.classes() {
+        instrumented |= library.has_class(name)?;
+    }
+    if instrumented {
+        return Err(Error::AlreadyInstrumented {
+            path: library.path().to_owned(),
+        });
+    }
+    let release = library.release()?;
+    if release.feature < OLDEST_JDK {
+        return Err(Error::TooOld {
+            path: library.path().to_owned(),
+            feature: release.feature,
+        });
+    }
+    Ok((library, release))
 }

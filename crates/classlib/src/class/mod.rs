@@ -1,0 +1,238 @@
+//! Class files, with attributes kept as bytes so that what is not edited is written back exactly.
+//!
+//! ristretto reads and writes the constant pool. Its whole-class parser is not used: it refuses
+//! versions that it does not know, and does not write stack frames back as it found them.
+
+pub(crate) mod code;
+pub(crate) mod descriptor;
+mod frames;
+pub(crate) mod instruction;
+mod locals;
+pub(crate) mod pool;
+pub(crate) mod relocate;
+pub(crate) mod uses;
+
+use crate::reader::{Reader, Result, put_block, put_list, put_u16};
+use crate::{Code, Malformed, Pool};
+
+const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
+
+/// Access flags of classes and members.
+pub mod access {
+    pub const PUBLIC: u16 = 0x0001;
+    pub const PRIVATE: u16 = 0x0002;
+    pub const PROTECTED: u16 = 0x0004;
+    pub const STATIC: u16 = 0x0008;
+    pub const FINAL: u16 = 0x0010;
+    pub const BRIDGE: u16 = 0x0040;
+    pub const TRANSIENT: u16 = 0x0080;
+    pub const NATIVE: u16 = 0x0100;
+    pub const INTERFACE: u16 = 0x0200;
+    pub const ABSTRACT: u16 = 0x0400;
+    pub const SYNTHETIC: u16 = 0x1000;
+}
+
+/// An attribute, undecoded.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Attribute {
+    /// The pool index of its name.
+    pub name: u16,
+    pub bytes: Vec<u8>,
+}
+
+impl Attribute {
+    fn parse(reader: &mut Reader) -> Result<Self> {
+        Ok(Self {
+            name: reader.u16()?,
+            bytes: reader.block()?.to_vec(),
+        })
+    }
+
+    fn write(out: &mut Vec<u8>, attribute: &Self) -> Result<()> {
+        put_u16(out, attribute.name);
+        put_block(out, &attribute.bytes)
+    }
+
+    fn is(&self, pool: &Pool, name: &str) -> bool {
+        pool.utf8(self.name) == Ok(name)
+    }
+}
+
+/// A field or a method.
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub flags: u16,
+    name: u16,
+    descriptor: u16,
+    attributes: Vec<Attribute>,
+}
+
+impl Member {
+    fn parse(reader: &mut Reader, pool: &Pool) -> Result<Self> {
+        let (flags, name, descriptor) = (reader.u16()?, reader.u16()?, reader.u16()?);
+        pool.utf8(name)?;
+        pool.utf8(descriptor)?;
+        Ok(Self {
+            flags,
+            name,
+            descriptor,
+            attributes: reader.list(Attribute::parse)?,
+        })
+    }
+
+    fn write(out: &mut Vec<u8>, member: &Self) -> Result<()> {
+        for value in [member.flags, member.name, member.descriptor] {
+            put_u16(out, value);
+        }
+        put_list(out, &member.attributes, Attribute::write)
+    }
+
+    /// Whether any of `flags` is set.
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+}
+
+/// A class file of any version. Parsing has checked every index that the accessors resolve.
+#[derive(Debug, Clone)]
+pub struct ClassFile {
+    pub minor_version: u16,
+    pub major_version: u16,
+    pub pool: Pool,
+    pub flags: u16,
+    this: u16,
+    parent: u16,
+    interfaces: Vec<u16>,
+    pub fields: Vec<Member>,
+    pub methods: Vec<Member>,
+    attributes: Vec<Attribute>,
+}
+
+impl ClassFile {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(bytes);
+        if reader.array()? != MAGIC {
+            return Err(Malformed::new("it is not a class file"));
+        }
+        let (minor_version, major_version) = (reader.u16()?, reader.u16()?);
+        let pool = Pool::parse(&mut reader)?;
+        let (flags, this, parent) = (reader.u16()?, reader.u16()?, reader.u16()?);
+        let interfaces = reader.list(Reader::u16)?;
+        for &class in interfaces
+            .iter()
+            .chain([&this])
+            .chain((parent != 0).then_some(&parent))
+        {
+            pool.class(class)?;
+        }
+        let fields = reader.list(|reader| Member::parse(reader, &pool))?;
+        let methods = reader.list(|reader| Member::parse(reader, &pool))?;
+        let attributes = reader.list(Attribute::parse)?;
+        reader.finish()?;
+        Ok(Self {
+            minor_version,
+            major_version,
+            pool,
+            flags,
+            this,
+            parent,
+            interfaces,
+            fields,
+            methods,
+            attributes,
+        })
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut out = MAGIC.to_vec();
+        put_u16(&mut out, self.minor_version);
+        put_u16(&mut out, self.major_version);
+        self.pool.write(&mut out)?;
+        for value in [self.flags, self.this, self.parent] {
+            put_u16(&mut out, value);
+        }
+        put_list(&mut out, &self.interfaces, |out, &index| {
+            put_u16(out, index);
+            Ok(())
+        })?;
+        put_list(&mut out, &self.fields, Member::write)?;
+        put_list(&mut out, &self.methods, Member::write)?;
+        put_list(&mut out, &self.attributes, Attribute::write)?;
+        Ok(out)
+    }
+
+    /// The internal name, such as `java/util/HashMap$Node`.
+    pub fn name(&self) -> &str {
+        self.pool.class(self.this).unwrap_or_default()
+    }
+
+    pub fn is_interface(&self) -> bool {
+        self.flags & access::INTERFACE != 0
+    }
+
+    pub fn superclass(&self) -> Option<&str> {
+        self.pool.class(self.parent).ok()
+    }
+
+    pub fn interfaces(&self) -> impl Iterator<Item = &str> {
+        self.interfaces
+            .iter()
+            .filter_map(|&index| self.pool.class(index).ok())
+    }
+
+    /// The name of one of this class's members.
+    pub fn name_of(&self, member: &Member) -> &str {
+        self.pool.utf8(member.name).unwrap_or_default()
+    }
+
+    /// The descriptor of one of this class's members.
+    pub fn descriptor_of(&self, member: &Member) -> &str {
+        self.pool.utf8(member.descriptor).unwrap_or_default()
+    }
+
+    pub fn add_field(&mut self, flags: u16, name: &str, descriptor: &str) -> Result<()> {
+        let (name, descriptor) = (self.pool.add_utf8(name)?, self.pool.add_utf8(descriptor)?);
+        self.fields.push(Member {
+            flags,
+            name,
+            descriptor,
+            attributes: Vec::new(),
+        });
+        Ok(())
+    }
+
+    /// The value of a constant `String` field.
+    pub fn string_constant(&self, field: &str) -> Result<Option<String>> {
+        self.fields
+            .iter()
+            .filter(|member| self.name_of(member) == field)
+            .flat_map(|member| &member.attributes)
+            .find(|attribute| attribute.is(&self.pool, "ConstantValue"))
+            .map(|value| {
+                Ok(self
+                    .pool
+                    .string(Reader::new(&value.bytes).u16()?)?
+                    .to_owned())
+            })
+            .transpose()
+    }
+
+    /// The body of `self.methods[method]`; abstract and native methods have none.
+    pub fn code(&self, method: usize) -> Result<Option<Code>> {
+        let code = self.methods[method]
+            .attributes
+            .iter()
+            .find(|attribute| attribute.is(&self.pool, "Code"));
+        code.map(|attribute| Code::parse(&attribute.bytes))
+            .transpose()
+    }
+
+    /// Replaces the body of `self.methods[method]`.
+    pub fn set_code(&mut self, method: usize, code: &Code) -> Result<()> {
+        let mut attributes = self.methods[method].attributes.iter_mut();
+        let old = attributes.find(|attribute| attribute.is(&self.pool, "Code"));
+        old.ok_or_else(|| Malformed::new("the method has no body"))?
+            .bytes = code.to_bytes()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! A JDK's class library, whichever container holds it. From JDK 9 on that means `java.base`.
+
+mod archive;
+mod image;
+mod locate;
+pub(crate) mod release;
+
+use crate::{ClassFile, Error, Malformed};
+use archive::Archive;
+use image::Image;
+use memmap2::Mmap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use locate::library_files;
+
+/// The most that one entry may hold once inflated. The largest JDK class is under 1 MiB.
+pub const MAX_CLASS_SIZE: usize = 16 << 20;
+
+const JMOD_MAGIC: &[u8] = b"JM\x01\x00";
+
+/// An open class library. Opening reads its index; a class is read only when asked for.
+pub struct Library {
+    path: PathBuf,
+    map: Mmap,
+    container: Container,
+}
+
+enum Container {
+    Archive {
+        archive: Archive,
+        prefix: &'static str,
+    },
+    Image(Image),
+}
+
+/// A container's failure, before it is tied to a path.
+enum Fault {
+    Damaged(Malformed),
+    Unsupported(String),
+}
+
+impl From<Malformed> for Fault {
+    fn from(reason: Malformed) -> Self {
+        Self::Damaged(reason)
+    }
+}
+
+impl Fault {
+    fn at(self, path: &Path, entry: Option<&str>) -> Error {
+        let path = path.to_owned();
+        match (self, entry) {
+            (Self::Damaged(reason), None) => Error::Damaged {
+                path,
+                reason: reason.0,
+            },
+            (Self::Damaged(reason), Some(entry)) => Error::Damaged {
+                path,
+                reason: format!("{entry}: {reason}"),
+            },
+            (Self::Unsupported(feature), _) => Error::Unsupported { path, feature },
+        }
+    }
+}
+
+impl Library {
+    /// Opens a jar, a jmod, a `jmods` folder, a `lib/modules` image, or a JDK or JRE home.
+    pub fn open(input: &Path) -> Result<Self, Error> {
+        let foreign = |path: &Path, reason: &str| Error::Foreign {
+            path: path.into(),
+            reason: reason.into(),
+        };
+        let unreadable = |path: &Path, cause| Error::Unreadable {
+            path: path.into(),
+            cause,
+        };
+
+        let is_folder = fs::metadata(input)
+            .map_err(|cause| unreadable(input, cause))?
+            .is_dir();
+        let Some(path) = library_files(input).into_iter().next() else {
+            let reason = if is_folder {
+                "it holds no lib/modules, rt.jar or java.base.jmod"
+            } else {
+                "it is not a regular file"
+            };
+            return Err(foreign(input, reason));
+        };
+        let file = File::open(&path).map_err(|cause| unreadable(&path, cause))?;
+        // SAFETY: the map is only read, and every access checks its bounds. Like the JVM, which maps
+        // the same file, this relies on nobody rewriting an installed JDK in place.
+        let map = unsafe { Mmap::map(&file) }.map_err(|cause| unreadable(&path, cause))?;
+
+        let archive =
+            |prefix| Archive::open(&map).map(|archive| Container::Archive { archive, prefix });
+        let container = if map.starts_with(JMOD_MAGIC) {
+            archive("classes/")
+        } else if map.starts_with(b"PK") {
+            archive("")
+        } else if Image::has_magic(&map) {
+            Image::open(&map).map(Container::Image)
+        } else if map.is_empty() {
+            return Err(foreign(&path, "it is empty"));
+        } else {
+            return Err(foreign(&path, "it is not a jar, a jmod or a modules image"));
+        };
+        let container = container.map_err(|fault| fault.at(&path, None))?;
+        Ok(Self {
+            path,
+            map,
+            container,
+        })
+    }
+
+    /// The file that the classes come from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether there is an entry such as `java/lang/Object.class`.
+    pub fn has_entry(&self, entry: &str) -> Result<bool, Error> {
+        match &self.container {
+            Container::Archive { archive, prefix } => {
+                archive.contains(&self.map, &format!("{prefix}{entry}"))
+            }
+            Container::Image(image) => image.contains(&self.map, entry),
+        }
+        .map_err(|fault| fault.at(&self.path, Some(entry)))
+    }
+
+    /// Whether there is a class with an internal name such as `java/lang/Object`.
+    pub fn has_class(&self, name: &str) -> Result<bool, Error> {
+        self.has_entry(&format!("{name}.class"))
+    }
+
+    /// The bytes of a class, if the library has it.
+    pub fn class_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let entry = format!("{name}.class");
+        match &self.container {
+            Container::Archive { archive, prefix } => {
+                archive.read(&self.map, &format!("{prefix}{entry}"))
+            }
+            Container::Image(image) => image.read(&self.map, &entry),
+        }
+        .map_err(|fault| fault.at(&self.path, Some(&entry)))
+    }
+
+    /// A parsed class, if the library has it.
+    pub fn class(&self, name: &str) -> Result<Option<ClassFile>, Error> {
+        let Some(bytes) = self.class_bytes(name)? else {
+            return Ok(None);
+        };
+        let class = ClassFile::parse(&bytes).map_err(|reason| self.damaged(name, reason))?;
+        if class.name() != name {
+            return Err(self.damaged(name, Malformed(format!("it holds {}", class.name()))));
+        }
+        Ok(Some(class))
+    }
+
+    /// The internal names of all classes, sorted.
+    pub fn class_names(&self) -> Result<Vec<String>, Error> {
+        let (entries, prefix) = match &self.container {
+            Container::Archive { archive, prefix } => (archive.names(&self.map), *prefix),
+            Container::Image(image) => (image.names(&self.map), ""),
+        };
+        let entries = entries.map_err(|fault| fault.at(&self.path, None))?;
+        let class_name = |entry: &String| {
+            Some(
+                entry
+                    .strip_prefix(prefix)?
+                    .strip_suffix(".class")?
+                    .to_owned(),
+            )
+        };
+        let mut names: Vec<_> = entries.iter().filter_map(class_name).collect();
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// The error for a class of this library that turns out to be malformed.
+    pub fn damaged(&self, class: &str, reason: Malformed) -> Error {
+        Fault::Damaged(reason).at(&self.path, Some(&format!("{class}.class")))
+    }
+}
+
+/// Reads exactly `size` bytes, which is what the container claims that `source` holds.
+fn read_exactly(source: impl Read, size: u64) -> Result<Vec<u8>, Malformed> {
+    if size > MAX_CLASS_SIZE as u64 {
+        return Err(Malformed(format!(
+            "its size of {size} bytes is past the limit of {MAX_CLASS_SIZE}"
+        )));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    source
+        .take(size + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Malformed(cause.to_string()))?;
+    if bytes.len() as u64 != size {
+        return Err(Malformed::new("its size is not the recorded one"));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,303 @@
+//! The JDK's classes and the runtime's as one hierarchy, loaded on demand, with the edits so far.
+
+use crate::error::{Problem, mismatch};
+use crate::{Error, Runtime};
+use jriffle_classlib::{ClassFile, Kind, Library, Member, Type, access};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::rc::Rc;
+
+pub const OBJECT: &str = "java/lang/Object";
+
+/// Bounds the walk of a damaged hierarchy; no JDK class has a tenth as many.
+const MAX_SUPERTYPES: usize = 256;
+
+/// An internal name as Java source has it.
+pub fn dotted(name: &str) -> String {
+    name.replace('/', ".")
+}
+
+fn package(name: &str) -> &str {
+    name.rsplit_once('/').map_or("", |(package, _)| package)
+}
+
+pub struct Classes<'a> {
+    library: &'a Library,
+    runtime: &'a Runtime<'a>,
+    /// For look-ups: the stock classes, but for added fields. `None` records an absent class.
+    loaded: HashMap<String, Option<Rc<ClassFile>>>,
+    changed: BTreeMap<String, ClassFile>,
+}
+
+/// A field or method, in the class that declares it.
+pub struct Declared {
+    pub class: Rc<ClassFile>,
+    is_field: bool,
+    index: usize,
+}
+
+impl Declared {
+    pub fn member(&self) -> &Member {
+        &(if self.is_field {
+            &self.class.fields
+        } else {
+            &self.class.methods
+        })[self.index]
+    }
+
+    pub fn name(&self) -> &str {
+        self.class.name_of(self.member())
+    }
+
+    pub fn descriptor(&self) -> &str {
+        self.class.descriptor_of(self.member())
+    }
+}
+
+impl<'a> Classes<'a> {
+    pub fn new(library: &'a Library, runtime: &'a Runtime<'a>) -> Self {
+        Self {
+            library,
+            runtime,
+            loaded: HashMap::new(),
+            changed: BTreeMap::new(),
+        }
+    }
+
+    pub fn source(&self) -> &'a Path {
+        self.library.path()
+    }
+
+    pub fn is_runtime(&self, name: &str) -> bool {
+        self.runtime.get(name).is_some()
+    }
+
+    /// Inflates and parses JDK classes on all cores, ahead of their use.
+    pub fn preload(&mut self, names: BTreeSet<&str>) -> Result<(), Error> {
+        let library = self.library;
+        let parsed: Vec<_> = names
+            .into_par_iter()
+            .map(|name| (name, library.class(name)))
+            .collect();
+        for (name, class) in parsed {
+            if let Some(class) = class? {
+                self.loaded.insert(name.to_owned(), Some(Rc::new(class)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a class exists, without reading it.
+    pub fn exists(&self, name: &str) -> Result<bool, Problem> {
+        Ok(self.is_runtime(name) || self.library.has_class(name)?)
+    }
+
+    pub fn get(&mut self, name: &str) -> Result<Rc<ClassFile>, Problem> {
+        if !self.loaded.contains_key(name) {
+            let class = match self.runtime.get(name) {
+                Some(bytes) => Some(ClassFile::parse(bytes)?),
+                None => self.library.class(name)?,
+            };
+            self.loaded.insert(name.to_owned(), class.map(Rc::new));
+        }
+        self.loaded[name]
+            .clone()
+            .ok_or_else(|| mismatch!("there is no class {}", dotted(name)))
+    }
+
+    /// The copy of a JDK class that goes into the boot jar.
+    pub fn edit(&mut self, name: &str) -> Result<&mut ClassFile, Problem> {
+        if self.is_runtime(name) {
+            return Err(mismatch!(
+                "{} belongs to the runtime, which is not rewritten",
+                dotted(name)
+            ));
+        }
+        let stock = self.get(name)?;
+        Ok(self
+            .changed
+            .entry(name.to_owned())
+            .or_insert_with(|| ClassFile::clone(&stock)))
+    }
+
+    /// Adds a field that later look-ups see.
+    pub fn add_field(&mut self, class: &str, name: &str, of: &Type) -> Result<(), Problem> {
+        let edited = self.edit(class)?;
+        if edited.is_interface() {
+            return Err(mismatch!("{} is an interface", dotted(class)));
+        }
+        if edited
+            .fields
+            .iter()
+            .any(|field| edited.name_of(field) == name)
+        {
+            return Err(mismatch!("{} already has a field {name}", dotted(class)));
+        }
+        edited.add_field(
+            access::PUBLIC | access::TRANSIENT | access::SYNTHETIC,
+            name,
+            of.descriptor(),
+        )?;
+        let view = Rc::new(edited.clone());
+        self.loaded.insert(class.to_owned(), Some(view));
+        Ok(())
+    }
+
+    pub fn into_changed(self) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+        let write = |(name, class): (String, ClassFile)| {
+            let bytes = class
+                .to_bytes()
+                .map_err(|reason| self.library.damaged(&name, reason))?;
+            Ok((name, bytes))
+        };
+        self.changed.into_iter().map(write).collect()
+    }
+
+    /// The first answer from the class itself, then its superclasses, then their interfaces.
+    fn search<T>(
+        &mut self,
+        class: &str,
+        mut visit: impl FnMut(&Rc<ClassFile>) -> Option<T>,
+    ) -> Result<Option<T>, Problem> {
+        let mut order = vec![class.to_owned()];
+        let mut next = 0;
+        while let Some(name) = order.get(next) {
+            let current = self.get(name)?;
+            if let Some(found) = visit(&current) {
+                return Ok(Some(found));
+            }
+            next += 1;
+            if let Some(parent) = current
+                .superclass()
+                .filter(|parent| !order.iter().any(|seen| seen == parent))
+            {
+                order.insert(next, parent.to_owned());
+            }
+            for interface in current.interfaces() {
+                if order.len() <= MAX_SUPERTYPES && !order.iter().any(|seen| seen == interface) {
+                    order.push(interface.to_owned());
+                }
+            }
+            if order.len() > MAX_SUPERTYPES {
+                return Err(mismatch!(
+                    "{} has over {MAX_SUPERTYPES} supertypes",
+                    dotted(class)
+                ));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A field of the class or a supertype, of any type if `descriptor` is `None`.
+    pub fn field(
+        &mut self,
+        class: &str,
+        name: &str,
+        descriptor: Option<&str>,
+    ) -> Result<Option<Declared>, Problem> {
+        self.search(class, |class| {
+            let matches = |field| {
+                class.name_of(field) == name
+                    && descriptor.is_none_or(|wanted| class.descriptor_of(field) == wanted)
+            };
+            let index = class.fields.iter().position(matches)?;
+            Some(Declared {
+                class: class.clone(),
+                is_field: true,
+                index,
+            })
+        })
+    }
+
+    /// A method of the class or a supertype, or a constructor of the class itself.
+    pub fn method(
+        &mut self,
+        owner: &str,
+        name: &str,
+        descriptor: &str,
+    ) -> Result<Option<Declared>, Problem> {
+        let found = self.search(owner, |class| {
+            let matches =
+                |method| class.name_of(method) == name && class.descriptor_of(method) == descriptor;
+            let index = class.methods.iter().position(matches)?;
+            Some(Declared {
+                class: class.clone(),
+                is_field: false,
+                index,
+            })
+        })?;
+        Ok(found.filter(|method| name != "<init>" || method.class.name() == owner))
+    }
+
+    fn is_subtype(&mut self, class: &str, of: &str) -> Result<bool, Problem> {
+        Ok(self
+            .search(class, |supertype| (supertype.name() == of).then_some(()))?
+            .is_some())
+    }
+
+    /// Whether the verifier accepts a `value` where `wanted` is declared. Primitives must be equal.
+    pub fn accepts(&mut self, wanted: &Type, value: &Type) -> Result<bool, Problem> {
+        if wanted == value {
+            return Ok(true);
+        }
+        if wanted.kind() != Kind::Reference || value.kind() != Kind::Reference {
+            return Ok(false);
+        }
+        match (wanted.class(), value.class()) {
+            (Some(OBJECT), _) => Ok(true),
+            (Some(wanted), Some(value)) => {
+                Ok(self.get(wanted)?.is_interface() || self.is_subtype(value, wanted)?)
+            }
+            (Some(wanted), None) => Ok(matches!(
+                wanted,
+                "java/lang/Cloneable" | "java/io/Serializable"
+            )),
+            (None, _) => match (wanted.component(), value.component()) {
+                (Some(wanted), Some(value)) => self.accepts(&wanted, &value),
+                _ => Ok(false),
+            },
+        }
+    }
+
+    pub fn check_class_access(&mut self, user: &str, class: &str) -> Result<(), Problem> {
+        if self.get(class)?.flags & access::PUBLIC == 0 && package(user) != package(class) {
+            return Err(mismatch!(
+                "{} cannot access the class {}",
+                dotted(user),
+                dotted(class)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Lets `user` reach a member, opening it to its package if it is the JDK's and private.
+    pub fn grant_access(&mut self, user: &str, declared: &Declared) -> Result<(), Problem> {
+        let (owner, member) = (declared.class.name(), declared.member());
+        let same_package = package(user) == package(owner);
+        if user == owner
+            || member.has(access::PUBLIC)
+            || (same_package && !member.has(access::PRIVATE))
+            || (member.has(access::PROTECTED) && self.is_subtype(user, owner)?)
+        {
+            return Ok(());
+        }
+        // An interface has no package-private members.
+        if !same_package || self.is_runtime(owner) || declared.class.is_interface() {
+            return Err(mismatch!(
+                "{} cannot access {}#{}",
+                dotted(user),
+                dotted(owner),
+                declared.name()
+            ));
+        }
+        let class = self.edit(owner)?;
+        let members = if declared.is_field {
+            &mut class.fields
+        } else {
+            &mut class.methods
+        };
+        members[declared.index].flags &= !access::PRIVATE;
+        Ok(())
+    }
+}
