@@ -61,7 +61,9 @@ fn result(site: &mut Site, hook: &Hook, pass: &[Pass]) -> Result<Patch, Problem>
         .clone()
         .ok_or_else(|| mismatch!("there is no result: the method is void"))?;
     at_returns(site, |site, point| {
-        let mut glue = site.call(hook, std::slice::from_ref(&result), pass, point)?;
+        let mut glue = Vec::new();
+        let passed = site.narrow(&result, hook, &mut glue)?;
+        glue.extend(site.call(hook, &[passed], pass, point)?);
         site.convert(hook, Some(&result), &mut glue)?;
         Ok(glue)
     })

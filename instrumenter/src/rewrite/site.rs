@@ -121,6 +121,29 @@ impl<'a, 'c> Site<'a, 'c> {
         Ok(bytes)
     }
 
+    /// Casts the value on the stack down if the hook's first parameter is a subtype of it,
+    /// and returns the type that it then has.
+    pub fn narrow(
+        &mut self,
+        value: &Type,
+        hook: &Hook,
+        bytes: &mut Vec<u8>,
+    ) -> Result<Type, Problem> {
+        match hook.signature.parameters.first() {
+            Some(wanted)
+                if !self.classes.accepts(wanted, value)?
+                    && self.classes.accepts(value, wanted)? =>
+            {
+                if let Some(class) = wanted.element().class() {
+                    self.classes.check_class_access(self.class, class)?;
+                }
+                self.assemble(bytes)?.cast(wanted)?;
+                Ok(wanted.clone())
+            }
+            _ => Ok(value.clone()),
+        }
+    }
+
     /// Appends what makes the hook's result a `wanted`: nothing, or a cast.
     pub fn convert(
         &mut self,

@@ -2,11 +2,8 @@
 
 use crate::{Error, Library};
 
-/// The class and constant that hold `java.runtime.version`, from JDK 9 on and in JDK 8.
-const VERSION_CONSTANTS: [(&str, &str); 2] = [
-    ("java/lang/VersionProps", "JAVA_RUNTIME_VERSION"),
-    ("sun/misc/Version", "java_runtime_version"),
-];
+/// Where `java.runtime.version` is a constant, from JDK 9 on and in JDK 8.
+const VERSION_CLASSES: [&str; 2] = ["java/lang/VersionProps", "sun/misc/Version"];
 
 /// The family of systems that a class library was built for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,10 +50,10 @@ impl Library {
     }
 
     fn runtime_version(&self) -> Result<Option<String>, Error> {
-        for (name, field) in VERSION_CONSTANTS {
+        for name in VERSION_CLASSES {
             if let Some(class) = self.class(name)? {
                 return class
-                    .string_constant(field)
+                    .string_constant("java_runtime_version")
                     .map_err(|reason| self.damaged(name, reason));
             }
         }
