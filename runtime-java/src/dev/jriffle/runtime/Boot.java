@@ -1,7 +1,7 @@
 package dev.jriffle.runtime;
 
 /** Switches the runtime on, once the JDK has finished its own start. */
-public final class Boot {
+final class Boot {
     private static final int EXIT_USAGE = 2;
 
     private static boolean done;
@@ -12,15 +12,7 @@ public final class Boot {
         return done;
     }
 
-    public static void onJdk8(String jdk, String apiNames) {
-        start(jdk, apiNames, new Jdk8Memory());
-    }
-
-    public static void onModularJdk(String jdk, String apiNames) {
-        start(jdk, apiNames, new ModularMemory());
-    }
-
-    private static void start(String jdk, String apiNames, Memory memory) {
+    static void start(String jdk, String apiNames, Memory memory) {
         String running = System.getProperty("java.runtime.version");
         if (!jdk.equals(running)) {
             stop("this boot jar was made for JDK " + jdk + ", but this is JDK " + running

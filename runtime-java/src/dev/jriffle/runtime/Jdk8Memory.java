@@ -3,8 +3,15 @@ package dev.jriffle.runtime;
 import java.lang.reflect.Field;
 import sun.misc.Unsafe;
 
-final class Jdk8Memory implements Memory {
+/** The boot hook lives here, so that a boot jar refers to its own JDK's Unsafe only. */
+public final class Jdk8Memory implements Memory {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    private Jdk8Memory() {}
+
+    public static void boot(String jdk, String apiNames) {
+        Boot.start(jdk, apiNames, new Jdk8Memory());
+    }
 
     @Override
     public long offsetOf(Field field) {

@@ -3,8 +3,15 @@ package dev.jriffle.runtime;
 import java.lang.reflect.Field;
 import jdk.internal.misc.Unsafe;
 
-final class ModularMemory implements Memory {
+/** The boot hook lives here, so that a boot jar refers to its own JDK's Unsafe only. */
+public final class ModularMemory implements Memory {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    private ModularMemory() {}
+
+    public static void boot(String jdk, String apiNames) {
+        Boot.start(jdk, apiNames, new ModularMemory());
+    }
 
     @Override
     public long offsetOf(Field field) {
