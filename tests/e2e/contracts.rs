@@ -44,6 +44,13 @@ fn assumes_two_traversals_agree(test: &str) -> bool {
         .any(|line| line.split(' ').next() == Some(method))
 }
 
+/// The stock WeakHashMap's `Iterator.remove` misses its entry once `hasNext` has returned false. Ours removes it.
+fn meets_the_weak_hash_map_bug(test: &str) -> bool {
+    test.starts_with(
+        "CollectionIteratorTester#testIterator_unknownOrderRemoveSupported[WeakHashMap ",
+    )
+}
+
 /// Prints the counts, and returns a line for each result that differs from the stock JDK's.
 fn compare(jdk: &Jdk, ids: &[&str], one_in: u32) -> Vec<String> {
     let stock = run(jdk.java(), one_in);
@@ -78,7 +85,9 @@ fn compare(jdk: &Jdk, ids: &[&str], one_in: u32) -> Vec<String> {
                 .iter()
                 .filter(|test| !other.failed.contains(test))
             {
-                if !(id.starts_with("full") && assumes_two_traversals_agree(test)) {
+                let excused = (id.starts_with("full") && assumes_two_traversals_agree(test))
+                    || (side == "stock" && meets_the_weak_hash_map_bug(test));
+                if !excused {
                     let message = results
                         .messages
                         .lines()

@@ -146,9 +146,10 @@ fn finds_the_jdk_behind_a_link_and_a_shim() {
 #[test]
 fn a_users_own_patch_is_merged() {
     let folder = temp_dir();
-    let package = folder.path().join("own patch/java/util");
+    let package = folder.path().join("own patch/own");
     fs::create_dir_all(&package).unwrap();
-    fs::write(package.join("own-patch.txt"), "").unwrap();
+    let marker = compile("patch", 8, &[]).join("own/Marker.class");
+    fs::copy(marker, package.join("Marker.class")).unwrap();
     let quoted = "--patch-module 'java.base=own patch' \"-Down=a b\"";
     fs::write(
         folder.path().join("options"),
