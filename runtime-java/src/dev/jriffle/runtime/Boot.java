@@ -25,8 +25,11 @@ final class Boot {
             stop(e.getMessage());
             return;
         }
+        // Made either way: a replay must have used the same JDK classes, as linking one draws a hash.
+        String announcement = "execution " + settings.id() + " (replay with -Djriffle.id=" + settings.id() + ")";
+        byte[] line = line(announcement);
         if (settings.seedIsFresh) {
-            say("execution " + settings.id() + " (replay with -Djriffle.id=" + settings.id() + ")");
+            write(line);
         }
         done = true;
         if (settings.mode != Mode.OFF) {
@@ -36,7 +39,16 @@ final class Boot {
     }
 
     static void say(String message) {
-        System.err.println("jriffle: " + message);
+        write(line(message));
+    }
+
+    private static byte[] line(String message) {
+        return ("jriffle: " + message + System.lineSeparator()).getBytes();
+    }
+
+    private static void write(byte[] line) {
+        System.err.write(line, 0, line.length);
+        System.err.flush();
     }
 
     private static void stop(String message) {

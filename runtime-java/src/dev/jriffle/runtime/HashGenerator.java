@@ -84,9 +84,14 @@ final class HashGenerator {
         }
     }
 
-    /** Never zero in all four words, where xorshift would stay. */
+    /** The seed must be well mixed. Never zero in all four words, where xorshift would stay. */
     static int word(long seed, int word) {
-        return (int) Mix.of(seed, word) | (word == 1 ? 1 : 0);
+        return (int) (Long.rotateLeft(seed, word * 16) >>> 32) | (word == 1 ? 1 : 0);
+    }
+
+    /** Whether a hash has been drawn since {@link #seed}. */
+    boolean hasMoved(long thread, long seed) {
+        return memory.read(thread + offsets[0]) != word(seed, 0);
     }
 
     void save(long thread, int[] words) {

@@ -27,6 +27,18 @@ public final class Heaps {
         return arrange(Arrays.copyOf(heap, size), api);
     }
 
+    /** For a {@code toString} that reads the heap directly. */
+    public static String print(Collection<?> queue) {
+        if (!Choices.isOn()) {
+            return null;
+        }
+        Object[] elements = queue.toArray();
+        for (int i = 0; i < elements.length; i++) {
+            elements[i] = elements[i] == queue ? "(this Collection)" : elements[i];
+        }
+        return Arrays.toString(elements);
+    }
+
     /** The copy constructors trust the array of another queue to be a heap. */
     public static Object[] toArrayForCopy(Collection<?> source) {
         if (source.getClass() != PriorityQueue.class && source.getClass() != PriorityBlockingQueue.class) {

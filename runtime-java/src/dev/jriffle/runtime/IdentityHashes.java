@@ -63,7 +63,7 @@ public final class IdentityHashes {
     /** Runs on the parent. */
     public static void threadStarting(Thread child) {
         if (Choices.isOn() && child.jriffle$state == null) {
-            ThreadState state = ThreadState.current().newChild();
+            ThreadState state = ThreadState.current().newChild(child);
             for (int word = 0; word < HashGenerator.WORDS; word++) {
                 state.unmountedGenerator[word] = HashGenerator.word(Mix.of(seed, state.key), word);
             }
@@ -134,6 +134,43 @@ public final class IdentityHashes {
             if (thread.detourDepth > 0 && --thread.detourDepth == 0 && thread.nativeThread != 0) {
                 generator.restore(thread.nativeThread, thread.savedGenerator);
             }
+        }
+    }
+
+    /**
+     * Stands in for {@code key.hashCode()} in the hash tables. From JDK 9 on, the first use of each JDK
+     * class draws a hash too; the hashes that decide a table's order are counted apart from those.
+     */
+    public static int hashCodeInTable(Object key) {
+        if (key instanceof String) {
+            return ((String) key).hashCode();
+        }
+        boolean drawsNone = key instanceof Integer || key instanceof Long || key instanceof Enum<?> || key instanceof Class<?>;
+        return drawsNone || !seedsThreads ? key.hashCode() : hashInTable(key, false);
+    }
+
+    public static int identityHashInTable(Object key) {
+        return seedsThreads ? hashInTable(key, true) : System.identityHashCode(key);
+    }
+
+    private static int hashInTable(Object key, boolean byIdentity) {
+        seedCurrentThread();
+        ThreadState thread = ThreadState.current();
+        if (thread.detourDepth > 0 || thread.nativeThread == 0) {
+            return byIdentity ? System.identityHashCode(key) : key.hashCode();
+        }
+        long stream = Mix.of(thread.key - seed, thread.tableHashes);
+        generator.save(thread.nativeThread, thread.savedGenerator);
+        generator.seed(thread.nativeThread, stream);
+        thread.detourDepth++;
+        try {
+            return byIdentity ? System.identityHashCode(key) : key.hashCode();
+        } finally {
+            thread.detourDepth--;
+            if (generator.hasMoved(thread.nativeThread, stream)) {
+                thread.tableHashes++;
+            }
+            generator.restore(thread.nativeThread, thread.savedGenerator);
         }
     }
 

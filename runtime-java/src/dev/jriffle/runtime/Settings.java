@@ -21,7 +21,7 @@ final class Settings {
         seedIsFresh = id == null && seedText == null;
         if (id == null) {
             mode = modeText == null ? Mode.STABLE : parseMode(MODE, modeText);
-            seed = seedIsFresh ? freshSeed() : parseSeed(SEED, seedText);
+            seed = parseSeed(SEED, seedIsFresh ? Long.toString(freshSeed()) : seedText);
         } else {
             int dash = id.indexOf('-');
             if (dash < 0) {

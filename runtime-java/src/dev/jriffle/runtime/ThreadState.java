@@ -3,6 +3,7 @@ package dev.jriffle.runtime;
 /** What the runtime keeps for one thread. It lives in a field of the thread, and dies with it. */
 final class ThreadState {
     private static final int ENCOUNTER_SLOTS = 256;
+    private static final int THREAD_KINDS = 16;
 
     /** Follows from the parent's key and the order in which the parent started its threads. */
     long key;
@@ -18,8 +19,11 @@ final class ThreadState {
     final int[] unmountedGenerator = new int[HashGenerator.WORDS];
     int detourDepth;
     long detours;
+    /** How many calls from hash tables have drawn a hash. */
+    long tableHashes;
 
-    private long threadsStarted;
+    /** Pairs of a kind of thread and how many of them this one has started. */
+    private long[] started;
     /** A tag in the upper half of each slot and a count in the lower. Bounded: contents evict each other. */
     private long[] encounters;
 
@@ -40,14 +44,25 @@ final class ThreadState {
         return state;
     }
 
-    ThreadState newChild() {
-        return new ThreadState(Mix.of(key, threadsStarted++));
+    /** Each class of thread is counted apart, since the JDK starts carriers and workers as timing has it. */
+    ThreadState newChild(Thread child) {
+        long kind = Mix.of(key, child.getClass().getName());
+        if (started == null) {
+            started = new long[2 * THREAD_KINDS];
+        }
+        int slot = 0;
+        while (slot < started.length - 2 && started[slot] != 0 && started[slot] != kind) {
+            slot += 2;
+        }
+        started[slot] = kind;
+        return new ThreadState(Mix.of(kind, started[slot + 1]++));
     }
 
     /** Forgets what the thread has done so far. */
     void restart(long newKey) {
         key = newKey;
-        threadsStarted = 0;
+        started = null;
+        tableHashes = 0;
         detours = 0;
         encounters = null;
     }

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The two walks of a PriorityBlockingQueue that do not go through {@code toArray}. Both hold its lock. */
+/** The walks of a PriorityBlockingQueue that do not go through {@code toArray}. Each holds its lock. */
 final class ShuffledPriorityBlockingQueue {
     private ShuffledPriorityBlockingQueue() {}
 
