@@ -237,6 +237,7 @@ impl<'a> Classes<'a> {
     }
 
     /// Whether the verifier accepts a `value` where `wanted` is declared. Primitives must be equal.
+    /// It takes any object for an interface, which lets a hook restore an erased type.
     pub fn accepts(&mut self, wanted: &Type, value: &Type) -> Result<bool, Problem> {
         if wanted == value {
             return Ok(true);
