@@ -28,7 +28,7 @@ public abstract class Listing implements Iterator<Path> {
     protected abstract boolean isOpen();
 
     /** Puts off the stream's filter, so that it too sees the entries one by one and in order. */
-    public static boolean accept(DirectoryStream.Filter<? super Path> filter, Path entry) throws IOException {
+    public static boolean accept(DirectoryStream.Filter<Object> filter, Object entry) throws IOException {
         Listing reading = Choices.isOn() ? ThreadState.current().listing : null;
         if (reading == null) {
             return filter.accept(entry);
