@@ -29,12 +29,16 @@ fn tests_in(table: &str) -> BTreeSet<String> {
 /// Runs the selected tests. Returns each one that failed, with the first line of its message.
 fn failures(jdk: &Jdk, id: Option<&str>, selection: &[String]) -> BTreeMap<String, String> {
     let mut java: Command = id.map_or_else(|| jdk.java(), |id| jdk.shuffled(id));
-    java.args(["-Xmx512m", "-XX:TieredStopAtLevel=1"]);
+    java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
     java.args([
         "-Duser.language=en",
         "-Duser.country=US",
         "-Duser.timezone=UTC",
     ]);
+    if (9..=22).contains(&jdk.feature) {
+        // JDK 8's locale data, where it still exists: the date tests take minutes on CLDR's.
+        java.arg("-Djava.locale.providers=COMPAT");
+    }
     if jdk.feature > 8 {
         // The tests reflect on the JDK's private fields.
         let packages = ["java.lang", "java.lang.reflect", "java.util"];

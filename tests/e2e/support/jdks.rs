@@ -44,11 +44,6 @@ pub fn jdks() -> &'static [Jdk] {
     &JDKS
 }
 
-pub fn jdk(feature: u32) -> &'static Jdk {
-    let found = jdks().iter().find(|jdk| jdk.feature == feature);
-    found.unwrap_or_else(|| panic!("this test needs JDK {feature}: {HINT}"))
-}
-
 pub fn newest() -> &'static Jdk {
     jdks().last().unwrap()
 }

@@ -6,6 +6,6 @@ mod process;
 mod scratch;
 
 pub use fixtures::{class_path, compile, maven_jar};
-pub use jdks::{Jdk, jdk, jdks, newest, oldest_and_newest};
+pub use jdks::{Jdk, jdks, newest, oldest_and_newest};
 pub use process::{Run, instrument, jriffle};
 pub use scratch::temp_dir;
