@@ -17,10 +17,9 @@ const CLASS_PATH: [&str; 7] = [
 
 /// Labelled by the contributors to IDoFT; see tests/data/README.md.
 const KNOWN: &str = include_str!("../data/known-order-dependent.csv");
-const FURTHER: &str = include_str!("../data/commons-lang-further.csv");
 
-fn tests_in(table: &str) -> BTreeSet<String> {
-    let mut reader = csv::Reader::from_reader(table.as_bytes());
+fn known_tests() -> BTreeSet<String> {
+    let mut reader = csv::Reader::from_reader(KNOWN.as_bytes());
     let rows = reader.deserialize::<BTreeMap<String, String>>();
     rows.map(|row| row.unwrap().remove("test").unwrap())
         .collect()
@@ -90,7 +89,7 @@ fn source(line: &str) -> Option<String> {
 
 /// Returns a line for each result that is not accounted for.
 fn check(jdk: &Jdk, selection: &[String]) -> Vec<String> {
-    let (known, further) = (tests_in(KNOWN), tests_in(FURTHER));
+    let known = known_tests();
     assert_eq!(known.len(), 21);
     let ids = [None, Some("reverse-1"), Some("stable-1"), Some("stable-1")];
     let [stock, reverse, stable, again] = ids.map(|id| failures(jdk, id, selection));
@@ -122,10 +121,7 @@ fn check(jdk: &Jdk, selection: &[String]) -> Vec<String> {
             .iter()
             .filter(|(test, _)| !known.contains(*test) && !stock.contains_key(*test))
         {
-            println!("  further: {test} {message}");
-            if !further.contains(test) {
-                problems.push(format!("unexplained in {id}: {test} {message}"));
-            }
+            problems.push(format!("unexplained in {id}: {test} {message}"));
         }
     }
     problems
@@ -136,7 +132,7 @@ fn check(jdk: &Jdk, selection: &[String]) -> Vec<String> {
 
 #[test]
 fn the_known_tests_fail_in_reverse_and_a_stable_id_replays() {
-    let classes: BTreeSet<String> = tests_in(KNOWN)
+    let classes: BTreeSet<String> = known_tests()
         .iter()
         .map(|test| format!("--select-class={}", test.split('#').next().unwrap()))
         .collect();
