@@ -3,6 +3,9 @@
 mod commands;
 mod commons_lang;
 mod contracts;
+mod identity;
 mod javac;
+mod orders;
+mod properties;
 mod run;
 mod support;

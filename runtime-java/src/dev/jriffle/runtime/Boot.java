@@ -1,5 +1,9 @@
 package dev.jriffle.runtime;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+
 /** Switches the runtime on, once the JDK has finished its own start. */
 final class Boot {
     private static final int EXIT_USAGE = 2;
@@ -25,12 +29,8 @@ final class Boot {
             stop(e.getMessage());
             return;
         }
-        // Made either way: a replay must have used the same JDK classes, as linking one draws a hash.
-        String announcement = "execution " + settings.id() + " (replay with -Djriffle.id=" + settings.id() + ")";
-        byte[] line = line(announcement);
-        if (settings.seedIsFresh) {
-            write(line);
-        }
+        // A replay goes through the same JDK classes, because the first use of one draws an identity hash.
+        say("execution " + settings.id() + " (replay with -Djriffle.id=" + settings.id() + ")", settings.seedIsFresh);
         done = true;
         if (settings.mode != Mode.OFF) {
             IdentityHashes.start(settings, memory);
@@ -39,16 +39,16 @@ final class Boot {
     }
 
     static void say(String message) {
-        write(line(message));
+        say(message, true);
     }
 
-    private static byte[] line(String message) {
-        return ("jriffle: " + message + System.lineSeparator()).getBytes();
-    }
-
-    private static void write(byte[] line) {
-        System.err.write(line, 0, line.length);
-        System.err.flush();
+    private static void say(String message, boolean aloud) {
+        byte[] line = ("jriffle: " + message + System.lineSeparator()).getBytes();
+        try {
+            new FileOutputStream(FileDescriptor.err).write(line, 0, aloud ? line.length : 0);
+        } catch (IOException e) {
+            // There is nowhere else to say it.
+        }
     }
 
     private static void stop(String message) {

@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# What the benchmarks share. Sourced from the top of the checkout.
+
+export ROOT=$PWD
+export BIN=${CARGO_TARGET_DIR:-$ROOT/target}/release
+export NONDEX_VERSION=2.2.1
+BENCH_JDKS=${BENCH_JDKS:-8 21}
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+export JRIFFLE_CACHE_DIR=$WORK/cache
+
+jdk_home() {
+    local variable=JRIFFLE_JDK_$1
+    echo "${!variable:?JDK $1 is not installed}"
+}
+
+# jars COORDINATES...: a class path.
+jars() {
+    local coordinates
+    for coordinates; do "$ROOT/scripts/maven-jar" "$coordinates"; done | paste -sd:
+}
+
+nondex_class_path() {
+    jars "edu.illinois:nondex-"{instrumentation,common}":$NONDEX_VERSION" "org.ow2.asm:asm"{,-util,-tree}":9.7"
+}
+
+# nondex_instrument JDK OUT: sets the array `command`.
+nondex_instrument() {
+    command=("$(jdk_home "$1")/bin/java" -cp "$(nondex_class_path)" edu.illinois.nondex.instr.Main)
+    if (($1 == 8)); then command+=("$(jdk_home 8)/jre/lib/rt.jar"); fi
+    command+=("$2")
+}
+
+# boot_flags JDK TOOL: sets the array `flags`. TOOL is stock, nondex or an execution ID.
+boot_flags() {
+    local jar=$WORK/jriffle-$1.jar patch=--patch-module=java.base=
+    if (($1 == 8)); then patch=-Xbootclasspath/p:; fi
+    case $2 in
+    stock) flags=(-Dstock) ;;
+    nondex)
+        jar=$WORK/nondex-$1.jar
+        nondex_instrument "$1" "$jar"
+        [[ -f $jar ]] || "${command[@]}" >/dev/null
+        flags=("$patch$jar:$(jars "edu.illinois:nondex-common:$NONDEX_VERSION")" "-DnondexDir=$WORK/nondex")
+        ;;
+    *)
+        [[ -f $jar ]] || "$BIN/instrument" "$(jdk_home "$1")" "$jar" >/dev/null
+        flags=("$patch$jar" "-Djriffle.id=$2")
+        ;;
+    esac
+    export flags
+}
+
+# seconds COMMAND...: its wall time. Its output goes to $WORK/output, and its exit code is ignored.
+seconds() {
+    local start=$EPOCHREALTIME
+    "$@" >"$WORK/output" 2>&1 || true
+    awk -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { printf "%.4f\n", end - start }'
+}
+
+median() {
+    sort -g | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'
+}
+
+# median_seconds RUNS COMMAND...
+median_seconds() {
+    local run
+    for ((run = 0; run < $1; run++)); do seconds "${@:2}"; done | median
+}
+
+peak_megabytes() {
+    type -P time >/dev/null || conda_install time time
+    local PATH=$PATH:$JRIFFLE_DEV_CACHE/time/bin
+    env time -f %M -o "$WORK/memory" "$@" >/dev/null 2>&1 || true
+    awk 'END { printf "%.0f\n", $1 / 1024 }' "$WORK/memory"
+}
+
+ratio() {
+    awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f\n", a / b }'
+}

@@ -1,0 +1,137 @@
+//! The rewritten JDK changes every open order, and nothing that is specified.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::{Run, compile, jdks, oldest_and_newest, temp_dir};
+
+pub fn fixture() -> PathBuf {
+    compile("runtime/java8", 8, &[])
+}
+
+/// Makes the same twelve files in `parent`, in an order that depends on `stride`.
+fn folder(parent: &Path, stride: usize) -> PathBuf {
+    let folder = parent.join("folder");
+    fs::create_dir(&folder).unwrap();
+    for n in 0..12 {
+        fs::write(folder.join(format!("f{}", n * stride % 12)), "").unwrap();
+    }
+    folder
+}
+
+/// The items of each "kind name".
+type Orders = BTreeMap<String, Vec<String>>;
+
+fn orders(mut java: Command, folder: &Path) -> Orders {
+    java.args(["-XX:TieredStopAtLevel=1", "-cp"]).arg(fixture());
+    let printed = java.arg("Orders").arg(folder).succeeds();
+    let orders: Orders = printed
+        .lines()
+        .map(|line| line.split_once(": ").unwrap())
+        .map(|(name, items)| (name.into(), items.split('|').map(Into::into).collect()))
+        .collect();
+    assert!(orders.len() > 120, "{printed}");
+    orders
+}
+
+fn sorted(items: &[String]) -> Vec<String> {
+    let mut items = items.to_vec();
+    items.sort();
+    items
+}
+
+#[test]
+fn off_is_stock_and_reverse_is_its_opposite() {
+    let dir = temp_dir();
+    let folder = folder(dir.path(), 1);
+    for jdk in jdks() {
+        let stock = orders(jdk.java(), &folder);
+        let off = orders(jdk.shuffled("off-1"), &folder);
+        let mut verifying = jdk.shuffled("reverse-1");
+        verifying.arg("-Xverify:all");
+        let reverse = orders(verifying, &folder);
+        for (name, items) in &stock {
+            let what = format!("{name} on JDK {}", jdk.feature);
+            let backwards: Vec<String> = reverse[name].iter().rev().cloned().collect();
+            match name.split(' ').next().unwrap() {
+                "specified" => assert_eq!((&off[name], &reverse[name]), (items, items), "{what}"),
+                "repeats" => assert_eq!((&off[name], &backwards), (items, items), "{what}"),
+                "varies" => assert_eq!(backwards, sorted(items), "{what}"),
+                _ => assert_eq!(sorted(&backwards), sorted(items), "{what}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn one_id_gives_one_order_and_seeds_give_others() {
+    let dir = temp_dir();
+    // On Linux this is a second kind of file system, which lists in another order.
+    let other_dir = tempfile::tempdir_in("/dev/shm").unwrap_or_else(|_| temp_dir());
+    let (folder, same_files) = (folder(dir.path(), 1), folder(other_dir.path(), 5));
+    for jdk in oldest_and_newest() {
+        let ids = ["stable-1", "stable-2", "stable--3", "stable-4", "full-1"];
+        let runs = ids.map(|id| orders(jdk.shuffled(id), &folder));
+        assert_eq!(runs[0], orders(jdk.shuffled(ids[0]), &same_files));
+        assert_eq!(runs[4], orders(jdk.shuffled(ids[4]), &same_files));
+        for (name, items) in &runs[0] {
+            let what = format!("{name} on JDK {}", jdk.feature);
+            let changes = runs[..4].iter().any(|run| &run[name] != items);
+            assert_eq!(changes, !name.starts_with("specified"), "{what}");
+            assert_eq!(sorted(&runs[4][name]), sorted(items), "{what}");
+        }
+    }
+}
+
+#[test]
+fn the_contracts_hold_and_all_walks_agree() {
+    let dir = temp_dir();
+    let folder = folder(dir.path(), 1);
+    let passed = |mut java: Command, classes: &[&str]| {
+        java.args(["-Xverify:all", "-XX:TieredStopAtLevel=1", "-cp"]);
+        java.arg(fixture());
+        java.arg(format!("-Dfolder={}", folder.display()));
+        java.arg("Checks").args(classes).succeeds()
+    };
+    let classes = ["CollectionContracts", "FolderContracts", "Agreement"];
+    for jdk in jdks() {
+        assert_eq!(passed(jdk.shuffled("reverse-1"), &classes), "19\n");
+        assert_eq!(passed(jdk.shuffled("stable-5"), &classes), "19\n");
+    }
+    for jdk in oldest_and_newest() {
+        assert_eq!(passed(jdk.java(), &classes[..2]), "16\n");
+        assert_eq!(passed(jdk.shuffled("full-6"), &classes[..2]), "16\n");
+    }
+}
+
+#[test]
+fn the_stock_jdk_reads_shuffled_maps() {
+    let dir = temp_dir();
+    let file = dir.path().join("maps.ser");
+    for jdk in oldest_and_newest() {
+        for (mut java, step) in [(jdk.shuffled("full-1"), "write"), (jdk.java(), "read")] {
+            java.arg("-cp").arg(fixture());
+            java.args(["Serial", step]).arg(&file).succeeds();
+        }
+    }
+}
+
+#[test]
+fn a_modular_application_is_shuffled() {
+    let classes = compile("runtime/module", 11, &[]);
+    for jdk in jdks().iter().filter(|jdk| jdk.feature > 8) {
+        let mut java = jdk.shuffled("reverse-1");
+        let printed = java.arg("-p").arg(&classes).args(["-m", "app/app.Main"]);
+        assert_eq!(printed.succeeds(), "module app [5, 4, 3, 2, 1]\n");
+    }
+}
+
+#[test]
+fn memory_stays_bounded() {
+    let mut java = crate::support::newest().shuffled("full-1");
+    java.args(["-Xmx8m", "-XX:+UseSerialGC", "-cp"])
+        .arg(fixture());
+    assert_eq!(java.arg("LongRun").succeeds(), "6000000\n");
+}
