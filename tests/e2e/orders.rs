@@ -97,8 +97,8 @@ fn the_contracts_hold_and_all_walks_agree() {
     };
     let classes = ["CollectionContracts", "FolderContracts", "Agreement"];
     for jdk in jdks() {
-        assert_eq!(passed(jdk.shuffled("reverse-1"), &classes), "19\n");
-        assert_eq!(passed(jdk.shuffled("stable-5"), &classes), "19\n");
+        assert_eq!(passed(jdk.shuffled("reverse-1"), &classes), "20\n");
+        assert_eq!(passed(jdk.shuffled("stable-5"), &classes), "20\n");
     }
     for jdk in oldest_and_newest() {
         assert_eq!(passed(jdk.java(), &classes[..2]), "16\n");

@@ -14,7 +14,7 @@ final class ShuffledHashtable extends ChainTraversal implements Enumeration<Obje
     private Hashtable.Entry<Object, Object> current;
 
     private ShuffledHashtable(Hashtable<Object, Object> map, int view, long order, boolean isIterator) {
-        super(view, Order.forDescendingTable(order));
+        super(view, order);
         this.map = map;
         this.isIterator = isIterator;
     }
@@ -23,7 +23,7 @@ final class ShuffledHashtable extends ChainTraversal implements Enumeration<Obje
         if (map.count < 2) {
             return null;
         }
-        long order = Choices.forTraversal(api, Choices.readsContent() ? summary(map.table, map.count) : 0);
+        long order = Choices.forTraversal(api, Choices.drawsAnew() ? Chains.summary(map.table, map.count) : 0);
         return order == Order.STOCK ? null : new ShuffledHashtable(map, view, order, isIterator);
     }
 

@@ -15,7 +15,7 @@ final class ShuffledWeakHashMap extends ChainTraversal {
     private Object currentKey;
 
     private ShuffledWeakHashMap(WeakHashMap<Object, Object> map, int view, long order) {
-        super(view, Order.forDescendingTable(order));
+        super(view, order);
         this.map = map;
     }
 

@@ -4,6 +4,7 @@ public abstract class HashMap<K, V> extends AbstractMap<K, V> {
     Node<K, V>[] table;
     int size;
     int modCount;
+    int threshold;
 
     abstract Node<K, V> removeNode(int hash, Object key, Object value, boolean matchValue, boolean movable);
 

@@ -35,8 +35,8 @@ public final class Choices {
         return fixedOrder != Order.STOCK;
     }
 
-    /** Whether {@code content} matters, so that a caller can spare itself the work. */
-    public static boolean readsContent() {
+    /** True in {@code full}. Otherwise {@code content} is ignored, and a caller can spare itself the work. */
+    public static boolean drawsAnew() {
         return drawsAnew;
     }
 

@@ -79,7 +79,8 @@ public final class Order {
 
     /** The slot to visit at {@code position}: a bijection on 0..mask. */
     public static int slot(long order, int position, int mask) {
-        return blockStart(order, position, mask) | inBlock(row(order, mask), flip(order, mask), position);
+        int inBlock = inRow(row(order, mask) + (position & (BLOCK - 1))) ^ flip(order, mask);
+        return blockStart(order, position, mask) | inBlock;
     }
 
     /** The first slot of the block that {@code position} visits. */
@@ -96,8 +97,8 @@ public final class Order {
         return (int) (order >>> FLIP_SHIFT) & mask & (BLOCK - 1);
     }
 
-    public static int inBlock(int row, int flip, int position) {
-        return ROWS[row + (position & (BLOCK - 1))] ^ flip;
+    public static int inRow(int index) {
+        return ROWS[index];
     }
 
     /** Puts the first {@code count} items in the order in which a table of that size is walked. */
@@ -117,8 +118,8 @@ public final class Order {
      * that equal maps agree however they were filled. Only equal hashes are told apart by position.
      */
     public static long chainRank(long order, int hash, int position) {
-        long byHash = isReverse(order) ? 0 : Mix.of(order, hash) << 32;
-        return byHash | (position ^ positionFlip(order));
+        int multiplier = ((int) (order >>> 32) | 1) & ~reverseBits(order);
+        return (long) (hash * multiplier >>> 1) << 32 | (position ^ positionFlip(order));
     }
 
     /** The position that went into {@link #chainRank}. */
@@ -127,6 +128,11 @@ public final class Order {
     }
 
     private static int positionFlip(long order) {
-        return isReverse(order) ? Integer.MAX_VALUE : (int) (order >>> 20) & Integer.MAX_VALUE;
+        return ((int) (order >>> 20) | reverseBits(order)) & Integer.MAX_VALUE;
+    }
+
+    /** All ones for a reversal, else zero. */
+    private static int reverseBits(long order) {
+        return -((int) order & IDENTITY_ROW) >> 31;
     }
 }

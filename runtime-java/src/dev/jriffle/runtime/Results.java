@@ -57,7 +57,7 @@ public final class Results {
         if (stock == null || stock.length < 2) {
             return Order.STOCK;
         }
-        return Choices.forResult(api, Choices.readsContent() ? Ranking.summary(stock) : 0);
+        return Choices.forResult(api, Choices.drawsAnew() ? Ranking.summary(stock) : 0);
     }
 
     private static Object[] arranged(Object[] stock, long order) {
