@@ -1,8 +1,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 use crate::{Mode, ParseError};
 
 /// 64 bits, printed as Java prints a `long`. The unsigned spelling of the same bits parses too.
@@ -50,12 +48,6 @@ impl FromStr for ExecutionId {
             mode: mode.parse()?,
             seed: seed.parse()?,
         })
-    }
-}
-
-impl Serialize for ExecutionId {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 

@@ -2,9 +2,15 @@
 
 mod execution;
 mod mode;
+mod results;
+mod schedule;
+mod test;
 
 pub use execution::{ExecutionId, Seed};
 pub use mode::Mode;
+pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, Verdict};
+pub use schedule::{Schedule, Shard};
+pub use test::{Failure, FailureKind, TestId, TestName};
 
 /// Text that does not name a mode, a seed or an execution.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -15,4 +21,25 @@ pub enum ParseError {
     Seed(String),
     #[error("`{0}` is not an execution ID; an ID is MODE-SEED, such as stable-42")]
     ExecutionId(String),
+    #[error("`{0}` is not a shard; a shard is K/N with K from 1 to N, such as 2/4")]
+    Shard(String),
 }
+
+/// Stores each type as the text that it prints. JSON readers would round a seed of 64 bits.
+macro_rules! serde_as_text {
+    ($($name:ty),*) => {$(
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    )*};
+}
+
+serde_as_text!(ExecutionId, Mode, Seed);

@@ -1,0 +1,105 @@
+//! What `jriffle test` found. With `"schema": 1` in front, this is `report.json`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ExecutionId, Failure, Schedule, Shard, TestId, TestName};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub schedule: Schedule,
+    /// Absent for an unsharded or merged run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// The patterns of `--tests`.
+    #[serde(default)]
+    pub filter: Vec<String>,
+    /// What followed `--`; empty for a build that was found.
+    #[serde(default)]
+    pub command: Vec<String>,
+    /// False while executions or verdicts are still to come, and after an interruption.
+    pub complete: bool,
+    /// Every test that passed or failed in the stock run, sorted.
+    pub suite: Vec<TestId>,
+    pub stock: Run,
+    /// Those that have ended, in the schedule's order.
+    pub executions: Vec<Execution>,
+    /// Every test with a verdict, sorted. Passing tests are not listed.
+    pub tests: Vec<Finding>,
+    /// Tests that fail only after a finding has failed in the same JVM. They are not blamed.
+    #[serde(default)]
+    pub knock_on: Vec<TestId>,
+    /// What the user should know about this run, a sentence each.
+    #[serde(default)]
+    pub notes: Vec<String>,
+}
+
+/// One run of the suite. A test of the suite that is in neither list passed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub tests_run: usize,
+    pub seconds: f64,
+    pub receipts: Vec<Receipt>,
+    pub failed: Vec<FailedTest>,
+    /// Skipped, or never reached.
+    pub not_run: Vec<TestId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Execution {
+    pub id: ExecutionId,
+    /// Whether the build tool ran it, rather than jriffle starting the test JVMs itself.
+    pub through_build: bool,
+    #[serde(flatten)]
+    pub run: Run,
+}
+
+/// Proof from one test JVM that it ran as asked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    /// As the runtime inside the JVM reports it. Absent in the stock run.
+    pub id: Option<ExecutionId>,
+    pub jdk: String,
+    pub module: String,
+    pub tests: usize,
+    pub choices: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailedTest {
+    #[serde(flatten)]
+    pub test: TestId,
+    pub failure: Failure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    OrderDependent,
+    /// For a reason other than order.
+    Flaky,
+    AlreadyFailing,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub test: TestId,
+    /// The framework's name for the test, where that says more.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
+    pub verdict: Verdict,
+    /// The first execution of the schedule in which it failed. Null if it failed in the stock run.
+    pub id: Option<ExecutionId>,
+    /// A command that can be pasted into a shell. Null unless the test is order-dependent.
+    pub replay: Option<String>,
+    pub failure: Failure,
+    /// It fails in `full` and in no other mode: it assumes that two traversals agree.
+    #[serde(default)]
+    pub only_in_full: bool,
+    /// The tests that must run before it. Empty if it fails alone.
+    #[serde(default)]
+    pub needs: Vec<TestName>,
+    /// The baseline holds it.
+    #[serde(default)]
+    pub accepted: bool,
+}

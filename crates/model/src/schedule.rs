@@ -1,0 +1,100 @@
+use std::fmt;
+use std::str::FromStr;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::{ExecutionId, Mode, ParseError, Seed};
+
+/// Which executions `jriffle test` runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Schedule {
+    pub runs: usize,
+    pub seed: Seed,
+    /// Every execution's mode. Without one, `reverse` goes first and `stable` follows.
+    pub mode: Option<Mode>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self {
+            runs: 3,
+            seed: Seed(1),
+            mode: None,
+        }
+    }
+}
+
+impl Schedule {
+    /// The first has the schedule's own seed. A longer schedule begins with a shorter one.
+    pub fn executions(&self) -> Vec<ExecutionId> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed.0.cast_unsigned());
+        let mut seen = std::collections::HashSet::from([self.seed]);
+        let first = ExecutionId {
+            mode: self.mode.unwrap_or(Mode::Reverse),
+            seed: self.seed,
+        };
+        // 32 bits keep the IDs short.
+        let seeds = std::iter::repeat_with(|| Seed(random.next_u32().into()));
+        let mode = self.mode.unwrap_or(Mode::Stable);
+        let later = seeds.filter(|seed| seen.insert(*seed));
+        let later = later.map(|seed| ExecutionId { mode, seed });
+        std::iter::once(first).chain(later).take(self.runs).collect()
+    }
+}
+
+/// `K/N`, with K from 1 to N.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// Whether this shard runs the execution at `position` of the schedule.
+    pub fn holds(self, position: usize) -> bool {
+        position.checked_rem(self.count).map(|rest| rest + 1) == Some(self.index)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        text.split_once('/')
+            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)))
+            .filter(|(index, count)| (1..=*count).contains(index))
+            .map(|(index, count)| Self { index, count })
+            .ok_or_else(|| ParseError::Shard(text.to_owned()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_schedule_never_changes() {
+        let ids = Schedule::default().executions();
+        let ids: Vec<_> = ids.iter().map(ToString::to_string).collect();
+        assert_eq!(ids, ["reverse-1", "stable-2364575921", "stable-1728662762"]);
+    }
+
+    #[test]
+    fn each_execution_is_in_one_shard() {
+        for position in 0..10 {
+            let shards = (1..=3).map(|index| Shard { index, count: 3 });
+            assert_eq!(shards.filter(|shard| shard.holds(position)).count(), 1);
+        }
+        for bad in ["0/2", "3/2", "1", "1/0", "a/b"] {
+            assert!(bad.parse::<Shard>().is_err(), "{bad}");
+        }
+    }
+}

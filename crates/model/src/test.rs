@@ -1,0 +1,76 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// `package.Class#method`, with `[...]` after it for one invocation. A class alone stands for its set-up.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TestName(pub String);
+
+impl TestName {
+    pub fn class(&self) -> &str {
+        self.0.split_once('#').map_or(&self.0, |(class, _)| class)
+    }
+
+    pub fn is_class(&self) -> bool {
+        !self.0.contains('#')
+    }
+
+    /// The name without its invocation: the smallest unit that can be run alone.
+    pub fn method(&self) -> &str {
+        self.0.split_once('[').map_or(&self.0, |(method, _)| method)
+    }
+}
+
+impl fmt::Display for TestName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// Two modules may each have a test of one name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct TestId {
+    /// The test JVM's folder, relative to the project and with `/`. Empty for the project's own.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub module: String,
+    pub name: TestName,
+}
+
+impl fmt::Display for TestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.module.as_str() {
+            "" => write!(f, "{}", self.name),
+            module => write!(f, "{} (in {module})", self.name),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailureKind {
+    #[default]
+    Exception,
+    Timeout,
+    /// The JVM ended while the test was running.
+    Exit,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The exception's class; empty for the other kinds.
+    pub exception: String,
+    pub message: String,
+    /// The innermost frame of the test's own class, as `a.B.c(B.java:12)`. Empty if there is none.
+    pub place: String,
+    pub trace: String,
+}
+
+impl Failure {
+    /// Messages are left out: they quote the order.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.kind, &self.exception, &self.place) == (other.kind, &other.exception, &other.place)
+    }
+}
