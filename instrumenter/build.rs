@@ -1,4 +1,4 @@
-//! Compiles the Java runtime, and embeds it and the catalogue.
+//! Compiles the Java runtime and the test agent, and embeds them and the catalogue.
 
 use std::env;
 use std::fmt::Write as _;
@@ -26,6 +26,7 @@ fn build() -> Result<()> {
         .ok_or("the crate is outside its workspace")?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     for input in [
+        "agent-java/src",
         "runtime-java/src",
         "runtime-java/stubs",
         "specs",
@@ -37,22 +38,34 @@ fn build() -> Result<()> {
     println!("cargo::rerun-if-env-changed=JAVA_HOME");
     println!("cargo::rerun-if-env-changed=JRIFFLE_LINT");
 
-    let runtime = compile_runtime(&root.join("runtime-java"), &out)?;
-    let specs = files(&root.join("specs"), "toml")?;
-    let mut source = String::from("pub const RUNTIME: &[(&str, &[u8])] = &[\n");
-    for (name, path) in &runtime {
-        writeln!(source, "({name:?}, include_bytes!({path:?})),")?;
+    let runtime_out = out.join("classes");
+    let runtime = compile(&root.join("runtime-java"), &runtime_out, &runtime_out)?;
+    let agent = compile(&root.join("agent-java"), &out.join("agent"), &runtime_out)?;
+    let (frameworks, specs): (Vec<_>, Vec<_>) = files(&root.join("specs"), "toml")?
+        .into_iter()
+        .partition(|(name, _)| name.starts_with("frameworks/"));
+    let mut source = String::new();
+    for (constant, classes) in [("RUNTIME", &runtime), ("AGENT", &agent)] {
+        writeln!(source, "pub const {constant}: &[(&str, &[u8])] = &[")?;
+        for (name, path) in classes {
+            writeln!(source, "({name:?}, include_bytes!({path:?})),")?;
+        }
+        source.push_str("];\n");
     }
-    source.push_str("];\npub const SPECS: &[(&str, &str)] = &[\n");
-    for (name, path) in &specs {
-        writeln!(source, "(\"specs/{name}.toml\", include_str!({path:?})),")?;
+    for (constant, texts) in [("SPECS", &specs), ("FRAMEWORKS", &frameworks)] {
+        writeln!(source, "pub const {constant}: &[(&str, &str)] = &[")?;
+        for (name, path) in texts {
+            writeln!(source, "(\"specs/{name}.toml\", include_str!({path:?})),")?;
+        }
+        source.push_str("];\n");
     }
     let rust = [
         files(&manifest.join("src"), "rs")?,
         files(&root.join("crates/classlib/src"), "rs")?,
     ];
-    let id = fingerprint(runtime.iter().chain(&specs).chain(rust.iter().flatten()))?;
-    writeln!(source, "];\npub const BUILD_ID: &str = \"{id:016x}\";")?;
+    let embedded = [runtime, agent, specs, frameworks];
+    let id = fingerprint(embedded.iter().chain(&rust).flatten())?;
+    writeln!(source, "pub const BUILD_ID: &str = \"{id:016x}\";")?;
     Ok(fs::write(out.join("embedded.rs"), source)?)
 }
 
@@ -76,21 +89,20 @@ fn files(folder: &Path, extension: &str) -> Result<Vec<(String, PathBuf)>> {
 }
 
 /// Compiles sources and stubs together, and returns the classes that came from the sources.
-fn compile_runtime(runtime: &Path, out: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let sources = files(&runtime.join("src"), "java")?;
-    let stubs = files(&runtime.join("stubs"), "java")?;
-    let classes = out.join("classes");
+fn compile(project: &Path, classes: &Path, class_path: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let sources = files(&project.join("src"), "java")?;
+    let stubs = files(&project.join("stubs"), "java")?;
     if classes.exists() {
-        fs::remove_dir_all(&classes)?;
+        fs::remove_dir_all(classes)?;
     }
-    fs::create_dir_all(&classes)?;
+    fs::create_dir_all(classes)?;
     if sources.is_empty() {
         return Ok(Vec::new());
     }
 
     let mut javac = javac()?;
     // Relative paths keep the command line short and free of what the locale cannot encode.
-    javac.current_dir(runtime).args([
+    javac.current_dir(project).args([
         "-encoding",
         "UTF-8",
         "-g:source,lines",
@@ -99,21 +111,22 @@ fn compile_runtime(runtime: &Path, out: &Path) -> Result<Vec<(String, PathBuf)>>
     ]);
     javac
         .arg("-d")
-        .arg(&classes)
+        .arg(classes)
         .arg("-classpath")
-        .arg(&classes);
+        .arg(class_path);
     if env::var_os("JRIFFLE_LINT").is_some_and(|value| value == "1") {
         javac.args(["-Xlint:all,-options", "-Werror"]);
     } else {
         javac.args(["-nowarn", "-Xlint:-options"]);
     }
     for (_, path) in sources.iter().chain(&stubs) {
-        javac.arg(path.strip_prefix(runtime)?);
+        javac.arg(path.strip_prefix(project)?);
     }
     let output = javac.output()?;
     if !output.status.success() {
         return Err(format!(
-            "javac could not compile runtime-java:\n{}",
+            "javac could not compile {}:\n{}",
+            project.display(),
             String::from_utf8_lossy(&output.stderr)
         )
         .into());
@@ -124,14 +137,13 @@ fn compile_runtime(runtime: &Path, out: &Path) -> Result<Vec<(String, PathBuf)>>
         files.iter().any(|(name, _)| name == class || name == outer)
     };
     let mut embedded = Vec::new();
-    for (class, path) in files(&classes, "class")? {
+    for (class, path) in files(classes, "class")? {
         if declares(&sources, &class) {
             embedded.push((class, path));
         } else if !declares(&stubs, &class) {
-            return Err(format!(
-                "{class} needs a file of its own in runtime-java, to tell a stub from a source"
-            )
-            .into());
+            return Err(
+                format!("{class} needs a file of its own, to tell a stub from a source").into(),
+            );
         }
     }
     Ok(embedded)

@@ -2,7 +2,9 @@
 
 use crate::error::{Problem, mismatch};
 use crate::{Error, Runtime};
-use jriffle_classlib::{ClassFile, Kind, Library, Member, Type, access};
+use jriffle_classlib::{
+    ClassFile, Error as LibraryError, Kind, Library, Malformed, Member, Type, access,
+};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -22,8 +24,49 @@ fn package(name: &str) -> &str {
     name.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
+/// Where the classes that rules edit come from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Library(&'a Library),
+    /// One class without its supertypes, which is enough for hooks that take `Object`.
+    Lone(&'a ClassFile),
+}
+
+impl<'a> Source<'a> {
+    fn path(self) -> &'a Path {
+        match self {
+            Self::Library(library) => library.path(),
+            Self::Lone(class) => Path::new(class.name()),
+        }
+    }
+
+    fn has_class(self, name: &str) -> Result<bool, LibraryError> {
+        match self {
+            Self::Library(library) => library.has_class(name),
+            Self::Lone(class) => Ok(class.name() == name),
+        }
+    }
+
+    fn class(self, name: &str) -> Result<Option<ClassFile>, LibraryError> {
+        match self {
+            Self::Library(library) => library.class(name),
+            Self::Lone(class) => Ok((class.name() == name).then(|| class.clone())),
+        }
+    }
+
+    fn damaged(self, name: &str, reason: Malformed) -> LibraryError {
+        match self {
+            Self::Library(library) => library.damaged(name, reason),
+            Self::Lone(_) => LibraryError::Damaged {
+                path: self.path().to_owned(),
+                reason: reason.to_string(),
+            },
+        }
+    }
+}
+
 pub struct Classes<'a> {
-    library: &'a Library,
+    library: Source<'a>,
     runtime: &'a Runtime<'a>,
     /// For look-ups: the stock classes, but for added fields. `None` records an absent class.
     loaded: HashMap<String, Option<Rc<ClassFile>>>,
@@ -56,7 +99,7 @@ impl Declared {
 }
 
 impl<'a> Classes<'a> {
-    pub fn new(library: &'a Library, runtime: &'a Runtime<'a>) -> Self {
+    pub fn new(library: Source<'a>, runtime: &'a Runtime<'a>) -> Self {
         Self {
             library,
             runtime,

@@ -36,6 +36,8 @@ pub enum Error {
         library: PathBuf,
         reason: String,
     },
+    #[error("cannot hook the test framework's class {class}: {reason}")]
+    Framework { class: String, reason: String },
 }
 
 impl Error {
@@ -53,6 +55,7 @@ impl Error {
                 "name a new file, such as out.jar: the boot jar is used beside the JDK's classes".into()
             }
             Self::Unwritable { .. } => "name a file in a folder that exists and that you can write to".into(),
+            Self::Framework { .. } => "docs/agent.md lists the versions that jriffle knows".into(),
             Self::Catalogue { .. } => "docs/catalogue.md describes the format".into(),
             Self::Rule { .. } | Self::Runtime { .. } => {
                 "this JDK differs from those that the catalogue knows: update jriffle, or see docs/catalogue.md".into()

@@ -1,5 +1,6 @@
 //! Catalogue + class library + runtime → boot jar.
 
+mod agent;
 mod catalogue;
 mod classes;
 mod error;
@@ -17,11 +18,12 @@ use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+pub use agent::{rewrite_framework_class, write_agent_jar};
 pub use catalogue::{ApiInfo, Catalogue, JdkRange, RuleInfo};
 pub use error::Error;
 pub use runtime::Runtime;
 
-/// Changes whenever the runtime, the catalogue or the rewriting code does.
+/// Changes whenever the runtime, the agent, the catalogue or the rewriting code does.
 pub const BUILD_ID: &str = embedded::BUILD_ID;
 
 /// The oldest JDK that can load the runtime.
@@ -96,7 +98,7 @@ pub fn instrument_with(
     let (library, release) = open(input, runtime)?;
     output::check_destination(input, out)?;
 
-    let mut classes = classes::Classes::new(&library, runtime);
+    let mut classes = classes::Classes::new(classes::Source::Library(&library), runtime);
     let hooks = rewrite::apply(catalogue, &release, &mut classes)?;
     let reached = link::reach(hooks, &mut classes)?;
     let changed = classes.into_changed()?;

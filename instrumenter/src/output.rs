@@ -71,6 +71,11 @@ pub fn write_boot_jar<'a>(
         .map(|(name, bytes)| (format!("{name}.class"), bytes))
         .collect();
     entries.insert(MARKER.to_owned(), marker.as_bytes());
+    replace_jar(out, &entries)
+}
+
+/// Writes a jar in one step, with its entries in the order of their names.
+pub fn replace_jar(out: &Path, entries: &BTreeMap<String, &[u8]>) -> Result<(), Error> {
     write_jar(entries.iter().map(|(name, &bytes)| (name.as_str(), bytes)))
         .and_then(|jar| replace(out, &jar))
         .map_err(unwritable(out))

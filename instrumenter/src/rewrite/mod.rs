@@ -53,6 +53,34 @@ pub fn apply(
     Ok(hooks)
 }
 
+/// Applies those of `rules` that name `class`, a class from outside the JDK.
+pub fn apply_to_class<'r>(
+    rules: impl Iterator<Item = &'r Rule>,
+    class: &str,
+    classes: &mut Classes,
+) -> Result<(), Error> {
+    let constants = Constants {
+        api: "",
+        apis: "",
+        jdk: "",
+    };
+    for rule in rules.filter(|rule| rule.classes.iter().any(|named| named == class)) {
+        match &rule.action {
+            Action::Field { name, of } => classes.add_field(class, name, of),
+            Action::Hook(hooking) => {
+                hook_class(class, hooking, rule.optional, constants, classes).map(drop)
+            }
+        }
+        .map_err(|problem| {
+            problem.into_error(|reason| Error::Framework {
+                class: dotted(class),
+                reason: format!("{}: {reason}", rule.label),
+            })
+        })?;
+    }
+    Ok(())
+}
+
 fn apply_rule(
     rule: &Rule,
     constants: Constants,
