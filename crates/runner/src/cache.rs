@@ -6,12 +6,12 @@ use std::time::UNIX_EPOCH;
 use std::{env, io};
 
 use etcetera::BaseStrategy;
-use jriffle_instrumenter::{BUILD_ID, Jdk, Options, instrument};
+use jriffle_instrumenter::{BUILD_ID, Jdk, Options, instrument, write_agent_jar};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Cache {
     folder: PathBuf,
 }
@@ -50,6 +50,30 @@ impl Cache {
         })?;
         if !is_whole(&jar) {
             instrument(&jdk.source, &jar, &Options::default())?;
+        }
+        Ok(jar)
+    }
+
+    /// The test agent. Beside it is the path of this program, which the agent calls back even from an IDE.
+    pub fn agent_jar(&self) -> Result<PathBuf, Error> {
+        let folder = self.folder.join(format!("agent-{BUILD_ID}"));
+        let jar = folder.join("agent.jar");
+        let unwritable = |cause| Error::Cache {
+            folder: self.folder.clone(),
+            cause,
+        };
+        let program = env::current_exe().map_err(unwritable)?;
+        let program = program.as_os_str().as_encoded_bytes();
+        let is_current = || {
+            is_whole(&jar) && fs::read(folder.join("jriffle")).is_ok_and(|known| known == program)
+        };
+        if !is_current() {
+            let _lock = self.lock().map_err(unwritable)?;
+            fs::create_dir_all(&folder).map_err(unwritable)?;
+            fs::write(folder.join("jriffle"), program).map_err(unwritable)?;
+            if !is_whole(&jar) {
+                write_agent_jar(&jar)?;
+            }
         }
         Ok(jar)
     }

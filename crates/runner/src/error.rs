@@ -21,6 +21,43 @@ pub enum Error {
     Cache { folder: PathBuf, cause: io::Error },
     #[error("the JVM would split the path {} at its path separator", .0.display())]
     SeparatorInPath(PathBuf),
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot save the results: {0}")]
+    Save(io::Error),
+    #[error("there is no Maven or Gradle build in {}", .0.display())]
+    NoBuild(PathBuf),
+    #[error("cannot find the program {}, or it is not executable", .0.display())]
+    CommandNotFound(PathBuf),
+    #[error("the build failed without shuffling:{said}")]
+    BuildFailed { said: String, log: PathBuf },
+    #[error("no test ran{}{said}", matching(filter))]
+    NoTests {
+        filter: Vec<String>,
+        said: String,
+        log: PathBuf,
+    },
+    #[error("no test ran, because the set-up of {class} fails without shuffling: {said}")]
+    SetUpFailed { class: String, said: String },
+    #[error("the tests ran inside the build tool's own JVM, which is never shuffled")]
+    NotForked { setting: &'static str },
+    #[error("the tests left no receipt for {id}, so that execution proves nothing:{said}")]
+    NoReceipt {
+        id: jriffle_model::ExecutionId,
+        said: String,
+        log: PathBuf,
+    },
+    #[error("jriffle's agent could not follow the tests: {0}")]
+    Agent(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+fn matching(filter: &[String]) -> String {
+    match filter {
+        [] => String::new(),
+        _ => format!(" that matches {}", filter.join(", ")),
+    }
 }
 
 impl Error {
@@ -28,6 +65,30 @@ impl Error {
     pub fn help(&self) -> Option<String> {
         let help = match self {
             Self::Instrument(error) => return error.help(),
+            Self::Interrupted => return None,
+            Self::BuildFailed { log, .. } | Self::NoReceipt { log, .. } => {
+                return Some(format!("the whole output is in {}", log.display()));
+            }
+            Self::NoTests { filter, log, .. } if filter.is_empty() => {
+                return Some(format!(
+                    "jriffle follows JUnit 4, JUnit 5 and TestNG; check that the build does not skip its tests or replace JAVA_TOOL_OPTIONS. Its output is in {}",
+                    log.display()
+                ));
+            }
+            Self::NoTests { .. } => {
+                "name tests as package.Class#method; the package or the method may be left out, and * matches any text"
+            }
+            Self::SetUpFailed { .. } => "make the tests pass on the stock JDK first",
+            Self::NotForked { setting } => setting,
+            Self::NoBuild(_) | Self::CommandNotFound(_) => {
+                "give the command that runs the tests after --, such as `jriffle test -- ant test`"
+            }
+            Self::Write { .. } | Self::Save(_) => {
+                "check that the disk is not full and that the folder is writable"
+            }
+            Self::Agent(_) => {
+                "check that the test framework is JUnit 4.11 or later, JUnit 5 or later, or TestNG 6 or later"
+            }
             Self::ProgramNotFound(_) => {
                 "put a JDK's bin folder on the PATH, or give the full path of `java`"
             }
@@ -37,7 +98,7 @@ impl Error {
             }
             Self::UnknownHome { .. } => "give the full path of the JDK's own bin/java",
             Self::Start { .. } | Self::Read { .. } => {
-                "check that the JDK is complete, and built for this machine"
+                "check that the file is complete, and built for this machine"
             }
             Self::NoCache | Self::Cache { .. } | Self::SeparatorInPath(_) => {
                 "set JRIFFLE_CACHE_DIR to a writable folder whose path could be on a class path"

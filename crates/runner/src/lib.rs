@@ -1,13 +1,25 @@
-//! Starts JVMs on the shuffled class library.
+//! Starts JVMs and builds on the shuffled class library.
 
+mod build;
 mod cache;
 mod error;
+mod explore;
 mod java;
 mod launch;
+mod parallel;
 mod process;
+mod project;
+mod replay;
+mod session;
+mod suite;
+mod supervise;
 
 pub use cache::Cache;
 pub use error::Error;
+pub use explore::{Exploration, explore};
 pub use java::Java;
 pub use launch::{Invocation, Shuffle};
 pub use process::hand_over;
+pub use project::{Observer, Progress, Project, shell_word};
+pub use replay::{IdeFlags, Replay, Replayed, replay};
+pub use session::{jvm_arguments, relaunch};

@@ -3,7 +3,7 @@
 mod options;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(crate) mod words;
 
 use std::collections::BTreeMap;
 use std::env;
@@ -157,7 +157,10 @@ impl Invocation {
     }
 
     pub fn command(&self, java: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(java);
+        self.applied_to(Command::new(java))
+    }
+
+    pub(crate) fn applied_to(&self, mut command: Command) -> Command {
         command.args(&self.arguments);
         for name in OPTION_VARIABLES {
             match self.variables.get(name).filter(|value| !value.is_empty()) {

@@ -18,7 +18,7 @@ pub fn hand_over(mut command: Command) -> Result<ExitCode, Error> {
 #[cfg(not(unix))]
 pub fn hand_over(mut command: Command) -> Result<ExitCode, Error> {
     // The console sends Ctrl-C to the program too; outlive it, to report its exit code.
-    let _ = ctrlc::set_handler(|| {});
+    super::catch_interrupts();
     let status = command.status().map_err(|cause| Error::Start {
         program: command.get_program().into(),
         cause,

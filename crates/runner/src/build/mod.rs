@@ -1,0 +1,139 @@
+//! The command that runs a project's tests, and how the agent gets into its test JVMs.
+
+mod gradle;
+mod maven;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::session::Session;
+use crate::{Error, Project};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    Maven,
+    Gradle,
+    /// Ant, a script, a console launcher: anything that starts JVMs.
+    Other,
+}
+
+#[derive(Debug)]
+pub struct Build {
+    pub tool: Tool,
+    program: PathBuf,
+    arguments: Vec<OsString>,
+    folder: PathBuf,
+}
+
+impl Build {
+    pub fn of(project: &Project) -> Result<Self, Error> {
+        let folder = project.folder.clone();
+        let (program, arguments) = match project.command.split_first() {
+            Some((program, arguments)) => (program.into(), arguments.to_vec()),
+            None if maven::is_in(&folder) => {
+                (wrapper_or(&folder, "mvnw", "mvn"), maven::goals(&folder))
+            }
+            None if gradle::is_in(&folder) => (
+                wrapper_or(&folder, "gradlew", "gradle"),
+                vec!["test".into()],
+            ),
+            None => return Err(Error::NoBuild(folder)),
+        };
+        let program = which::which_in(&program, std::env::var_os("PATH"), &folder)
+            .map_err(|_| Error::CommandNotFound(program))?;
+        let tool = match program.file_stem().and_then(|stem| stem.to_str()) {
+            Some("mvn" | "mvnw") => Tool::Maven,
+            Some("gradle" | "gradlew") => Tool::Gradle,
+            _ => Tool::Other,
+        };
+        Ok(Self {
+            tool,
+            program,
+            arguments,
+            folder,
+        })
+    }
+
+    /// The main classes of test JVMs that are known before any has run.
+    pub fn test_mains(&self) -> Vec<String> {
+        match self.tool {
+            Tool::Maven => vec![maven::TEST_MAIN.to_owned()],
+            Tool::Gradle | Tool::Other => Vec::new(),
+        }
+    }
+
+    /// The command, with the session's agent on its way into every test JVM.
+    pub fn command(&self, session: &Session) -> Result<Command, Error> {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder);
+        match self.tool {
+            Tool::Gradle => command.args(gradle::options(session)?),
+            // No POM or script can override this variable by accident, as it can an argLine.
+            Tool::Maven => command
+                .args(maven::options(&self.arguments, session.is_stock()))
+                .envs([session.tool_options()]),
+            Tool::Other => command.envs([session.tool_options()]),
+        };
+        command.args(&self.arguments);
+        Ok(command)
+    }
+}
+
+/// The setting to change, if `main` is a build tool's own.
+pub fn forking_setting(main: &str) -> Option<&'static str> {
+    match main {
+        _ if main.starts_with("org.codehaus.plexus.classworlds.")
+            || main.starts_with("org.apache.maven.wrapper.") =>
+        {
+            Some(
+                "set Surefire's forkCount to 1 or more, for example with `-- mvn test -DforkCount=1`",
+            )
+        }
+        _ if main.starts_with("org.apache.tools.ant.launch.")
+            || main == "org.apache.tools.ant.Main" =>
+        {
+            Some("set fork=\"true\" on Ant's <junit> task, or add <fork/> to <junitlauncher>")
+        }
+        _ => None,
+    }
+}
+
+/// A module's wrapper is at the top of its build.
+fn wrapper_or(folder: &Path, wrapper: &str, installed: &str) -> PathBuf {
+    let in_build = |folder: &&Path| maven::is_in(folder) || gradle::is_in(folder);
+    let mut wrappers = folder
+        .ancestors()
+        .take_while(in_build)
+        .map(|folder| folder.join(wrapper));
+    wrappers
+        .find_map(|path| which::which(path).ok())
+        .unwrap_or_else(|| installed.into())
+}
+
+/// The lines of a log that say why it failed, or else its last ones.
+pub fn complaint(log: &Path) -> String {
+    const SHOWN: usize = 12;
+    let bytes = fs::read(log).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let said =
+        |line: &&str| !line.trim().is_empty() && !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
+    let lines: Vec<&str> = text.lines().filter(said).collect();
+    let markers = [
+        "COMPILATION ERROR",
+        ": error: ",
+        "* What went wrong:",
+        "BUILD FAILURE",
+        "BUILD FAILED",
+    ];
+    let marked = markers
+        .iter()
+        .find_map(|marker| lines.iter().position(|line| line.contains(marker)));
+    let shown = lines[marked.unwrap_or(lines.len().saturating_sub(SHOWN))..].iter();
+    let shown = shown.filter(|line| marked.is_none() || !line.starts_with("[INFO]"));
+    shown
+        .take(SHOWN)
+        .flat_map(|line| ["\n  | ", line])
+        .collect()
+}

@@ -1,0 +1,75 @@
+//! Process trees.
+
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+use crate::Error;
+
+/// A child in a process group, or a job object, of its own.
+pub struct Tree {
+    program: PathBuf,
+    child: Box<dyn ChildWrapper>,
+}
+
+impl Tree {
+    pub fn start(command: Command) -> Result<Self, Error> {
+        super::catch_interrupts();
+        let program = PathBuf::from(command.get_program());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        match command.spawn() {
+            Ok(child) => Ok(Self { program, child }),
+            Err(cause) => Err(Error::Start { program, cause }),
+        }
+    }
+
+    /// None while it runs.
+    pub fn status(&mut self) -> Result<Option<ExitStatus>, Error> {
+        self.child.try_wait().map_err(|cause| Error::Start {
+            program: self.program.clone(),
+            cause,
+        })
+    }
+
+    pub fn end(&mut self) {
+        // It fails only if all of them have already ended.
+        let _ = self.child.kill();
+    }
+}
+
+/// Ends a process that need not be our child, with its descendants. Says whether it was still running.
+///
+/// One that started after `known_at` has only inherited the number, and is spared.
+pub fn end_tree_of(pid: u32, known_at: SystemTime) -> bool {
+    let known_at = known_at
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_secs();
+    let Ok(mut system) = System::new() else {
+        return false;
+    };
+    let details = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, false, details);
+    let root = system.process(Pid::from_u32(pid));
+    let root = root.filter(|root| {
+        pid != 0 && root.start_time() <= known_at + 1 && root.status() != ProcessStatus::Zombie
+    });
+    let mut doomed = Vec::from_iter(root);
+    while let Some(process) = doomed.pop() {
+        doomed.extend(
+            system
+                .processes()
+                .values()
+                .filter(|child| child.parent() == Some(process.pid())),
+        );
+        process.kill();
+    }
+    root.is_some()
+}

@@ -1,0 +1,106 @@
+//! What the user asked to have tested, and how we tell them about it.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jriffle_model::{ExecutionId, Results, TestName};
+
+#[derive(Debug, Clone)]
+pub struct Project {
+    pub folder: PathBuf,
+    /// Empty to find the Maven or Gradle build in `folder`.
+    pub command: Vec<OsString>,
+    /// Patterns of test names.
+    pub filter: Vec<String>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    /// How long one test may take. Without it, the limit derives from the stock run.
+    pub timeout: Option<Duration>,
+    pub jobs: usize,
+    /// Receives the output of builds and test JVMs.
+    pub logs: PathBuf,
+}
+
+pub enum Progress<'a> {
+    Phase(&'a str),
+    /// Over the whole schedule. The total is known after the stock run.
+    Tests {
+        done: u64,
+        total: Option<u64>,
+    },
+    /// Worth keeping on the screen.
+    Line(&'a str),
+}
+
+pub trait Observer: Sync {
+    fn progress(&self, progress: Progress);
+    fn save(&self, results: &Results) -> io::Result<()>;
+}
+
+impl Project {
+    /// The command that replays `test` after the tests that it needs, from a fresh clone too.
+    pub(crate) fn replay_command(
+        &self,
+        id: ExecutionId,
+        test: &TestName,
+        needs: &[TestName],
+        more: &[String],
+    ) -> String {
+        let mut words: Vec<OsString> = vec![
+            "jriffle".into(),
+            "replay".into(),
+            id.to_string().into(),
+            (&test.0).into(),
+        ];
+        let mut option = |name: &str, value: &str| words.extend([name.into(), value.into()]);
+        for pattern in patterns(needs) {
+            option("--after", pattern);
+        }
+        for (name, list) in [("--include", &self.include), ("--exclude", &self.exclude)] {
+            if !list.is_empty() {
+                option(name, &list.join(","));
+            }
+        }
+        if let Some(timeout) = self.timeout {
+            option("--timeout", &timeout.as_secs_f64().to_string());
+        }
+        words.extend(more.iter().map(Into::into));
+        if !self.command.is_empty() {
+            words.push("--".into());
+            words.extend(self.command.iter().cloned());
+        }
+        let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
+        words.join(" ")
+    }
+}
+
+/// The tests by name, else by class, else all of them: the first that is short enough to read.
+fn patterns(tests: &[TestName]) -> Vec<&str> {
+    const READABLE: usize = 6;
+    [TestName::method, TestName::class]
+        .into_iter()
+        .map(|part| {
+            let mut names: Vec<&str> = tests.iter().map(part).collect();
+            names.dedup();
+            names
+        })
+        .find(|names| names.len() <= READABLE)
+        .unwrap_or(vec!["*"])
+}
+
+/// `word`, quoted if need be so that it can be pasted into a shell.
+pub fn shell_word(word: &OsStr) -> String {
+    let word = word.to_string_lossy();
+    let plain =
+        |c: char| c.is_alphanumeric() || "-_=+:,./".contains(c) || (cfg!(windows) && c == '\\');
+    if !word.is_empty() && word.chars().all(plain) {
+        word.into_owned()
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        // Quoting fails only on a NUL, which no argument can hold.
+        shlex::try_quote(&word).unwrap_or_default().into_owned()
+    }
+}

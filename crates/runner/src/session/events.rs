@@ -1,0 +1,65 @@
+//! The lines that the agent writes.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jriffle_model::{ExecutionId, Failure, TestName};
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    Jvm(Jvm),
+    Launch(Launch),
+    Start(Start),
+    End(End),
+    Error { message: String },
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Jvm {
+    pub pid: u32,
+    #[serde(default)]
+    pub main: Option<String>,
+    pub java_home: PathBuf,
+    pub jdk: String,
+    pub folder: PathBuf,
+    pub id: Option<ExecutionId>,
+}
+
+/// What it takes to start a test JVM again without its build tool.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Launch {
+    pub arguments: Vec<String>,
+    pub class_path: Vec<PathBuf>,
+    pub properties: BTreeMap<String, String>,
+    pub environment: BTreeMap<String, String>,
+    pub assertions: bool,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Start {
+    pub name: TestName,
+    pub root: Option<String>,
+    pub framework: String,
+    pub display: Option<String>,
+    #[serde(default)]
+    pub unshuffled: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct End {
+    pub name: TestName,
+    pub outcome: Outcome,
+    #[serde(default)]
+    pub choices: u64,
+    pub failure: Option<Failure>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Skipped,
+    Passed,
+    Failed,
+}

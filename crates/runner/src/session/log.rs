@@ -1,0 +1,121 @@
+//! One test JVM's events, read as they are written.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::PathBuf;
+
+use jriffle_model::{Failure, FailureKind};
+
+use super::events::{Event, Jvm, Launch, Outcome, Start};
+
+/// A test or a class that started.
+#[derive(Debug, Clone)]
+pub struct Record {
+    pub start: Start,
+    /// `Skipped` until it ends.
+    pub outcome: Outcome,
+    pub failure: Option<Box<Failure>>,
+}
+
+#[derive(Debug, Default)]
+pub struct JvmLog {
+    path: PathBuf,
+    read: u64,
+    pub jvm: Jvm,
+    pub launch: Option<Launch>,
+    /// In the order that they started.
+    pub records: Vec<Record>,
+    /// The indices of the records that have not ended.
+    open: Vec<usize>,
+    pub tests_ended: u64,
+    pub choices: u64,
+    pub error: Option<String>,
+    /// It ended with tests still open.
+    pub cut_short: bool,
+}
+
+impl JvmLog {
+    pub fn new(path: PathBuf) -> Self {
+        Self {
+            path,
+            ..Self::default()
+        }
+    }
+
+    /// Takes in the whole lines that are new, and says whether there were any.
+    pub fn catch_up(&mut self) -> io::Result<bool> {
+        if fs::metadata(&self.path)?.len() <= self.read {
+            return Ok(false);
+        }
+        let mut file = File::open(&self.path)?;
+        file.seek(io::SeekFrom::Start(self.read))?;
+        let mut new = Vec::new();
+        file.read_to_end(&mut new)?;
+        let before = self.read;
+        for line in new
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter(|line| line.ends_with(b"\n"))
+        {
+            self.read += line.len() as u64;
+            self.take(serde_json::from_slice(line)?);
+        }
+        Ok(self.read > before)
+    }
+
+    fn take(&mut self, event: Event) {
+        match event {
+            Event::Jvm(jvm) => self.jvm = jvm,
+            Event::Launch(launch) => self.launch = Some(launch),
+            Event::Error { message } => self.error = Some(message),
+            Event::Start(start) => {
+                self.open.push(self.records.len());
+                self.records.push(Record {
+                    start,
+                    outcome: Outcome::Skipped,
+                    failure: None,
+                });
+            }
+            Event::End(end) => {
+                self.choices = self.choices.max(end.choices);
+                if let Some(at) = self
+                    .open
+                    .iter()
+                    .rposition(|&index| self.records[index].start.name == end.name)
+                {
+                    let record = &mut self.records[self.open.remove(at)];
+                    record.outcome = end.outcome;
+                    record.failure = (end.outcome == Outcome::Failed)
+                        .then(|| end.failure.unwrap_or_default().into());
+                    self.tests_ended += u64::from(!end.name.is_class());
+                }
+            }
+        }
+    }
+
+    /// The JVM is gone. Fails the tests that were running or, if none was, the innermost class.
+    pub fn close(&mut self, kind: FailureKind, message: &str) {
+        let open = std::mem::take(&mut self.open);
+        let name = |index: usize| &self.records[index].start.name;
+        let has_open_invocation = |index: usize| {
+            open.iter()
+                .any(|&other| other != index && name(other).method() == name(index).0)
+        };
+        let mut blamed: Vec<usize> = open
+            .iter()
+            .copied()
+            .filter(|&index| !name(index).is_class() && !has_open_invocation(index))
+            .collect();
+        if blamed.is_empty() {
+            blamed.extend(open.last());
+        }
+        self.cut_short |= !open.is_empty();
+        for index in blamed {
+            self.records[index].outcome = Outcome::Failed;
+            self.records[index].failure = Some(Box::new(Failure {
+                kind,
+                message: message.to_owned(),
+                ..Failure::default()
+            }));
+        }
+    }
+}
