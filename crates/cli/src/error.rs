@@ -4,6 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
+use jriffle_report::harmless_lines;
+
+use crate::config;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -11,6 +14,20 @@ pub enum Error {
     Instrument(#[from] jriffle_instrumenter::Error),
     #[error(transparent)]
     Runner(#[from] jriffle_runner::Error),
+    #[error(transparent)]
+    Report(#[from] jriffle_report::Error),
+    #[error("cannot read {file}: {0}", file = config::FILE)]
+    ReadConfig(io::Error),
+    #[error("{file}:{line}: {problem}", file = config::FILE)]
+    Config { line: usize, problem: String },
+    #[error("cannot tell the current folder: {0}")]
+    CurrentFolder(io::Error),
+    #[error("--write-baseline needs a file to write")]
+    BaselineUnnamed,
+    #[error("with a random seed, each shard would follow another schedule")]
+    RandomShards,
+    #[error("the results are incomplete: {0}")]
+    Incomplete(String),
     #[error("cannot write to stdout: {0}")]
     Stdout(io::Error),
     #[error("cannot write the demo program to a temporary folder: {0}")]
@@ -25,23 +42,35 @@ pub enum Error {
 /// Prints `error` and gives its exit code.
 pub fn report(error: Error) -> ExitCode {
     const NOT_DONE: u8 = 2;
+    const INTERRUPTED: u8 = 130;
+    let not_done = |help: &str| (NOT_DONE, Some(help.to_owned()));
     let (code, help) = match &error {
         // The reader has all that it wants, as in `jriffle apis | head`.
         Error::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Error::Stdout(_) => (NOT_DONE, None),
+        Error::Stdout(_) | Error::CurrentFolder(_) => (NOT_DONE, None),
         Error::Instrument(cause) => (NOT_DONE, cause.help()),
+        Error::Report(cause) => (NOT_DONE, cause.help()),
+        Error::ReadConfig(_) => not_done("it must be a readable file, saved as UTF-8"),
+        Error::Config { .. } => {
+            not_done("each key is a flag of `jriffle test`, as in `runs = 5` or `mode = \"full\"`")
+        }
+        Error::BaselineUnnamed => not_done("add --baseline jriffle-baseline.txt"),
+        Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),
+        Error::Incomplete(_) => {
+            not_done("let `jriffle test` run to its end, and give `jriffle report` every shard")
+        }
+        Error::Runner(cause @ jriffle_runner::Error::Interrupted) => (INTERRUPTED, cause.help()),
         Error::Runner(cause) => (NOT_DONE, cause.help()),
-        Error::DemoFiles(_) => (NOT_DONE, Some("set TMPDIR to a writable folder".to_owned())),
-        Error::DemoSurprise { .. } => (
-            NOT_DONE,
-            Some("try another JDK with --java-home".to_owned()),
-        ),
+        Error::DemoFiles(_) => not_done("set TMPDIR to a writable folder"),
+        Error::DemoSurprise { .. } => not_done("try another JDK with --java-home"),
     };
     let red = AnsiColor::Red.on_default().bold();
     let cyan = AnsiColor::Cyan.on_default().bold();
-    let mut message = format!("{red}error:{red:#} {}\n", with_causes(&error));
+    // An error may quote a build's output or a damaged file.
+    let problem = harmless_lines(&with_causes(&error));
+    let mut message = format!("{red}error:{red:#} {problem}\n");
     if let Some(help) = help {
         message += &format!("{cyan}help:{cyan:#} {help}\n");
     }

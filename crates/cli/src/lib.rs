@@ -1,8 +1,13 @@
 //! The two binaries: arguments in, exit code out.
 
 mod commands;
+mod conclusion;
+mod config;
 mod error;
 mod output;
+mod progress;
+mod project;
+mod values;
 
 use std::process::ExitCode;
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use jriffle_instrumenter::{Options, Summary, instrument};
-use jriffle_runner::Invocation;
+use jriffle_runner::{Invocation, shell_word};
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::output::{Output, Report, shell_word};
+use crate::output::{Output, Report};
 
 #[derive(clap::Args)]
 pub struct Args {

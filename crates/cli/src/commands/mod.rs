@@ -1,9 +1,15 @@
 //! One module per command.
 
 mod apis;
+mod completions;
 mod demo;
 pub mod instrument;
+mod rewrite;
+mod relaunch;
+mod replay;
+mod report;
 mod run;
+mod test;
 
 use std::process::ExitCode;
 
@@ -13,21 +19,42 @@ use crate::error::Error;
 pub enum Command {
     /// Watch a test pass on the stock JDK, fail shuffled, and fail again from its ID
     Demo(demo::Args),
+    /// Find the tests of a Maven, Gradle or other build that depend on an unspecified order
+    Test(test::Args),
+    /// Run tests again under an execution ID
+    Replay(replay::Args),
+    /// Show the results of `jriffle test` again, or merge those of its shards
+    Report(report::Args),
     /// Run a java command on the shuffled JDK
     Run(run::Args),
     /// List the APIs whose result the Java specification leaves open
     Apis(apis::Args),
     /// Write the boot jar for a JDK, to pass to java yourself
     Instrument(instrument::Args),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
+    #[command(name = "__rewrite", hide = true)]
+    Rewrite(rewrite::Args),
+    #[command(name = "__relaunch", hide = true)]
+    Relaunch(relaunch::Args),
+    #[command(name = "__jvm-arguments", hide = true)]
+    JvmArguments(relaunch::GradleArgs),
 }
 
 impl Command {
     pub fn run(self) -> Result<ExitCode, Error> {
         match self {
             Self::Demo(args) => demo::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Report(args) => report::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Replay(args) => replay::run(args),
+            Self::Relaunch(args) => relaunch::run(args),
+            Self::JvmArguments(args) => relaunch::jvm_arguments(args),
             Self::Run(args) => run::run(args),
             Self::Apis(args) => apis::run(args),
             Self::Instrument(args) => instrument::run(args),
+            Self::Rewrite(args) => rewrite::run(args),
         }
     }
 }

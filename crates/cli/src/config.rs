@@ -1,0 +1,128 @@
+//! `jriffle.toml`: a project's defaults for the flags.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{fs, io};
+
+use clap::ValueEnum;
+use jriffle_model::{Mode, Shard};
+use jriffle_report::Folder;
+use toml::{Spanned, Value};
+
+use crate::error::Error;
+use crate::output::Format;
+use crate::values::{self, SeedChoice};
+
+pub const FILE: &str = "jriffle.toml";
+const KEYS: &str = "runs, seed, mode, shard, tests, include, exclude, timeout, jobs, baseline, out, format and command";
+
+#[derive(Default)]
+pub struct Config {
+    pub runs: Option<usize>,
+    pub seed: Option<SeedChoice>,
+    pub mode: Option<Mode>,
+    pub shard: Option<Shard>,
+    pub tests: Vec<String>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub timeout: Option<Duration>,
+    pub jobs: Option<usize>,
+    pub baseline: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    pub format: Option<Format>,
+    pub command: Vec<String>,
+}
+
+impl Config {
+    /// From the current folder. Without the file, nothing is set.
+    pub fn load() -> Result<Self, Error> {
+        match fs::read_to_string(FILE) {
+            Ok(text) => Self::parse(text.trim_start_matches('\u{feff}')),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(cause) => Err(Error::ReadConfig(cause)),
+        }
+    }
+
+    /// The results folder, given the value of `--out`.
+    pub fn out(&self, flag: Option<&PathBuf>) -> PathBuf {
+        let out = flag.or(self.out.as_ref()).cloned();
+        out.unwrap_or_else(|| Folder::DEFAULT.into())
+    }
+
+    fn parse(text: &str) -> Result<Self, Error> {
+        let line_at = |offset| text.bytes().take(offset).filter(|b| *b == b'\n').count() + 1;
+        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+            let line = line_at(error.span().map_or(0, |span| span.start));
+            let source = text.lines().nth(line - 1).unwrap_or_default().trim();
+            let problem = format!("{}, in `{source}`", error.message());
+            Error::Config { line, problem }
+        })?;
+        let mut entries = Vec::from_iter(table);
+        entries.sort_by_key(|(key, _)| key.span().start);
+        let mut config = Self::default();
+        for (key, value) in entries {
+            config
+                .set(key.get_ref(), &value)
+                .map_err(|problem| Error::Config {
+                    line: line_at(key.span().start),
+                    problem: format!("key `{}`: {problem}", key.get_ref()),
+                })?;
+        }
+        Ok(config)
+    }
+
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        match key {
+            "runs" => self.runs = Some(values::runs(&scalar(value)?)?),
+            "seed" => self.seed = Some(values::seed(&scalar(value)?)?),
+            "mode" => self.mode = Some(values::parsed(&string(value)?)?),
+            "shard" => self.shard = Some(values::shard(&string(value)?)?),
+            "tests" => self.tests = strings(value)?,
+            "include" => self.include = strings(value)?,
+            "exclude" => self.exclude = strings(value)?,
+            "timeout" => self.timeout = Some(values::seconds(&scalar(value)?)?),
+            "jobs" => self.jobs = Some(values::jobs(&scalar(value)?)?),
+            "baseline" => self.baseline = Some(path(value)?),
+            "out" => self.out = Some(path(value)?),
+            "format" => self.format = Some(Format::from_str(&string(value)?, false)?),
+            "command" if value.is_array() => self.command = strings(value)?,
+            "command" => return Err(r#"expected a list, such as ["mvn", "verify"]"#.to_owned()),
+            _ => return Err(format!("no such key; the keys are {KEYS}")),
+        }
+        Ok(())
+    }
+}
+
+/// The value as it would be typed after its flag.
+fn scalar(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        _ => Err(format!("expected a number, found {value}")),
+    }
+}
+
+fn string(value: &Value) -> Result<String, String> {
+    let text = value.as_str().map(str::to_owned);
+    text.ok_or_else(|| format!("expected a string, found {value}"))
+}
+
+fn path(value: &Value) -> Result<PathBuf, String> {
+    match string(value)? {
+        path if path.is_empty() => Err("the path is empty".to_owned()),
+        // TOML reads the `\t` of "build\test" as a tab.
+        path if path.contains(char::is_control) => {
+            Err("the path has a control character; write `/` for `\\`".to_owned())
+        }
+        path => Ok(path.into()),
+    }
+}
+
+fn strings(value: &Value) -> Result<Vec<String>, String> {
+    match value {
+        Value::Array(items) => items.iter().map(string).collect(),
+        _ => Ok(vec![string(value)?]),
+    }
+}

@@ -1,0 +1,97 @@
+//! Values that a flag and a key of jriffle.toml both take, checked in one place.
+
+use std::hash::{BuildHasher, RandomState};
+use std::str::FromStr;
+use std::time::Duration;
+
+use jriffle_model::{Seed, Shard};
+use jriffle_report::MAX_RUNS;
+
+const MAX_JOBS: usize = 1024;
+const MAX_SECONDS: f64 = 30.0 * 24.0 * 3600.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SeedChoice {
+    Fixed(Seed),
+    Random,
+}
+
+impl SeedChoice {
+    pub fn draw(self) -> Seed {
+        match self {
+            Self::Fixed(seed) => seed,
+            // 32 bits keep the IDs short.
+            Self::Random => Seed((RandomState::new().hash_one(()) >> 32).cast_signed()),
+        }
+    }
+}
+
+pub fn seed(text: &str) -> Result<SeedChoice, String> {
+    match text {
+        "random" => Ok(SeedChoice::Random),
+        _ => parsed(text)
+            .map(SeedChoice::Fixed)
+            .map_err(|problem| format!("{problem}, or `random`")),
+    }
+}
+
+pub fn runs(text: &str) -> Result<usize, String> {
+    up_to(MAX_RUNS, text)
+}
+
+pub fn jobs(text: &str) -> Result<usize, String> {
+    up_to(MAX_JOBS, text)
+}
+
+fn up_to(limit: usize, text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|n| (1..=limit).contains(n));
+    number.ok_or_else(|| format!("`{text}` is not a whole number from 1 to {limit}"))
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|s| (0.001..=MAX_SECONDS).contains(s));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("`{text}` is not a number of seconds from 0.001 to {MAX_SECONDS}"))
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    let shard: Shard = parsed(text)?;
+    if shard.count > MAX_RUNS {
+        return Err(format!("there can be at most {MAX_RUNS} shards"));
+    }
+    Ok(shard)
+}
+
+pub fn parsed<T: FromStr<Err: ToString>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: T::Err| error.to_string())
+}
+
+/// Splits each list at its commas, except those in the `[...]` of a test's name.
+pub fn split(lists: &[String]) -> Vec<String> {
+    let items = lists.iter().flat_map(|list| {
+        let mut depth = 0_usize;
+        list.split(move |c| {
+            match c {
+                '[' => depth += 1,
+                ']' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            c == ',' && depth == 0
+        })
+    });
+    let items = items.map(str::trim).filter(|item| !item.is_empty());
+    items.map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn commas_in_an_invocation_do_not_split() {
+        let items = super::split(&["A#b[1, [2,3]], C,".into(), "D".into()]);
+        assert_eq!(items, ["A#b[1, [2,3]]", "C", "D"]);
+    }
+}

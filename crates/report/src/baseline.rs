@@ -1,0 +1,225 @@
+//! The file of accepted findings: one `KIND SUBJECT` to a line.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use jriffle_model::{TestId, TestName, Verdict};
+
+use crate::store::replace;
+use crate::{Error, Report, harmless};
+
+const VERSION: u64 = 1;
+const NEW_FILE: &str = "\
+# Findings that jriffle accepts, so that only new ones fail the build.
+# Edit freely: --write-baseline keeps your comments.
+version 1
+";
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Entry {
+    /// A test, spelled as in the summary.
+    Test(String),
+}
+
+impl Entry {
+    fn test(module: &str, name: &str) -> Self {
+        let test = TestId {
+            module: module.to_owned(),
+            name: TestName(name.to_owned()),
+        };
+        // A space before `#` would start a comment.
+        let subject = harmless(&test.to_string()).replace(" #", " \\#");
+        Self::Test(subject.trim().to_owned())
+    }
+
+    /// An entry for a method accepts each of its invocations.
+    fn accepting(test: &TestId) -> [Self; 2] {
+        [&test.name.0, test.name.method()].map(|name| Self::test(&test.module, name))
+    }
+
+    fn line(&self) -> String {
+        match self {
+            Self::Test(subject) => format!("test {subject}"),
+        }
+    }
+}
+
+/// Lines are kept as they were typed, so that writing changes only what it must.
+struct Line {
+    text: String,
+    entry: Option<Entry>,
+}
+
+pub struct Baseline {
+    path: PathBuf,
+    lines: Vec<Line>,
+    line_end: &'static str,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        match fs::read_to_string(path) {
+            Ok(text) => Self::parse(path, &text),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                Err(Error::NoBaseline(path.to_owned()))
+            }
+            Err(cause) => Err(Error::Read {
+                path: path.to_owned(),
+                cause,
+            }),
+        }
+    }
+
+    pub fn read_or_new(path: &Path) -> Result<Self, Error> {
+        match Self::read(path) {
+            Err(Error::NoBaseline(_)) => Self::parse(path, ""),
+            read => read,
+        }
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, Error> {
+        let text = match text.trim_start_matches('\u{feff}') {
+            text if text.trim().is_empty() => NEW_FILE,
+            text => text,
+        };
+        let mut lines = Vec::new();
+        let mut versioned = false;
+        for (line, number) in text.lines().zip(1..) {
+            let wrong = |problem: String| Error::Baseline {
+                path: path.to_owned(),
+                line: number,
+                problem,
+            };
+            // A file with bare carriage returns would pass for one long comment.
+            if line.trim_end().contains('\r') {
+                return Err(wrong("lines must end in LF or CRLF".to_owned()));
+            }
+            let content = without_comment(line).trim();
+            let (kind, subject) = content
+                .split_once(char::is_whitespace)
+                .unwrap_or((content, ""));
+            let entry = match (kind, subject.trim()) {
+                ("", _) => None,
+                ("version", version) => {
+                    match version.parse() {
+                        Ok(VERSION) => versioned = true,
+                        Ok(found @ VERSION..) => {
+                            return Err(Error::Newer {
+                                path: path.to_owned(),
+                                format: "version",
+                                found,
+                                known: VERSION,
+                            });
+                        }
+                        _ => return Err(wrong(format!("`{version}` is not a version"))),
+                    }
+                    None
+                }
+                _ if !versioned => return Err(wrong("`version 1` must come first".to_owned())),
+                ("test", "") => return Err(wrong("`test` needs a name after it".to_owned())),
+                ("test", subject) => Some(Entry::Test(subject.to_owned())),
+                _ => return Err(wrong(format!("`{kind}` is not a kind of entry"))),
+            };
+            let text = line.to_owned();
+            lines.push(Line { text, entry });
+        }
+        if !versioned {
+            let text = format!("version {VERSION}");
+            lines.push(Line { text, entry: None });
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            lines,
+            line_end: if text.contains("\r\n") { "\r\n" } else { "\n" },
+        })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.lines.iter().filter_map(|line| line.entry.as_ref())
+    }
+
+    /// Marks the findings that this baseline accepts, and names its stale entries.
+    pub fn apply(&self, report: &mut Report) {
+        let entries: HashSet<_> = self.entries().collect();
+        for finding in &mut report.results.tests {
+            let accepting = Entry::accepting(&finding.test);
+            finding.accepted = finding.verdict == Verdict::OrderDependent
+                && accepting.iter().any(|entry| entries.contains(entry));
+        }
+        report.stale_baseline = self.stale(report).map(Entry::line).collect();
+    }
+
+    /// Only a whole run that could have seen the test fail says that it no longer does.
+    fn stale<'a>(&'a self, report: &Report) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        let results = &report.results;
+        let whole = results.shard.is_none() && report.gap().is_none();
+        let unproven: HashSet<_> = (results.tests.iter().map(|finding| &finding.test))
+            .chain(&results.knock_on)
+            .chain(&results.stock.not_run)
+            .flat_map(Entry::accepting)
+            .collect();
+        let selected = (whole && !results.filter.is_empty()).then(|| {
+            let tests = results.suite.iter();
+            let classes = tests
+                .clone()
+                .map(|t| Entry::test(&t.module, t.name.class()));
+            HashSet::<_>::from_iter(tests.flat_map(Entry::accepting).chain(classes))
+        });
+        self.entries().filter(move |entry| {
+            whole
+                && !unproven.contains(entry)
+                && selected.as_ref().is_none_or(|tests| tests.contains(entry))
+        })
+    }
+
+    /// Adds the new findings, drops the stale entries, and writes the file.
+    pub fn update(&mut self, report: &mut Report) -> Result<(), Error> {
+        self.apply(report);
+        let stale: HashSet<_> = self.stale(report).cloned().collect();
+        let mut new: Vec<_> = report
+            .order_dependent(false)
+            .map(|finding| Entry::test(&finding.test.module, &finding.test.name.0))
+            .collect();
+        new.sort();
+        let mut new = new.into_iter().peekable();
+        let added = |entry: Entry| Line {
+            text: entry.line(),
+            entry: Some(entry),
+        };
+        // Sorted insertion keeps two branches from both changing the last line.
+        let mut lines: Vec<Line> = Vec::new();
+        for line in self.lines.drain(..) {
+            if let Some(entry) = &line.entry {
+                // A comment stays with the entry below it.
+                let is_comment = |line: &Line| line.text.trim_start().starts_with('#');
+                let start = lines.iter().rposition(|line| !is_comment(line));
+                let start = start.map_or(0, |above| above + 1);
+                let earlier = std::iter::from_fn(|| new.next_if(|new| new < entry));
+                lines.splice(start..start, earlier.map(added));
+                if stale.contains(entry) {
+                    continue;
+                }
+            }
+            lines.push(line);
+        }
+        lines.extend(new.map(added));
+        self.lines = lines;
+
+        // Through a link, so that a shared baseline stays shared.
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        replace(&target, |out| {
+            let mut lines = self.lines.iter();
+            lines.try_for_each(|line| write!(out, "{}{}", line.text, self.line_end))
+        })?;
+        self.apply(report);
+        Ok(())
+    }
+}
+
+/// A `#` inside a word belongs to a test's name.
+fn without_comment(line: &str) -> &str {
+    let starts_word = |at: &usize| *at == 0 || line[..*at].ends_with([' ', '\t']);
+    let comment = line.match_indices('#').map(|(at, _)| at).find(starts_word);
+    &line[..comment.unwrap_or(line.len())]
+}

@@ -1,0 +1,148 @@
+//! What goes where in the results folder.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::store::{Store, cannot_write};
+use crate::{Error, Report, harmless, json};
+
+const GITIGNORE: &str = ".gitignore";
+const HTML: &str = "report.html";
+const JUNIT: &str = "junit.xml";
+const FAILURES: &str = "/failures";
+
+/// Locked for as long as it is open.
+pub struct Folder {
+    store: Store,
+    /// What the log folder held before the runner was let into it.
+    other_logs: Option<HashSet<String>>,
+}
+
+impl Folder {
+    pub const DEFAULT: &str = ".jriffle";
+
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let mut store = Store::open(path)?;
+        // `*` in a folder that the user shares with us would hide their files too.
+        let ours = store.is_empty() || path.ends_with(Self::DEFAULT);
+        if ours && !path.join(GITIGNORE).exists() {
+            store.write(GITIGNORE, |out| writeln!(out, "*"))?;
+        }
+        // Results that were copied here without the ledger.
+        if store.is_foreign(json::FILE)
+            && let Ok(results) = json::read(path)
+        {
+            let failures = results.executions.iter();
+            let failures = failures.map(|execution| format!("{}{FAILURES}", execution.id));
+            store.claim(failures.chain([json::FILE.to_owned()]))?;
+        }
+        Ok(Self {
+            store,
+            other_logs: None,
+        })
+    }
+
+    /// Fails now, rather than after the stock run, if a report would replace a file of the user's.
+    fn check_room(&self) -> Result<(), Error> {
+        let mut names = [json::FILE, HTML, JUNIT].into_iter();
+        match names.find(|name| self.store.is_foreign(name)) {
+            Some(name) => Err(Error::Foreign(self.store.root.join(name))),
+            None => Ok(()),
+        }
+    }
+
+    /// Removes what earlier runs wrote, so that none of it can pass for the next one's.
+    pub fn clear(&mut self) -> Result<(), Error> {
+        self.check_room()?;
+        self.store.remove(|name| name != GITIGNORE)
+    }
+
+    /// As [`Self::clear`], but the reports stay until [`Self::save`] has replaced them.
+    pub fn clear_details(&mut self) -> Result<(), Error> {
+        self.check_room()?;
+        self.store
+            .remove(|name| name.contains('/') && !name.ends_with(FAILURES))
+    }
+
+    /// Makes the folder for build output. Files that appear in it from now on count as jriffle's.
+    pub fn logs(&mut self) -> Result<PathBuf, Error> {
+        let path = self.store.root.join(self.logs_name());
+        fs::create_dir_all(&path).map_err(cannot_write(&path))?;
+        self.other_logs = Some(self.files_under(self.logs_name()).into_iter().collect());
+        std::path::absolute(&path).map_err(cannot_write(&path))
+    }
+
+    /// In a shared folder, the tests themselves may write to `logs`.
+    fn logs_name(&self) -> &'static str {
+        if self.store.owned.contains(GITIGNORE) {
+            "logs"
+        } else {
+            "jriffle-logs"
+        }
+    }
+
+    fn files_under(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.store.root.join(folder));
+        let mut files = Vec::new();
+        for entry in entries.into_iter().flatten().flatten() {
+            let name = format!("{folder}/{}", entry.file_name().display());
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                files.extend(self.files_under(&name));
+            } else {
+                files.push(name);
+            }
+        }
+        files
+    }
+
+    fn claim_logs(&mut self) -> Result<(), Error> {
+        let Some(others) = &self.other_logs else {
+            return Ok(());
+        };
+        let logs = self.files_under(self.logs_name()).into_iter();
+        self.store.claim(logs.filter(|log| !others.contains(log)))
+    }
+
+    pub fn html(&self) -> PathBuf {
+        self.store.root.join(HTML)
+    }
+
+    pub fn save(&mut self, report: &Report) -> Result<(), Error> {
+        self.check_room()?;
+        // First, because `jriffle report` can make the rest from it.
+        self.store
+            .write(json::FILE, |out| json::write(report, out))?;
+        self.save_failures(report)?;
+        //MORE
+        self.claim_logs()
+    }
+
+    fn save_failures(&mut self, report: &Report) -> Result<(), Error> {
+        let mut current = HashSet::new();
+        for execution in &report.results.executions {
+            let failed = execution.run.failed.iter();
+            let lines: BTreeSet<_> = failed.map(|f| harmless(&f.test.name.0) + "\n").collect();
+            if lines.is_empty() {
+                continue;
+            }
+            let name = format!("{}{FAILURES}", execution.id);
+            let text = String::from_iter(lines);
+            if !fs::read(self.store.root.join(&name)).is_ok_and(|old| old == text.as_bytes()) {
+                self.store
+                    .write(&name, |out| out.write_all(text.as_bytes()))?;
+            }
+            current.insert(name);
+        }
+        self.store
+            .remove(|name| name.ends_with(FAILURES) && !current.contains(name))
+    }
+}
+
+impl Drop for Folder {
+    /// A build that fails leaves logs and no results.
+    fn drop(&mut self) {
+        // At worst, the next run leaves these logs in place.
+        let _ = self.claim_logs();
+    }
+}

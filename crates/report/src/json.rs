@@ -1,0 +1,79 @@
+//! `report.json`, out and back in.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use jriffle_model::Results;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Report};
+
+pub const SCHEMA: u64 = 1;
+/// The longest schedule, and the most shards.
+pub const MAX_RUNS: usize = 100_000;
+pub(crate) const FILE: &str = "report.json";
+
+pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Document<'a> {
+        schema: u64,
+        #[serde(flatten)]
+        report: &'a Report,
+    }
+    let schema = SCHEMA;
+    serde_json::to_writer_pretty(&mut *out, &Document { schema, report })?;
+    writeln!(out)
+}
+
+/// Reads a results folder, or its `report.json`.
+pub fn read(source: &Path) -> Result<Results, Error> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "the results of `jriffle test`")]
+    struct Header {
+        schema: u64,
+    }
+    let path = if source.is_dir() {
+        source.join(FILE)
+    } else {
+        source.to_owned()
+    };
+    let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => Error::NoResults(path.clone()),
+        _ => Error::Read {
+            path: path.clone(),
+            cause,
+        },
+    })?;
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let damaged = |problem: String| Error::Damaged {
+        path: path.clone(),
+        problem,
+    };
+    // The schema first, since a newer one may have changed any other field.
+    let header: Header = serde_json::from_slice(bytes).map_err(|e| damaged(e.to_string()))?;
+    if header.schema > SCHEMA {
+        return Err(Error::Newer {
+            path,
+            format: "schema",
+            found: header.schema,
+            known: SCHEMA,
+        });
+    }
+    let results = serde_json::from_slice(bytes).map_err(|e| damaged(e.to_string()))?;
+    check(&results).map_err(damaged)?;
+    Ok(results)
+}
+
+fn check(results: &Results) -> Result<(), String> {
+    let runs = results.schedule.runs;
+    if !(1..=MAX_RUNS).contains(&runs) {
+        return Err(format!("a schedule cannot have {runs} runs"));
+    }
+    match results.shard {
+        Some(shard) if shard.count > MAX_RUNS || !(1..=shard.count).contains(&shard.index) => {
+            Err(format!("there can be no shard {shard}"))
+        }
+        _ => Ok(()),
+    }
+}

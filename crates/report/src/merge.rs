@@ -1,0 +1,133 @@
+//! Shards into the result of an unsharded run.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+
+use jriffle_model::{ExecutionId, Finding, Results, Shard, TestId, Verdict};
+
+use crate::{Error, Report};
+
+/// Each part comes with the place that it was read from. A single one stays as it is.
+///
+/// # Panics
+/// If there are no parts.
+pub fn merge(mut parts: Vec<(PathBuf, Results)>) -> Result<Report, Error> {
+    parts.sort_by_key(|(_, part)| part.shard.map(|shard| shard.index));
+    for pair in parts.windows(2) {
+        check(&pair[0], &pair[1])?;
+    }
+    let mut parts: Vec<_> = parts.into_iter().map(|(_, part)| part).collect();
+    let present = parts.iter().filter_map(|part| part.shard);
+    let present: HashSet<_> = present.map(|shard| shard.index).collect();
+    let count = parts[0].shard.map_or(0, |shard| shard.count);
+    let missing_shards: Vec<_> = (1..=count)
+        .filter(|index| !present.contains(index))
+        .map(|index| Shard { index, count })
+        .collect();
+    // A lone shard keeps its number, so that it can still be merged with the others.
+    let results = if parts.len() == 1 && count != 1 {
+        parts.remove(0)
+    } else {
+        combine(parts, missing_shards.is_empty())
+    };
+    Ok(Report {
+        missing_shards,
+        ..results.into()
+    })
+}
+
+fn check((first, a): &(PathBuf, Results), (second, b): &(PathBuf, Results)) -> Result<(), Error> {
+    let shard = a.shard.ok_or_else(|| Error::NotShard(first.clone()))?;
+    let other = b.shard.ok_or_else(|| Error::NotShard(second.clone()))?;
+    let (first, second) = (first.clone(), second.clone());
+    let difference = if flags(a) != flags(b) {
+        format!("one has `{}`, the other `{}`", flags(a), flags(b))
+    } else if shard.count != other.count {
+        format!("one is shard {shard}, the other {other}")
+    } else if let Some(test) = in_one_suite(a, b) {
+        format!("only one of them ran {test}")
+    } else if shard == other {
+        return Err(Error::DuplicateShard {
+            shard,
+            first,
+            second,
+        });
+    } else {
+        return Ok(());
+    };
+    Err(Error::DifferentRuns {
+        first,
+        second,
+        difference,
+    })
+}
+
+/// The command is left out, as its paths may differ between machines.
+fn flags(results: &Results) -> String {
+    let schedule = results.schedule;
+    let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
+    flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
+    flags.extend(results.filter.iter().map(|f| format!(" --tests {f}")));
+    flags
+}
+
+fn in_one_suite<'a>(a: &'a Results, b: &'a Results) -> Option<&'a TestId> {
+    if a.suite == b.suite {
+        return None;
+    }
+    let (a, b) = (BTreeSet::from_iter(&a.suite), BTreeSet::from_iter(&b.suite));
+    a.symmetric_difference(&b).next().copied()
+}
+
+fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
+    let positions: HashMap<_, _> = parts[0]
+        .schedule
+        .executions()
+        .into_iter()
+        .zip(0..)
+        .collect();
+    let position = |id: ExecutionId| positions.get(&id).copied().unwrap_or(usize::MAX);
+
+    let mut by_test = BTreeMap::<TestId, Vec<Finding>>::new();
+    let mut stock_failures = HashMap::<TestId, usize>::new();
+    let mut executions = Vec::new();
+    let mut knock_on = BTreeSet::new();
+    let mut notes = Vec::new();
+    for part in &mut parts {
+        for finding in part.tests.drain(..) {
+            let findings = by_test.entry(finding.test.clone()).or_default();
+            findings.push(finding);
+        }
+        for failed in &part.stock.failed {
+            *stock_failures.entry(failed.test.clone()).or_default() += 1;
+        }
+        executions.append(&mut part.executions);
+        knock_on.extend(part.knock_on.drain(..));
+        notes.append(&mut part.notes);
+    }
+    executions.sort_by_key(|execution| position(execution.id));
+    knock_on.retain(|test| !by_test.contains_key(test));
+    let mut said = HashSet::new();
+    notes.retain(|note| said.insert(note.clone()));
+
+    let tests = by_test.into_values().filter_map(|findings| {
+        // A confirmed dependence outranks another shard's doubt; then the earliest execution wins.
+        let rank = |f: &Finding| (f.verdict, f.only_in_full, f.id.map(position));
+        let mut finding = findings.into_iter().min_by_key(rank)?;
+        let failures = stock_failures.get(&finding.test);
+        if finding.verdict == Verdict::AlreadyFailing && failures.is_some_and(|n| *n < parts.len())
+        {
+            finding.verdict = Verdict::Flaky;
+        }
+        Some(finding)
+    });
+    Results {
+        shard: None,
+        complete: all_present && parts.iter().all(|part| part.complete),
+        executions,
+        tests: tests.collect(),
+        knock_on: knock_on.into_iter().collect(),
+        notes,
+        ..parts.swap_remove(0)
+    }
+}

@@ -1,0 +1,79 @@
+//! What every format shows, and what it all comes to.
+
+use jriffle_model::{Finding, Results, Shard, Verdict};
+use serde::Serialize;
+
+/// Its fields are the JSON document.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub results: Results,
+    /// Lines of the baseline that no longer accept anything.
+    pub stale_baseline: Vec<String>,
+    pub missing_shards: Vec<Shard>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    NothingNew,
+    /// Order-dependent tests that the baseline does not hold.
+    Findings,
+    /// No such test so far, but not everything ran.
+    Incomplete,
+}
+
+impl From<Results> for Report {
+    fn from(results: Results) -> Self {
+        Self {
+            results,
+            stale_baseline: Vec::new(),
+            missing_shards: Vec::new(),
+        }
+    }
+}
+
+impl Report {
+    pub fn outcome(&self) -> Outcome {
+        if self.order_dependent(false).next().is_some() {
+            Outcome::Findings
+        } else if self.gap().is_some() {
+            Outcome::Incomplete
+        } else {
+            Outcome::NothingNew
+        }
+    }
+
+    /// Why these results do not cover all that was asked for.
+    pub fn gap(&self) -> Option<String> {
+        let results = &self.results;
+        let scheduled = (0..results.schedule.runs)
+            .filter(|position| results.shard.is_none_or(|shard| shard.holds(*position)))
+            .count();
+        let ended = results.executions.len();
+        if !self.missing_shards.is_empty() {
+            let shards: Vec<_> = self.missing_shards.iter().map(Shard::to_string).collect();
+            Some(match &shards[..] {
+                [shard] => format!("shard {shard} is missing"),
+                _ => format!("shards {} are missing", shards.join(", ")),
+            })
+        } else if ended < scheduled {
+            Some(format!("only {ended} of {scheduled} executions ended"))
+        } else if !results.complete {
+            Some("the run stopped before every failure had a verdict".to_owned())
+        } else if results.suite.is_empty() {
+            Some("no test ran".to_owned())
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Finding> {
+        let findings = self.results.tests.iter();
+        findings.filter(move |finding| finding.verdict == verdict)
+    }
+
+    pub(crate) fn order_dependent(&self, accepted: bool) -> impl Iterator<Item = &Finding> {
+        self.with_verdict(Verdict::OrderDependent)
+            .filter(move |finding| finding.accepted == accepted)
+    }
+}

@@ -1,0 +1,141 @@
+//! Sentences that the formats share, so that they say the same.
+
+use std::collections::BTreeSet;
+
+use jriffle_model::{Failure, FailureKind, Finding, Mode};
+
+use crate::{Outcome, Report};
+
+/// `text` as one line that cannot move the cursor, set a colour or turn the writing direction.
+pub fn harmless(text: &str) -> String {
+    escape(text, &[])
+}
+
+/// As [`harmless`], but line ends and tabs stay.
+pub fn harmless_lines(text: &str) -> String {
+    escape(&text.replace("\r\n", "\n"), &['\n', '\t'])
+}
+
+fn escape(text: &str, kept: &[char]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        let separator_or_direction = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let not_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+        if (c.is_control() || separator_or_direction || not_xml) && !kept.contains(&c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+pub(crate) fn number(number: u128) -> String {
+    let mut digits = number.to_string();
+    for end in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(end, ',');
+    }
+    digits
+}
+
+/// `1 test`, `1,200 tests`.
+pub(crate) fn count(count: usize, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", number(count as u128))
+}
+
+pub(crate) fn headline(report: &Report) -> String {
+    let new = report.order_dependent(false).count();
+    let accepted = report.order_dependent(true).count();
+    let noun = match accepted {
+        0 => "order-dependent test",
+        _ => "new order-dependent test",
+    };
+    let mut headline = match report.outcome() {
+        Outcome::Findings if report.gap().is_some() => format!("{} so far", count(new, noun)),
+        Outcome::Findings => count(new, noun),
+        Outcome::Incomplete => "the results are incomplete".to_owned(),
+        Outcome::NothingNew => format!("no {noun}s"),
+    };
+    if accepted > 0 {
+        headline += &format!(", {} in the baseline", number(accepted as u128));
+    }
+    if let Some(shard) = report.results.shard {
+        headline += &format!(" (shard {shard})");
+    }
+    headline
+}
+
+/// What ran, by the receipts of the test JVMs.
+pub(crate) fn proof(report: &Report) -> String {
+    let results = &report.results;
+    let receipts = || results.executions.iter().flat_map(|e| &e.run.receipts);
+    let mut proof = format!(
+        "{}, {}",
+        count(results.suite.len(), "test"),
+        count(results.executions.len(), "execution")
+    );
+    let jdks: BTreeSet<_> = receipts().map(|receipt| receipt.jdk.as_str()).collect();
+    if !jdks.is_empty() {
+        proof += &format!(
+            ": {} choices in {} on JDK {}",
+            number(receipts().map(|receipt| u128::from(receipt.choices)).sum()),
+            count(receipts().count(), "test JVM"),
+            harmless(&Vec::from_iter(jdks).join(", "))
+        );
+    }
+    proof
+}
+
+pub(crate) fn notes(report: &Report) -> Vec<String> {
+    let results = &report.results;
+    let mut notes: Vec<_> = results.notes.iter().map(|note| harmless(note)).collect();
+    if results.schedule.mode == Some(Mode::Off) {
+        notes.push("Mode off is the control: no order was changed.".to_owned());
+    }
+    notes
+}
+
+/// What went wrong, without the stack. It may have several lines.
+pub(crate) fn message(failure: &Failure) -> String {
+    let what = match failure.kind {
+        FailureKind::Exception if failure.exception.is_empty() => "failed",
+        FailureKind::Exception => &failure.exception,
+        FailureKind::Timeout => "timed out",
+        FailureKind::Exit => "the JVM ended during the test",
+    };
+    harmless_lines(&match failure.message.trim() {
+        "" => what.to_owned(),
+        message => format!("{what}: {message}"),
+    })
+}
+
+/// The conditions under which a finding fails.
+pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
+    const NAMED: usize = 5;
+    let mut remarks = Vec::new();
+    if finding.only_in_full {
+        remarks.push(
+            "Fails only in mode full: it assumes that two traversals of one collection agree."
+                .to_owned(),
+        );
+    }
+    if !finding.needs.is_empty() {
+        let names = finding.needs.iter().take(NAMED);
+        let mut names = Vec::from_iter(names.map(|name| harmless(&name.0))).join(", ");
+        if finding.needs.len() > NAMED {
+            names += &format!(" and {}", count(finding.needs.len() - NAMED, "more test"));
+        }
+        remarks.push(format!("Passes alone, and fails only after {names}."));
+    }
+    remarks
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn thousands_are_grouped() {
+        let grouped = [0, 999, 1000, 100_000, 1_234_567].map(super::number);
+        assert_eq!(grouped, ["0", "999", "1,000", "100,000", "1,234,567"]);
+    }
+}
