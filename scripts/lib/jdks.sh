@@ -39,6 +39,14 @@ find_jdk() {
     return 1
 }
 
+# use_system_certificates HOME: a JDK from conda-forge then trusts what the distribution's own JDKs trust.
+use_system_certificates() {
+    local system=/etc/ssl/certs/java/cacerts store
+    for store in "$1"/{,jre/}lib/security/cacerts; do
+        if [[ -f $system && -f $store && ! -L $store ]]; then ln -sf "$system" "$store"; fi
+    done
+}
+
 # Exports JRIFFLE_JDK_8 to JRIFFLE_JDK_25, keeping any that is set, and lists the rest in JRIFFLE_MISSING_JDKS.
 export_jdks() {
     local feature variable home
@@ -49,6 +57,7 @@ export_jdks() {
         if home=$(find_jdk "$feature") ||
             { conda_install "jdk-$feature" "openjdk=$feature" && home=$(find_jdk "$feature"); }; then
             export "$variable=$home"
+            [[ $home != "$JRIFFLE_DEV_CACHE"/* ]] || use_system_certificates "$home"
         else
             JRIFFLE_MISSING_JDKS+=" $feature"
         fi
