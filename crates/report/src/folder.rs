@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::store::{Store, cannot_write};
-use crate::{Error, Report, harmless, json};
+use crate::{Error, Report, harmless, html, json, junit};
 
 const GITIGNORE: &str = ".gitignore";
 const HTML: &str = "report.html";
@@ -114,7 +114,8 @@ impl Folder {
         self.store
             .write(json::FILE, |out| json::write(report, out))?;
         self.save_failures(report)?;
-        //MORE
+        self.store.write(JUNIT, |out| junit::write(report, out))?;
+        self.store.write(HTML, |out| html::write(report, out))?;
         self.claim_logs()
     }
 

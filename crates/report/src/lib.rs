@@ -3,7 +3,9 @@
 mod baseline;
 mod error;
 mod folder;
+mod html;
 mod json;
+mod junit;
 mod merge;
 mod report;
 mod store;

@@ -6,6 +6,8 @@ use jriffle_model::{Failure, FailureKind, Finding, Mode};
 
 use crate::{Outcome, Report};
 
+pub(crate) const KNOCK_ON: &str = "fails only after an order-dependent test has failed";
+
 /// `text` as one line that cannot move the cursor, set a colour or turn the writing direction.
 pub fn harmless(text: &str) -> String {
     escape(text, &[])

@@ -1,0 +1,184 @@
+//! `report.html`. The grid travels as sparse data, and the page draws one screenful of it at a time.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{self, Write};
+use std::iter;
+
+use askama::Template;
+use jriffle_model::{Failure, Finding, Run, TestId, Verdict};
+use serde::Serialize;
+
+use crate::{Outcome, Report, harmless, harmless_lines, words};
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    report: &'a Report,
+    tone: &'static str,
+    runs: Vec<RunSummary>,
+    /// JSON that is safe inside a script element.
+    grid: String,
+}
+
+struct RunSummary {
+    name: String,
+    tests: String,
+    failed: usize,
+    jvms: usize,
+    choices: String,
+    seconds: f64,
+}
+
+/// Tests and failures are named by their positions in these lists.
+#[derive(Default, Serialize)]
+struct Grid {
+    /// Those that need a look come first.
+    tests: Vec<String>,
+    /// For the first tests; the rest passed everywhere.
+    remarkable: Vec<Row>,
+    columns: Vec<Column>,
+    failures: Vec<Details>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Group {
+    OrderDependent,
+    Accepted,
+    Flaky,
+    AlreadyFailing,
+    KnockOn,
+    Undecided,
+}
+
+#[derive(Serialize)]
+struct Row {
+    group: Group,
+    display_name: Option<String>,
+    remarks: Vec<String>,
+    replay: Option<String>,
+    id: Option<String>,
+    failure: Option<usize>,
+    /// If not, a run that does not list it says nothing about it.
+    in_suite: bool,
+}
+
+#[derive(Serialize)]
+struct Column {
+    name: String,
+    failed: BTreeMap<usize, usize>,
+    not_run: Vec<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+struct Details {
+    message: String,
+    trace: String,
+}
+
+pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let page = Page {
+        report,
+        tone: match report.outcome() {
+            Outcome::NothingNew => "good",
+            Outcome::Findings => "bad",
+            Outcome::Incomplete => "warning",
+        },
+        runs: runs(report).map(summary).collect(),
+        // In JSON a `<` can only be inside a string, where this means the same.
+        grid: serde_json::to_string(&grid(report))?.replace('<', "\\u003c"),
+    };
+    page.write_into(out)
+}
+
+fn runs(report: &Report) -> impl Iterator<Item = (String, &Run)> {
+    let executions = report.results.executions.iter();
+    iter::once(("stock".to_owned(), &report.results.stock))
+        .chain(executions.map(|execution| (execution.id.to_string(), &execution.run)))
+}
+
+fn summary((name, run): (String, &Run)) -> RunSummary {
+    let choices = run.receipts.iter().map(|r| u128::from(r.choices)).sum();
+    RunSummary {
+        name,
+        tests: words::number(run.tests_run as u128),
+        failed: run.failed.len(),
+        jvms: run.receipts.len(),
+        choices: words::number(choices),
+        seconds: run.seconds,
+    }
+}
+
+/// Every test that failed anywhere, the most urgent first.
+fn remarkable(report: &Report) -> Vec<(&TestId, (Group, Option<&Finding>))> {
+    let results = &report.results;
+    let failed = runs(report).flat_map(|(_, run)| &run.failed);
+    let mut groups = BTreeMap::new();
+    groups.extend(failed.map(|failed| (&failed.test, (Group::Undecided, None))));
+    groups.extend(results.knock_on.iter().map(|t| (t, (Group::KnockOn, None))));
+    for finding in &results.tests {
+        let group = match finding.verdict {
+            Verdict::OrderDependent if finding.accepted => Group::Accepted,
+            Verdict::OrderDependent => Group::OrderDependent,
+            Verdict::Flaky => Group::Flaky,
+            Verdict::AlreadyFailing => Group::AlreadyFailing,
+        };
+        groups.insert(&finding.test, (group, Some(finding)));
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, (group, _))| *group);
+    groups
+}
+
+fn grid(report: &Report) -> Grid {
+    let suite = &report.results.suite;
+    let remarkable = remarkable(report);
+    let mut grid = Grid::default();
+
+    let mut rows = HashMap::new();
+    for test in remarkable.iter().map(|(test, _)| *test).chain(suite) {
+        rows.entry(test).or_insert_with(|| {
+            grid.tests.push(harmless(&test.to_string()));
+            grid.tests.len() - 1
+        });
+    }
+    // One failure often repeats in every execution.
+    let mut failures = HashMap::new();
+    let mut position = |failure: &Failure| {
+        let details = Details {
+            message: words::message(failure),
+            trace: harmless_lines(&failure.trace),
+        };
+        *failures.entry(details).or_insert_with_key(|details| {
+            grid.failures.push(details.clone());
+            grid.failures.len() - 1
+        })
+    };
+    let suite = HashSet::<_>::from_iter(suite);
+    for (test, (group, finding)) in remarkable {
+        grid.remarkable.push(Row {
+            group,
+            display_name: finding.and_then(|f| f.display_name.as_deref().map(harmless)),
+            remarks: match group {
+                Group::KnockOn => vec![format!("Not blamed: it {}.", words::KNOCK_ON)],
+                _ => finding.map(words::remarks).unwrap_or_default(),
+            },
+            replay: finding.and_then(|f| f.replay.as_deref().map(harmless)),
+            id: finding.and_then(|f| f.id.map(|id| id.to_string())),
+            failure: finding.map(|f| position(&f.failure)),
+            in_suite: suite.contains(test) || test.name.is_class(),
+        });
+    }
+    for (name, run) in runs(report) {
+        let failed = run.failed.iter();
+        let not_run = run.not_run.iter();
+        grid.columns.push(Column {
+            name,
+            failed: failed
+                .map(|f| (rows[&f.test], position(&f.failure)))
+                .collect(),
+            not_run: not_run.filter_map(|test| rows.get(test).copied()).collect(),
+        });
+    }
+    grid
+}
