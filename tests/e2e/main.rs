@@ -1,11 +1,15 @@
 //! End-to-end tests: the real binaries on real JDKs. One binary, so that the boot jars are built once.
 
+mod builds;
 mod commands;
 mod commons_lang;
+mod config;
 mod contracts;
 mod identity;
 mod javac;
 mod orders;
 mod properties;
+mod report;
 mod run;
 mod support;
+mod verdicts;

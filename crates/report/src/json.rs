@@ -1,5 +1,6 @@
 //! `report.json`, out and back in.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
@@ -69,6 +70,13 @@ fn check(results: &Results) -> Result<(), String> {
     let runs = results.schedule.runs;
     if !(1..=MAX_RUNS).contains(&runs) {
         return Err(format!("a schedule cannot have {runs} runs"));
+    }
+    let mut scheduled = HashSet::<_>::from_iter(results.schedule.executions());
+    let mut ids = results.executions.iter().map(|execution| execution.id);
+    if let Some(id) = ids.find(|id| !scheduled.remove(id)) {
+        return Err(format!(
+            "execution {id} is repeated, or not in the schedule"
+        ));
     }
     match results.shard {
         Some(shard) if shard.count > MAX_RUNS || !(1..=shard.count).contains(&shard.index) => {

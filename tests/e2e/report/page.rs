@@ -1,0 +1,121 @@
+//! report.html in headless Chromium.
+
+use super::*;
+
+/// What a user can do and see, for the scripts below.
+const USER: &str = r##"
+    const $ = (selector) => document.querySelector(selector);
+    const rows = () => [...$("#grid tbody").rows].map((r) => [...r.cells].map((c) => c.innerText).join("|"));
+    const enter = (selector, value, event) => { $(selector).value = value; $(selector).dispatchEvent(new Event(event)); };
+"##;
+
+/// Runs `script` in the page, and returns what it returns.
+fn browse(results: &Value, script: &str) -> Value {
+    let place = Place::with(results);
+    place.jriffle("report").exits(1);
+    let page = place.read(".jriffle/report.html");
+    place.write(
+        "page.html",
+        format!(
+            "{page}<script>(async () => {{ {USER} {script} }})().catch(String).then((seen) =>
+                document.documentElement.textContent = `[[${{JSON.stringify(seen).replace(/[<>&]/g,
+                    (c) => '\\\\u00' + c.charCodeAt(0).toString(16))}}]]`)</script>"
+        ),
+    );
+    let program = std::env::var_os("JRIFFLE_CHROMIUM").unwrap_or_else(|| "chromium".into());
+    let mut chromium = Command::new(program);
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+    ]);
+    chromium.args([
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]);
+    chromium.args(["--disable-sync", "--dump-dom"]);
+    chromium.arg(format!(
+        "--user-data-dir={}",
+        place.path("profile").display()
+    ));
+    // Chromium has no sandbox for root, and will not start until that is acknowledged.
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&place.path("page.html").metadata().unwrap()) == 0 {
+        chromium.arg("--no-sandbox");
+    }
+    let dom = chromium.arg(place.path("page.html")).succeeds();
+    let seen = dom
+        .split_once(">[[")
+        .and_then(|(_, rest)| rest.rsplit_once("]]<"));
+    serde_json::from_str(seen.unwrap_or_else(|| panic!("{dom}")).0).unwrap()
+}
+
+#[test]
+fn the_grid_can_be_read_searched_and_copied_from() {
+    let seen = browse(
+        &with_markup(),
+        r##"
+        const seen = { rows: rows(), details: $("#details").innerText, header: $("header").innerText };
+        seen.injected = document.querySelectorAll("b").length;
+        seen.fetched = performance.getEntriesByType("resource").length;
+        enter("#search", "LATE too", "input");
+        seen.searched = rows();
+        enter("#search", "", "input");
+        enter("#group", "knock-on", "change");
+        $("#grid td.bad + td.bad button").click();
+        seen.clicked = $("#details").innerText;
+        enter("#group", "", "change");
+        $("#row-1 button").click();
+        // Headless Chromium has no clipboard to read back.
+        navigator.clipboard.writeText = async (text) => { seen.copied = text; };
+        $("#copy").click();
+        return seen;"##,
+    );
+    assert_eq!(
+        seen["rows"],
+        json!([
+            format!("shop.CacheTest#evicts{MARKUP_SHOWN}|order-dependent|✓|✓|✗|✗"),
+            "shop.JsonTest#fields[2]|order-dependent|✓|✗|✗|✓",
+            "shop.QueueTest#drains|order-dependent|✓|✓|✓|✗",
+            "shop.ClockTest#ticks|flaky|✓|✓|✓|✗",
+            "shop.DbTest#connects|already failing|✗|✗|✗|✗",
+            "shop.JsonTest#resets|knock-on|✓|✗|✗|✓",
+            format!("shop.CacheTest#warms{MARKUP_SHOWN}||✓|✓|✓|✓"),
+            "shop.PriceTest#rounds||✓|✓|✓|–",
+            "shop.JsonTest#fields[2] (in web)||✓|✓|✓|✓",
+        ]),
+        "{seen}"
+    );
+    let text = |key: &str| seen[key].as_str().unwrap();
+    assert_has(text("details"), &format!("expected: <a>{MARKUP_SHOWN}"));
+    assert_has(text("details"), "fails only after shop.CacheTest#warms");
+    assert_has(text("header"), &format!("no tests{MARKUP_SHOWN}"));
+    assert_eq!([&seen["injected"], &seen["fetched"]], [0, 0]);
+    assert_eq!(seen["searched"], json!([seen["rows"][3]]));
+    assert_has(text("clicked"), "Failure in stable-2359561649");
+    assert_has(text("clicked"), "registry not empty");
+    assert_eq!(seen["copied"], sample()["tests"][3]["replay"]);
+}
+
+#[test]
+fn a_hundred_thousand_tests_are_drawn_a_page_at_a_time() {
+    let mut results = sample();
+    let more = (9..100_000).map(|n| json!({"name": format!("big.Suite{}Test#case{n:06}", n / 50)}));
+    list(&mut results["suite"]).extend(more);
+    let seen = browse(
+        &results,
+        r##"
+        const elements = document.querySelectorAll("*").length;
+        $("#rows button:last-child").click();
+        const page = $("#rows output").innerText;
+        enter("#search", "case099999", "input");
+        return { elements, page, searched: rows() };"##,
+    );
+    assert_eq!(seen["page"], "101–200 of 100,000 tests", "{seen}");
+    assert_eq!(
+        seen["searched"],
+        json!(["big.Suite1999Test#case099999||✓|✓|✓|✓"])
+    );
+    assert!(seen["elements"].as_u64().unwrap() < 2000, "{seen}");
+}
