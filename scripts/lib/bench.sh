@@ -78,3 +78,32 @@ peak_megabytes() {
 ratio() {
     awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f\n", a / b }'
 }
+
+# enter_project NAME JDK: goes into a copy of benchmarks/NAME, with Maven and that JDK set up.
+enter_project() {
+    local folder
+    folder=$(mktemp -d "$WORK/$1.XXXX")
+    cp -r "$ROOT/benchmarks/$1/." "$folder"
+    cd "$folder" || return
+    JAVA_HOME=$(jdk_home "$2")
+    PATH=$(dirname "$("$ROOT/scripts/build-tool" maven 3.9.16)"):$BIN:$PATH
+    export JAVA_HOME
+    if [[ $1 == commons-lang ]]; then
+        mkdir -p target/test-classes
+        (cd target/test-classes && "$JAVA_HOME/bin/jar" xf "$(jars org.apache.commons:commons-lang3:3.9:tests)")
+    fi
+}
+
+export NONDEX_PLUGIN=edu.illinois:nondex-maven-plugin:$NONDEX_VERSION
+
+# known_among: how many of the test names on stdin are known to be order-dependent, and how many are not.
+known_among() {
+    sort -u | awk -F, 'NR == FNR { known[$3]; next } { if ($0 in known) yes++; else no++ } END { printf "%d of the 21 known, %d others\n", yes, no }' \
+        "$ROOT/tests/data/known-order-dependent.csv" -
+}
+
+# query FILTER: of the last report.
+query() {
+    need_tool jq jq
+    jq -r "$1" .jriffle/report.json
+}

@@ -29,6 +29,8 @@ pub struct Replayed {
     /// Those of `failed` that failed on the stock JDK too.
     pub also_on_stock: Vec<TestId>,
     pub ide: Vec<IdeFlags>,
+    /// What the JVMs printed.
+    #[serde(skip)]
     pub log: PathBuf,
 }
 

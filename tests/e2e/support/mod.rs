@@ -3,6 +3,7 @@
 mod fixtures;
 mod jdks;
 mod process;
+pub mod project;
 mod scratch;
 
 pub use fixtures::{class_path, compile, maven_jar};

@@ -1,0 +1,26 @@
+<!-- Runs the published tests of commons-lang3 3.9. The benchmark unpacks them into target/test-classes. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>benchmark</groupId>
+  <artifactId>commons-lang</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.9</version><scope>test</scope></dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.9.3</version><scope>test</scope></dependency>
+    <dependency><groupId>org.easymock</groupId><artifactId>easymock</artifactId><version>4.0.2</version><scope>test</scope></dependency>
+    <dependency><groupId>org.junit-pioneer</groupId><artifactId>junit-pioneer</artifactId><version>0.3.0</version><scope>test</scope></dependency>
+    <dependency><groupId>org.hamcrest</groupId><artifactId>hamcrest-all</artifactId><version>1.3</version><scope>test</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.2.5</version>
+        <configuration>
+          <includes><include>**/*Test.java</include></includes>
+          <excludes><exclude>**/*_jmhTest.java</exclude></excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,115 @@
+//! `jriffle replay`.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use jriffle_model::ExecutionId;
+use jriffle_report::{harmless, harmless_lines};
+use jriffle_runner::{Replay, Replayed, replay};
+use tempfile::TempDir;
+
+use crate::config::Config;
+use crate::error::Error;
+use crate::output::{Output, Report};
+use crate::progress::ProgressDisplay;
+use crate::project::ProjectArgs;
+use crate::values;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  jriffle replay reverse-1 'com.example.MapperTest#writesJson'
+  jriffle replay stable-42 MapperTest --debugger
+
+Exit codes: 0 the tests pass, 1 the failure is back, 2 the job could not be done.")]
+pub struct Args {
+    /// The execution, such as stable-42
+    id: ExecutionId,
+    /// The test or class [default: all]
+    test: Option<String>,
+    /// Also run these tests, which TEST needs; their outcome does not count
+    #[arg(long, value_name = "FILTER", requires = "test")]
+    after: Vec<String>,
+    /// Wait for a debugger on this machine's PORT [default: 5005]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005", value_parser = clap::value_parser!(u16).range(1..))]
+    debugger: Option<u16>,
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let config = Config::load()?;
+    let unwritable = |cause| jriffle_runner::Error::Write {
+        path: std::env::temp_dir(),
+        cause,
+    };
+    let mut logs = TempDir::with_prefix("jriffle-replay-").map_err(unwritable)?;
+    let mut project = args.project.project(&config, logs.path().into())?;
+    if project.command.is_empty()
+        && let Ok(last) = jriffle_report::read(&args.project.out(&config))
+    {
+        project.command = last.command.into_iter().map(Into::into).collect();
+    }
+    let request = Replay {
+        project,
+        id: args.id,
+        test: args.test,
+        after: values::split(&args.after),
+        debugger: args.debugger,
+    };
+    let replayed = replay(&request, &ProgressDisplay::start());
+    // An error points at its log.
+    logs.disable_cleanup(replayed.as_ref().is_err_and(|error| error.help().is_some()));
+    let replayed = replayed?;
+    // What the tests printed is worth seeing, but not worth failing for.
+    let _ = File::open(&replayed.log).and_then(|mut log| io::copy(&mut log, &mut io::stderr()));
+    args.output.format_or(config.format).print(&replayed)?;
+    Ok(ExitCode::from(u8::from(!replayed.failed.is_empty())))
+}
+
+impl Report for Replayed {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        const TRACE_LINES: usize = 14;
+        for failed in &self.failed {
+            let on_stock = self.also_on_stock.contains(&failed.test);
+            let also = if on_stock {
+                ", and without shuffling too"
+            } else {
+                ""
+            };
+            writeln!(
+                out,
+                "{} fails under {}{also}:",
+                harmless(&failed.test.to_string()),
+                self.id
+            )?;
+            let failure = &failed.failure;
+            let details = if failure.trace.is_empty() {
+                &failure.message
+            } else {
+                &failure.trace
+            };
+            for line in harmless_lines(details).lines().take(TRACE_LINES) {
+                writeln!(out, "    {line}")?;
+            }
+        }
+        if self.failed.is_empty() {
+            writeln!(
+                out,
+                "The failure is not back under {} (tests run: {}).",
+                self.id, self.tests_run
+            )?;
+        }
+        for ide in &self.ide {
+            writeln!(
+                out,
+                "\nJVM options for an IDE, on {}:\n{}",
+                ide.java_home.display(),
+                ide.flags
+            )?;
+        }
+        Ok(())
+    }
+}
