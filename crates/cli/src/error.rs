@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anstream::adapter::strip_str;
 use anstyle::AnsiColor;
 use jriffle_report::harmless_lines;
 
@@ -68,8 +69,8 @@ pub fn report(error: Error) -> ExitCode {
     };
     let red = AnsiColor::Red.on_default().bold();
     let cyan = AnsiColor::Cyan.on_default().bold();
-    // An error may quote a build's output or a damaged file.
-    let problem = harmless_lines(&with_causes(&error));
+    // An error may quote a build's coloured output, or a damaged file.
+    let problem = harmless_lines(&strip_str(&with_causes(&error)).to_string());
     let mut message = format!("{red}error:{red:#} {problem}\n");
     if let Some(help) = help {
         message += &format!("{cyan}help:{cyan:#} {help}\n");
