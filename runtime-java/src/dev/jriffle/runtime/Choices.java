@@ -12,6 +12,7 @@ public final class Choices {
     private static long fixedOrder;
     private static boolean drawsAnew;
     private static Filter filter;
+    private static boolean followsTests;
     private static boolean decidesEachCall;
 
     private Choices() {}
@@ -30,6 +31,12 @@ public final class Choices {
         decidesEachCall = drawsAnew || filter != null;
     }
 
+    /** From now on, each choice is put to the {@link Harness}. */
+    static void followTests() {
+        followsTests = isOn();
+        decidesEachCall |= followsTests;
+    }
+
     /** False during boot and in mode {@code off}. */
     public static boolean isOn() {
         return fixedOrder != Order.STOCK;
@@ -46,7 +53,16 @@ public final class Choices {
      * @param content any summary of the collection that is the same from run to run
      */
     public static long forTraversal(String api, int content) {
-        return decidesEachCall ? decide(api, content, ThreadState.current()) : fixedOrder;
+        return decidesEachCall ? decideTraversal(api, content) : fixedOrder;
+    }
+
+    private static long decideTraversal(String api, int content) {
+        ThreadState thread = ThreadState.current();
+        if (drawsAnew || filter != null) {
+            return decide(api, content, thread);
+        }
+        // A pause is ignored, as it is without an agent, so that an ID means the same either way.
+        return Harness.admitsChoice(thread) ? fixedOrder : Order.STOCK;
     }
 
     /** As {@link #forTraversal}, for results that another shuffled API may be built on. */
@@ -56,6 +72,9 @@ public final class Choices {
 
     private static long decide(String api, int content, ThreadState thread) {
         if (thread.pauses > 0 || (filter != null && !passesFilter(api, thread))) {
+            return Order.STOCK;
+        }
+        if (followsTests && !Harness.admitsChoice(thread)) {
             return Order.STOCK;
         }
         if (!drawsAnew) {

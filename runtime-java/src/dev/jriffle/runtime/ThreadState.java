@@ -11,6 +11,8 @@ final class ThreadState {
     int pauses;
     /** The directory stream that this thread is reading ahead for. */
     Listing listing;
+    /** The test that this thread runs, or that ran on its parent when it was started. */
+    Scope scope;
 
     /** The native thread that holds this one's hash generator; 0 until that has been seeded. */
     long nativeThread;
@@ -55,7 +57,9 @@ final class ThreadState {
             slot += 2;
         }
         started[slot] = kind;
-        return new ThreadState(Mix.of(kind, started[slot + 1]++));
+        ThreadState state = new ThreadState(Mix.of(kind, started[slot + 1]++));
+        state.scope = scope;
+        return state;
     }
 
     /** Forgets what the thread has done so far. */

@@ -1,0 +1,24 @@
+package dev.jriffle.agent;
+
+import java.io.IOException;
+import java.util.List;
+
+/** Hands a test JVM that a build tool started over to jriffle, which starts it again with the boot jar. */
+final class Relaunch {
+    private Relaunch() {}
+
+    static void ifAsked() {
+        List<String> mains = Boolean.getBoolean("jriffle.relaunched") ? null : Session.list("relaunch");
+        if (mains == null || !mains.contains(MainClass.name())) {
+            return;
+        }
+        try {
+            Process again = new ProcessBuilder(Session.binary(), "__relaunch", Session.folder().getPath()).inheritIO().start();
+            Runtime.getRuntime().halt(again.waitFor());
+        } catch (IOException | InterruptedException e) {
+            String message = "cannot start the test JVM again: " + e;
+            Events.error(message);
+            throw Stderr.halt(message);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.jriffle.agent;
+
+import dev.jriffle.runtime.Harness;
+import dev.jriffle.runtime.IdentityHashes;
+
+/** The runtime in the boot jar. On a stock JDK there is none, and these methods do nothing. */
+final class RuntimeLink {
+    /** Null on a stock JDK. */
+    static final String ID = attach();
+
+    private RuntimeLink() {}
+
+    private static String attach() {
+        Class<?> harness = Reflect.find("dev.jriffle.runtime.Harness", null);
+        if (harness == null) {
+            return null;
+        }
+        Modules.openPackageOf(harness);
+        return Harness.attach();
+    }
+
+    static long choices() {
+        return ID == null ? 0 : Harness.choices();
+    }
+
+    static Object testStarted(String name, boolean unshuffled, Object parent) {
+        return ID == null ? null : Harness.testStarted(name, unshuffled, parent);
+    }
+
+    static void testEnded(Object started) {
+        if (ID != null) {
+            Harness.testEnded(started);
+        }
+    }
+
+    /** The hashes of an instance's fields must not depend on which test ran before. */
+    static void instantiating(String name) {
+        if (ID != null) {
+            Harness.restart("new " + name);
+        }
+    }
+
+    static void beginDetour() {
+        if (ID != null) {
+            IdentityHashes.beginDetour();
+        }
+    }
+
+    static void endDetour() {
+        if (ID != null) {
+            IdentityHashes.endDetour();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.jriffle.runtime;
+
+import java.util.ArrayList;
+
+/** What the test agent tells the runtime, and asks of it. Like {@link Choices}, it has no static initializer. */
+public final class Harness {
+    private static String id;
+    /** Not atomic: a lock on the hot path would cost more than an exact count is worth. */
+    private static long choices;
+    private static ArrayList<Scope> running;
+    /** The innermost running scope, while there is exactly one. */
+    private static volatile Scope sole;
+
+    private Harness() {}
+
+    static void start(String executionId) {
+        id = executionId;
+    }
+
+    /** Starts to count choices and to follow tests. Returns the execution ID, in mode {@code off} too. */
+    public static synchronized String attach() {
+        if (running == null) {
+            running = new ArrayList<>();
+            // Loading it later, inside a choice, would need choices itself.
+            Scope.class.getName();
+            Choices.followTests();
+        }
+        return id;
+    }
+
+    /** How many choices were made since {@link #attach}. Threads that race may lose a few. */
+    public static long choices() {
+        return choices;
+    }
+
+    /**
+     * A test or a class begins on this thread, which forgets what ran before.
+     *
+     * @param parent what this method returned for the scope around it, or null
+     * @return the argument for {@link #testEnded}
+     */
+    public static Object testStarted(String name, boolean unshuffled, Object parent) {
+        if (!Choices.isOn()) {
+            return null;
+        }
+        ThreadState thread = ThreadState.current();
+        Scope scope = new Scope(name, unshuffled, (Scope) parent, thread);
+        update(scope, true);
+        thread.scope = scope;
+        restart(name);
+        return scope;
+    }
+
+    public static void testEnded(Object started) {
+        Scope scope = (Scope) started;
+        if (scope == null) {
+            return;
+        }
+        scope.ended = true;
+        update(scope, false);
+        ThreadState thread = ThreadState.current();
+        if (thread.scope == scope) {
+            thread.scope = scope.previous;
+        }
+        // Not the key of the class's start, or its tear-down would repeat the hashes of its set-up.
+        IdentityHashes.restartCurrentThread(Mix.of(1, scope.parent == null ? scope.name : scope.parent.name));
+    }
+
+    /** Makes this thread's next choices and hashes follow from the seed and {@code name} alone. */
+    public static void restart(String name) {
+        IdentityHashes.restartCurrentThread(Mix.of(0, name));
+    }
+
+    private static synchronized void update(Scope scope, boolean starts) {
+        if (starts) {
+            running.add(scope);
+        } else {
+            running.remove(scope);
+        }
+        if (scope.parent != null) {
+            scope.parent.runningChildren += starts ? 1 : -1;
+        }
+        Scope innermost = null;
+        int count = 0;
+        for (int i = 0; i < running.size(); i++) {
+            if (running.get(i).runningChildren == 0) {
+                innermost = running.get(i);
+                count++;
+            }
+        }
+        sole = count == 1 ? innermost : null;
+    }
+
+    /** The scope that a thread works for, or null if that is unknown. */
+    static Scope scopeOf(ThreadState thread) {
+        Scope scope = thread.scope;
+        boolean runs = scope != null && !scope.ended;
+        if (runs && (scope.owner == thread || scope.runningChildren == 0)) {
+            return scope;
+        }
+        // A pool's thread outlives the test or the set-up that started it.
+        Scope only = sole;
+        return only != null ? only : runs ? scope : null;
+    }
+
+    /** Counts a choice, unless it is made for an unshuffled test. */
+    static boolean admitsChoice(ThreadState thread) {
+        Scope scope = scopeOf(thread);
+        if (scope != null && scope.unshuffled) {
+            return false;
+        }
+        choices++;
+        return true;
+    }
+}

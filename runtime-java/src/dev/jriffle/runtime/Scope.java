@@ -1,0 +1,23 @@
+package dev.jriffle.runtime;
+
+/** A test, or a class around its tests, while it runs. */
+final class Scope {
+    final String name;
+    final boolean unshuffled;
+    /** The scope around this one, or null. */
+    final Scope parent;
+    /** The thread that runs it. Others only inherit it. */
+    final ThreadState owner;
+    /** What the owner goes back to at the end. */
+    final Scope previous;
+    volatile int runningChildren;
+    volatile boolean ended;
+
+    Scope(String name, boolean unshuffled, Scope parent, ThreadState owner) {
+        this.name = name;
+        this.unshuffled = unshuffled;
+        this.parent = parent;
+        this.owner = owner;
+        this.previous = owner.scope == null || owner.scope.ended ? null : owner.scope;
+    }
+}
