@@ -3,7 +3,7 @@ package dev.jriffle.agent;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The supertypes of a test class. */
+/** The supertypes of a class. */
 final class Hierarchy {
     private Hierarchy() {}
 

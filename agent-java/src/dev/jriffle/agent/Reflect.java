@@ -132,7 +132,17 @@ final class Reflect {
     }
 
     private static Method lookUp(Class<?> type, String name, Object[] arguments) {
-        Method found = best(type.getMethods(), name, arguments);
+        Method found = null;
+        try {
+            found = best(type.getMethods(), name, arguments);
+        } catch (LinkageError e) {
+            // Another method names an optional library, as TestNG's do Guice.
+            for (Class<?> supertype : Hierarchy.of(type)) {
+                if (found == null && supertype.isInterface()) {
+                    found = best(supertype.getDeclaredMethods(), name, arguments);
+                }
+            }
+        }
         for (Class<?> owner = type; found == null && owner != null; owner = owner.getSuperclass()) {
             found = best(owner.getDeclaredMethods(), name, arguments);
         }
