@@ -91,7 +91,7 @@ pub fn supervise(
         match status {
             Some(_) => jvm
                 .log
-                .close(FailureKind::Exit, "the JVM exited during this test"),
+                .close(FailureKind::Exit, "it exited or crashed"),
             None => jvm
                 .log
                 .close(FailureKind::Timeout, &timed_out(limits.command)),

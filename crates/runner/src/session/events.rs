@@ -52,6 +52,8 @@ pub struct End {
     pub name: TestName,
     pub outcome: Outcome,
     #[serde(default)]
+    pub millis: u64,
+    #[serde(default)]
     pub choices: u64,
     pub failure: Option<Failure>,
 }

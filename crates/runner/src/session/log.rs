@@ -14,6 +14,7 @@ pub struct Record {
     pub start: Start,
     /// `Skipped` until it ends.
     pub outcome: Outcome,
+    pub millis: u64,
     pub failure: Option<Box<Failure>>,
 }
 
@@ -72,6 +73,7 @@ impl JvmLog {
                 self.records.push(Record {
                     start,
                     outcome: Outcome::Skipped,
+                    millis: 0,
                     failure: None,
                 });
             }
@@ -84,6 +86,7 @@ impl JvmLog {
                 {
                     let record = &mut self.records[self.open.remove(at)];
                     record.outcome = end.outcome;
+                    record.millis = end.millis;
                     record.failure = (end.outcome == Outcome::Failed)
                         .then(|| end.failure.unwrap_or_default().into());
                     self.tests_ended += u64::from(!end.name.is_class());

@@ -10,6 +10,7 @@ use crate::session::{JvmLog, Launch, Outcome, Record, Session};
 use crate::{Error, Invocation, Java};
 
 const DRIVER: &str = "dev.jriffle.agent.Driver";
+const BRIEF_MILLIS: u64 = 1000;
 
 pub struct Fork {
     pub module: String,
@@ -70,6 +71,10 @@ impl Fork {
             folder: Some(self.folder.clone()),
             ..Invocation::default()
         };
+        // A brief repeat is mostly start-up, where the optimizing compiler only competes for the cores.
+        if tests.len() < self.tests.len() && tests.iter().map(|test| test.millis).sum::<u64>() < BRIEF_MILLIS {
+            invocation.arguments.push("-XX:TieredStopAtLevel=1".into());
+        }
         // The JVM's input arguments hold those from JAVA_TOOL_OPTIONS and its kin, so these stay unset.
         invocation.arguments.extend(arguments.map(Into::into));
         invocation
