@@ -40,6 +40,12 @@ final class RuntimeLink {
         }
     }
 
+    static void calling(String method) {
+        if (ID != null) {
+            Harness.calling(method);
+        }
+    }
+
     static void beginDetour() {
         if (ID != null) {
             IdentityHashes.beginDetour();

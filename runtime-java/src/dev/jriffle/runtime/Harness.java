@@ -71,6 +71,17 @@ public final class Harness {
         IdentityHashes.restartCurrentThread(Mix.of(0, name));
     }
 
+    /**
+     * The framework is about to call a test method, a set-up or a tear-down. Since the start it has
+     * drawn hashes of its own, and more of them for the first test of a JVM.
+     */
+    public static void calling(String method) {
+        ThreadState thread = Choices.isOn() ? ThreadState.current() : null;
+        if (thread != null && thread.scope != null && !thread.scope.ended) {
+            IdentityHashes.rekey(thread, thread.scope.nextCall(method));
+        }
+    }
+
     private static synchronized void update(Scope scope, boolean starts) {
         if (starts) {
             running.add(scope);

@@ -60,6 +60,13 @@ public final class IdentityHashes {
         }
     }
 
+    static void rekey(ThreadState current, long key) {
+        current.rekey(key);
+        if (seedsThreads) {
+            seed(current);
+        }
+    }
+
     /** Runs on the parent. */
     public static void threadStarting(Thread child) {
         if (Choices.isOn() && child.jriffle$state == null) {

@@ -1,5 +1,7 @@
 package dev.jriffle.runtime;
 
+import java.util.TreeMap;
+
 /** A test, or a class around its tests, while it runs. */
 final class Scope {
     final String name;
@@ -12,6 +14,7 @@ final class Scope {
     final Scope previous;
     volatile int runningChildren;
     volatile boolean ended;
+    private final TreeMap<String, Integer> calls = new TreeMap<>();
 
     Scope(String name, boolean unshuffled, Scope parent, ThreadState owner) {
         this.name = name;
@@ -19,5 +22,12 @@ final class Scope {
         this.parent = parent;
         this.owner = owner;
         this.previous = owner.scope == null || owner.scope.ended ? null : owner.scope;
+    }
+
+    /** A key for the next call of one of the test's methods. */
+    synchronized long nextCall(String method) {
+        int earlier = calls.getOrDefault(method, 0);
+        calls.put(method, earlier + 1);
+        return Mix.of(Mix.of(Mix.of(2, name), method), earlier);
     }
 }

@@ -64,11 +64,16 @@ final class ThreadState {
 
     /** Forgets what the thread has done so far. */
     void restart(long newKey) {
+        rekey(newKey);
+        encounters = null;
+    }
+
+    /** As {@link #restart}, but in {@code full} a content that was met before is still drawn anew. */
+    void rekey(long newKey) {
         key = newKey;
         started = null;
         tableHashes = 0;
         detours = 0;
-        encounters = null;
     }
 
     /** How often this thread has met this content before. */

@@ -1,0 +1,19 @@
+package dev.jriffle.agent;
+
+import java.lang.reflect.Method;
+
+/** The hook of specs/frameworks/calls.toml. */
+public final class CallHooks {
+    private CallHooks() {}
+
+    /** @param method a Method, or JUnit 4's FrameworkMethod */
+    public static void calling(Object method) {
+        try {
+            if (RuntimeLink.ID != null) {
+                RuntimeLink.calling(method instanceof Method ? ((Method) method).getName() : Reflect.text(method, "getName"));
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+    }
+}
