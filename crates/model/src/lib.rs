@@ -1,11 +1,13 @@
 //! The words that every other crate shares.
 
+mod cause;
 mod execution;
 mod mode;
 mod results;
 mod schedule;
 mod test;
 
+pub use cause::{Cause, Diagnosis, Source};
 pub use execution::{ExecutionId, Seed};
 pub use mode::Mode;
 pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, Verdict};

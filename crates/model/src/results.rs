@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExecutionId, Failure, Schedule, Shard, TestId, TestName};
+use crate::{Diagnosis, ExecutionId, Failure, Schedule, Shard, TestId, TestName};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -13,6 +13,11 @@ pub struct Results {
     /// The patterns of `--tests`.
     #[serde(default)]
     pub filter: Vec<String>,
+    /// `--include` and `--exclude`.
+    #[serde(default)]
+    pub include: Vec<String>,
+    #[serde(default)]
+    pub exclude: Vec<String>,
     /// What followed `--`; empty for a build that was found.
     #[serde(default)]
     pub command: Vec<String>,
@@ -102,4 +107,7 @@ pub struct Finding {
     /// The baseline holds it.
     #[serde(default)]
     pub accepted: bool,
+    /// Present once `jriffle debug` has looked at it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debug: Option<Diagnosis>,
 }

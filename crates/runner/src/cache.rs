@@ -62,7 +62,7 @@ impl Cache {
             folder: self.folder.clone(),
             cause,
         };
-        let program = env::current_exe().map_err(unwritable)?;
+        let program = crate::process::own_path().map_err(unwritable)?;
         let program = program.as_os_str().as_encoded_bytes();
         let is_current = || {
             is_whole(&jar) && fs::read(folder.join("jriffle")).is_ok_and(|known| known == program)

@@ -2,6 +2,7 @@
 
 mod build;
 mod cache;
+mod debug;
 mod error;
 mod explore;
 mod java;
@@ -9,12 +10,14 @@ mod launch;
 mod parallel;
 mod process;
 mod project;
+pub mod reduce;
 mod replay;
 mod session;
 mod suite;
 mod supervise;
 
 pub use cache::Cache;
+pub use debug::{DEFAULT_BUDGET, Debugging, debug};
 pub use error::Error;
 pub use explore::{Exploration, explore};
 pub use java::Java;

@@ -16,6 +16,10 @@ pub struct Replay {
     pub test: Option<String>,
     /// Patterns of tests to run as well, whose outcome does not count.
     pub after: Vec<String>,
+    /// If any, the only choices to change, as `jriffle debug` prints them.
+    pub only: Vec<String>,
+    /// With `only`, the seed of the other identity hashes and `Set.of` orders.
+    pub others: u32,
     /// The port on this machine at which the JVM waits for a debugger.
     pub debugger: Option<u16>,
 }
@@ -61,7 +65,15 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
 
     observer.progress(Progress::Phase(&replay.id.to_string()));
     let _ = std::fs::remove_file(suite.log(Some(replay.id)));
-    let trial = Trial::all(replay.id);
+    let mut flags = Vec::new();
+    if !replay.only.is_empty() {
+        flags.push(format!("-Djriffle.only={}", replay.only.join(";")));
+        flags.push(format!("-Djriffle.others={}", replay.others));
+    }
+    let trial = Trial {
+        jvm_flags: &flags,
+        ..Trial::all(replay.id)
+    };
     let mut observed = suite.vetted(trial, suite.run(trial)?)?;
     if let Some(port) = replay.debugger {
         observer.progress(Progress::Line(&format!(
@@ -71,8 +83,8 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
             "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}"
         );
         let trial = Trial {
-            jvm_flags: &[agent],
-            patient: true,
+            jvm_flags: &[&flags[..], &[agent]].concat(),
+            slack: None,
             ..trial
         };
         observed = suite.vetted(trial, suite.run(trial)?)?;
@@ -86,7 +98,7 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
         .map(|failed| &failed.test)
         .filter(|test| suite.stock.failure(test).is_some());
     let ide = suite
-        .ide_flags(replay.id, &[])?
+        .ide_flags(replay.id, &flags)?
         .into_iter()
         .map(|(java_home, invocation)| IdeFlags {
             java_home,

@@ -25,6 +25,13 @@ pub struct Limits {
     pub command: Option<Duration>,
 }
 
+impl Limits {
+    pub fn times(self, factor: u32) -> Self {
+        let [test, command] = [self.test, self.command].map(|limit| Some(limit? * factor));
+        Self { test, command }
+    }
+}
+
 pub struct Ended {
     /// None if we ended it.
     pub status: Option<ExitStatus>,
@@ -89,9 +96,7 @@ pub fn supervise(
     jvms.sort_by_key(|jvm| jvm.first_seen);
     for jvm in &mut jvms {
         match status {
-            Some(_) => jvm
-                .log
-                .close(FailureKind::Exit, "it exited or crashed"),
+            Some(_) => jvm.log.close(FailureKind::Exit, "it exited or crashed"),
             None => jvm
                 .log
                 .close(FailureKind::Timeout, &timed_out(limits.command)),

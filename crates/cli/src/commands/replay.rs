@@ -30,6 +30,12 @@ pub struct Args {
     /// Also run these tests, which TEST needs; their outcome does not count
     #[arg(long, value_name = "FILTER", requires = "test")]
     after: Vec<String>,
+    /// Change only this choice, as `jriffle debug` prints it
+    #[arg(long, value_name = "API@SITE[#CALLS]")]
+    only: Vec<String>,
+    /// With --only, the seed of the other identity hashes and Set.of orders
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "only")]
+    others: u32,
     /// Wait for a debugger on this machine's PORT [default: 5005]
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005", value_parser = clap::value_parser!(u16).range(1..))]
     debugger: Option<u16>,
@@ -57,6 +63,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         id: args.id,
         test: args.test,
         after: values::split(&args.after),
+        only: args.only,
+        others: args.others,
         debugger: args.debugger,
     };
     let replayed = replay(&request, &ProgressDisplay::start());

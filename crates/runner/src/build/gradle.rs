@@ -18,7 +18,9 @@ pub fn is_in(folder: &Path) -> bool {
 
 pub fn options(session: &Session) -> Result<Vec<OsString>, Error> {
     let script = session.write("init.gradle", include_str!("init.gradle"))?;
+    let folder = OsString::from_iter(["-Djriffle.session=".as_ref(), session.path().as_os_str()]);
     Ok(vec![
+        folder,
         "--init-script".into(),
         script.into(),
         "--continue".into(),

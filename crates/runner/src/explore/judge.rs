@@ -157,6 +157,7 @@ impl<'a> Judge<'a> {
             only_in_full: false,
             needs,
             accepted: false,
+            debug: None,
         };
         self.knock_on.remove(test);
         self.findings.insert(test.clone(), finding);

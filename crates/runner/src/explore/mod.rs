@@ -7,8 +7,9 @@ mod widen;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use jriffle_model::{Execution, ExecutionId, Results, Schedule, Shard};
+use jriffle_model::{Execution, ExecutionId, Results, Schedule, Shard, Verdict};
 
+use crate::debug::diagnose_all;
 use crate::suite::{Suite, Trial};
 use crate::{Error, Observer, Progress, Project, parallel};
 use judge::Judge;
@@ -18,6 +19,8 @@ pub struct Exploration {
     pub project: Project,
     pub schedule: Schedule,
     pub shard: Option<Shard>,
+    /// To go on and debug each finding, with this many launches for each.
+    pub debug: Option<usize>,
 }
 
 /// Results are saved as they come, so an error or an interruption loses none.
@@ -36,7 +39,7 @@ pub(crate) fn discover<'a>(
     Ok(suite)
 }
 
-pub(crate) fn explore_suite(
+fn explore_suite(
     exploration: &Exploration,
     suite: &Suite,
     observer: &dyn Observer,
@@ -45,12 +48,15 @@ pub(crate) fn explore_suite(
         project,
         schedule,
         shard,
+        debug,
     } = exploration;
     let tests: Vec<_> = suite.stock.tests().cloned().collect();
     let mut results = Results {
         schedule: *schedule,
         shard: *shard,
         filter: project.filter.clone(),
+        include: project.include.clone(),
+        exclude: project.exclude.clone(),
         command: project
             .command
             .iter()
@@ -113,6 +119,14 @@ pub(crate) fn explore_suite(
     }
     results.complete = true;
     save(&results)?;
+    if let Some(budget) = *debug {
+        let findings = results
+            .tests
+            .iter()
+            .filter(|finding| finding.verdict == Verdict::OrderDependent);
+        let findings: Vec<_> = findings.map(|finding| finding.test.clone()).collect();
+        diagnose_all(suite, &mut results, &findings, budget, observer)?;
+    }
     Ok(results)
 }
 

@@ -3,7 +3,9 @@
 mod hand_over;
 mod tree;
 
-use std::sync::Once;
+use std::path::{Path, PathBuf};
+use std::sync::{Once, OnceLock};
+use std::{env, io};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use hand_over::hand_over;
@@ -20,6 +22,15 @@ pub fn catch_interrupts() {
             INTERRUPTED.store(true, Ordering::Relaxed)
         }))
     });
+}
+
+/// This program, for a build to call back. Asked once: after an upgrade, Linux would say "jriffle (deleted)".
+pub fn own_path() -> io::Result<&'static Path> {
+    static PATH: OnceLock<PathBuf> = OnceLock::new();
+    match PATH.get() {
+        Some(path) => Ok(path),
+        None => env::current_exe().map(|path| PATH.get_or_init(|| path).as_path()),
+    }
 }
 
 pub fn interrupted() -> bool {

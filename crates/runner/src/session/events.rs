@@ -45,6 +45,9 @@ pub struct Start {
     pub display: Option<String>,
     #[serde(default)]
     pub unshuffled: bool,
+    /// A template or factory, around its invocations.
+    #[serde(default)]
+    pub container: bool,
 }
 
 #[derive(Debug, Deserialize)]

@@ -18,6 +18,18 @@ pub struct Record {
     pub failure: Option<Box<Failure>>,
 }
 
+impl Record {
+    /// Whether it counts as a test that ran. A template does only if it failed.
+    pub fn is_test(&self) -> bool {
+        let least = if self.start.container {
+            Outcome::Failed
+        } else {
+            Outcome::Passed
+        };
+        !self.start.name.is_class() && self.outcome >= least
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct JvmLog {
     path: PathBuf,
@@ -89,7 +101,7 @@ impl JvmLog {
                     record.millis = end.millis;
                     record.failure = (end.outcome == Outcome::Failed)
                         .then(|| end.failure.unwrap_or_default().into());
-                    self.tests_ended += u64::from(!end.name.is_class());
+                    self.tests_ended += u64::from(record.is_test());
                 }
             }
         }

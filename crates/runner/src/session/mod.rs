@@ -72,6 +72,13 @@ impl Plan {
     }
 }
 
+pub fn temporary_folder() -> Result<TempDir, Error> {
+    TempDir::with_prefix("jriffle-").map_err(|cause| Error::Write {
+        path: env::temp_dir(),
+        cause,
+    })
+}
+
 /// It holds the test JVM's environment, so it is private and temporary.
 pub struct Session {
     folder: TempDir,
@@ -84,7 +91,7 @@ impl Session {
             path: env::temp_dir(),
             cause,
         };
-        let folder = TempDir::with_prefix("jriffle-").map_err(failed)?;
+        let folder = temporary_folder()?;
         let session = Self { folder, plan };
         fs::create_dir(session.events()).map_err(failed)?;
         session.write(
@@ -93,7 +100,7 @@ impl Session {
         )?;
         session.write(
             "jriffle",
-            env::current_exe()
+            crate::process::own_path()
                 .map_err(failed)?
                 .as_os_str()
                 .as_encoded_bytes(),

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::session::{JvmLog, Launch, Outcome, Record, Session};
+use crate::session::{JvmLog, Launch, Record, Session};
 use crate::{Error, Invocation, Java};
 
 const DRIVER: &str = "dev.jriffle.agent.Driver";
@@ -24,7 +24,7 @@ pub struct Fork {
 impl Fork {
     pub fn new(module: String, log: JvmLog) -> Self {
         let mut tests = log.records;
-        tests.retain(|record| !record.start.name.is_class() && record.outcome != Outcome::Skipped);
+        tests.retain(Record::is_test);
         Self {
             module,
             java_home: log.jvm.java_home,
@@ -72,7 +72,9 @@ impl Fork {
             ..Invocation::default()
         };
         // A brief repeat is mostly start-up, where the optimizing compiler only competes for the cores.
-        if tests.len() < self.tests.len() && tests.iter().map(|test| test.millis).sum::<u64>() < BRIEF_MILLIS {
+        if tests.len() < self.tests.len()
+            && tests.iter().map(|test| test.millis).sum::<u64>() < BRIEF_MILLIS
+        {
             invocation.arguments.push("-XX:TieredStopAtLevel=1".into());
         }
         // The JVM's input arguments hold those from JAVA_TOOL_OPTIONS and its kin, so these stay unset.

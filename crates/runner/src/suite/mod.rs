@@ -52,8 +52,8 @@ pub struct Trial<'a> {
     /// Tests or classes; None for all.
     pub tests: Option<&'a [TestId]>,
     pub jvm_flags: &'a [String],
-    /// Under a debugger, nothing times out.
-    pub patient: bool,
+    /// Multiplies the time limits. None lifts them, as a debugger needs.
+    pub slack: Option<u32>,
     pub on_tests: &'a (dyn Fn(u64) + Sync),
 }
 
@@ -63,7 +63,7 @@ impl<'a> Trial<'a> {
             id,
             tests: None,
             jvm_flags: &[],
-            patient: false,
+            slack: Some(1),
             on_tests: &|_| {},
         }
     }
@@ -206,11 +206,9 @@ impl<'a> Suite<'a> {
             jvm_flags: trial.jvm_flags.to_vec(),
             ..self.plan.clone()
         };
-        let limits = if trial.patient {
-            Limits::default()
-        } else {
-            self.limits
-        };
+        let limits = trial
+            .slack
+            .map_or(Limits::default(), |slack| self.limits.times(slack));
         let selection = Selection::new(trial.tests);
         let mut observed = Observed {
             through_build: self.goes_through_build(),

@@ -34,7 +34,7 @@ impl Observed {
                 module: module.to_owned(),
                 name: record.start.name.clone(),
             };
-            if !test.name.is_class() && record.outcome != Outcome::Skipped {
+            if record.is_test() {
                 sequence.push(test.clone());
             }
             let kept = self.records.entry(test).or_insert_with(|| record.clone());
@@ -81,10 +81,7 @@ impl Observed {
 
     /// The tests that passed or failed, sorted. Classes are left out.
     pub fn tests(&self) -> impl Iterator<Item = &TestId> {
-        let ran = self
-            .records
-            .iter()
-            .filter(|(test, record)| !test.name.is_class() && record.outcome != Outcome::Skipped);
+        let ran = self.records.iter().filter(|(_, record)| record.is_test());
         ran.map(|(test, _)| test)
     }
 

@@ -13,10 +13,7 @@ impl Suite<'_> {
     /// Takes what `trial` showed, and runs it again through the build if that cannot be trusted.
     pub fn vetted(&self, trial: Trial, mut observed: Observed) -> Result<Observed, Error> {
         if !observed.through_build {
-            if self.trusts_direct.get().is_none() {
-                let faithful = self.is_faithful(&observed)?;
-                self.trusts_direct.get_or_init(|| faithful);
-            }
+            self.decide_trust(&observed)?;
             if self.goes_through_build() {
                 observed = self.run(Trial {
                     on_tests: &|_| {},
@@ -33,6 +30,19 @@ impl Suite<'_> {
             });
         }
         Ok(observed)
+    }
+
+    /// For callers that run only a few tests at a time.
+    pub fn settle_trust(&self) -> Result<(), Error> {
+        self.decide_trust(&Observed::default())
+    }
+
+    fn decide_trust(&self, shuffled: &Observed) -> Result<(), Error> {
+        if self.trusts_direct.get().is_none() {
+            let faithful = self.is_faithful(shuffled)?;
+            self.trusts_direct.get_or_init(|| faithful);
+        }
+        Ok(())
     }
 
     /// A test that passed shuffled needs no control. The others must pass unshuffled, with their class or else the suite.
@@ -60,9 +70,7 @@ impl Suite<'_> {
         }
         Ok(doubted.is_empty())
     }
-}
 
-impl Suite<'_> {
     /// Whether a build that we could have skipped has to be paid for in every run.
     pub fn fell_back(&self) -> bool {
         self.goes_through_build() && self.build.tool != crate::build::Tool::Other

@@ -10,7 +10,7 @@ final class ShuffledBulkRemoval {
     private ShuffledBulkRemoval() {}
 
     static Boolean remove(PriorityQueue<Object> queue, Predicate<Object> filter, String api) {
-        long order = queue.size < 2 || filter instanceof Heaps.Verdicts ? Order.STOCK : Choices.forTraversal(api, queue.size);
+        long order = queue.size < 2 || filter instanceof Heaps.Verdicts ? Order.STOCK : Choices.forTraversal(api, queue, queue.size);
         if (order == Order.STOCK) {
             return null;
         }

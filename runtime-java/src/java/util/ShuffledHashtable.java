@@ -23,7 +23,7 @@ final class ShuffledHashtable extends ChainTraversal implements Enumeration<Obje
         if (map.count < 2) {
             return null;
         }
-        long order = Choices.forTraversal(api, Choices.drawsAnew() ? Chains.summary(map.table, map.count) : 0);
+        long order = Choices.forTraversal(api, map, Choices.drawsAnew() ? Chains.summary(map.table, map.count) : 0);
         return order == Order.STOCK ? null : new ShuffledHashtable(map, view, order, isIterator);
     }
 

@@ -20,7 +20,7 @@ final class ShuffledIdentityHashMap extends SlotTraversal {
     }
 
     private static Traversal open(IdentityHashMap<Object, Object> map, int view, boolean copiesEntries, String api) {
-        long order = Choices.forTraversal(api, map.size);
+        long order = Choices.forTraversal(api, map, map.size);
         return order == Order.STOCK ? null : new ShuffledIdentityHashMap(map, view, order, copiesEntries);
     }
 

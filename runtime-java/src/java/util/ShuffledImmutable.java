@@ -17,21 +17,21 @@ final class ShuffledImmutable extends SlotTraversal {
         begin(table, table.length / width);
     }
 
-    private static Traversal open(Object[] table, int width, int size, String api) {
-        long order = size < 2 ? Order.STOCK : Choices.forTraversal(api, size);
+    private static Traversal open(Object owner, Object[] table, int width, int size, String api) {
+        long order = size < 2 ? Order.STOCK : Choices.forTraversal(api, owner, size);
         return order == Order.STOCK ? null : new ShuffledImmutable(table, width, size, order);
     }
 
-    static Iterator<Object> setIterator(Object[] elements, int size, String api) {
-        return open(elements, 1, size, api);
+    static Iterator<Object> setIterator(Set<Object> set, Object[] elements, int size, String api) {
+        return open(set, elements, 1, size, api);
     }
 
     static Iterator<Object> mapIterator(ImmutableCollections.MapN<Object, Object> map, String api) {
-        return open(map.table, 2, map.size, api);
+        return open(map, map.table, 2, map.size, api);
     }
 
     private static Traversal openPair(Set<Object> set, Object first, Object second, String api) {
-        return Choices.isOn() ? open(new Object[] {first, second}, 1, set.size(), api) : null;
+        return Choices.isOn() ? open(set, new Object[] {first, second}, 1, set.size(), api) : null;
     }
 
     static Iterator<Object> pairIterator(Set<Object> set, Object first, Object second, String api) {

@@ -16,7 +16,7 @@ final class ShuffledPriorityQueue extends SlotTraversal {
     }
 
     private static Traversal open(PriorityQueue<Object> queue, String api) {
-        long order = Choices.forTraversal(api, queue.size);
+        long order = Choices.forTraversal(api, queue, queue.size);
         return order == Order.STOCK ? null : new ShuffledPriorityQueue(queue, order);
     }
 

@@ -21,7 +21,7 @@ final class ShuffledWeakHashMap extends ChainTraversal {
 
     private static Traversal open(WeakHashMap<Object, Object> map, int view, String api) {
         // The size depends on when the collector ran, so it is no part of the choice.
-        long order = Choices.forTraversal(api, 0);
+        long order = Choices.forTraversal(api, map, 0);
         return order == Order.STOCK ? null : new ShuffledWeakHashMap(map, view, order);
     }
 

@@ -52,7 +52,7 @@ final class Boot {
         }
     }
 
-    private static void stop(String message) {
+    static void stop(String message) {
         say(message);
         Runtime.getRuntime().halt(EXIT_USAGE);
     }

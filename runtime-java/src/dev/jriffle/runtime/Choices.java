@@ -12,6 +12,7 @@ public final class Choices {
     private static long fixedOrder;
     private static boolean drawsAnew;
     private static Filter filter;
+    private static Recorder recorder;
     private static boolean followsTests;
     private static boolean decidesEachCall;
 
@@ -20,15 +21,16 @@ public final class Choices {
     static void start(Settings settings) {
         seed = Mix.of(settings.seed, "orders");
         filter = settings.filter;
+        recorder = settings.recorder;
         drawsAnew = settings.mode == Mode.FULL;
         long order = settings.mode == Mode.REVERSE ? Order.REVERSE : Order.seeded(seed);
-        if (drawsAnew) {
+        if (drawsAnew || recorder != null) {
             Order.prepareAll(seed);
         } else {
             Order.prepare(seed, order);
         }
         fixedOrder = order;
-        decidesEachCall = drawsAnew || filter != null;
+        decidesEachCall = drawsAnew || filter != null || recorder != null;
     }
 
     /** From now on, each choice is put to the {@link Harness}. */
@@ -50,38 +52,51 @@ public final class Choices {
     /**
      * The order for one traversal of a collection, or {@link Order#STOCK}.
      *
+     * @param subject the map, the collection or an {@link Orderings.Subject}, for {@code jriffle debug} to show
      * @param content any summary of the collection that is the same from run to run
      */
-    public static long forTraversal(String api, int content) {
-        return decidesEachCall ? decideTraversal(api, content) : fixedOrder;
+    public static long forTraversal(String api, Object subject, int content) {
+        return decidesEachCall ? decideTraversal(api, subject, content) : fixedOrder;
     }
 
-    private static long decideTraversal(String api, int content) {
+    private static long decideTraversal(String api, Object subject, int content) {
         ThreadState thread = ThreadState.current();
-        if (drawsAnew || filter != null) {
-            return decide(api, content, thread);
+        if (drawsAnew || filter != null || recorder != null) {
+            return decide(api, subject, content, thread);
         }
         // A pause is ignored, as it is without an agent, so that an ID means the same either way.
         return Harness.admitsChoice(thread) ? fixedOrder : Order.STOCK;
     }
 
     /** As {@link #forTraversal}, for results that another shuffled API may be built on. */
-    public static long forResult(String api, int content) {
-        return isOn() ? decide(api, content, ThreadState.current()) : Order.STOCK;
+    public static long forResult(String api, Object subject, int content) {
+        return isOn() ? decide(api, subject, content, ThreadState.current()) : Order.STOCK;
     }
 
-    private static long decide(String api, int content, ThreadState thread) {
-        if (thread.pauses > 0 || (filter != null && !passesFilter(api, thread))) {
+    private static long decide(String api, Object subject, int content, ThreadState thread) {
+        if (thread.pauses > 0) {
+            return thread.pausedOrder;
+        }
+        if (filter != null && !passesFilter(api, thread)) {
             return Order.STOCK;
         }
         if (followsTests && !Harness.admitsChoice(thread)) {
             return Order.STOCK;
         }
-        if (!drawsAnew) {
-            return fixedOrder;
+        long order = fixedOrder;
+        if (drawsAnew) {
+            long key = Mix.of(seed + api.hashCode(), content);
+            order = Order.seeded(Mix.of(key, thread.encounter(key)));
         }
-        long key = Mix.of(seed + api.hashCode(), content);
-        return Order.seeded(Mix.of(key, thread.encounter(key)));
+        return recorder == null || recorder.chooses(api, subject, order, thread) ? order : unchosen(api);
+    }
+
+    /** The stock order of {@code Set.of} would make each trial of {@code jriffle debug} a toss of a coin. */
+    private static long unchosen(String api) {
+        if (!api.equals("Set.of")) {
+            return Order.STOCK;
+        }
+        return recorder.othersSeed == 0 ? Order.FORWARD : Order.seeded(Mix.of(0, recorder.othersSeed));
     }
 
     private static boolean passesFilter(String api, ThreadState thread) {

@@ -16,10 +16,35 @@ final class Frames {
         return null;
     }
 
+    static String siteOf(StackTraceElement[] stack) {
+        StackTraceElement site = firstOutsideJdk(stack);
+        return site == null ? "JDK" : print(site);
+    }
+
+    /** The stack without the runtime's own frames. */
+    static String describe(StackTraceElement[] stack) {
+        StringBuilder frames = new StringBuilder();
+        for (StackTraceElement frame : stack) {
+            String name = frame.getClassName();
+            if (!name.startsWith("dev.jriffle.runtime.") && !(name.startsWith("java.") && name.contains(".Shuffled"))) {
+                frames.append(print(frame)).append(Recorder.ITEM_SEPARATOR);
+            }
+        }
+        return frames.toString();
+    }
+
+    /** The same on every JDK, and free of what separates the entries of {@code jriffle.only}. */
+    private static String print(StackTraceElement frame) {
+        String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
+        String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
+        String printed = frame.getClassName() + "." + frame.getMethodName() + "(" + file + line + ")";
+        return Orderings.plain(printed).replace('#', '_').replace(';', '_');
+    }
+
     static boolean isJdk(StackTraceElement frame) {
         String name = frame.getClassName();
         if (name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.")
-                || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.runtime.")) {
+                || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.runtime.") || name.startsWith("dev.jriffle.agent.")) {
             return true;
         }
         if (!name.startsWith("javax.") && !name.startsWith("com.sun.")) {

@@ -16,9 +16,9 @@ public final class Heaps {
         while (size < result.length && result[size] != null) {
             size++;
         }
-        long order = size < 2 ? Order.STOCK : Choices.forResult(api, size);
-        if (order != Order.STOCK) {
-            Order.arrange(result, size, order);
+        if (size > 1 && Choices.isOn()) {
+            ArrayChoice choice = new ArrayChoice(Arrays.copyOf(result, size), ArrayChoice.BY_POSITION);
+            System.arraycopy(choice.inOrder(Choices.forResult(api, choice, size)), 0, result, 0, size);
         }
         return result;
     }

@@ -12,7 +12,11 @@ public final class IdentityHashes {
     private static final int MAX_BOOT_CONSTANTS = 512;
     private static final int MAX_SKIPPED_HASHES = 4096;
 
+    /** Of the hashes that no hook sees being drawn. While debugging, it is one of the two below. */
     private static long seed;
+    private static long chosenSeed;
+    private static long othersSeed;
+    private static Recorder recorder;
     private static HashGenerator generator;
     private static boolean seedsThreads;
     private static boolean pinsConstants;
@@ -28,7 +32,10 @@ public final class IdentityHashes {
         if (!objects && !constants) {
             return;
         }
-        seed = Mix.of(settings.seed, "identity hashes");
+        recorder = settings.recorder;
+        chosenSeed = Mix.of(settings.seed, "identity hashes");
+        othersSeed = recorder == null ? chosenSeed : Mix.of(recorder.othersSeed, "other hashes");
+        seed = recorder == null || recorder.choosesAnywhere(OBJECT_API) ? chosenSeed : othersSeed;
         generator = HashGenerator.find(memory);
         if (generator == null) {
             Boot.say("this VM's identity hashes cannot be seeded; those of the main thread are only shifted");
@@ -40,8 +47,8 @@ public final class IdentityHashes {
         seedsThreads = objects;
         pinsConstants = constants;
         seedCurrentThread();
-        for (int i = 0; i < bootConstantCount; i++) {
-            constantCreated(bootConstants[i]);
+        for (int i = 0; constants && i < bootConstantCount; i++) {
+            pinConstant(bootConstants[i], seed);
         }
     }
 
@@ -166,7 +173,8 @@ public final class IdentityHashes {
         if (thread.detourDepth > 0 || thread.nativeThread == 0) {
             return byIdentity ? System.identityHashCode(key) : key.hashCode();
         }
-        long stream = Mix.of(thread.key - seed, thread.tableHashes);
+        boolean isChosen = recorder == null || recorder.wouldChoose(OBJECT_API, thread);
+        long stream = Mix.of(thread.key - (isChosen ? chosenSeed : othersSeed), thread.tableHashes);
         generator.save(thread.nativeThread, thread.savedGenerator);
         generator.seed(thread.nativeThread, stream);
         thread.detourDepth++;
@@ -174,23 +182,26 @@ public final class IdentityHashes {
             return byIdentity ? System.identityHashCode(key) : key.hashCode();
         } finally {
             thread.detourDepth--;
-            if (generator.hasMoved(thread.nativeThread, stream)) {
-                thread.tableHashes++;
-            }
+            boolean drew = generator.hasMoved(thread.nativeThread, stream);
             generator.restore(thread.nativeThread, thread.savedGenerator);
+            if (drew) {
+                thread.tableHashes++;
+                if (recorder != null) {
+                    recorder.chooses(OBJECT_API, null, Order.STOCK, thread);
+                }
+            }
         }
     }
 
     public static void classDefined(Class<?> type, ClassLoader loader) {
         if (seedsThreads) {
-            pin(type, key(type, loader));
+            pin(type, key(seed, type, loader));
         }
     }
 
     public static void constantCreated(Enum<?> constant) {
         if (pinsConstants) {
-            Class<?> type = constant.getClass();
-            pin(constant, Mix.of(key(type, type.getClassLoader()), constant.name()));
+            pinConstant(constant, recorder == null || constant.getClass().getClassLoader() == null ? seed : seedOfOwnConstant());
         } else if (!Boot.isDone() && bootConstantCount < MAX_BOOT_CONSTANTS) {
             if (bootConstants == null) {
                 bootConstants = new Enum<?>[MAX_BOOT_CONSTANTS];
@@ -199,8 +210,17 @@ public final class IdentityHashes {
         }
     }
 
+    private static long seedOfOwnConstant() {
+        return recorder.chooses(ENUM_API, null, Order.STOCK, ThreadState.current()) ? chosenSeed : othersSeed;
+    }
+
+    private static void pinConstant(Enum<?> constant, long seed) {
+        Class<?> type = constant.getClass();
+        pin(constant, Mix.of(key(seed, type, type.getClassLoader()), constant.name()));
+    }
+
     /** Classes of one name in two loaders get two hashes, as they do on a stock JDK. */
-    private static long key(Class<?> type, ClassLoader loader) {
+    private static long key(long seed, Class<?> type, ClassLoader loader) {
         long byName = Mix.of(seed, type.getName());
         if (loader == null) {
             return byName;

@@ -24,7 +24,7 @@ public final class Order {
     /** Last slot first, and each chain backwards. */
     public static final long REVERSE = (-1L << FLIP_SHIFT) | IDENTITY_ROW;
     /** First slot first, and each chain backwards: the reverse of a table that is walked downwards. */
-    private static final long REVERSE_OF_DESCENDING = (1L << STRIDE_SHIFT) | IDENTITY_ROW;
+    static final long FORWARD = (1L << STRIDE_SHIFT) | IDENTITY_ROW;
 
     /** For each block size from 1 to 64, the seeded rows and then the identity. */
     private static final byte[] ROWS = new byte[(BLOCK_BITS + 1) * (ROW_MASK + 1) * BLOCK];
@@ -69,7 +69,7 @@ public final class Order {
 
     /** The same choice, for a table whose stock iterator starts at the last slot. */
     public static long forDescendingTable(long order) {
-        return order == REVERSE ? REVERSE_OF_DESCENDING : order;
+        return order == REVERSE ? FORWARD : order;
     }
 
     /** One less than the number of positions that cover {@code slots} slots, a power of two. */

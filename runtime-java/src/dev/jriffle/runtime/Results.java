@@ -9,23 +9,17 @@ public final class Results {
 
     /** For arrays whose stock order repeats from run to run. */
     public static Object[] byName(Object[] stock, String api) {
-        long order = choose(stock, api);
-        if (order == Order.STOCK) {
-            return stock;
-        }
-        return Order.isReverse(order) ? arranged(stock, order) : Ranking.sorted(stock, order);
+        return shuffled(stock, ArrayChoice.BY_NAME, api);
     }
 
     /** For arrays whose stock order does not repeat. */
     public static Object[] bySortedName(Object[] stock, String api) {
-        long order = choose(stock, api);
-        return order == Order.STOCK ? stock : Ranking.sorted(stock, order);
+        return shuffled(stock, ArrayChoice.BY_SORTED_NAME, api);
     }
 
     /** Arrays of one length get one order, so that they can still be paired by index. */
     public static Object[] byPosition(Object[] stock, String api) {
-        long order = choose(stock, api);
-        return order == Order.STOCK ? stock : arranged(stock, order);
+        return shuffled(stock, ArrayChoice.BY_POSITION, api);
     }
 
     public static Object[] byNameAfterFirst(Object[] stock, String api) {
@@ -53,16 +47,11 @@ public final class Results {
         return Choices.isOn() ? Arrays.stream(bySortedName(stock.toArray(), api)) : stock;
     }
 
-    private static long choose(Object[] stock, String api) {
-        if (stock == null || stock.length < 2) {
-            return Order.STOCK;
+    private static Object[] shuffled(Object[] stock, int way, String api) {
+        if (stock == null || stock.length < 2 || !Choices.isOn()) {
+            return stock;
         }
-        return Choices.forResult(api, Choices.drawsAnew() ? Ranking.summary(stock) : 0);
-    }
-
-    private static Object[] arranged(Object[] stock, long order) {
-        Object[] result = stock.clone();
-        Order.arrange(result, result.length, order);
-        return result;
+        ArrayChoice choice = new ArrayChoice(stock, way);
+        return choice.inOrder(Choices.forResult(api, choice, Choices.drawsAnew() ? Ranking.summary(stock) : 0));
     }
 }

@@ -12,6 +12,8 @@ final class Settings {
     final boolean seedIsFresh;
     /** Null when every call is shuffled. */
     final Filter filter;
+    /** Null unless choices are being debugged. */
+    final Recorder recorder;
 
     /** @throws IllegalArgumentException with a message for the user, if a property is malformed */
     Settings(String apiNames) {
@@ -37,6 +39,7 @@ final class Settings {
             }
         }
         filter = Filter.fromProperties(apiNames);
+        recorder = Recorder.fromProperties();
     }
 
     String id() {
@@ -55,7 +58,7 @@ final class Settings {
         return mode;
     }
 
-    private static long parseSeed(String property, String text) {
+    static long parseSeed(String property, String text) {
         try {
             return text.startsWith("-") ? Long.parseLong(text) : Long.parseUnsignedLong(text);
         } catch (NumberFormatException e) {

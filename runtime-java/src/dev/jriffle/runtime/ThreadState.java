@@ -9,6 +9,8 @@ final class ThreadState {
     long key;
     /** Above zero while the JDK works for a choice that is already being made. */
     int pauses;
+    /** The order that a paused thread gets: the stock one, unless the recorder is showing another. */
+    long pausedOrder;
     /** The directory stream that this thread is reading ahead for. */
     Listing listing;
     /** The test that this thread runs, or that ran on its parent when it was started. */

@@ -2,7 +2,10 @@ package java.util.concurrent;
 
 import dev.jriffle.runtime.Choices;
 import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.Orderings;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap.BulkTask;
 import java.util.concurrent.ConcurrentHashMap.Node;
 import java.util.concurrent.ConcurrentHashMap.Traverser;
@@ -18,7 +21,7 @@ final class ShuffledConcurrentHashMap {
     static void traverserCreated(Traverser<?, ?> traverser, String api) {
         // The half that a spliterator splits off starts further in, and inherits its order.
         if (traverser.baseIndex == 0) {
-            traverser.jriffle$order = Choices.forTraversal(api, traverser.baseSize);
+            traverser.jriffle$order = choose(traverser.tab, api);
         }
     }
 
@@ -30,7 +33,31 @@ final class ShuffledConcurrentHashMap {
     }
 
     static void taskCreated(BulkTask<?, ?, ?> task, BulkTask<?, ?, ?> parent, String api) {
-        task.jriffle$order = parent != null ? parent.jriffle$order : Choices.forTraversal(api, task.baseSize);
+        task.jriffle$order = parent != null ? parent.jriffle$order : choose(task.tab, api);
+    }
+
+    private static <K, V> long choose(Node<K, V>[] table, String api) {
+        return table == null || !Choices.isOn() ? Order.STOCK : Choices.forTraversal(api, new Keys<>(table), table.length);
+    }
+
+    /** A traverser does not know its map. */
+    private static final class Keys<K, V> implements Orderings.Subject {
+        private final Node<K, V>[] table;
+
+        Keys(Node<K, V>[] table) {
+            this.table = table;
+        }
+
+        @Override
+        public Object[] inOrder(long order) {
+            Traverser<K, V> traverser = new Traverser<>(table, table.length, 0, table.length);
+            traverser.jriffle$order = order;
+            List<Object> keys = new ArrayList<>();
+            for (Node<K, V> node = traverser.advance(); node != null; node = traverser.advance()) {
+                keys.add(node.key);
+            }
+            return keys.toArray();
+        }
     }
 
     /** A table that has grown since the walk began holds each old bin in several, {@code baseSize} apart. */

@@ -33,7 +33,7 @@ final class ShuffledPriorityBlockingQueue {
         }
         queue.lock.lock();
         try {
-            long order = queue.size < 2 ? Order.STOCK : Choices.forTraversal(api, queue.size);
+            long order = queue.size < 2 ? Order.STOCK : Choices.forTraversal(api, queue, queue.size);
             if (order == Order.STOCK) {
                 return null;
             }

@@ -22,14 +22,18 @@ public abstract class ConcurrentHashMap<K, V> {
         TreeBin() { super(0, null, null, null); }
     }
 
-    abstract static class Traverser<K, V> {
+    static class Traverser<K, V> {
+        Node<K, V>[] tab;
         int baseIndex;
-        int baseSize;
         long jriffle$order;
+
+        Traverser(Node<K, V>[] table, int size, int index, int limit) {}
+
+        native Node<K, V> advance();
     }
 
     abstract static class BulkTask<K, V, R> {
-        int baseSize;
+        Node<K, V>[] tab;
         long jriffle$order;
     }
 }

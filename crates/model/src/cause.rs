@@ -1,0 +1,49 @@
+//! What `jriffle debug` found.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Diagnosis {
+    /// The JVMs or builds that were started for this test.
+    pub launches: usize,
+    /// Replays the failure with only the causes' choices changed. Null if it did not reproduce.
+    pub replay: Option<String>,
+    /// Together they make the test fail. Empty if it did not reproduce.
+    pub causes: Vec<Cause>,
+    /// False if the search stopped early, so that some causes may be innocent.
+    pub minimal: bool,
+    /// Why there is no cause, or why it is not minimal: one sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+}
+
+/// An API and a call site. Tests that share both share the cause.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cause {
+    pub api: String,
+    /// The first frame outside the JDK, as `a.B.render(B.java:12)`.
+    pub site: String,
+    /// Which calls at that site, counted from 1. Empty for all of them.
+    pub calls: Vec<u32>,
+    /// Of the first of those calls, innermost frame first.
+    pub stack: Vec<String>,
+    /// The first frame whose source is in the project.
+    pub source: Option<Source>,
+    /// The first few items in each order. Empty for an identity hash.
+    pub stock_order: Vec<String>,
+    pub failing_order: Vec<String>,
+    /// The usual repair for this API.
+    pub fix: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub frame: String,
+    /// Relative to the repository, with `/`.
+    pub file: String,
+    pub line: u32,
+    /// That line, trimmed.
+    pub text: String,
+}
