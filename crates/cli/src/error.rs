@@ -17,6 +17,8 @@ pub enum Error {
     Runner(#[from] jriffle_runner::Error),
     #[error(transparent)]
     Report(#[from] jriffle_report::Error),
+    #[error(transparent)]
+    Reduce(#[from] jriffle_runner::reduce::Error),
     #[error("cannot read {file}: {0}", file = config::FILE)]
     ReadConfig(io::Error),
     #[error("{file}:{line}: {problem}", file = config::FILE)]
@@ -53,6 +55,10 @@ pub fn report(error: Error) -> ExitCode {
         Error::Stdout(_) | Error::CurrentFolder(_) => (NOT_DONE, None),
         Error::Instrument(cause) => (NOT_DONE, cause.help()),
         Error::Report(cause) => (NOT_DONE, cause.help()),
+        Error::Reduce(jriffle_runner::reduce::Error::Runner(
+            jriffle_runner::Error::Interrupted,
+        )) => (INTERRUPTED, None),
+        Error::Reduce(cause) => (NOT_DONE, cause.help()),
         Error::ReadConfig(_) => not_done("it must be a readable file, saved as UTF-8"),
         Error::Config { .. } => {
             not_done("each key is a flag of `jriffle test`, as in `runs = 5` or `mode = \"full\"`")

@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 pub mod instrument;
 mod rewrite;
+mod reduce;
 mod relaunch;
 mod replay;
 mod report;
@@ -27,6 +28,8 @@ pub enum Command {
     Report(report::Args),
     /// Run a java command on the shuffled JDK
     Run(run::Args),
+    /// Shrink a file while a command still shows a failure on it
+    Reduce(reduce::Args),
     /// List the APIs whose result the Java specification leaves open
     Apis(apis::Args),
     /// Write the boot jar for a JDK, to pass to java yourself
@@ -52,6 +55,7 @@ impl Command {
             Self::Relaunch(args) => relaunch::run(args),
             Self::JvmArguments(args) => relaunch::jvm_arguments(args),
             Self::Run(args) => run::run(args),
+            Self::Reduce(args) => reduce::run(args),
             Self::Apis(args) => apis::run(args),
             Self::Instrument(args) => instrument::run(args),
             Self::Rewrite(args) => rewrite::run(args),
