@@ -6,6 +6,7 @@ mod commands;
 mod commons_lang;
 mod config;
 mod contracts;
+mod debug;
 mod identity;
 mod javac;
 mod orders;
