@@ -1,10 +1,10 @@
-//! How `test` and `report` end: the baseline, the files, the summary and the exit code.
+//! How `test`, `debug` and `report` end: the baseline, the files, the summary and the exit code.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use jriffle_report::{Baseline, Folder, Outcome, Report};
+use jriffle_report::{Baseline, Folder, Outcome, Report, sarif};
 
 use crate::config::Config;
 use crate::error::Error;
@@ -12,7 +12,7 @@ use crate::output::{self, Format, Output};
 use crate::progress::say;
 
 #[derive(clap::Args)]
-pub struct ConclusionArgs {
+pub struct ConclusionArgs<const SARIF: bool = false> {
     /// Accept the findings that this file lists, and fail only on new ones
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -20,7 +20,7 @@ pub struct ConclusionArgs {
     #[arg(long)]
     write_baseline: bool,
     #[command(flatten)]
-    output: Output,
+    output: Output<SARIF>,
 }
 
 pub struct Conclusion {
@@ -29,7 +29,7 @@ pub struct Conclusion {
     format: Format,
 }
 
-impl ConclusionArgs {
+impl<const SARIF: bool> ConclusionArgs<SARIF> {
     /// Reads the baseline now, so that a mistake in it does not cost a whole run.
     pub fn prepare(self, config: &Config) -> Result<Conclusion, Error> {
         let path = self.baseline.as_ref().or(config.baseline.as_ref());
@@ -48,21 +48,46 @@ impl ConclusionArgs {
 }
 
 impl Conclusion {
+    /// Whether the baseline can judge a finding only once its causes are known.
+    pub fn needs_causes(&self) -> bool {
+        self.baseline.as_ref().is_some_and(Baseline::has_causes)
+    }
+
     pub fn accept(&self, report: &mut Report) {
         if let Some(baseline) = &self.baseline {
             baseline.apply(report);
         }
     }
 
+    pub fn finish(self, report: Report, folder: Option<Folder>) -> Result<ExitCode, Error> {
+        let needs_causes = self.needs_causes();
+        let report = self.publish(report, folder, |format, report| format.print(report))?;
+        if needs_causes && report.awaits_debugging() {
+            say(
+                "the baseline's causes accept only tests that have been debugged; run `jriffle debug`",
+            );
+        }
+        match report.outcome() {
+            Outcome::NothingNew => Ok(ExitCode::SUCCESS),
+            Outcome::Findings => Ok(ExitCode::FAILURE),
+            Outcome::Incomplete => Err(Error::Incomplete(report.gap().unwrap_or_default())),
+        }
+    }
+
     /// The summary is printed even if a file cannot be written: it may be the only copy.
-    pub fn finish(mut self, mut report: Report, folder: Option<Folder>) -> Result<ExitCode, Error> {
+    pub fn publish(
+        mut self,
+        mut report: Report,
+        folder: Option<Folder>,
+        print: impl FnOnce(Format, &Report) -> Result<(), Error>,
+    ) -> Result<Report, Error> {
         self.accept(&mut report);
         let updated = match &mut self.baseline {
             Some(baseline) if self.write_baseline => baseline.update(&mut report),
             _ => Ok(()),
         };
         let saved = folder.map(|mut folder| folder.save(&report).map(|()| folder.html()));
-        match self.format.print(&report) {
+        match print(self.format, &report) {
             // `jriffle test | head` must not turn findings into success.
             Err(Error::Stdout(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {}
             printed => printed?,
@@ -71,16 +96,16 @@ impl Conclusion {
         if let Some(page) = saved.transpose()? {
             say(&format!("details are in {}", page.display()));
         }
-        match report.outcome() {
-            Outcome::NothingNew => Ok(ExitCode::SUCCESS),
-            Outcome::Findings => Ok(ExitCode::FAILURE),
-            Outcome::Incomplete => Err(Error::Incomplete(report.gap().unwrap_or_default())),
-        }
+        Ok(report)
     }
 }
 
 impl output::Report for Report {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         Self::write_text(self, out)
+    }
+
+    fn sarif(&self) -> Option<sarif::Log> {
+        Some(Self::sarif(self))
     }
 }

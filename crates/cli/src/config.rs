@@ -15,7 +15,7 @@ use crate::output::Format;
 use crate::values::{self, SeedChoice};
 
 pub const FILE: &str = "jriffle.toml";
-const KEYS: &str = "runs, seed, mode, shard, tests, include, exclude, timeout, jobs, baseline, out, format and command";
+const KEYS: &str = "runs, seed, mode, shard, tests, include, exclude, timeout, jobs, debug, budget, baseline, out, format and command";
 
 #[derive(Default)]
 pub struct Config {
@@ -28,6 +28,8 @@ pub struct Config {
     pub exclude: Vec<String>,
     pub timeout: Option<Duration>,
     pub jobs: Option<usize>,
+    pub debug: bool,
+    pub budget: Option<usize>,
     pub baseline: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub format: Option<Format>,
@@ -83,6 +85,8 @@ impl Config {
             "exclude" => self.exclude = strings(value)?,
             "timeout" => self.timeout = Some(values::seconds(&scalar(value)?)?),
             "jobs" => self.jobs = Some(values::jobs(&scalar(value)?)?),
+            "debug" => self.debug = boolean(value)?,
+            "budget" => self.budget = Some(values::budget(&scalar(value)?)?),
             "baseline" => self.baseline = Some(path(value)?),
             "out" => self.out = Some(path(value)?),
             "format" => self.format = Some(Format::from_str(&string(value)?, false)?),
@@ -102,6 +106,11 @@ fn scalar(value: &Value) -> Result<String, String> {
         Value::Float(number) => Ok(number.to_string()),
         _ => Err(format!("expected a number, found {value}")),
     }
+}
+
+fn boolean(value: &Value) -> Result<bool, String> {
+    let flag = value.as_bool();
+    flag.ok_or_else(|| format!("expected true or false, found {value}"))
 }
 
 fn string(value: &Value) -> Result<String, String> {

@@ -7,6 +7,7 @@ mod error;
 mod output;
 mod progress;
 mod project;
+mod recorder;
 mod values;
 
 use std::process::ExitCode;

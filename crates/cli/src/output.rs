@@ -1,29 +1,45 @@
-//! Results on stdout, as text or JSON.
+//! Results on stdout, as text, JSON or SARIF.
 
 use std::io::{self, Write};
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jriffle_report::sarif;
 use serde::Serialize;
 
 use crate::error::Error;
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Format {
     #[default]
     Text,
     Json,
+    Sarif,
 }
 
+/// For the [`Output`] of a command whose result has [`Report::sarif`].
+pub const WITH_SARIF: bool = true;
+
 #[derive(clap::Args)]
-pub struct Output {
+pub struct Output<const SARIF: bool = false> {
     /// How to print the result [default: text]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = formats(SARIF))]
     format: Option<Format>,
+}
+
+fn formats(sarif: bool) -> impl TypedValueParser<Value = Format> {
+    let names = ["text", "json"].into_iter().chain(sarif.then_some("sarif"));
+    PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, false))
 }
 
 /// The result of a command. Its fields are the JSON document.
 pub trait Report: Serialize {
     /// Styles are dropped when stdout is not a terminal, or under `NO_COLOR`.
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn sarif(&self) -> Option<sarif::Log> {
+        None
+    }
 }
 
 #[derive(Serialize)]
@@ -33,13 +49,14 @@ struct Document<'a, R> {
     report: &'a R,
 }
 
-impl Output {
+impl<const SARIF: bool> Output<SARIF> {
     pub fn print(&self, report: &impl Report) -> Result<(), Error> {
         self.format_or(None).print(report)
     }
 
-    /// The flag wins over `configured`.
+    /// The flag wins over `configured`, which is for every command and so may not suit this one.
     pub fn format_or(&self, configured: Option<Format>) -> Format {
+        let configured = configured.filter(|format| SARIF || !matches!(format, Format::Sarif));
         self.format.or(configured).unwrap_or_default()
     }
 }
@@ -50,6 +67,10 @@ impl Format {
         let mut write = || {
             match self {
                 Self::Text => report.write_text(&mut out)?,
+                Self::Sarif => {
+                    let log = report.sarif().ok_or(io::ErrorKind::Unsupported)?;
+                    log.write(&mut out)?;
+                }
                 Self::Json => {
                     let json = serde_json::to_string_pretty(&Document {
                         schema: jriffle_report::SCHEMA,

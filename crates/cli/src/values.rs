@@ -7,6 +7,7 @@ use std::time::Duration;
 use jriffle_model::{Seed, Shard};
 use jriffle_report::MAX_RUNS;
 
+const MAX_BUDGET: usize = 100_000;
 const MAX_JOBS: usize = 1024;
 const MAX_SECONDS: f64 = 30.0 * 24.0 * 3600.0;
 
@@ -37,6 +38,10 @@ pub fn seed(text: &str) -> Result<SeedChoice, String> {
 
 pub fn runs(text: &str) -> Result<usize, String> {
     up_to(MAX_RUNS, text)
+}
+
+pub fn budget(text: &str) -> Result<usize, String> {
+    up_to(MAX_BUDGET, text)
 }
 
 pub fn jobs(text: &str) -> Result<usize, String> {

@@ -1,13 +1,13 @@
 //! The file of accepted findings: one `KIND SUBJECT` to a line.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use jriffle_model::{TestId, TestName, Verdict};
+use jriffle_model::{Cause, Finding, TestId, TestName, Verdict};
 
 use crate::store::replace;
-use crate::{Error, Report, harmless};
+use crate::{Error, Report, causes, harmless};
 
 const VERSION: u64 = 1;
 const NEW_FILE: &str = "\
@@ -18,6 +18,8 @@ version 1
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Entry {
+    /// `API at METHOD`.
+    Cause(String),
     /// A test, spelled as in the summary.
     Test(String),
 }
@@ -28,9 +30,16 @@ impl Entry {
             module: module.to_owned(),
             name: TestName(name.to_owned()),
         };
-        // A space before `#` would start a comment.
-        let subject = harmless(&test.to_string()).replace(" #", " \\#");
-        Self::Test(subject.trim().to_owned())
+        Self::Test(spelled(&test.to_string()))
+    }
+
+    fn cause(cause: &Cause) -> Self {
+        Self::cause_at(&spelled(&cause.api), &spelled(&cause.site))
+    }
+
+    fn cause_at(api: &str, site: &str) -> Self {
+        let method = causes::without_line(site.trim());
+        Self::Cause(format!("{} at {}", api.trim(), method.trim()))
     }
 
     /// An entry for a method accepts each of its invocations.
@@ -40,6 +49,7 @@ impl Entry {
 
     fn line(&self) -> String {
         match self {
+            Self::Cause(subject) => format!("cause {subject}"),
             Self::Test(subject) => format!("test {subject}"),
         }
     }
@@ -119,6 +129,10 @@ impl Baseline {
                 _ if !versioned => return Err(wrong("`version 1` must come first".to_owned())),
                 ("test", "") => return Err(wrong("`test` needs a name after it".to_owned())),
                 ("test", subject) => Some(Entry::Test(subject.to_owned())),
+                ("cause", subject) => match subject.split_once(" at ") {
+                    Some((api, site)) => Some(Entry::cause_at(api, site)),
+                    None => return Err(wrong("`cause` needs `API at METHOD` after it".to_owned())),
+                },
                 _ => return Err(wrong(format!("`{kind}` is not a kind of entry"))),
             };
             let text = line.to_owned();
@@ -139,13 +153,23 @@ impl Baseline {
         self.lines.iter().filter_map(|line| line.entry.as_ref())
     }
 
+    /// If so, it can judge only findings that have been debugged.
+    pub fn has_causes(&self) -> bool {
+        self.entries().any(|entry| matches!(entry, Entry::Cause(_)))
+    }
+
     /// Marks the findings that this baseline accepts, and names its stale entries.
     pub fn apply(&self, report: &mut Report) {
         let entries: HashSet<_> = self.entries().collect();
         for finding in &mut report.results.tests {
             let accepting = Entry::accepting(&finding.test);
-            finding.accepted = finding.verdict == Verdict::OrderDependent
-                && accepting.iter().any(|entry| entries.contains(entry));
+            let by_name = accepting.iter().any(|entry| entries.contains(entry));
+            let causes = causes::of(finding);
+            let by_cause = !causes.is_empty()
+                && causes
+                    .iter()
+                    .all(|cause| entries.contains(&Entry::cause(cause)));
+            finding.accepted = finding.verdict == Verdict::OrderDependent && (by_name || by_cause);
         }
         report.stale_baseline = self.stale(report).map(Entry::line).collect();
     }
@@ -158,7 +182,11 @@ impl Baseline {
             .chain(&results.knock_on)
             .chain(&results.stock.not_run)
             .flat_map(Entry::accepting)
+            .chain(results.tests.iter().flat_map(causes::of).map(Entry::cause))
             .collect();
+        // Any cause may be behind a finding that has none yet.
+        let mut findings = report.with_verdict(Verdict::OrderDependent);
+        let explained = findings.all(|finding| !causes::of(finding).is_empty());
         let selected = (whole && !results.filter.is_empty()).then(|| {
             let tests = results.suite.iter();
             let classes = tests
@@ -168,6 +196,7 @@ impl Baseline {
         });
         self.entries().filter(move |entry| {
             whole
+                && (explained || matches!(entry, Entry::Test(_)))
                 && !unproven.contains(entry)
                 && selected.as_ref().is_none_or(|tests| tests.contains(entry))
         })
@@ -177,12 +206,7 @@ impl Baseline {
     pub fn update(&mut self, report: &mut Report) -> Result<(), Error> {
         self.apply(report);
         let stale: HashSet<_> = self.stale(report).cloned().collect();
-        let mut new: Vec<_> = report
-            .order_dependent(false)
-            .map(|finding| Entry::test(&finding.test.module, &finding.test.name.0))
-            .collect();
-        new.sort();
-        let mut new = new.into_iter().peekable();
+        let mut new = new_entries(report).into_iter().peekable();
         let added = |entry: Entry| Line {
             text: entry.line(),
             entry: Some(entry),
@@ -215,6 +239,40 @@ impl Baseline {
         self.apply(report);
         Ok(())
     }
+}
+
+/// Sorted. A cause stands for its tests where two or more have no other.
+fn new_entries(report: &Report) -> Vec<Entry> {
+    let sole_cause = |finding: &Finding| {
+        let (first, rest) = causes::of(finding).split_first()?;
+        let entry = Entry::cause(first);
+        let alone = rest.iter().all(|other| Entry::cause(other) == entry);
+        (alone && !first.site.is_empty()).then_some(entry)
+    };
+    let mut shared = BTreeMap::<Entry, usize>::new();
+    for entry in report.order_dependent(false).filter_map(sole_cause) {
+        *shared.entry(entry).or_default() += 1;
+    }
+    shared.retain(|_, tests| *tests > 1);
+    let mut entries: Vec<_> = report
+        .order_dependent(false)
+        .filter(|finding| {
+            let causes = causes::of(finding);
+            causes.is_empty()
+                || causes
+                    .iter()
+                    .any(|c| !shared.contains_key(&Entry::cause(c)))
+        })
+        .map(|finding| Entry::test(&finding.test.module, &finding.test.name.0))
+        .collect();
+    entries.extend(shared.into_keys());
+    entries.sort();
+    entries
+}
+
+fn spelled(text: &str) -> String {
+    // A space before `#` would start a comment.
+    harmless(text).replace(" #", " \\#").trim().to_owned()
 }
 
 /// A `#` inside a word belongs to a test's name.

@@ -1,16 +1,17 @@
 //! What goes where in the results folder.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::store::{Store, cannot_write};
-use crate::{Error, Report, harmless, html, json, junit};
+use crate::{Error, Report, debugged, harmless, html, json, junit};
 
 const GITIGNORE: &str = ".gitignore";
 const HTML: &str = "report.html";
 const JUNIT: &str = "junit.xml";
 const FAILURES: &str = "/failures";
+const DEBUG: &str = "/debug";
 
 /// Locked for as long as it is open.
 pub struct Folder {
@@ -35,7 +36,9 @@ impl Folder {
         {
             let failures = results.executions.iter();
             let failures = failures.map(|execution| format!("{}{FAILURES}", execution.id));
-            store.claim(failures.chain([json::FILE.to_owned()]))?;
+            let debugged = results.tests.iter().filter(|test| test.debug.is_some());
+            let debugged = debugged.filter_map(|test| Some(format!("{}{DEBUG}", test.id?)));
+            store.claim(failures.chain(debugged).chain([json::FILE.to_owned()]))?;
         }
         Ok(Self {
             store,
@@ -44,7 +47,7 @@ impl Folder {
     }
 
     /// Fails now, rather than after the stock run, if a report would replace a file of the user's.
-    fn check_room(&self) -> Result<(), Error> {
+    pub fn check_room(&self) -> Result<(), Error> {
         let mut names = [json::FILE, HTML, JUNIT].into_iter();
         match names.find(|name| self.store.is_foreign(name)) {
             Some(name) => Err(Error::Foreign(self.store.root.join(name))),
@@ -113,22 +116,18 @@ impl Folder {
         // First, because `jriffle report` can make the rest from it.
         self.store
             .write(json::FILE, |out| json::write(report, out))?;
-        self.save_failures(report)?;
+        self.save_each(FAILURES, failures(report))?;
+        self.save_each(DEBUG, debugged::files(report))?;
         self.store.write(JUNIT, |out| junit::write(report, out))?;
         self.store.write(HTML, |out| html::write(report, out))?;
         self.claim_logs()
     }
 
-    fn save_failures(&mut self, report: &Report) -> Result<(), Error> {
+    /// Makes `files` the only ones whose names end in `suffix`. Each comes with its execution's ID.
+    fn save_each(&mut self, suffix: &str, files: BTreeMap<String, String>) -> Result<(), Error> {
         let mut current = HashSet::new();
-        for execution in &report.results.executions {
-            let failed = execution.run.failed.iter();
-            let lines: BTreeSet<_> = failed.map(|f| harmless(&f.test.name.0) + "\n").collect();
-            if lines.is_empty() {
-                continue;
-            }
-            let name = format!("{}{FAILURES}", execution.id);
-            let text = String::from_iter(lines);
+        for (id, text) in files {
+            let name = format!("{id}{suffix}");
             if !fs::read(self.store.root.join(&name)).is_ok_and(|old| old == text.as_bytes()) {
                 self.store
                     .write(&name, |out| out.write_all(text.as_bytes()))?;
@@ -136,8 +135,17 @@ impl Folder {
             current.insert(name);
         }
         self.store
-            .remove(|name| name.ends_with(FAILURES) && !current.contains(name))
+            .remove(|name| name.ends_with(suffix) && !current.contains(name))
     }
+}
+
+fn failures(report: &Report) -> BTreeMap<String, String> {
+    let files = report.results.executions.iter().map(|execution| {
+        let failed = execution.run.failed.iter();
+        let lines: BTreeSet<_> = failed.map(|f| harmless(&f.test.name.0) + "\n").collect();
+        (execution.id.to_string(), String::from_iter(lines))
+    });
+    files.filter(|(_, text)| !text.is_empty()).collect()
 }
 
 impl Drop for Folder {

@@ -8,7 +8,7 @@ use askama::Template;
 use jriffle_model::{Failure, Finding, Run, TestId, Verdict};
 use serde::Serialize;
 
-use crate::{Outcome, Report, harmless, harmless_lines, words};
+use crate::{Outcome, Report, causes, harmless, harmless_lines, words};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -16,6 +16,7 @@ struct Page<'a> {
     report: &'a Report,
     tone: &'static str,
     runs: Vec<RunSummary>,
+    groups: Vec<causes::Group<'a>>,
     /// JSON that is safe inside a script element.
     grid: String,
 }
@@ -56,6 +57,7 @@ struct Row {
     group: Group,
     display_name: Option<String>,
     remarks: Vec<String>,
+    causes: Vec<String>,
     replay: Option<String>,
     id: Option<String>,
     failure: Option<usize>,
@@ -85,6 +87,7 @@ pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Outcome::Incomplete => "warning",
         },
         runs: runs(report).map(summary).collect(),
+        groups: causes::groups(&report.results.tests),
         // In JSON a `<` can only be inside a string, where this means the same.
         grid: serde_json::to_string(&grid(report))?.replace('<', "\\u003c"),
     };
@@ -163,7 +166,12 @@ fn grid(report: &Report) -> Grid {
                 Group::KnockOn => vec![format!("Not blamed: it {}.", words::KNOCK_ON)],
                 _ => finding.map(words::remarks).unwrap_or_default(),
             },
-            replay: finding.and_then(|f| f.replay.as_deref().map(harmless)),
+            causes: finding
+                .into_iter()
+                .flat_map(causes::of)
+                .map(causes::title)
+                .collect(),
+            replay: finding.and_then(causes::replay),
             id: finding.and_then(|f| f.id.map(|id| id.to_string())),
             failure: finding.map(|f| position(&f.failure)),
             in_suite: suite.contains(test) || test.name.is_class(),

@@ -1,6 +1,9 @@
-//! Results as text, JSON, JUnit XML and HTML, and the files that keep them.
+//! Results as text, JSON, JUnit XML, HTML and SARIF, and the files that keep them.
 
+mod alerts;
 mod baseline;
+mod causes;
+mod debugged;
 mod error;
 mod folder;
 mod html;
@@ -8,11 +11,13 @@ mod json;
 mod junit;
 mod merge;
 mod report;
+pub mod sarif;
 mod store;
 mod text;
 mod words;
 
 pub use baseline::Baseline;
+pub use debugged::Debugged;
 pub use error::Error;
 pub use folder::Folder;
 pub use json::{MAX_RUNS, SCHEMA, read};

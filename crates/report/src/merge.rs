@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jriffle_model::{ExecutionId, Finding, Results, Shard, TestId, Verdict};
 
-use crate::{Error, Report};
+use crate::{Error, Report, causes};
 
 /// Each part comes with the place that it was read from. A single one stays as it is.
 ///
@@ -68,6 +68,18 @@ fn flags(results: &Results) -> String {
     let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
     flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
     flags.extend(results.filter.iter().map(|f| format!(" --tests {f}")));
+    flags.extend(
+        results
+            .include
+            .iter()
+            .map(|name| format!(" --include {name}")),
+    );
+    flags.extend(
+        results
+            .exclude
+            .iter()
+            .map(|name| format!(" --exclude {name}")),
+    );
     flags
 }
 
@@ -111,8 +123,11 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
     notes.retain(|note| said.insert(note.clone()));
 
     let tests = by_test.into_values().filter_map(|findings| {
-        // A confirmed dependence outranks another shard's doubt; then the earliest execution wins.
-        let rank = |f: &Finding| (f.verdict, f.only_in_full, f.id.map(position));
+        // A confirmed dependence outranks another shard's doubt; then a known cause wins, then the earliest execution.
+        let rank = |f: &Finding| {
+            let unexplained = (causes::of(f).is_empty(), f.debug.is_none());
+            (f.verdict, f.only_in_full, unexplained, f.id.map(position))
+        };
         let mut finding = findings.into_iter().min_by_key(rank)?;
         let failures = stock_failures.get(&finding.test);
         if finding.verdict == Verdict::AlreadyFailing && failures.is_some_and(|n| *n < parts.len())

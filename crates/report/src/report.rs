@@ -67,6 +67,12 @@ impl Report {
         }
     }
 
+    /// Whether a new finding has not been debugged.
+    pub fn awaits_debugging(&self) -> bool {
+        self.order_dependent(false)
+            .any(|finding| finding.debug.is_none())
+    }
+
     pub(crate) fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Finding> {
         let findings = self.results.tests.iter();
         findings.filter(move |finding| finding.verdict == verdict)

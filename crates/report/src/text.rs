@@ -1,12 +1,14 @@
 //! The closing summary.
 
+mod group;
+
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use jriffle_model::{Finding, TestId, Verdict};
 
 use crate::words::{self, harmless};
-use crate::{Outcome, Report};
+use crate::{Debugged, Outcome, Report, causes, debugged};
 
 /// report.html and report.json have what these limits cut.
 const LISTED: usize = 10;
@@ -26,12 +28,8 @@ impl Report {
         };
         let headline = words::headline(self);
         writeln!(out, "{style}jriffle SUMMARY: {headline}{style:#}")?;
-        if let Some(gap) = self.gap() {
-            writeln!(out, "{WARNING}Incomplete:{WARNING:#} {gap}.")?;
-        }
-        for finding in self.order_dependent(false) {
-            write_finding(out, finding)?;
-        }
+        write_gap(out, self)?;
+        write_findings(out, &Vec::from_iter(self.order_dependent(false)))?;
         for (title, verdict) in [
             ("Flaky for a reason other than order", Verdict::Flaky),
             ("Already failing without shuffling", Verdict::AlreadyFailing),
@@ -44,19 +42,84 @@ impl Report {
             "Not blamed, as they fail only after an order-dependent test has failed",
             &Vec::from_iter(&self.results.knock_on),
         )?;
-        if !self.stale_baseline.is_empty() {
-            let title = "Stale baseline entries, which --write-baseline removes";
-            writeln!(out, "\n{BOLD}{title}:{BOLD:#}")?;
-            for entry in &self.stale_baseline {
-                writeln!(out, "  {}", harmless(entry))?;
-            }
-        }
+        write_stale(out, self)?;
         writeln!(out)?;
         for note in words::notes(self) {
             writeln!(out, "{WARNING}Note:{WARNING:#} {note}")?;
         }
         writeln!(out, "{}", words::proof(self))
     }
+}
+
+pub(crate) fn write_debugged(out: &mut dyn Write, debugged: &Debugged) -> io::Result<()> {
+    let findings = debugged.findings.iter().copied();
+    let (accepted, new): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.accepted);
+    let explained = new.iter().filter(|f| !causes::of(f).is_empty()).count();
+    let mut parts = Vec::new();
+    if explained > 0 {
+        let causes = words::count(causes::groups(new.iter().copied()).len(), "cause");
+        parts.push(format!("{causes} for {}", words::count(explained, "test")));
+    }
+    if let left @ 1.. = new.len() - explained + debugged.passing.len() {
+        parts.push(format!("no cause for {}", words::count(left, "test")));
+    }
+    if !accepted.is_empty() {
+        parts.push(format!(
+            "{} in the baseline",
+            words::count(accepted.len(), "test")
+        ));
+    }
+    if parts.is_empty() {
+        parts.push("no order-dependent test to debug".to_owned());
+    }
+    let style = match (debugged.has_findings(), debugged.report.gap()) {
+        (true, _) => AnsiColor::Red.on_default().bold(),
+        (false, Some(_)) => WARNING,
+        (false, None) => AnsiColor::Green.on_default().bold(),
+    };
+    writeln!(out, "{style}jriffle DEBUG: {}{style:#}", parts.join(", "))?;
+    write_gap(out, debugged.report)?;
+    write_findings(out, &new)?;
+    for name in &debugged.passing {
+        writeln!(
+            out,
+            "\n{BOLD}{}{BOLD:#}\n  {}",
+            harmless(name),
+            debugged::PASSES
+        )?;
+    }
+    if !accepted.is_empty() {
+        writeln!(out, "\n{BOLD}In the baseline:{BOLD:#}")?;
+        write_findings(out, &accepted)?;
+    }
+    write_stale(out, debugged.report)
+}
+
+fn write_gap(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    match report.gap() {
+        Some(gap) => writeln!(out, "{WARNING}Incomplete:{WARNING:#} {gap}."),
+        None => Ok(()),
+    }
+}
+
+fn write_stale(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    if !report.stale_baseline.is_empty() {
+        let title = "Stale baseline entries, which --write-baseline removes";
+        writeln!(out, "\n{BOLD}{title}:{BOLD:#}")?;
+        for entry in &report.stale_baseline {
+            writeln!(out, "  {}", harmless(entry))?;
+        }
+    }
+    Ok(())
+}
+
+/// By cause, and then one by one where there is none.
+fn write_findings(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> {
+    for group in causes::groups(findings.iter().copied()) {
+        group::write(out, &group)?;
+    }
+    let mut unexplained = findings.iter().filter(|f| causes::of(f).is_empty());
+    unexplained.try_for_each(|finding| write_finding(out, finding))
 }
 
 fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {

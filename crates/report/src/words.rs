@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jriffle_model::{Failure, FailureKind, Finding, Mode};
 
-use crate::{Outcome, Report};
+use crate::{Outcome, Report, causes};
 
 pub(crate) const KNOCK_ON: &str = "fails only after an order-dependent test has failed";
 
@@ -112,7 +112,7 @@ pub(crate) fn message(failure: &Failure) -> String {
     })
 }
 
-/// The conditions under which a finding fails.
+/// The conditions under which a finding fails, and the limits of its diagnosis.
 pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
     const NAMED: usize = 5;
     let mut remarks = Vec::new();
@@ -130,6 +130,23 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
         }
         remarks.push(format!("Passes alone, and fails only after {names}."));
     }
+    if let together @ [_, _, ..] = causes::of(finding) {
+        let mut titles = Vec::from_iter(together.iter().take(NAMED).map(causes::title));
+        if together.len() > NAMED {
+            titles.push(count(together.len() - NAMED, "more cause"));
+        }
+        remarks.push(format!(
+            "Needs {} causes together: {}.",
+            together.len(),
+            titles.join("; ")
+        ));
+    }
+    remarks.extend(
+        finding
+            .debug
+            .iter()
+            .flat_map(|found| found.remark.as_deref().map(harmless)),
+    );
     remarks
 }
 

@@ -79,7 +79,7 @@ function filter() {
   const group = byId("group").value;
   searchable ??= data.tests.map((name, row) => {
     const about = data.remarkable[row];
-    return `${name} ${about?.display_name ?? ""} ${data.failures[about?.failure]?.message ?? ""}`.toLowerCase();
+    return `${name} ${about?.display_name ?? ""} ${data.failures[about?.failure]?.message ?? ""} ${about?.causes.join(" ") ?? ""}`.toLowerCase();
   });
   matching = allRows.filter((row) =>
     (!group || groupOf(row) === group) && words.every((word) => searchable[row].includes(word)));
@@ -116,6 +116,7 @@ function select(row, column) {
   if (about.display_name) parts.push(element("p", { className: "muted" }, about.display_name));
   parts.push(element("p", { className: groupOf(row) }, LABELS[groupOf(row)]));
   for (const remark of about.remarks ?? []) parts.push(element("p", {}, remark));
+  for (const cause of about.causes ?? []) parts.push(element("p", {}, "Cause: ", element("code", {}, cause)));
   if (about.replay) parts.push(...replayBlock(about.replay));
   if (failure) {
     parts.push(element("h3", {}, `Failure in ${column?.name ?? about.id ?? "stock"}`),
@@ -131,6 +132,12 @@ for (const row of allRows) counts.set(groupOf(row), (counts.get(groupOf(row)) ??
 byId("group").append(new Option(`all tests (${number(allRows.length)})`, ""),
   ...[...counts].map(([group, count]) => new Option(`${LABELS[group]} (${number(count)})`, group)));
 byId("search").oninput = byId("group").onchange = filter;
+for (const button of document.querySelectorAll("#causes [data-test]")) {
+  button.onclick = () => {
+    select(data.tests.indexOf(button.dataset.test));
+    byId("details").scrollIntoView({ block: "nearest" });
+  };
+}
 byId("columns").hidden = data.columns.length - 1 <= COLUMNS_PER_PAGE;
 draw();
 if (data.remarkable.length > 0) select(0);

@@ -2,6 +2,7 @@
 
 mod apis;
 mod completions;
+mod debug;
 mod demo;
 pub mod instrument;
 mod rewrite;
@@ -22,6 +23,8 @@ pub enum Command {
     Demo(demo::Args),
     /// Find the tests of a Maven, Gradle or other build that depend on an unspecified order
     Test(test::Args),
+    /// Name the call and the source line that make each order-dependent test fail
+    Debug(debug::Args),
     /// Run tests again under an execution ID
     Replay(replay::Args),
     /// Show the results of `jriffle test` again, or merge those of its shards
@@ -49,6 +52,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Test(args) => test::run(args),
+            Self::Debug(args) => debug::run(args),
             Self::Report(args) => report::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Replay(args) => replay::run(args),

@@ -9,11 +9,13 @@ use jriffle_report::{Folder, merge, read};
 use crate::conclusion::ConclusionArgs;
 use crate::config::Config;
 use crate::error::Error;
+use crate::output::WITH_SARIF;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jriffle report
   jriffle report --out merged shards/*
+  jriffle report --format sarif > jriffle.sarif
 
 Exit codes: 0 nothing new found, 1 order-dependent tests, 2 the results are incomplete or unreadable.")]
 pub struct Args {
@@ -24,7 +26,7 @@ pub struct Args {
     #[arg(value_name = "RESULTS_DIR")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
-    conclusion: ConclusionArgs,
+    conclusion: ConclusionArgs<WITH_SARIF>,
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {

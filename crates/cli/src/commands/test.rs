@@ -1,24 +1,25 @@
 //! `jriffle test`.
 
-use std::io;
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jriffle_model::{Mode, Results, Schedule, Shard};
-use jriffle_report::{Folder, Report};
-use jriffle_runner::{Exploration, Observer, Progress, explore};
+use jriffle_model::{Mode, Schedule, Shard};
+use jriffle_report::Folder;
+use jriffle_runner::{Exploration, explore};
 
-use crate::conclusion::{Conclusion, ConclusionArgs};
+use super::debug::Budget;
+use crate::conclusion::ConclusionArgs;
 use crate::config::Config;
 use crate::error::Error;
-use crate::progress::{ProgressDisplay, say};
+use crate::progress::say;
 use crate::project::ProjectArgs;
+use crate::recorder::record;
 use crate::values::{self, SeedChoice};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jriffle test
+  jriffle test --debug
   jriffle test --runs 10 --tests 'com.example.json.*'
   jriffle test --baseline jriffle-baseline.txt --write-baseline
   jriffle test -- ant test
@@ -38,6 +39,11 @@ pub struct Args {
     /// Run the Kth of N shares of the executions; `jriffle report` merges them
     #[arg(long, value_name = "K/N", value_parser = values::shard)]
     shard: Option<Shard>,
+    /// Go on to find the cause of each finding, as `jriffle debug` does; a baseline with causes implies it
+    #[arg(long)]
+    debug: bool,
+    #[command(flatten)]
+    budget: Budget,
     #[command(flatten)]
     project: ProjectArgs,
     #[command(flatten)]
@@ -59,12 +65,14 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         mode: args.mode.or(config.mode),
     };
     let conclusion = args.conclusion.prepare(&config)?;
+    let debug = args.debug || config.debug || conclusion.needs_causes();
     let mut folder = Folder::open(&args.project.out(&config))?;
     folder.clear()?;
     let exploration = Exploration {
         project: args.project.project(&config, folder.logs()?)?,
         schedule,
         shard,
+        debug: debug.then(|| args.budget.launches(&config)),
     };
     if random {
         say(&format!(
@@ -73,37 +81,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         ));
     }
 
-    let recorder = Recorder {
-        display: ProgressDisplay::start(),
-        conclusion: &conclusion,
-        folder: Mutex::new(&mut folder),
-    };
-    let results = explore(&exploration, &recorder);
-    drop(recorder);
-    if matches!(results, Err(jriffle_runner::Error::Interrupted)) && folder.html().exists() {
-        say(&format!(
-            "the results so far are in {}",
-            folder.html().display()
-        ));
-    }
-    conclusion.finish(results?.into(), Some(folder))
-}
-
-struct Recorder<'a> {
-    display: ProgressDisplay,
-    conclusion: &'a Conclusion,
-    folder: Mutex<&'a mut Folder>,
-}
-
-impl Observer for Recorder<'_> {
-    fn progress(&self, progress: Progress) {
-        self.display.show(progress);
-    }
-
-    fn save(&self, results: &Results) -> io::Result<()> {
-        let mut folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut report = Report::from(results.clone());
-        self.conclusion.accept(&mut report);
-        folder.save(&report).map_err(io::Error::other)
-    }
+    let results = record(&mut folder, &conclusion, |observer| {
+        explore(&exploration, observer)
+    })?;
+    conclusion.finish(results.into(), Some(folder))
 }

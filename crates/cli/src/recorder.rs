@@ -1,0 +1,47 @@
+//! Shows the runner's progress, and saves its results as they come.
+
+use std::io;
+use std::sync::{Mutex, PoisonError};
+
+use jriffle_model::Results;
+use jriffle_report::{Folder, Report};
+use jriffle_runner::{Error, Observer, Progress};
+
+use crate::conclusion::Conclusion;
+use crate::progress::{ProgressDisplay, say};
+
+struct Recorder<'a> {
+    display: ProgressDisplay,
+    conclusion: &'a Conclusion,
+    folder: Mutex<&'a mut Folder>,
+}
+
+pub fn record(
+    folder: &mut Folder,
+    conclusion: &Conclusion,
+    job: impl FnOnce(&dyn Observer) -> Result<Results, Error>,
+) -> Result<Results, Error> {
+    let page = folder.html();
+    let results = job(&Recorder {
+        display: ProgressDisplay::start(),
+        conclusion,
+        folder: Mutex::new(folder),
+    });
+    if matches!(results, Err(Error::Interrupted)) && page.exists() {
+        say(&format!("the results so far are in {}", page.display()));
+    }
+    results
+}
+
+impl Observer for Recorder<'_> {
+    fn progress(&self, progress: Progress) {
+        self.display.show(progress);
+    }
+
+    fn save(&self, results: &Results) -> io::Result<()> {
+        let mut folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut report = Report::from(results.clone());
+        self.conclusion.accept(&mut report);
+        folder.save(&report).map_err(io::Error::other)
+    }
+}

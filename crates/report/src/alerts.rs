@@ -1,0 +1,113 @@
+//! Findings as SARIF: one result for each cause, and one for each test that has none.
+
+use jriffle_model::{Finding, Verdict};
+
+use crate::causes::{self, Group};
+use crate::sarif::{Alert, Level, Location, Log, Rule};
+use crate::{Report, harmless, words};
+
+const CAUSE: &str = "unspecified-order";
+const TEST: &str = "order-dependent-test";
+/// The related locations have every test.
+const LISTED: usize = 10;
+
+impl Report {
+    pub fn sarif(&self) -> Log {
+        log(self, &Vec::from_iter(&self.results.tests))
+    }
+}
+
+pub(crate) fn log(report: &Report, findings: &[&Finding]) -> Log {
+    let findings = findings.iter().copied();
+    let findings = findings.filter(|finding| finding.verdict == Verdict::OrderDependent);
+    let groups = causes::groups(findings.clone());
+    let unexplained = findings.filter(|finding| causes::of(finding).is_empty());
+    let rule = |id: &str, summary: &str, help: &str| Rule {
+        id: id.to_owned(),
+        summary: summary.to_owned(),
+        help: help.to_owned(),
+    };
+    Log {
+        rules: vec![
+            rule(
+                CAUSE,
+                "Tests depend on a result that the Java specification leaves open",
+                "Another JDK may give another order or hash here. The message has the usual fix, and a command that replays the failure.",
+            ),
+            rule(
+                TEST,
+                "A test fails when unspecified orders change",
+                "Run `jriffle debug` to find the call that it depends on.",
+            ),
+        ],
+        results: (groups.iter().map(of_group))
+            .chain(unexplained.map(of_test))
+            .collect(),
+        gap: report.gap(),
+    }
+}
+
+fn of_group(group: &Group) -> Alert {
+    let cause = group.cause;
+    let location = |frame: &str| match &cause.source {
+        Some(source) if source.frame == frame => Location {
+            file: Some(source.file.clone()),
+            line: Some(source.line),
+            snippet: Some(source.text.clone()),
+            ..Location::named(frame)
+        },
+        _ => Location::named(frame),
+    };
+    let mut lines = vec![format!("{} breaks {}.", group.title(), group.size())];
+    let orders = group.orders().into_iter();
+    lines.extend(orders.map(|(label, items)| format!("{label}: {items}")));
+    if !cause.fix.is_empty() {
+        lines.push(format!("fix: {}", harmless(&cause.fix)));
+    }
+    lines.extend(causes::replay(group.example).map(|replay| format!("replay: {replay}")));
+    for finding in group.findings.iter().take(LISTED) {
+        lines.push(format!("test: {}", harmless(&finding.test.to_string())));
+        lines.extend(words::remarks(finding));
+    }
+    if let Some(left @ 1..) = group.findings.len().checked_sub(LISTED) {
+        lines.push(format!("... and {}", words::count(left, "more test")));
+    }
+    let related = group.findings.iter().map(|finding| Location {
+        message: Some(describe(finding)),
+        ..Location::named(finding.test.to_string())
+    });
+    Alert {
+        rule: CAUSE.to_owned(),
+        level: Level::Error,
+        message: lines.join("\n"),
+        location: location(cause.source.as_ref().map_or(&cause.site, |s| &s.frame)),
+        related: related.collect(),
+        stack: cause.stack.iter().map(|frame| location(frame)).collect(),
+        fingerprint: format!("{} at {}", cause.api, causes::without_line(&cause.site)),
+        accepted: group.accepted(),
+    }
+}
+
+fn of_test(finding: &Finding) -> Alert {
+    Alert {
+        rule: TEST.to_owned(),
+        level: Level::Error,
+        message: describe(finding),
+        location: Location::named(finding.test.to_string()),
+        related: Vec::new(),
+        stack: Vec::new(),
+        fingerprint: finding.test.to_string(),
+        accepted: finding.accepted,
+    }
+}
+
+fn describe(finding: &Finding) -> String {
+    let name = harmless(&finding.test.to_string());
+    let mut lines = vec![
+        format!("{name} fails when shuffled."),
+        words::message(&finding.failure),
+    ];
+    lines.extend(words::remarks(finding));
+    lines.extend(causes::replay(finding).map(|replay| format!("replay: {replay}")));
+    lines.join("\n")
+}

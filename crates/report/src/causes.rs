@@ -1,0 +1,107 @@
+//! Tests grouped by cause, and the sentences that explain a group.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use jriffle_model::{Cause, Finding};
+
+use crate::{harmless, words};
+
+/// The tests that share an API and a site.
+pub(crate) struct Group<'a> {
+    /// As seen in `example`.
+    pub cause: &'a Cause,
+    /// The test whose stack, orders and replay command stand for the group.
+    pub example: &'a Finding,
+    pub findings: Vec<&'a Finding>,
+}
+
+pub(crate) fn of(finding: &Finding) -> &[Cause] {
+    finding.debug.as_ref().map_or(&[], |found| &found.causes)
+}
+
+/// The command that changes only the causes' choices, if they are known.
+pub(crate) fn replay(finding: &Finding) -> Option<String> {
+    let narrow = finding.debug.as_ref().and_then(|d| d.replay.as_deref());
+    narrow.or(finding.replay.as_deref()).map(harmless)
+}
+
+/// `a.B.render` for `a.B.render(B.java:12)`: edits elsewhere in the file do not change it.
+pub(crate) fn without_line(site: &str) -> &str {
+    let parts = site.strip_suffix(')').and_then(|s| s.rsplit_once('('));
+    parts.map_or(site, |(method, _)| method)
+}
+
+pub(crate) fn title(cause: &Cause) -> String {
+    harmless(&match cause.site.as_str() {
+        "" => cause.api.clone(),
+        site => format!("{} at {site}", cause.api),
+    })
+}
+
+/// Largest first. A test with several causes is in the group of each.
+pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group<'a>> {
+    let mut members = BTreeMap::<_, Vec<_>>::new();
+    for finding in findings {
+        for cause in of(finding) {
+            let key = (&cause.api, &cause.site);
+            members.entry(key).or_default().push((finding, cause));
+        }
+    }
+    let groups = members.into_values().filter_map(|mut members| {
+        members.dedup_by_key(|(finding, _)| &finding.test);
+        let &(example, cause) = members.iter().min_by_key(|(finding, _)| {
+            let minimal = finding.debug.as_ref().is_some_and(|found| found.minimal);
+            let size = (of(finding).len(), finding.needs.len());
+            (finding.accepted, !minimal, size)
+        })?;
+        Some(Group {
+            cause,
+            example,
+            findings: members.into_iter().map(|(finding, _)| finding).collect(),
+        })
+    });
+    let mut groups: Vec<_> = groups.collect();
+    groups.sort_by_key(|group| (group.accepted(), Reverse(group.findings.len())));
+    groups
+}
+
+impl Group<'_> {
+    pub fn title(&self) -> String {
+        title(self.cause)
+    }
+
+    pub fn size(&self) -> String {
+        words::count(self.findings.len(), "test")
+    }
+
+    pub fn accepted(&self) -> bool {
+        self.findings.iter().all(|finding| finding.accepted)
+    }
+
+    /// Labelled lines. There are none for an identity hash.
+    pub fn orders(&self) -> Vec<(&'static str, String)> {
+        let orders = [
+            ("stock order", &self.cause.stock_order),
+            ("failing order", &self.cause.failing_order),
+        ];
+        let known = orders.into_iter().filter(|(_, items)| !items.is_empty());
+        known
+            .map(|(label, items)| (label, harmless(&items.join(", "))))
+            .collect()
+    }
+
+    /// Which of the calls at the site matter, unless all do.
+    pub fn calls(&self) -> Option<String> {
+        const NAMED: usize = 10;
+        let calls = &self.cause.calls;
+        let named: Vec<_> = calls.iter().take(NAMED).map(u32::to_string).collect();
+        let named = named.join(", ");
+        match calls.len() {
+            0 => None,
+            1 => Some(format!("call {named} at this site")),
+            2..=NAMED => Some(format!("calls {named} at this site")),
+            all => Some(format!("calls {named} and {} more", all - NAMED)),
+        }
+    }
+}

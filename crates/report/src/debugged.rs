@@ -1,0 +1,126 @@
+//! What `jriffle debug` prints, and the `debug` files that it leaves.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId, TestName, Verdict};
+use serde::{Serialize, Serializer};
+
+use crate::sarif::Log;
+use crate::{Report, alerts, causes, harmless, text, words};
+
+pub(crate) const PASSES: &str = "No test of this name failed in any execution.";
+
+/// The part of a report that the user asked about. It serializes as the JSON document.
+pub struct Debugged<'a> {
+    pub report: &'a Report,
+    pub findings: Vec<&'a Finding>,
+    /// Names that were asked for, and that no finding has.
+    pub passing: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    tests: Vec<Test<'a>>,
+    groups: Vec<Group<'a>>,
+    stale_baseline: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    #[serde(flatten)]
+    test: TestId,
+    verdict: Option<Verdict>,
+    id: Option<ExecutionId>,
+    needs: &'a [TestName],
+    accepted: bool,
+    #[serde(flatten)]
+    diagnosis: Diagnosis,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    api: &'a str,
+    site: &'a str,
+    accepted: bool,
+    tests: Vec<&'a TestId>,
+}
+
+impl Debugged<'_> {
+    /// Whether it holds an order-dependent test that the baseline does not.
+    pub fn has_findings(&self) -> bool {
+        let mut findings = self.findings.iter();
+        findings.any(|finding| finding.verdict == Verdict::OrderDependent && !finding.accepted)
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        text::write_debugged(out, self)
+    }
+
+    pub fn sarif(&self) -> Log {
+        alerts::log(self.report, &self.findings)
+    }
+}
+
+impl Serialize for Debugged<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let failing = self.findings.iter().map(|finding| Test {
+            test: finding.test.clone(),
+            verdict: Some(finding.verdict),
+            id: finding.id,
+            needs: &finding.needs,
+            accepted: finding.accepted,
+            diagnosis: finding.debug.clone().unwrap_or_default(),
+        });
+        let passing = self.passing.iter().map(|name| Test {
+            test: TestId {
+                module: String::new(),
+                name: TestName(name.clone()),
+            },
+            verdict: None,
+            id: None,
+            needs: &[],
+            accepted: false,
+            diagnosis: Diagnosis {
+                remark: Some(PASSES.to_owned()),
+                ..Diagnosis::default()
+            },
+        });
+        let groups = causes::groups(self.findings.iter().copied());
+        let groups = groups.iter().map(|group| Group {
+            api: &group.cause.api,
+            site: &group.cause.site,
+            accepted: group.accepted(),
+            tests: group.findings.iter().map(|finding| &finding.test).collect(),
+        });
+        Document {
+            tests: failing.chain(passing).collect(),
+            groups: groups.collect(),
+            stale_baseline: &self.report.stale_baseline,
+        }
+        .serialize(serializer)
+    }
+}
+
+/// The text of each execution's `debug` file.
+pub(crate) fn files(report: &Report) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::<_, String>::new();
+    for finding in &report.results.tests {
+        let (Some(id), Some(_)) = (finding.id, &finding.debug) else {
+            continue;
+        };
+        let file = files.entry(id.to_string()).or_default();
+        let mut lines = vec![harmless(&finding.test.to_string())];
+        lines.extend(causes::replay(finding).map(|replay| format!("replay: {replay}")));
+        lines.extend(words::remarks(finding));
+        for cause in causes::of(finding) {
+            lines.push(format!("cause: {}", causes::title(cause)));
+            let frames = cause.stack.iter();
+            lines.extend(frames.map(|frame| format!("\tat {}", harmless(frame))));
+        }
+        let gap = if file.is_empty() { "" } else { "\n" };
+        let _ = writeln!(file, "{gap}{}", lines.join("\n"));
+    }
+    files
+}

@@ -1,0 +1,69 @@
+//! One cause and its tests, in the terminal.
+
+use std::io::{self, Write};
+
+use anstyle::AnsiColor;
+use jriffle_model::Cause;
+
+use super::{BOLD, LISTED, shortened};
+use crate::causes::{self, Group};
+use crate::{harmless, words};
+
+const FRAMES: usize = 6;
+
+pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
+    let cause = group.cause;
+    writeln!(out, "\n{BOLD}{}{BOLD:#} ({})", group.title(), group.size())?;
+    let mut rows = |label: &str, lines: Vec<String>| {
+        let mut label = format!("{label}:");
+        let mut lines = lines.iter();
+        lines.try_for_each(|line| writeln!(out, "  {:<15}{line}", std::mem::take(&mut label)))
+    };
+    if let Some(source) = &cause.source {
+        let place = format!("{}:{}", harmless(&source.file), source.line);
+        rows("source", vec![place, shortened(&harmless(&source.text))])?;
+    }
+    rows("only", Vec::from_iter(group.calls()))?;
+    for (label, items) in group.orders() {
+        rows(label, vec![shortened(&items)])?;
+    }
+    rows("stack", stack(cause))?;
+    rows("fix", cause.fix.lines().map(harmless).collect())?;
+    rows("tests", tests(group))?;
+    let cyan = AnsiColor::Cyan.on_default();
+    let replay = causes::replay(group.example).map(|replay| format!("{cyan}{replay}{cyan:#}"));
+    rows("replay", Vec::from_iter(replay))
+}
+
+/// The innermost frames, and those two that the user can act on, however deep they are.
+fn stack(cause: &Cause) -> Vec<String> {
+    let position = |wanted: &String| cause.stack.iter().position(|frame| frame == wanted);
+    let source = cause.source.as_ref().and_then(|s| position(&s.frame));
+    let kept = [position(&cause.site), source];
+    let mut lines = Vec::new();
+    let mut skipped = 0;
+    let gap = |skipped| (skipped > 0).then(|| format!("... {}", words::count(skipped, "frame")));
+    for (at, frame) in cause.stack.iter().enumerate() {
+        if at < FRAMES || kept.contains(&Some(at)) {
+            lines.extend(gap(std::mem::take(&mut skipped)));
+            lines.push(harmless(frame));
+        } else {
+            skipped += 1;
+        }
+    }
+    lines.extend(gap(skipped));
+    lines
+}
+
+fn tests(group: &Group) -> Vec<String> {
+    let mut lines = Vec::new();
+    for finding in group.findings.iter().take(LISTED) {
+        lines.push(harmless(&finding.test.to_string()));
+        let remarks = words::remarks(finding).into_iter();
+        lines.extend(remarks.map(|remark| format!("  {remark}")));
+    }
+    if let Some(left @ 1..) = group.findings.len().checked_sub(LISTED) {
+        lines.push(format!("... and {left} more"));
+    }
+    lines
+}
