@@ -72,6 +72,7 @@ fn filters_select_apis_and_callers() {
             ("include=HashSet", REVERSED, REVERSED, "first"),
             ("exclude=HashMap, Enum.hashCode", STOCK, STOCK, "fourth"),
             ("exclude=Brief$Lib", REVERSED, STOCK, "fourth"),
+            ("include=/.*Class.getF.{1%2C9}/", STOCK, STOCK, "fourth"),
             ("include=Brief$Lib", STOCK, REVERSED, "first"),
             ("include=Class.getFields,Brief", STOCK, STOCK, "fourth"),
         ] {
@@ -153,4 +154,44 @@ fn on_jar(jdk: &Jdk, jar: &Path) -> Command {
     java.arg(flag.replace(jdk.boot_jar().to_str().unwrap(), jar.to_str().unwrap()));
     java.arg("-cp").arg(fixture()).arg("Brief");
     java
+}
+
+#[test]
+fn nondex_properties_are_aliases_or_get_a_message() {
+    for jdk in oldest_and_newest() {
+        let nondex = |properties: &[&str], code| {
+            let mut java = jdk.java();
+            java.args(jdk.boot_flags()).args(properties).arg("-cp");
+            java.arg(fixture()).arg("Brief").exits(code)
+        };
+        for (mode, id) in [
+            ("-DnondexMode=ONE", "id=stable-7"),
+            ("-DnondexMode=FULL", "id=full-7"),
+        ] {
+            let printed = nondex(&[mode, "-DnondexSeed=7"], 0).stdout;
+            assert_eq!(Vec::from_iter(printed.lines()), lines(jdk, &[id]));
+        }
+        let filtered = nondex(
+            &[
+                "-Djriffle.id=reverse-1",
+                "-DnondexFilter=.*HashMap.*",
+                "-DnondexStart=3",
+            ],
+            0,
+        );
+        assert_eq!(
+            Vec::from_iter(filtered.stdout.lines())[2..4],
+            [REVERSED, "first"]
+        );
+        assert!(
+            filtered
+                .stderr
+                .starts_with("jriffle: -DnondexStart has no counterpart")
+        );
+        assert!(
+            nondex(&["-DnondexFilter=("], 2)
+                .stderr
+                .contains("bad -DnondexFilter=(: ")
+        );
+    }
 }

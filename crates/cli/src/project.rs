@@ -18,6 +18,9 @@ pub struct ProjectArgs {
     /// Shuffle only these: names from `jriffle apis`, or class-name prefixes of callers
     #[arg(long, value_name = "NAMES")]
     include: Vec<String>,
+    /// Shuffle only the APIs, or the JDK methods, whose whole name this Java regex matches
+    #[arg(long, value_name = "REGEX")]
+    api_pattern: Option<String>,
     /// Leave these unshuffled; names as for --include
     #[arg(long, value_name = "NAMES")]
     exclude: Vec<String>,
@@ -48,11 +51,16 @@ impl ProjectArgs {
         } else {
             self.command.clone()
         };
+        // The runtime takes a pattern as one more entry of its comma-separated list.
+        let escaped =
+            |regex: &String| format!("/{}/", regex.replace('%', "%25").replace(',', "%2C"));
+        let mut include = list(&self.include, &config.include);
+        include.extend(self.api_pattern.as_ref().map(escaped));
         Ok(Project {
             folder: std::env::current_dir().map_err(Error::CurrentFolder)?,
             command,
             filter: list(&self.tests, &config.tests),
-            include: list(&self.include, &config.include),
+            include,
             exclude: list(&self.exclude, &config.exclude),
             timeout: self.timeout.or(config.timeout),
             jobs: self.jobs.or(config.jobs).unwrap_or(1),

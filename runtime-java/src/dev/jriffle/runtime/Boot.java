@@ -32,6 +32,7 @@ final class Boot {
         // A replay goes through the same JDK classes, because the first use of one draws an identity hash.
         say("execution " + settings.id() + " (replay with -Djriffle.id=" + settings.id() + ")", settings.seedIsFresh);
         Harness.start(settings.id());
+        NonDexProperties.nameIgnored();
         done = true;
         if (settings.mode != Mode.OFF) {
             IdentityHashes.start(settings, memory);

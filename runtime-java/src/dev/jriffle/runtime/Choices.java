@@ -103,7 +103,7 @@ public final class Choices {
         // Walking the stack walks hash tables too.
         thread.pauses++;
         try {
-            return filter.allowsApi(api) && filter.allowsCurrentCaller();
+            return filter.allowsCurrentCall(api);
         } finally {
             thread.pauses--;
         }

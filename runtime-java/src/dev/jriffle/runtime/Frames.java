@@ -16,6 +16,20 @@ final class Frames {
         return null;
     }
 
+    /** The JDK's method that is making a choice. */
+    static StackTraceElement chooser(StackTraceElement[] stack) {
+        int depth = 0;
+        while (depth < stack.length - 1 && isRuntime(stack[depth])) {
+            depth++;
+        }
+        return stack[depth];
+    }
+
+    private static boolean isRuntime(StackTraceElement frame) {
+        String name = frame.getClassName();
+        return name.startsWith("dev.jriffle.runtime.") || (name.startsWith("java.") && name.contains(".Shuffled"));
+    }
+
     static String siteOf(StackTraceElement[] stack) {
         StackTraceElement site = firstOutsideJdk(stack);
         return site == null ? "JDK" : print(site);
@@ -25,8 +39,7 @@ final class Frames {
     static String describe(StackTraceElement[] stack) {
         StringBuilder frames = new StringBuilder();
         for (StackTraceElement frame : stack) {
-            String name = frame.getClassName();
-            if (!name.startsWith("dev.jriffle.runtime.") && !(name.startsWith("java.") && name.contains(".Shuffled"))) {
+            if (!isRuntime(frame)) {
                 frames.append(print(frame)).append(Recorder.ITEM_SEPARATOR);
             }
         }

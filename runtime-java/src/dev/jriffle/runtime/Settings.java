@@ -18,12 +18,14 @@ final class Settings {
     /** @throws IllegalArgumentException with a message for the user, if a property is malformed */
     Settings(String apiNames) {
         String id = System.getProperty(ID);
-        String modeText = System.getProperty(MODE);
-        String seedText = System.getProperty(SEED);
+        String modeProperty = id == null ? NonDexProperties.either(MODE, NonDexProperties.MODE) : MODE;
+        String seedProperty = id == null ? NonDexProperties.either(SEED, NonDexProperties.SEED) : SEED;
+        String modeText = System.getProperty(modeProperty);
+        String seedText = System.getProperty(seedProperty);
         seedIsFresh = id == null && seedText == null;
         if (id == null) {
-            mode = modeText == null ? Mode.STABLE : parseMode(MODE, modeText);
-            seed = parseSeed(SEED, seedIsFresh ? Long.toString(freshSeed()) : seedText);
+            mode = modeText == null ? Mode.STABLE : parseMode(modeProperty, modeText);
+            seed = parseSeed(seedProperty, seedIsFresh ? Long.toString(freshSeed()) : seedText);
         } else {
             int dash = id.indexOf('-');
             if (dash < 0) {
@@ -51,7 +53,7 @@ final class Settings {
     }
 
     private static int parseMode(String property, String text) {
-        int mode = Mode.named(text);
+        int mode = property.equals(NonDexProperties.MODE) && text.equalsIgnoreCase("ONE") ? Mode.STABLE : Mode.named(text);
         if (mode < 0) {
             throw malformed(property, "the mode must be off, reverse, stable or full");
         }
