@@ -42,6 +42,8 @@ fn a_mistake_is_named_by_line_and_key() {
         ("rusn = 3", "key `rusn`: no such key"),
         ("[test]\nruns = 3", "key `test`: no such key"),
         ("runs = 0", "key `runs`: `0` is not a whole number from 1"),
+        ("budget = 0", "key `budget`: `0` is not a whole number"),
+        ("debug = 'yes'", "key `debug`: expected true or false"),
         ("seed = 1.5", "key `seed`: `1.5` is not a seed"),
         ("mode = 'fast'", "key `mode`: `fast` is not a mode"),
         ("shard = '3/2'", "key `shard`: `3/2` is not a shard"),

@@ -1,9 +1,11 @@
 //! `jriffle report` on stored and generated results.
 
 mod baseline;
+mod causes;
 mod folder;
 mod formats;
 mod page;
+mod sarif;
 mod shards;
 
 use std::fs;
@@ -26,6 +28,11 @@ pub fn sample() -> Value {
     serde_json::from_str(include_str!("../data/formats/report-1.json")).unwrap()
 }
 
+/// The sample after `jriffle debug`: one test has two causes, one shares the second, and one has none.
+fn debugged() -> Value {
+    serde_json::from_str(include_str!("../data/formats/report-1-debugged.json")).unwrap()
+}
+
 fn without_findings() -> Value {
     let mut results = sample();
     list(&mut results["tests"]).retain(|test| test["verdict"] != "order-dependent");
@@ -34,17 +41,41 @@ fn without_findings() -> Value {
 
 /// The sample, with [`MARKUP`] in every text that comes from the user's tests.
 fn with_markup() -> Value {
+    marked(
+        &sample(),
+        &[
+            "#evicts",
+            "#warms",
+            "<a>",
+            "two fields",
+            "no tests",
+            "21.0.5",
+        ],
+    )
+}
+
+fn debugged_with_markup() -> Value {
+    let mut results = marked(
+        &debugged(),
+        &[
+            "#evicts",
+            "Mapper.write",
+            "(value);",
+            "by name.",
+            "src/",
+            "come back.",
+        ],
+    );
+    results["tests"][3]["debug"]["causes"][0]["stock_order"][0] = json!(MARKUP);
+    results
+}
+
+/// With [`MARKUP`] after each of `places`.
+fn marked(results: &Value, places: &[&str]) -> Value {
     let quoted = json!(MARKUP).to_string();
     let markup = &quoted[1..quoted.len() - 1];
-    let mut text = sample().to_string();
-    for place in [
-        "#evicts",
-        "#warms",
-        "<a>",
-        "two fields",
-        "no tests",
-        "21.0.5",
-    ] {
+    let mut text = results.to_string();
+    for place in places {
         text = text.replace(place, &format!("{place}{markup}"));
     }
     serde_json::from_str(&text).unwrap()

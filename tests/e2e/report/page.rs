@@ -119,3 +119,35 @@ fn a_hundred_thousand_tests_are_drawn_a_page_at_a_time() {
     );
     assert!(seen["elements"].as_u64().unwrap() < 2000, "{seen}");
 }
+
+#[test]
+fn causes_come_first_and_lead_to_their_tests() {
+    let seen = browse(
+        &debugged_with_markup(),
+        r##"
+        const groups = [...document.querySelectorAll("#causes details")].map((d) => d.innerText);
+        $("#causes li:last-child button").click();
+        return { groups, details: $("#details").innerText, injected: document.querySelectorAll("b").length };"##,
+    );
+    let first = seen["groups"][0].as_str().unwrap();
+    for part in [
+        "2 tests",
+        "Json.java:12",
+        "b, a",
+        "Sort the fields",
+        "--only",
+        "2 causes together",
+        "JsonTest.java:22",
+        &format!("mapper.write(value);{MARKUP_SHOWN}"),
+    ] {
+        assert_has(first, part);
+    }
+    assert_has(
+        seen["groups"][1].as_str().unwrap(),
+        "HashMap at shop.Cache.oldest",
+    );
+    let details = seen["details"].as_str().unwrap();
+    assert!(details.starts_with("shop.JsonTest#fields[2]"), "{details}");
+    assert_has(details, "Cause: Class.getDeclaredFields at");
+    assert_eq!(seen["injected"], 0);
+}

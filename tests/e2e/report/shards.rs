@@ -99,3 +99,16 @@ fn shards_of_other_runs_are_refused() {
         place_with(&shard(1), &two).refuses("report one two", why);
     }
 }
+
+#[test]
+fn a_diagnosis_survives_whichever_shard_has_it() {
+    let diagnosis = &debugged()["tests"][3]["debug"];
+    for index in 0..2 {
+        let mut parts = [shard(1), shard(2)];
+        let mut tests = list(&mut parts[index]["tests"]).iter_mut();
+        let test = tests.find(|test| test["name"] == "shop.JsonTest#fields[2]");
+        test.unwrap()["debug"] = diagnosis.clone();
+        let merged = place_with(&parts[0], &parts[1]).json("report one two", 1);
+        assert_eq!(&merged["tests"][3]["debug"], diagnosis);
+    }
+}

@@ -10,6 +10,7 @@ use crate::causes::{self, Group};
 use crate::{harmless, words};
 
 const FRAMES: usize = 6;
+const FAILURE_LINES: usize = 3;
 
 pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
     let cause = group.cause;
@@ -27,6 +28,12 @@ pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
     for (label, items) in group.orders() {
         rows(label, vec![shortened(&items)])?;
     }
+    let failure = words::message(&group.example.failure);
+    let failure = failure.lines().filter(|line| !line.trim().is_empty());
+    rows(
+        "failure",
+        failure.take(FAILURE_LINES).map(shortened).collect(),
+    )?;
     rows("stack", stack(cause))?;
     rows("fix", cause.fix.lines().map(harmless).collect())?;
     rows("tests", tests(group))?;

@@ -1,0 +1,184 @@
+//! Debugged results: the groups, the `debug` files, and causes in the baseline.
+
+use super::*;
+use crate::support::project::Project;
+
+const CAUSES: &str = include_str!("../../data/formats/baseline-1-causes.txt");
+const FIELDS: &str = "cause Class.getDeclaredFields at org.lib.Mapper.write";
+const CHECK: &str = "report --baseline accepted.txt";
+const WRITE: &str = "report --baseline accepted.txt --write-baseline";
+
+fn accepted(report: &Value) -> Vec<&str> {
+    let tests = report["tests"].as_array().unwrap().iter();
+    let tests = tests.filter(|test| test["accepted"] == true);
+    tests.map(|test| test["name"].as_str().unwrap()).collect()
+}
+
+/// QueueTest too fails for the fields alone.
+fn with_shared_cause() -> Value {
+    let mut results = debugged();
+    results["tests"][4]["debug"] = results["tests"][3]["debug"].clone();
+    results
+}
+
+#[test]
+fn the_summary_groups_tests_by_cause() {
+    let place = Place::with(&debugged());
+    assert_eq!(
+        place.jriffle("report").exits(1).stdout,
+        include_str!("causes.txt")
+    );
+    let printed = place.json("report", 1);
+    for (key, value) in debugged().as_object().unwrap() {
+        assert_eq!(&printed[key], value, "{key}");
+    }
+}
+
+#[test]
+fn the_largest_group_comes_first_and_is_cut_short() {
+    let mut results = debugged();
+    let mut test = results["tests"][0].clone();
+    list(&mut test["debug"]["causes"]).truncate(1);
+    for number in 0..39 {
+        test["name"] = json!(format!("shop.ManyTest#case{number}"));
+        list(&mut results["tests"]).push(test.clone());
+    }
+    let printed = Place::with(&results).jriffle("report").exits(1).stdout;
+    assert_eq!(
+        printed.lines().nth(2),
+        Some("HashMap at shop.Cache.oldest(Cache.java:20) (40 tests)")
+    );
+    assert_has(&printed, "... and 30 more\n");
+}
+
+#[test]
+fn each_execution_has_a_debug_file_while_it_has_a_diagnosis() {
+    let results = debugged();
+    let place = Place::with(&results);
+    place.jriffle("report").exits(1);
+    let file = place.read(".jriffle/reverse-1/debug");
+    let diagnosis = &results["tests"][3]["debug"];
+    assert!(file.starts_with("shop.JsonTest#fields[2]\n"), "{file}");
+    assert_has(&file, diagnosis["replay"].as_str().unwrap());
+    assert_eq!(file.matches("\tat ").count(), 10);
+    assert_has(
+        &place.read(".jriffle/stable-1728662762/debug"),
+        "did not come back",
+    );
+
+    place.write(".jriffle/report.json", sample().to_string());
+    place.jriffle("report").exits(1);
+    assert!(!place.path(".jriffle/reverse-1/debug").exists());
+}
+
+#[test]
+fn users_text_in_a_cause_is_harmless() {
+    let place = Place::with(&debugged_with_markup());
+    let text = place.jriffle("report").exits(1).stdout;
+    assert_has(&text, &format!("mapper.write(value);{MARKUP_SHOWN}\n"));
+    let files = ["reverse-1/debug", "report.html"].map(|f| place.read(&format!(".jriffle/{f}")));
+    for output in files.into_iter().chain([text]) {
+        assert!(
+            !output.contains(['\u{1b}', '\0', '\r', '\u{202e}']),
+            "{output}"
+        );
+    }
+    place.jriffle(WRITE).exits(0);
+    assert_eq!(place.json(CHECK, 0)["stale_baseline"], json!([]));
+}
+
+#[test]
+fn a_test_is_accepted_only_if_all_of_its_causes_are() {
+    let place = Place::with(&debugged());
+    place.write("accepted.txt", CAUSES);
+    assert_eq!(accepted(&place.json(CHECK, 0)).len(), 3);
+    place.write("accepted.txt", format!("version 1\n{FIELDS}\n"));
+    assert_eq!(accepted(&place.json(CHECK, 1)), ["shop.JsonTest#fields[2]"]);
+
+    place.write(".jriffle/report.json", sample().to_string());
+    assert_has(&place.jriffle(CHECK).exits(1).stderr, "run `jriffle debug`");
+    place.write("accepted.txt", "version 1\ncause HashMap\n");
+    place.refuses(CHECK, "accepted.txt:2: `cause` needs `API at METHOD`");
+}
+
+#[test]
+fn only_a_shared_cause_is_written() {
+    let evicts = "test shop.CacheTest#evicts";
+    for (results, entries) in [
+        (with_shared_cause(), vec![FIELDS, evicts]),
+        (
+            debugged(),
+            vec![
+                evicts,
+                "test shop.JsonTest#fields[2]",
+                "test shop.QueueTest#drains",
+            ],
+        ),
+    ] {
+        let place = Place::with(&results);
+        place.write("accepted.txt", "version 1\n");
+        place.jriffle(WRITE).exits(0);
+        assert_eq!(
+            Vec::from_iter(place.read("accepted.txt").lines().skip(1)),
+            entries
+        );
+    }
+}
+
+#[test]
+fn a_cause_is_stale_only_if_every_finding_has_others() {
+    let gone = "cause HashMap at a.Gone.b";
+    let mut filtered = with_shared_cause();
+    filtered["filter"] = json!(["shop.*"]);
+    for (results, stale) in [
+        (with_shared_cause(), json!([gone])),
+        (debugged(), json!([])),
+        (filtered, json!([])),
+    ] {
+        let place = Place::with(&results);
+        place.write("accepted.txt", format!("{CAUSES}{gone}\n"));
+        assert_eq!(place.json(CHECK, 0)["stale_baseline"], stale);
+    }
+}
+
+#[test]
+fn debug_uses_the_stored_command_and_keeps_the_results_if_it_fails() {
+    let place = Place::with(&debugged());
+    place.write("jriffle.toml", "command = ['./configured']");
+    place.refuses("debug", "run-tests");
+    place.refuses("debug -- ./given", "given");
+    place.refuses("debug --budget 0", "from 1 to 100000");
+    assert_eq!(place.json("report", 1)["tests"], debugged()["tests"]);
+}
+
+#[test]
+fn debug_leaves_other_verdicts_alone() {
+    let place = Place::with(&without_findings());
+    assert_eq!(place.json("debug", 0)["tests"], json!([]));
+    assert_has(
+        &place.jriffle("debug").succeeds(),
+        "no order-dependent test to debug",
+    );
+    assert_eq!(
+        place.json("report", 0)["tests"],
+        without_findings()["tests"]
+    );
+}
+
+#[test]
+fn a_named_test_that_passes_is_listed_without_a_cause() {
+    let name = "c.CausesTest#bFillsACache";
+    let project = Project::new("causes").with("maven", "3.9.16", 8);
+    let printed = project
+        .jriffle(&["debug", "--format", "json", name])
+        .succeeds();
+    let tests = &serde_json::from_str::<Value>(&printed).unwrap()["tests"];
+    assert_eq!(
+        [&tests[0]["name"], &tests[0]["causes"]],
+        [&json!(name), &json!([])]
+    );
+    assert_has(
+        tests[0]["remark"].as_str().unwrap(),
+        "No test of this name failed",
+    );
+}
