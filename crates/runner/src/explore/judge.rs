@@ -1,6 +1,7 @@
 //! Verdicts. A test is order-dependent only if it keeps failing under an ID and keeps passing in the control.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jriffle_model::{
     ExecutionId, Failure, Finding, Mode, Results, Schedule, TestId, TestName, Verdict,
@@ -117,7 +118,15 @@ impl<'a> Judge<'a> {
         let methods: Vec<&[TestId]> = tests
             .chunk_by(|a, b| a.module == b.module && a.name.method() == b.name.method())
             .collect();
+        let started = AtomicUsize::new(1);
         let failing = parallel::map(self.suite.jobs(), &methods, |invocations| {
+            let position = started.fetch_add(1, Ordering::Relaxed);
+            if position.is_multiple_of(10) {
+                self.phase(&format!(
+                    "running suspects of {id} alone: {position} of {}",
+                    methods.len()
+                ));
+            }
             let alone = self.suite.run(Trial::of(id, invocations))?;
             Ok(invocations
                 .iter()

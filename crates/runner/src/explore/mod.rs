@@ -113,10 +113,7 @@ fn explore_suite(
     }
     judge.finish()?;
     judge.fill(&mut results);
-    if suite.fell_back() {
-        let log = suite.log(Some(crate::suite::CONTROL));
-        results.notes.push(format!("The tests behave differently without their build tool, so each execution ran the build; see {}.", log.file_name().unwrap_or_default().display()));
-    }
+    results.notes.extend(suite.fallback_note());
     results.complete = true;
     save(&results)?;
     if let Some(budget) = *debug {

@@ -4,9 +4,9 @@ mod hand_over;
 mod tree;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Once, OnceLock};
 use std::{env, io};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use hand_over::hand_over;
 pub use tree::{Tree, end_tree_of};

@@ -9,8 +9,8 @@ mod trust;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use jriffle_model::{ExecutionId, FailureKind, Mode, Seed, TestId};
@@ -40,8 +40,10 @@ pub struct Suite<'a> {
     forks: Vec<Fork>,
     test_mains: Vec<String>,
     limits: Limits,
-    /// Unset until a direct run has been compared with the build's.
-    trusts_direct: OnceLock<bool>,
+    /// The tests that do not pass in a JVM of our own. Unset until that has been tried.
+    need_build: OnceLock<Vec<TestId>>,
+    /// Two builds in one folder would overwrite each other's files.
+    building: Mutex<()>,
     launches: AtomicUsize,
 }
 
@@ -133,7 +135,8 @@ impl<'a> Suite<'a> {
                 test: project.timeout,
                 command: None,
             },
-            trusts_direct: OnceLock::new(),
+            need_build: OnceLock::new(),
+            building: Mutex::default(),
             launches: AtomicUsize::new(0),
         };
         // A log is appended to by every launch under its ID.
@@ -165,7 +168,7 @@ impl<'a> Suite<'a> {
         };
         if suite.build.tool == Tool::Other || !suite.forks.iter().all(Fork::can_start) {
             // A script may set up what its tests need, and tear it down again.
-            suite.trusts_direct = false.into();
+            suite.need_build = Vec::from_iter(suite.stock.tests().cloned()).into();
         }
         Ok(suite)
     }
@@ -211,7 +214,7 @@ impl<'a> Suite<'a> {
             .map_or(Limits::default(), |slack| self.limits.times(slack));
         let selection = Selection::new(trial.tests);
         let mut observed = Observed {
-            through_build: self.goes_through_build(),
+            through_build: self.goes_through_build(&selection),
             ..Observed::default()
         };
         let logs = if observed.through_build {
@@ -262,18 +265,8 @@ impl<'a> Suite<'a> {
             .map(|(test, _)| test)
     }
 
-    pub fn goes_through_build(&self) -> bool {
-        self.trusts_direct.get() == Some(&false)
-    }
-
-    /// Two builds in one folder would overwrite each other's files.
     pub fn jobs(&self) -> usize {
-        let is_shared = self.goes_through_build() && self.build.tool != Tool::Other;
-        if is_shared {
-            1
-        } else {
-            self.project.jobs.max(1)
-        }
+        self.project.jobs.max(1)
     }
 
     /// How many JVMs or builds have been started.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::Suite;
 use super::direct::done_before_crash;
 use crate::Error;
+use crate::build::Tool;
 use crate::session::{JvmLog, Plan, Session};
 use crate::supervise::{Limits, supervise};
 
@@ -26,6 +27,7 @@ impl Suite<'_> {
         limits: Limits,
         on_tests: &dyn Fn(u64),
     ) -> Result<Built, Error> {
+        let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
         let mut built = Built::default();
         let mut skipped: HashSet<String> = self
             .fatal_on_stock()

@@ -2,11 +2,11 @@
 
 use jriffle_model::{TestId, TestName};
 
-use super::{CONTROL, Observed, Suite, Trial};
+use super::{CONTROL, Observed, Selection, Suite, Trial};
 use crate::Error;
-use crate::build::complaint;
+use crate::build::{Tool, complaint};
 
-/// A flaky test should rarely send every later run through the build.
+/// A flaky test should rarely send later runs through the build.
 const CONTROL_TRIES: usize = 5;
 
 impl Suite<'_> {
@@ -14,7 +14,7 @@ impl Suite<'_> {
     pub fn vetted(&self, trial: Trial, mut observed: Observed) -> Result<Observed, Error> {
         if !observed.through_build {
             self.decide_trust(&observed)?;
-            if self.goes_through_build() {
+            if self.goes_through_build(&Selection::new(trial.tests)) {
                 observed = self.run(Trial {
                     on_tests: &|_| {},
                     ..trial
@@ -37,26 +37,18 @@ impl Suite<'_> {
         self.decide_trust(&Observed::default())
     }
 
-    fn decide_trust(&self, shuffled: &Observed) -> Result<(), Error> {
-        if self.trusts_direct.get().is_none() {
-            let faithful = self.is_faithful(shuffled)?;
-            self.trusts_direct.get_or_init(|| faithful);
-        }
-        Ok(())
-    }
-
     /// A test that passed shuffled needs no control. The others must pass unshuffled, with their class or else the suite.
-    fn is_faithful(&self, shuffled: &Observed) -> Result<bool, Error> {
-        let mut doubted: Vec<&TestId> = self
-            .stock
-            .tests()
-            .filter(|test| self.stock.passed(test) && !shuffled.passed(test))
-            .collect();
+    fn decide_trust(&self, shuffled: &Observed) -> Result<(), Error> {
+        if self.need_build.get().is_some() {
+            return Ok(());
+        }
+        let is_doubted = |test: &&TestId| self.stock.passed(test) && !shuffled.passed(test);
+        let mut doubted: Vec<TestId> = self.stock.tests().filter(is_doubted).cloned().collect();
         for attempt in 1..=CONTROL_TRIES {
             if doubted.is_empty() {
                 break;
             }
-            let class_of = |test: &&TestId| TestId {
+            let class_of = |test: &TestId| TestId {
                 module: test.module.clone(),
                 name: TestName(test.name.class().to_owned()),
             };
@@ -68,11 +60,29 @@ impl Suite<'_> {
             })?;
             doubted.retain(|test| !control.passed(test));
         }
-        Ok(doubted.is_empty())
+        self.need_build.get_or_init(|| doubted);
+        Ok(())
     }
 
-    /// Whether a build that we could have skipped has to be paid for in every run.
-    pub fn fell_back(&self) -> bool {
-        self.goes_through_build() && self.build.tool != crate::build::Tool::Other
+    /// Only a run that holds a test which needs the build pays for it.
+    pub(super) fn goes_through_build(&self, selection: &Selection) -> bool {
+        let mut need_build = self.need_build.get().into_iter().flatten();
+        need_build.any(|test| selection.holds(&test.module, &test.name))
+    }
+
+    /// Why a build that could have been skipped was not.
+    pub fn fallback_note(&self) -> Option<String> {
+        let tests = self
+            .need_build
+            .get()
+            .filter(|_| self.build.tool != Tool::Other)?;
+        let others = match tests.len().checked_sub(1)? {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        Some(format!(
+            "Each execution ran the build, because these tests do not pass without it: {}{others}.",
+            tests[0]
+        ))
     }
 }
