@@ -52,6 +52,12 @@ fn each_kind_of_failure_gets_its_verdict_and_replays() {
             "{failed}"
         );
     }
+    assert!(
+        finding(&report, "v.CacheTest#reads")["source"]["text"]
+            .as_str()
+            .unwrap()
+            .ends_with("cached);")
+    );
     let needs = finding(&report, "v.CacheTest#reads")["needs"]
         .as_array()
         .unwrap();

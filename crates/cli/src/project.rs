@@ -43,6 +43,13 @@ impl ProjectArgs {
         config.out(self.out.as_ref())
     }
 
+    /// The patterns of `--tests` that do not exclude.
+    pub fn wanted_tests(&self) -> impl Iterator<Item = String> {
+        values::split(&self.tests)
+            .into_iter()
+            .filter(|pattern| !pattern.starts_with('!'))
+    }
+
     /// A flag replaces the key of its name. `logs` is the folder for the build's output.
     pub fn project(&self, config: &Config, logs: PathBuf) -> Result<Project, Error> {
         let list = |flag: &[String], key| values::split(if flag.is_empty() { key } else { flag });

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnosis, ExecutionId, Failure, Schedule, Shard, TestId, TestName};
+use crate::{Diagnosis, ExecutionId, Failure, Schedule, Shard, Source, TestId, TestName};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -98,6 +98,9 @@ pub struct Finding {
     /// A command that can be pasted into a shell. Null unless the test is order-dependent.
     pub replay: Option<String>,
     pub failure: Failure,
+    /// The line of the project at which it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
     /// It fails in `full` and in no other mode: it assumes that two traversals agree.
     #[serde(default)]
     pub only_in_full: bool,

@@ -1,6 +1,6 @@
 //! Findings as SARIF: one result for each cause, and one for each test that has none.
 
-use jriffle_model::{Finding, Verdict};
+use jriffle_model::{Finding, Source, Verdict};
 
 use crate::causes::{self, Group};
 use crate::sarif::{Alert, Level, Location, Log, Rule};
@@ -50,12 +50,7 @@ pub(crate) fn log(report: &Report, findings: &[&Finding]) -> Log {
 fn of_group(group: &Group) -> Alert {
     let cause = group.cause;
     let location = |frame: &str| match &cause.source {
-        Some(source) if source.frame == frame => Location {
-            file: Some(source.file.clone()),
-            line: Some(source.line),
-            snippet: Some(source.text.clone()),
-            ..Location::named(frame)
-        },
+        Some(source) if source.frame == frame => at(Some(source), frame),
         _ => Location::named(frame),
     };
     let mut lines = vec![format!("{} breaks {}.", group.title(), group.size())];
@@ -74,13 +69,16 @@ fn of_group(group: &Group) -> Alert {
     }
     let related = group.findings.iter().map(|finding| Location {
         message: Some(describe(finding)),
-        ..Location::named(finding.test.to_string())
+        ..at(finding.source.as_ref(), &finding.test.to_string())
     });
     Alert {
         rule: CAUSE.to_owned(),
         level: Level::Error,
         message: lines.join("\n"),
-        location: location(cause.source.as_ref().map_or(&cause.site, |s| &s.frame)),
+        location: match &cause.source {
+            Some(source) => location(&source.frame),
+            None => at(group.example.source.as_ref(), &cause.site),
+        },
         related: related.collect(),
         stack: cause.stack.iter().map(|frame| location(frame)).collect(),
         fingerprint: format!("{} at {}", cause.api, causes::without_line(&cause.site)),
@@ -93,11 +91,20 @@ fn of_test(finding: &Finding) -> Alert {
         rule: TEST.to_owned(),
         level: Level::Error,
         message: describe(finding),
-        location: Location::named(finding.test.to_string()),
+        location: at(finding.source.as_ref(), &finding.test.to_string()),
         related: Vec::new(),
         stack: Vec::new(),
         fingerprint: finding.test.to_string(),
         accepted: finding.accepted,
+    }
+}
+
+fn at(source: Option<&Source>, name: &str) -> Location {
+    Location {
+        file: source.map(|source| source.file.clone()),
+        line: source.map(|source| source.line),
+        snippet: source.map(|source| source.text.clone()),
+        ..Location::named(name)
     }
 }
 

@@ -13,6 +13,7 @@ mod project;
 pub mod reduce;
 mod replay;
 mod session;
+mod sources;
 mod suite;
 mod supervise;
 

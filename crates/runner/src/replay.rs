@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use jriffle_model::{ExecutionId, FailedTest, Receipt, TestId};
 use serde::Serialize;
+use wildmatch::WildMatchPattern;
 
 use crate::suite::Trial;
 use crate::{Error, Observer, Progress, Project, explore, shell_word};
@@ -120,7 +121,8 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
     })
 }
 
-/// Whether `wanted` is the test, its method or its class, with or without the package. A failing class counts for its tests.
+/// Whether `wanted`, in which `*` is any text, is the test, its method or a class around it, with or without the package.
+/// A failing class counts for its tests.
 pub(crate) fn is_named(test: &TestId, wanted: &str) -> bool {
     let name = &test.name;
     let wanted = if name.is_class() {
@@ -128,8 +130,17 @@ pub(crate) fn is_named(test: &TestId, wanted: &str) -> bool {
     } else {
         wanted
     };
-    [&name.0, name.method(), name.class()].iter().any(|part| {
-        part.strip_suffix(wanted)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    let package = name.class().rfind('.').map_or(0, |dot| dot + 1);
+    let outer = name.class().match_indices('$').map(|(at, _)| &name.0[..at]);
+    let dotted = name.method().replace('#', ".");
+    let mut spellings = [&name.0, name.method(), &dotted, name.class()]
+        .into_iter()
+        .chain(outer);
+    let pattern = WildMatchPattern::<'*', '\0'>::new(wanted);
+    spellings.any(|spelling| {
+        pattern.matches(spelling)
+            || spelling
+                .get(package..)
+                .is_some_and(|short| pattern.matches(short))
     })
 }

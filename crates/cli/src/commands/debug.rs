@@ -69,9 +69,14 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         }
         None => folder.clear()?,
     }
+    let project = args.project.project(&config, folder.logs()?)?;
+    let mut tests = args.names;
+    if last.is_some() {
+        tests.extend(args.project.wanted_tests());
+    }
     let debugging = Debugging {
-        project: args.project.project(&config, folder.logs()?)?,
-        tests: args.names,
+        project,
+        tests,
         budget: args.budget.launches(&config),
     };
     let results = record(&mut folder, &conclusion, |observer| {

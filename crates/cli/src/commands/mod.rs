@@ -5,11 +5,11 @@ mod completions;
 mod debug;
 mod demo;
 pub mod instrument;
-mod rewrite;
 mod reduce;
 mod relaunch;
 mod replay;
 mod report;
+mod rewrite;
 mod run;
 mod test;
 

@@ -3,7 +3,6 @@
 mod probe;
 mod record;
 mod search;
-mod sources;
 
 use std::collections::BTreeSet;
 
@@ -11,12 +10,12 @@ use jriffle_model::{Cause, Diagnosis, Finding, Results, TestId, Verdict};
 
 use crate::explore::{Exploration, discover, explore};
 use crate::replay::is_named;
+use crate::sources::Sources;
 use crate::suite::Suite;
 use crate::{Error, Observer, Progress, Project};
 use probe::Probe;
 use record::{ANYWHERE, Choice, Site, Visits};
 use search::{Found, search};
-use sources::Sources;
 
 /// Launches for one test.
 pub const DEFAULT_BUDGET: usize = 100;
@@ -26,7 +25,7 @@ const NOT_REPRODUCED: &str = "The failure did not come back, alone or after the 
 #[derive(Debug, Clone)]
 pub struct Debugging {
     pub project: Project,
-    /// Names of tests or classes; empty for every finding.
+    /// Names or patterns of tests and classes; empty for every finding.
     pub tests: Vec<String>,
     pub budget: usize,
 }
@@ -71,7 +70,7 @@ pub fn debug(
         debug: Some(debugging.budget),
     };
     let Some(mut results) = last else {
-        return explore(&exploration, observer);
+        return explore_named(&exploration, &unknown, observer);
     };
     let mut pending: Vec<TestId> = results
         .tests
@@ -82,7 +81,7 @@ pub fn debug(
     if !unknown.is_empty() {
         results
             .tests
-            .extend(explore(&exploration, &Unsaved(observer))?.tests);
+            .extend(explore_named(&exploration, &unknown, &Unsaved(observer))?.tests);
         results.tests.sort_by(|a, b| a.test.cmp(&b.test));
         results.tests.dedup_by(|a, b| a.test == b.test);
     }
@@ -123,6 +122,26 @@ pub fn debug(
     Ok(results)
 }
 
+/// A mistyped name must not pass for a test that never fails.
+fn explore_named(
+    exploration: &Exploration,
+    names: &[String],
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
+    let results = explore(exploration, observer)?;
+    let exists = |name: &&String| results.suite.iter().any(|test| is_named(test, name));
+    let filter: Vec<String> = names.iter().filter(|name| !exists(name)).cloned().collect();
+    if filter.is_empty() {
+        Ok(results)
+    } else {
+        Err(Error::NoTests {
+            filter,
+            said: String::new(),
+            log: exploration.project.logs.clone(),
+        })
+    }
+}
+
 /// Keeps a run of a few tests from replacing the results of all.
 struct Unsaved<'a>(&'a dyn Observer);
 
@@ -144,7 +163,6 @@ pub(crate) fn diagnose_all(
     budget: usize,
     observer: &dyn Observer,
 ) -> Result<(), Error> {
-    let sources = Sources::under(&suite.project.folder);
     let mut known = BTreeSet::new();
     for (position, test) in tests.iter().enumerate() {
         let Some(finding) = results
@@ -159,7 +177,7 @@ pub(crate) fn diagnose_all(
             position + 1,
             tests.len()
         )));
-        finding.debug = Some(diagnose(suite, finding, &mut known, &sources, budget)?);
+        finding.debug = Some(diagnose(suite, finding, &mut known, budget)?);
         observer.save(results).map_err(Error::Save)?;
     }
     Ok(())
@@ -169,7 +187,6 @@ fn diagnose(
     suite: &Suite,
     finding: &mut Finding,
     known: &mut BTreeSet<Choice>,
-    sources: &Sources,
     budget: usize,
 ) -> Result<Diagnosis, Error> {
     let unexplained = |launches, remark: &str| Diagnosis {
@@ -230,7 +247,7 @@ fn diagnose(
     let mut record = probe.record(Some(&choices));
     let cause = |choice: Choice| {
         let visits = record.remove(&choice.site).unwrap_or_default();
-        cause(choice, visits, &probe, sources)
+        cause(choice, visits, &probe, suite.sources())
     };
     Ok(Diagnosis {
         launches: probe.launches(),

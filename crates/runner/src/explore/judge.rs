@@ -163,6 +163,9 @@ impl<'a> Judge<'a> {
                     .replay_command(id, &test.name, &needs, &[])
             }),
             failure: seen.failure(test).cloned().unwrap_or_default(),
+            source: seen
+                .failure(test)
+                .and_then(|failure| self.suite.sources().of(&failure.place, &test.module)),
             only_in_full: false,
             needs,
             accepted: false,

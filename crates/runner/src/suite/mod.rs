@@ -17,6 +17,7 @@ use jriffle_model::{ExecutionId, FailureKind, Mode, Seed, TestId};
 
 use crate::build::{Build, Tool, complaint, forking_setting};
 use crate::session::{JvmLog, Plan};
+use crate::sources::Sources;
 use crate::supervise::Limits;
 use crate::{Cache, Error, Invocation, Java, Project};
 use fork::Fork;
@@ -45,6 +46,7 @@ pub struct Suite<'a> {
     /// Two builds in one folder would overwrite each other's files.
     building: Mutex<()>,
     launches: AtomicUsize,
+    sources: OnceLock<Sources>,
 }
 
 /// One run to make.
@@ -138,6 +140,7 @@ impl<'a> Suite<'a> {
             need_build: OnceLock::new(),
             building: Mutex::default(),
             launches: AtomicUsize::new(0),
+            sources: OnceLock::new(),
         };
         // A log is appended to by every launch under its ID.
         let _ = fs::remove_file(suite.log(None));
@@ -267,6 +270,10 @@ impl<'a> Suite<'a> {
 
     pub fn jobs(&self) -> usize {
         self.project.jobs.max(1)
+    }
+
+    pub fn sources(&self) -> &Sources {
+        self.sources.get_or_init(|| Sources::under(&self.folder))
     }
 
     /// How many JVMs or builds have been started.
