@@ -9,6 +9,7 @@ mod contracts;
 mod debug;
 mod identity;
 mod javac;
+mod maven_plugin;
 mod orders;
 mod properties;
 mod reduce;

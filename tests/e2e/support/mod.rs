@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod jdks;
+pub mod package;
 mod process;
 pub mod project;
 mod scratch;

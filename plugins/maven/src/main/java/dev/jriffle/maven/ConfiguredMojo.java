@@ -1,0 +1,144 @@
+package dev.jriffle.maven;
+
+import dev.jriffle.plugin.Option;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugins.annotations.Parameter;
+
+/** The elements of {@code <configuration>} that become flags. They are text, as the binary checks them. */
+abstract class ConfiguredMojo extends AbstractMojo {
+    /** Shuffled executions after the stock run. */
+    @Parameter
+    private String runs;
+
+    /** A 64-bit integer from which the executions follow, or random. */
+    @Parameter
+    private String seed;
+
+    /** The mode of every execution: off, reverse, stable or full. */
+    @Parameter
+    private String mode;
+
+    /** K/N, to run the Kth of N shares of the executions. */
+    @Parameter
+    private String shard;
+
+    /** True to go on to find the cause of each finding. */
+    @Parameter
+    private String debug;
+
+    /** The most launches to spend on debugging one test. */
+    @Parameter
+    private String budget;
+
+    /** Comma-separated patterns of the tests to run. */
+    @Parameter
+    private String tests;
+
+    /** Shuffle only these APIs, or callers with these prefixes. */
+    @Parameter
+    private String include;
+
+    /** Leave these APIs or callers unshuffled. */
+    @Parameter
+    private String exclude;
+
+    /** Shuffle only the JDK methods that match this regular expression. */
+    @Parameter
+    private String apiPattern;
+
+    /** The seconds that one test may take. */
+    @Parameter
+    private String timeout;
+
+    /** Executions to run side by side. */
+    @Parameter
+    private String jobs;
+
+    /** The results folder. */
+    @Parameter
+    private String out;
+
+    /** A file that lists accepted findings. */
+    @Parameter
+    private String baseline;
+
+    /** True to add the new findings to the baseline. */
+    @Parameter
+    private String writeBaseline;
+
+    /** How to print the result: text, json or, for debug, sarif. */
+    @Parameter
+    private String format;
+
+    // NonDex's elements. Maven before 3.9 drops an undeclared one without a word.
+
+    /** NonDex's name for runs. */
+    @Parameter
+    private String numRuns;
+
+    /** NonDex's name for apiPattern. */
+    @Parameter
+    private String filter;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String start;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String end;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String rerun;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String numRunsWithoutShuffling;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String executionId;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String runId;
+
+    /** NonDex's; ignored with a warning. */
+    @Parameter
+    private String loggingLevel;
+
+    /** The elements that are set, by the name of their property. */
+    final Map<String, String> configuration() {
+        Map<String, String> values = new TreeMap<>();
+        values.put(Option.RUNS.property(), runs);
+        values.put(Option.SEED.property(), seed);
+        values.put("ONE".equals(mode) || "FULL".equals(mode) ? "nondexMode" : Option.MODE.property(), mode);
+        values.put(Option.SHARD.property(), shard);
+        values.put(Option.DEBUG.property(), debug);
+        values.put(Option.BUDGET.property(), budget);
+        values.put(Option.TESTS.property(), tests);
+        values.put(Option.INCLUDE.property(), include);
+        values.put(Option.EXCLUDE.property(), exclude);
+        values.put(Option.API_PATTERN.property(), apiPattern);
+        values.put(Option.TIMEOUT.property(), timeout);
+        values.put(Option.JOBS.property(), jobs);
+        values.put(Option.OUT.property(), out);
+        values.put(Option.BASELINE.property(), baseline);
+        values.put(Option.WRITE_BASELINE.property(), writeBaseline);
+        values.put(Option.FORMAT.property(), format);
+        values.put("nondexRuns", numRuns);
+        values.put("nondexFilter", filter);
+        values.put("nondexStart", start);
+        values.put("nondexEnd", end);
+        values.put("nondexRerun", rerun);
+        values.put("nondexRunsWithoutShuffling", numRunsWithoutShuffling);
+        values.put("nondexExecid", executionId);
+        values.put("nondexRunId", runId);
+        values.put("nondexLogging", loggingLevel);
+        values.values().removeIf(value -> value == null);
+        return values;
+    }
+}

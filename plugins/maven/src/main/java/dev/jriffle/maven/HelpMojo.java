@@ -1,0 +1,41 @@
+package dev.jriffle.maven;
+
+import dev.jriffle.plugin.Binary;
+import dev.jriffle.plugin.Option;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Lists the goals and their properties. */
+@Mojo(name = "help", aggregator = true, requiresProject = false, threadSafe = true)
+public class HelpMojo extends AbstractMojo {
+    @Override
+    public void execute() {
+        System.out.println("jriffle finds tests that depend on what the JDK never promised.");
+        heading("Goals");
+        row("jriffle:test", "Find the order-dependent tests; jriffle:nondex is the same");
+        row("jriffle:debug", "Name the call and the source line that make each one fail");
+        row("jriffle:replay", "Run tests again under an execution ID");
+        row("jriffle:help", "Print this text");
+        heading("Properties");
+        for (Option option : Option.values()) {
+            String value = option.placeholder == null ? "" : "=" + option.placeholder;
+            row("-D" + option.property() + value, option.description);
+        }
+        row("-D" + LaunchingMojo.ID + "=ID", "The execution to replay");
+        row("-D" + LaunchingMojo.TEST + "=NAME", "The test or class to debug or replay");
+        row("-D" + LaunchingMojo.GOALS + "=GOALS", "What runs the tests (default: test, or post-integration-test with Failsafe)");
+        row("-D" + LaunchingMojo.FAIL_ON_FINDINGS + "=false", "Only warn of order-dependent tests");
+        row("-D" + LaunchingMojo.SKIP, "Do nothing");
+        row("-D" + Binary.PROPERTY + "=FILE", "Use this jriffle binary");
+        heading("NonDex's properties");
+        System.out.println("  nondexSeed, nondexRuns, nondexMode, nondexFilter and nondexDir are aliases.");
+    }
+
+    private static void heading(String text) {
+        System.out.printf("%n%s:%n", text);
+    }
+
+    private static void row(String name, String description) {
+        System.out.printf("  %-32s%s%n", name, description);
+    }
+}
