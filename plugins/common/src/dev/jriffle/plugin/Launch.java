@@ -81,11 +81,14 @@ public final class Launch {
         }
     }
 
-    private static Thread pump(InputStream stream, Consumer<String> sink) {
+    private Thread pump(InputStream stream, Consumer<String> sink) {
         Thread thread = new Thread(() -> {
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.UTF_8))) {
                 for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                    sink.accept(line);
+                    // Maven's console writes a line and its end apart, so two threads would mix theirs.
+                    synchronized (this) {
+                        sink.accept(line);
+                    }
                 }
             } catch (IOException closed) {
                 // Ending the process closes its streams.
