@@ -1,0 +1,38 @@
+package dev.jriffle.gradle;
+
+import dev.jriffle.plugin.Option;
+import dev.jriffle.plugin.Platform;
+import org.gradle.api.tasks.TaskAction;
+
+/** Lists the tasks and settings. It needs no binary. */
+public class JriffleHelp extends SharedTask {
+    @TaskAction
+    public void print() {
+        line("jriffle " + Platform.VERSION + " finds tests that depend on an order that Java leaves unspecified.");
+        line("");
+        row("jriffleTest", "Run the tests under shuffled orders");
+        row("jriffleDebug", "Name the source line that makes each finding fail");
+        line("");
+        line("Settings, as `NAME = value` in the jriffle block, -Pjriffle.NAME=value or -Djriffle.NAME=value:");
+        for (Option option : Option.values()) {
+            if (option.appliesTo("test")) {
+                row(option.key, option.description);
+            }
+        }
+        row("testTasks", "The names of the tasks that run the tests (default test)");
+        row("failOnFindings", "Whether order-dependent tests fail the build (default true)");
+        row("skip", "Do nothing");
+        row("binary", "A jriffle binary to use in place of the one for " + Platform.classifier());
+        line("");
+        line("The properties nondexSeed, nondexRuns, nondexMode, nondexFilter and nondexDir work too.");
+        line("`gradle help --task jriffleTest` lists the task's options, such as --tests and --runs.");
+    }
+
+    private void row(String name, String description) {
+        line(String.format("  %-16s%s", name, description));
+    }
+
+    private void line(String text) {
+        getLogger().quiet(text);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.jriffle.gradle;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.gradle.api.Plugin;
+import org.gradle.api.Project;
+import org.gradle.api.Task;
+import org.gradle.api.tasks.Delete;
+import org.gradle.api.tasks.TaskContainer;
+import org.gradle.api.tasks.compile.AbstractCompile;
+import org.gradle.api.tasks.testing.Test;
+
+/** The plugin {@code dev.jriffle}. It adds an extension and three tasks, and changes no other task. */
+public class JrifflePlugin implements Plugin<Project> {
+    @Override
+    public void apply(Project project) {
+        project.getExtensions().create("jriffle", JriffleExtension.class);
+        TaskContainer tasks = project.getTasks();
+        tasks.register("jriffleTest", JriffleTest.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Finds the tests that depend on an unspecified order.");
+        });
+        tasks.register("jriffleDebug", JriffleDebug.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Names the source line that makes each order-dependent test fail.");
+            task.mustRunAfter("jriffleTest");
+        });
+        tasks.register("jriffleHelp", JriffleHelp.class, task -> {
+            task.setGroup("help");
+            task.setDescription("Lists jriffle's tasks and settings.");
+        });
+        tasks.withType(LaunchingTask.class)
+                .configureEach(task -> task.mustRunAfter((Callable<List<Task>>) () -> writers(project)));
+        project.getGradle().getTaskGraph().whenReady(graph -> {
+            for (Task task : graph.getAllTasks()) {
+                if (task.getProject() == project && task instanceof SharedTask) {
+                    ((SharedTask) task).elect(graph.getAllTasks());
+                }
+            }
+        });
+    }
+
+    /** The tasks that write to the same folders as the nested build, and so must not run beside it. */
+    private static List<Task> writers(Project project) {
+        List<Task> writers = new ArrayList<>();
+        for (Project each : project.getRootProject().getAllprojects()) {
+            writers.addAll(each.getTasks().withType(Delete.class).matching(task -> task.getName().equals("clean")));
+            writers.addAll(each.getTasks().withType(AbstractCompile.class));
+            writers.addAll(each.getTasks().withType(Test.class));
+        }
+        return writers;
+    }
+}

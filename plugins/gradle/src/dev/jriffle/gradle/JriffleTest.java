@@ -1,0 +1,43 @@
+package dev.jriffle.gradle;
+
+import static dev.jriffle.plugin.Option.DEBUG;
+import static dev.jriffle.plugin.Option.MODE;
+import static dev.jriffle.plugin.Option.RUNS;
+import static dev.jriffle.plugin.Option.SEED;
+import static dev.jriffle.plugin.Option.SHARD;
+
+import org.gradle.api.tasks.options.Option;
+
+/** Runs {@code jriffle test}. */
+public class JriffleTest extends LaunchingTask {
+    @Override
+    final String command() {
+        return "test";
+    }
+
+    @Option(option = "runs", description = "Shuffled executions after the stock run.")
+    public void setRuns(String value) {
+        choose(RUNS, value);
+    }
+
+    @Option(option = "seed", description = "A 64-bit integer, or random.")
+    public void setSeed(String value) {
+        choose(SEED, value);
+    }
+
+    @Option(option = "mode", description = "off, reverse, stable or full.")
+    public void setMode(String value) {
+        choose(MODE, value);
+    }
+
+    @Option(option = "shard", description = "K/N: runs the Kth of N shares of the executions.")
+    public void setShard(String value) {
+        choose(SHARD, value);
+    }
+
+    // Gradle takes --debug for itself.
+    @Option(option = "find-causes", description = "Goes on to find the cause of each finding.")
+    public void setDebug(boolean value) {
+        choose(DEBUG, String.valueOf(value));
+    }
+}

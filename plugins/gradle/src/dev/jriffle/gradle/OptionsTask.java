@@ -1,0 +1,83 @@
+package dev.jriffle.gradle;
+
+import static dev.jriffle.plugin.Option.API_PATTERN;
+import static dev.jriffle.plugin.Option.BASELINE;
+import static dev.jriffle.plugin.Option.BUDGET;
+import static dev.jriffle.plugin.Option.EXCLUDE;
+import static dev.jriffle.plugin.Option.FORMAT;
+import static dev.jriffle.plugin.Option.INCLUDE;
+import static dev.jriffle.plugin.Option.JOBS;
+import static dev.jriffle.plugin.Option.OUT;
+import static dev.jriffle.plugin.Option.TESTS;
+import static dev.jriffle.plugin.Option.TIMEOUT;
+import static dev.jriffle.plugin.Option.WRITE_BASELINE;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.gradle.api.tasks.options.Option;
+
+/** The command-line options that jriffleTest and jriffleDebug share. They are text, as the binary checks them. */
+public abstract class OptionsTask extends SharedTask {
+    /** By the name of their property. */
+    final Map<String, String> chosen = new TreeMap<>();
+
+    final void choose(dev.jriffle.plugin.Option option, String value) {
+        chosen.put(option.property(), value);
+    }
+
+    @Option(option = "tests", description = "Runs only the tests that match; may be repeated.")
+    public void setTests(List<String> value) {
+        choose(TESTS, String.join(",", value));
+    }
+
+    @Option(option = "include", description = "Shuffles only these APIs or callers.")
+    public void setInclude(List<String> value) {
+        choose(INCLUDE, String.join(",", value));
+    }
+
+    @Option(option = "exclude", description = "Leaves these APIs or callers unshuffled.")
+    public void setExclude(List<String> value) {
+        choose(EXCLUDE, String.join(",", value));
+    }
+
+    @Option(option = "api-pattern", description = "Shuffles only the JDK methods that match.")
+    public void setApiPattern(String value) {
+        choose(API_PATTERN, value);
+    }
+
+    @Option(option = "budget", description = "The most launches to spend on debugging one test.")
+    public void setBudget(String value) {
+        choose(BUDGET, value);
+    }
+
+    @Option(option = "timeout", description = "The seconds that one test may take.")
+    public void setTestTimeout(String value) {
+        choose(TIMEOUT, value);
+    }
+
+    @Option(option = "jobs", description = "Executions to run side by side.")
+    public void setJobs(String value) {
+        choose(JOBS, value);
+    }
+
+    @Option(option = "out", description = "The results folder.")
+    public void setOut(String value) {
+        choose(OUT, value);
+    }
+
+    @Option(option = "baseline", description = "Accepts the findings that this file lists.")
+    public void setBaseline(String value) {
+        choose(BASELINE, value);
+    }
+
+    @Option(option = "write-baseline", description = "Adds the new findings to the baseline.")
+    public void setWriteBaseline(boolean value) {
+        choose(WRITE_BASELINE, String.valueOf(value));
+    }
+
+    @Option(option = "format", description = "How to print the result.")
+    public void setFormat(String value) {
+        choose(FORMAT, value);
+    }
+}
