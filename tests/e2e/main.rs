@@ -7,6 +7,7 @@ mod commons_lang;
 mod config;
 mod contracts;
 mod debug;
+mod gradle_plugin;
 mod identity;
 mod javac;
 mod maven_plugin;
