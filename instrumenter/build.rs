@@ -44,6 +44,9 @@ fn build() -> Result<()> {
     let (frameworks, specs): (Vec<_>, Vec<_>) = files(&root.join("specs"), "toml")?
         .into_iter()
         .partition(|(name, _)| name.starts_with("frameworks/"));
+    let (entropy, specs): (Vec<_>, Vec<_>) = specs
+        .into_iter()
+        .partition(|(name, _)| name.starts_with("entropy/"));
     let mut source = String::new();
     for (constant, classes) in [("RUNTIME", &runtime), ("AGENT", &agent)] {
         writeln!(source, "pub const {constant}: &[(&str, &[u8])] = &[")?;
@@ -52,7 +55,11 @@ fn build() -> Result<()> {
         }
         source.push_str("];\n");
     }
-    for (constant, texts) in [("SPECS", &specs), ("FRAMEWORKS", &frameworks)] {
+    for (constant, texts) in [
+        ("SPECS", &specs),
+        ("FRAMEWORKS", &frameworks),
+        ("ENTROPY", &entropy),
+    ] {
         writeln!(source, "pub const {constant}: &[(&str, &str)] = &[")?;
         for (name, path) in texts {
             writeln!(source, "(\"specs/{name}.toml\", include_str!({path:?})),")?;
@@ -63,7 +70,7 @@ fn build() -> Result<()> {
         files(&manifest.join("src"), "rs")?,
         files(&root.join("crates/classlib/src"), "rs")?,
     ];
-    let embedded = [runtime, agent, specs, frameworks];
+    let embedded = [runtime, agent, specs, frameworks, entropy];
     let id = fingerprint(embedded.iter().chain(&rust).flatten())?;
     writeln!(source, "pub const BUILD_ID: &str = \"{id:016x}\";")?;
     Ok(fs::write(out.join("embedded.rs"), source)?)

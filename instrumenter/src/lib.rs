@@ -3,6 +3,7 @@
 mod agent;
 mod catalogue;
 mod classes;
+mod entropy;
 mod error;
 mod link;
 mod output;
@@ -20,6 +21,7 @@ use std::sync::LazyLock;
 
 pub use agent::{rewrite_framework_class, write_agent_jar};
 pub use catalogue::{ApiInfo, Catalogue, JdkRange, RuleInfo};
+pub use entropy::{EntropyKind, EntropySource, entropy_sources, instrument_for_entropy};
 pub use error::Error;
 pub use runtime::Runtime;
 

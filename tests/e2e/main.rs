@@ -1,7 +1,7 @@
 //! End-to-end tests: the real binaries on real JDKs. One binary, so that the boot jars are built once.
 
-mod builds;
 mod agent;
+mod builds;
 mod commands;
 mod commons_lang;
 mod config;

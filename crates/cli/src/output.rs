@@ -54,6 +54,14 @@ impl<const SARIF: bool> Output<SARIF> {
         self.format_or(None).print(report)
     }
 
+    /// For a command whose exit code is a result: a closed pipe must not turn that into success.
+    pub fn print_keeping_code(&self, report: &impl Report) -> Result<(), Error> {
+        match self.print(report) {
+            Err(Error::Stdout(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            printed => printed,
+        }
+    }
+
     /// The flag wins over `configured`, which is for every command and so may not suit this one.
     pub fn format_or(&self, configured: Option<Format>) -> Format {
         let configured = configured.filter(|format| SARIF || !matches!(format, Format::Sarif));

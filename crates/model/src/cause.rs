@@ -34,6 +34,11 @@ pub struct Cause {
     /// The first few items in each order. Empty for an identity hash.
     pub stock_order: Vec<String>,
     pub failing_order: Vec<String>,
+    /// For a clock or random read, its value in a run that passed and in one that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passing_value: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failing_value: Option<String>,
     /// The usual repair for this API.
     pub fix: String,
 }

@@ -6,10 +6,14 @@ use std::time::UNIX_EPOCH;
 use std::{env, io};
 
 use etcetera::BaseStrategy;
-use jriffle_instrumenter::{BUILD_ID, Jdk, Options, instrument, write_agent_jar};
+use jriffle_instrumenter::{
+    BUILD_ID, Jdk, Options, Summary, instrument, instrument_for_entropy, write_agent_jar,
+};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
+
+type Make = fn(&path::Path, &path::Path) -> Result<Summary, jriffle_instrumenter::Error>;
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Cache {
@@ -35,11 +39,24 @@ impl Cache {
 
     /// The boot jar for `jdk`, made on first use. Any number of processes may call this at once.
     pub fn boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
+        self.jar("", jdk, |library, out| {
+            instrument(library, out, &Options::default())
+        })
+    }
+
+    /// As [`Self::boot_jar`], with the hooks that record clock, random and environment reads.
+    pub fn entropy_boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
+        self.jar("-entropy", jdk, instrument_for_entropy)
+    }
+
+    fn jar(&self, suffix: &str, jdk: &Jdk, make: Make) -> Result<PathBuf, Error> {
         let key = key(jdk).map_err(|cause| Error::Read {
             path: jdk.source.clone(),
             cause,
         })?;
-        let jar = self.folder.join(format!("jdk{}-{key}.jar", jdk.feature));
+        let jar = self
+            .folder
+            .join(format!("jdk{}-{key}{suffix}.jar", jdk.feature));
         if is_whole(&jar) {
             return Ok(jar);
         }
@@ -49,7 +66,7 @@ impl Cache {
             cause,
         })?;
         if !is_whole(&jar) {
-            instrument(&jdk.source, &jar, &Options::default())?;
+            make(&jdk.source, &jar)?;
         }
         Ok(jar)
     }

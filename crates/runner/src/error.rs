@@ -49,6 +49,10 @@ pub enum Error {
     },
     #[error("jriffle's agent could not follow the tests: {0}")]
     Agent(String),
+    #[error("cannot run {main}: {said}")]
+    ProgramDidNotStart { main: String, said: String },
+    #[error("cannot use the bundle {}: {problem}", path.display())]
+    Bundle { path: PathBuf, problem: String },
     #[error("interrupted")]
     Interrupted,
 }
@@ -80,6 +84,12 @@ impl Error {
             }
             Self::SetUpFailed { .. } => "make the tests pass on the stock JDK first",
             Self::NotForked { setting } => setting,
+            Self::ProgramDidNotStart { .. } => {
+                "check that `java -cp CP MAIN` runs, and ends by itself"
+            }
+            Self::Bundle { .. } => {
+                "`jriffle entropy check --bundle FILE` records a bundle for a program, and `jriffle debug` one for a flaky test"
+            }
             Self::NoBuild(_) | Self::CommandNotFound(_) => {
                 "give the command that runs the tests after --, such as `jriffle test -- ant test`"
             }

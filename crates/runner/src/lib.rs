@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod debug;
+pub mod entropy;
 mod error;
 mod explore;
 mod java;

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use jriffle_model::{ExecutionId, FailedTest, Receipt, TestId};
+use jriffle_model::{ExecutionId, FailedTest, Receipt, TestId, TestName};
 use serde::Serialize;
 use wildmatch::WildMatchPattern;
 
+use crate::entropy::flaky;
 use crate::suite::Trial;
 use crate::{Error, Observer, Progress, Project, explore, shell_word};
 
@@ -21,6 +22,8 @@ pub struct Replay {
     pub only: Vec<String>,
     /// With `only`, the seed of the other identity hashes and `Set.of` orders.
     pub others: u32,
+    /// Clock and random reads to serve, from `jriffle debug`.
+    pub bundle: Option<PathBuf>,
     /// The port on this machine at which the JVM waits for a debugger.
     pub debugger: Option<u16>,
 }
@@ -51,6 +54,21 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
     if let Some(test) = &replay.test {
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }
+    let is_replayed = |name: &str| {
+        let test = TestId {
+            module: String::new(),
+            name: TestName(name.to_owned()),
+        };
+        replay
+            .test
+            .as_ref()
+            .is_none_or(|wanted| is_named(&test, wanted))
+    };
+    let serving = replay
+        .bundle
+        .as_ref()
+        .map(|path| flaky::serving(path, &is_replayed))
+        .transpose()?;
     let suite = explore::discover(&project, observer)?;
     let counts = |test: &TestId| match &replay.test {
         Some(wanted) if !replay.after.is_empty() || wanted.contains('[') => is_named(test, wanted),
@@ -71,8 +89,15 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
         flags.push(format!("-Djriffle.only={}", replay.only.join(";")));
         flags.push(format!("-Djriffle.others={}", replay.others));
     }
+    let with_reads = Vec::from_iter(
+        flags
+            .iter()
+            .chain(serving.as_ref().map(|(_, flag)| flag))
+            .cloned(),
+    );
     let trial = Trial {
-        jvm_flags: &flags,
+        jvm_flags: &with_reads,
+        entropy: serving.is_some(),
         ..Trial::all(replay.id)
     };
     let mut observed = suite.vetted(trial, suite.run(trial)?)?;
@@ -84,7 +109,7 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
             "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}"
         );
         let trial = Trial {
-            jvm_flags: &[&flags[..], &[agent]].concat(),
+            jvm_flags: &[&with_reads[..], &[agent]].concat(),
             slack: None,
             ..trial
         };

@@ -4,6 +4,7 @@ mod apis;
 mod completions;
 mod debug;
 mod demo;
+mod entropy;
 pub mod instrument;
 mod reduce;
 mod relaunch;
@@ -29,6 +30,9 @@ pub enum Command {
     Replay(replay::Args),
     /// Show the results of `jriffle test` again, or merge those of its shards
     Report(report::Args),
+    /// Find the clock, random or environment read that makes a program flaky
+    #[command(subcommand)]
+    Entropy(entropy::Command),
     /// Run a java command on the shuffled JDK
     Run(run::Args),
     /// Shrink a file while a command still shows a failure on it
@@ -58,6 +62,7 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::Relaunch(args) => relaunch::run(args),
             Self::JvmArguments(args) => relaunch::jvm_arguments(args),
+            Self::Entropy(command) => entropy::run(command),
             Self::Run(args) => run::run(args),
             Self::Reduce(args) => reduce::run(args),
             Self::Apis(args) => apis::run(args),

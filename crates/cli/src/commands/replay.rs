@@ -36,6 +36,9 @@ pub struct Args {
     /// With --only, the seed of the other identity hashes and Set.of orders
     #[arg(long, value_name = "N", default_value_t = 0, requires = "only")]
     others: u32,
+    /// Serve the clock and random reads that `jriffle debug` stored for a flaky test
+    #[arg(long, value_name = "FILE")]
+    bundle: Option<std::path::PathBuf>,
     /// Wait for a debugger on this machine's PORT [default: 5005]
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005", value_parser = clap::value_parser!(u16).range(1..))]
     debugger: Option<u16>,
@@ -65,6 +68,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         after: values::split(&args.after),
         only: args.only,
         others: args.others,
+        bundle: args.bundle,
         debugger: args.debugger,
     };
     let replayed = replay(&request, &ProgressDisplay::start());

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use jriffle_model::{Cause, Diagnosis, Finding, Results, TestId, Verdict};
 
+use crate::entropy::flaky;
 use crate::explore::{Exploration, discover, explore};
 use crate::replay::is_named;
 use crate::sources::Sources;
@@ -33,7 +34,7 @@ pub struct Debugging {
 impl Debugging {
     pub fn covers(&self, finding: &Finding) -> bool {
         match &self.tests[..] {
-            [] => finding.verdict == Verdict::OrderDependent,
+            [] => finding.verdict != Verdict::AlreadyFailing,
             names => names.iter().any(|name| is_named(&finding.test, name)),
         }
     }
@@ -197,12 +198,7 @@ fn diagnose(
     let id = match (finding.verdict, finding.id) {
         (Verdict::OrderDependent, Some(id)) => id,
         (Verdict::AlreadyFailing, _) => return Ok(unexplained(0, "It fails without shuffling.")),
-        _ => {
-            return Ok(unexplained(
-                0,
-                "No execution reproduces the failure: the test is flaky for a reason other than order.",
-            ));
-        }
+        _ => return flaky::diagnose(suite, finding, budget),
     };
     let mut probe = Probe::new(suite, finding, id, budget);
     let (choices, remark) = match search(&mut probe, known, &suite.stock)? {
@@ -291,5 +287,6 @@ fn cause(choice: Choice, mut visits: Visits, probe: &Probe, sources: &Sources) -
         stack: visits.stack,
         stock_order: visits.stock_order,
         failing_order: visits.failing_order,
+        ..Cause::default()
     }
 }

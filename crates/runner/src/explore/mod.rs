@@ -120,7 +120,7 @@ fn explore_suite(
         let findings = results
             .tests
             .iter()
-            .filter(|finding| finding.verdict == Verdict::OrderDependent);
+            .filter(|finding| finding.verdict != Verdict::AlreadyFailing);
         let findings: Vec<_> = findings.map(|finding| finding.test.clone()).collect();
         diagnose_all(suite, &mut results, &findings, budget, observer)?;
     }

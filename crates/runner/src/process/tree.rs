@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::thread::sleep;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
@@ -36,6 +37,22 @@ impl Tree {
             program: self.program.clone(),
             cause,
         })
+    }
+
+    /// None if it is still running after `limit`.
+    pub fn wait(&mut self, limit: Duration) -> Result<Option<ExitStatus>, Error> {
+        let started = Instant::now();
+        loop {
+            let status = self.status()?;
+            if super::interrupted() {
+                return Err(Error::Interrupted);
+            } else if status.is_some() || started.elapsed() > limit {
+                return Ok(status);
+            }
+            // A quick command is not kept waiting, and a slow one costs few wake-ups.
+            let nap = started.elapsed() / 16;
+            sleep(nap.clamp(Duration::from_micros(200), Duration::from_millis(20)));
+        }
     }
 
     pub fn end(&mut self) {

@@ -6,14 +6,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread::sleep;
+
 use std::time::{Duration, Instant};
 
 use jriffle_reduce::Outcome;
 use tempfile::TempDir;
 
 use super::Error;
-use crate::process::{Tree, interrupted};
+use crate::process::Tree;
 
 const PLACEHOLDER: &str = "{}";
 /// "Cannot tell", as for `git bisect run`.
@@ -107,28 +107,13 @@ impl<'a> Command<'a> {
             other => other.into(),
         })?;
         self.runs.fetch_add(1, Ordering::Relaxed);
-        let status = self.wait(&mut tree);
+        let status = tree.wait(self.limit);
         // Even after a clean exit: what it left in the background would pile up over many runs.
         tree.end();
-        Ok(status?)
-    }
-
-    fn wait(&self, tree: &mut Tree) -> Result<Option<ExitStatus>, crate::Error> {
-        let started = Instant::now();
-        loop {
-            let status = tree.status()?;
-            if interrupted() {
-                return Err(crate::Error::Interrupted);
-            } else if status.is_some() {
-                return Ok(status);
-            } else if started.elapsed() > self.limit {
-                self.timeouts.fetch_add(1, Ordering::Relaxed);
-                return Ok(None);
-            }
-            // A quick command is not kept waiting, and a slow one costs few wake-ups.
-            let nap = started.elapsed() / 16;
-            sleep(nap.clamp(Duration::from_micros(200), Duration::from_millis(20)));
-        }
+        let status = status?;
+        self.timeouts
+            .fetch_add(usize::from(status.is_none()), Ordering::Relaxed);
+        Ok(status)
     }
 
     /// Under the input's own name, since tools such as javac go by it.

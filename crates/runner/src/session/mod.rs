@@ -29,6 +29,8 @@ pub struct Plan {
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub jvm_flags: Vec<String>,
+    /// Whether the boot jar also records clock, random and environment reads.
+    pub entropy: bool,
     pub agent: PathBuf,
     pub cache: Cache,
 }
@@ -68,7 +70,12 @@ impl Plan {
             exclude: self.exclude.clone(),
             ..id.into()
         };
-        invocation.shuffled(java.jdk.feature, &self.cache.boot_jar(&java.jdk)?, &shuffle)
+        let jar = if self.entropy {
+            Cache::entropy_boot_jar
+        } else {
+            Cache::boot_jar
+        };
+        invocation.shuffled(java.jdk.feature, &jar(&self.cache, &java.jdk)?, &shuffle)
     }
 }
 

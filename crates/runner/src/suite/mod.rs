@@ -56,6 +56,8 @@ pub struct Trial<'a> {
     /// Tests or classes; None for all.
     pub tests: Option<&'a [TestId]>,
     pub jvm_flags: &'a [String],
+    /// Whether the boot jar also records clock, random and environment reads.
+    pub entropy: bool,
     /// Multiplies the time limits. None lifts them, as a debugger needs.
     pub slack: Option<u32>,
     pub on_tests: &'a (dyn Fn(u64) + Sync),
@@ -67,6 +69,7 @@ impl<'a> Trial<'a> {
             id,
             tests: None,
             jvm_flags: &[],
+            entropy: false,
             slack: Some(1),
             on_tests: &|_| {},
         }
@@ -127,6 +130,7 @@ impl<'a> Suite<'a> {
                 include: project.include.clone(),
                 exclude: project.exclude.clone(),
                 jvm_flags: Vec::new(),
+                entropy: false,
                 agent: cache.agent_jar()?,
                 cache,
             },
@@ -210,6 +214,7 @@ impl<'a> Suite<'a> {
         let plan = Plan {
             id: Some(trial.id),
             jvm_flags: trial.jvm_flags.to_vec(),
+            entropy: trial.entropy,
             ..self.plan.clone()
         };
         let limits = trial

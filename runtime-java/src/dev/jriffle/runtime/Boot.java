@@ -5,7 +5,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 
 /** Switches the runtime on, once the JDK has finished its own start. */
-final class Boot {
+public final class Boot {
     private static final int EXIT_USAGE = 2;
 
     private static boolean done;
@@ -53,7 +53,7 @@ final class Boot {
         }
     }
 
-    static void stop(String message) {
+    public static void stop(String message) {
         say(message);
         Runtime.getRuntime().halt(EXIT_USAGE);
     }

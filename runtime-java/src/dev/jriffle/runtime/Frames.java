@@ -1,7 +1,7 @@
 package dev.jriffle.runtime;
 
 /** Tells the JDK's stack frames from the program's. */
-final class Frames {
+public final class Frames {
     private static final boolean HAS_MODULES = !System.getProperty("java.specification.version").startsWith("1.");
 
     private Frames() {}
@@ -54,7 +54,7 @@ final class Frames {
         return Orderings.plain(printed).replace('#', '_').replace(';', '_');
     }
 
-    static boolean isJdk(StackTraceElement frame) {
+    public static boolean isJdk(StackTraceElement frame) {
         String name = frame.getClassName();
         if (name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.")
                 || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.runtime.") || name.startsWith("dev.jriffle.agent.")) {

@@ -13,6 +13,8 @@ final class ThreadState {
     long pausedOrder;
     /** The directory stream that this thread is reading ahead for. */
     Listing listing;
+    /** True while a clock, random or environment read is being recorded. */
+    boolean isReading;
     /** The test that this thread runs, or that ran on its parent when it was started. */
     Scope scope;
 

@@ -1,0 +1,169 @@
+//! `jriffle entropy check`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use jriffle_report::harmless;
+use jriffle_runner::entropy::{Check, Checked, Program, check};
+use jriffle_runner::{DEFAULT_BUDGET, shell_word};
+use serde::Serialize;
+
+use super::program::{ProgramArgs, describe};
+use crate::error::Error;
+use crate::output::{Output, Report};
+use crate::progress::{ProgressDisplay, say};
+use crate::values;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  jriffle entropy check --minimize --class-path app.jar com.example.Main input.txt
+
+Exit codes: 0 the outcomes agree, 1 they differ, 2 the job could not be done.")]
+pub struct Args {
+    /// How many runs to compare; --minimize stops at the first difference
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(2..=100_000))]
+    runs: u32,
+    /// Narrow the reads that differ to those that decide the outcome
+    #[arg(long)]
+    minimize: bool,
+    /// The most launches to spend on that
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET, value_parser = values::budget)]
+    budget: usize,
+    /// Store the run that stands out [default with --minimize: jriffle-bundle.json]
+    #[arg(long, value_name = "FILE")]
+    bundle: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    program: ProgramArgs,
+}
+
+#[derive(Serialize)]
+struct Document {
+    #[serde(flatten)]
+    checked: Checked,
+    replay: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let program = Program::from(args.program);
+    let request = Check {
+        runs: args.runs as usize,
+        minimize: args.minimize,
+        budget: args.budget,
+        bundle: args
+            .bundle
+            .or(args.minimize.then(|| "jriffle-bundle.json".into())),
+    };
+    let checked = check(&program, &request, &ProgressDisplay::start())?;
+    if let Some(path) = &checked.bundle {
+        let names: Vec<&str> = checked
+            .bundled_settings
+            .iter()
+            .map(|setting| setting.name.as_str())
+            .collect();
+        say(&match &names[..] {
+            [] => format!("{} holds no variable's or property's value", path.display()),
+            names => format!(
+                "{} holds the values of {}, which the replay needs",
+                path.display(),
+                names.join(", ")
+            ),
+        });
+    }
+    let differs = !checked.agrees();
+    let replay = checked
+        .bundle
+        .as_deref()
+        .map(|bundle| replay_command(&program, bundle));
+    args.output
+        .print_keeping_code(&Document { checked, replay })?;
+    Ok(u8::from(differs).into())
+}
+
+fn replay_command(program: &Program, bundle: &Path) -> String {
+    let mut words: Vec<OsString> = ["jriffle", "entropy", "replay", "--bundle"]
+        .map(Into::into)
+        .into();
+    words.push(bundle.into());
+    if let Some(home) = &program.java_home {
+        words.extend(["--java-home".into(), home.into()]);
+    }
+    words.extend(
+        program
+            .jvm_options
+            .iter()
+            .flat_map(|option| ["-J".into(), option.clone()]),
+    );
+    if let Some(timeout) = program.timeout {
+        words.extend(["--timeout".into(), timeout.as_secs_f64().to_string().into()]);
+    }
+    words.extend([
+        "--class-path".into(),
+        program.class_path.clone(),
+        (&program.main).into(),
+    ]);
+    let words = words.iter().chain(&program.arguments);
+    words
+        .map(|word| shell_word(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+impl Report for Document {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let checked = &self.checked;
+        for (run, outcome) in (1..).zip(&checked.outcomes) {
+            writeln!(out, "run {run}: {}", describe(outcome))?;
+        }
+        if checked.agrees() {
+            let (runs, reads) = (checked.outcomes.len(), checked.reads);
+            writeln!(
+                out,
+                "\nAll {runs} outcomes agree (clock, random and environment reads in a run: {reads})."
+            )?;
+            return writeln!(
+                out,
+                "Agreement is no proof of determinism: a rare outcome may not have come up."
+            );
+        }
+        writeln!(out, "\nThe outcomes differ.")?;
+        if checked.unattributed {
+            writeln!(
+                out,
+                "Unattributed divergence: they also differ when every recorded read is the same."
+            )?;
+            writeln!(
+                out,
+                "The cause is outside the catalogue, such as thread timing, a file, the network or an identity hash."
+            )?;
+        } else if checked.causes.is_empty() {
+            writeln!(out, "Add --minimize to find the read that decides.")?;
+        } else {
+            let extent = if checked.minimal {
+                ""
+            } else {
+                "; the budget ran out, so some may not be needed"
+            };
+            writeln!(
+                out,
+                "These reads decide the outcome ({} launches{extent}):",
+                checked.launches
+            )?;
+            for cause in &checked.causes {
+                writeln!(out, "  {}", harmless(&cause.to_string()))?;
+            }
+        }
+        if let (Some(replay), Some(outcome)) = (&self.replay, &checked.bundled) {
+            writeln!(
+                out,
+                "\nReplay {} with:\n  {}",
+                describe(outcome),
+                harmless(replay)
+            )?;
+        }
+        Ok(())
+    }
+}

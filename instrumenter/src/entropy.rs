@@ -1,0 +1,74 @@
+//! The hidden inputs other than order, as `specs/entropy` lists them.
+
+use crate::{Catalogue, Error, Options, Runtime, Summary, embedded, instrument_with};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use std::sync::LazyLock;
+
+const SOURCES: &str = "specs/entropy/sources.toml";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum EntropyKind {
+    Time,
+    Random,
+    Env,
+    Sysprop,
+}
+
+impl EntropyKind {
+    pub const ALL: [Self; 4] = [Self::Time, Self::Random, Self::Env, Self::Sysprop];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "TIME",
+            Self::Random => "RANDOM",
+            Self::Env => "ENV",
+            Self::Sysprop => "SYSPROP",
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EntropySource {
+    pub kind: EntropyKind,
+    /// Binary names, such as `java.util.Date`.
+    pub classes: Vec<String>,
+    /// A name, a name with the start of its descriptor, or a prefix and `*`.
+    pub methods: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    source: Vec<EntropySource>,
+}
+
+pub fn entropy_sources() -> &'static [EntropySource] {
+    static PARSED: LazyLock<Vec<EntropySource>> = LazyLock::new(|| {
+        let (_, text) = embedded::ENTROPY
+            .iter()
+            .find(|(name, _)| *name == SOURCES)
+            .expect("the sources are embedded");
+        let file: File = toml::from_str(text)
+            .unwrap_or_else(|error| panic!("this build embeds a bad {SOURCES}: {error}"));
+        file.source
+    });
+    &PARSED
+}
+
+/// As [`crate::instrument`], with hooks that record and serve the reads of those sources.
+pub fn instrument_for_entropy(library: &Path, out: &Path) -> Result<Summary, Error> {
+    let hooks = embedded::ENTROPY
+        .iter()
+        .filter(|(name, _)| *name != SOURCES);
+    let specs: Vec<_> = embedded::SPECS.iter().chain(hooks).copied().collect();
+    instrument_with(
+        &Catalogue::parse(&specs)?,
+        &Runtime::embedded(),
+        library,
+        out,
+        &Options::default(),
+    )
+}

@@ -1,0 +1,47 @@
+package dev.jriffle.runtime.entropy;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.time.Instant;
+
+/** The hooks of the kind TIME. */
+public final class Clocks {
+    private static final String TIME = "TIME";
+
+    private Clocks() {}
+
+    /** @param method {@code nanoTime} or {@code currentTimeMillis} */
+    public static long ofSystem(String method, long live) {
+        return Reads.number(TIME, "System." + method, live);
+    }
+
+    public static long millis() {
+        return Reads.number(TIME, "Clock.millis", System.currentTimeMillis());
+    }
+
+    public static Instant instant(Instant live) {
+        if (!Reads.isOn()) {
+            return live;
+        }
+        String value = Reads.value(TIME, "Clock.instant", "", live.getEpochSecond() + " s " + live.getNano());
+        int unit = value.indexOf(" s ");
+        return Instant.ofEpochSecond(Long.parseLong(value.substring(0, unit)), Long.parseLong(value.substring(unit + 3)));
+    }
+
+    private static boolean isNativeClock(Class<?> type, String method) {
+        return type == System.class && Reads.isOn() && (method.equals("nanoTime") || method.equals("currentTimeMillis"));
+    }
+
+    public static Object invoked(Object result, Method method) {
+        return isNativeClock(method.getDeclaringClass(), method.getName()) ? (Object) ofSystem(method.getName(), (Long) result) : result;
+    }
+
+    public static MethodHandle found(MethodHandle stock, Class<?> type, String method) throws ReflectiveOperationException {
+        return isNativeClock(type, method) ? MethodHandles.publicLookup().findStatic(JriffleClock.class, method, stock.type()) : stock;
+    }
+
+    public static MethodHandle unreflected(MethodHandle stock, Method method) throws ReflectiveOperationException {
+        return found(stock, method.getDeclaringClass(), method.getName());
+    }
+}

@@ -1,0 +1,18 @@
+package java.lang;
+
+import dev.jriffle.runtime.entropy.Reads;
+import dev.jriffle.runtime.entropy.Surroundings;
+
+/** A Runtime has no state of its own, so this one can stand in for the JDK's. */
+final class JriffleRuntime extends Runtime {
+    private static final Runtime INSTANCE = new JriffleRuntime();
+
+    static Runtime instead(Runtime stock) {
+        return Reads.isOn() ? INSTANCE : stock;
+    }
+
+    @Override
+    public int availableProcessors() {
+        return Surroundings.processors(super.availableProcessors());
+    }
+}
