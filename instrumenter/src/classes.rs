@@ -315,6 +315,19 @@ impl<'a> Classes<'a> {
         Ok(())
     }
 
+    /// Lets `user` extend `parent`, which loses its `final` if it is the JDK's and in the same package.
+    pub fn grant_extension(&mut self, user: &str, parent: &str) -> Result<(), Problem> {
+        let flags = self.get(parent)?.flags;
+        let is_final = flags & access::FINAL != 0;
+        if flags & access::INTERFACE != 0 || (is_final && package(user) != package(parent)) {
+            return Err(mismatch!("{} cannot be extended", dotted(parent)));
+        }
+        if is_final {
+            self.edit(parent)?.flags &= !access::FINAL;
+        }
+        Ok(())
+    }
+
     /// Lets `user` reach a member, opening it to its package if it is the JDK's and private.
     pub fn grant_access(&mut self, user: &str, declared: &Declared) -> Result<(), Problem> {
         let (owner, member) = (declared.class.name(), declared.member());

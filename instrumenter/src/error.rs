@@ -44,7 +44,7 @@ impl Error {
     /// What the user can do next.
     pub fn help(&self) -> Option<String> {
         Some(match self {
-            Self::Library(LibraryError::Unreadable { .. } | LibraryError::Foreign { .. }) => {
+            Self::Library(LibraryError::Unreadable { .. } | LibraryError::Foreign { .. } | LibraryError::NoClasses { .. }) => {
                 "pass a JDK's home folder, or its rt.jar, java.base.jmod, jmods folder or lib/modules".into()
             }
             Self::Library(LibraryError::Damaged { .. }) => "copy the file again, or reinstall the JDK".into(),

@@ -51,10 +51,8 @@ fn link(name: &str, classes: &mut Classes) -> Result<BTreeSet<String>, Problem> 
             return Err(mismatch!("there is no class {}", dotted(used)));
         }
     }
-    if let Some(parent) = class.superclass()
-        && classes.get(parent)?.flags & (access::FINAL | access::INTERFACE) != 0
-    {
-        return Err(mismatch!("{} cannot be extended", dotted(parent)));
+    if let Some(parent) = class.superclass() {
+        classes.grant_extension(name, parent)?;
     }
     for &(member, as_static) in &uses.members {
         link_member(name, member, as_static, classes)?;

@@ -186,3 +186,22 @@ fn named_jupiter_tests_are_debugged_without_earlier_results() {
         );
     }
 }
+
+#[test]
+fn a_flaky_test_gets_its_read_and_a_replay() {
+    let project = causes();
+    let finished = project
+        .jriffle(&["test", "--debug", "--runs", "1", "--tests", "DiceTest"])
+        .exits(0);
+    assert!(
+        finished.stdout.contains("Math.random at c.DiceTest.rolls("),
+        "{finished:?}"
+    );
+    let report = project.report();
+    let flaky = finding(&report, "c.DiceTest#rolls");
+    assert_eq!(flaky["verdict"], "flaky");
+    assert_eq!(blamed(&flaky["debug"]), ["Math.random dice"]);
+    project
+        .paste(flaky["debug"]["replay"].as_str().unwrap())
+        .exits(1);
+}

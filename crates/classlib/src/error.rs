@@ -23,6 +23,8 @@ pub enum Error {
     Foreign { path: PathBuf, reason: String },
     #[error("{} is truncated or damaged: {reason}", path.display())]
     Damaged { path: PathBuf, reason: String },
+    #[error("no class can be read from {}: {reason}", path.display())]
+    NoClasses { path: PathBuf, reason: String },
     #[error("{} uses {feature}, which is not supported", path.display())]
     Unsupported { path: PathBuf, feature: String },
 }

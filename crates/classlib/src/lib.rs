@@ -5,10 +5,12 @@
 
 mod class;
 mod error;
+mod inputs;
 mod jar;
 mod library;
 mod reader;
 
+pub use class::calls::Call;
 pub use class::code::{Code, Handler, MAX_CODE_SIZE};
 pub use class::descriptor::{Kind, Signature, Type};
 pub use class::instruction::{Instruction, opcode};
@@ -17,6 +19,7 @@ pub use class::relocate::{EntryFrame, Finally, Patch};
 pub use class::uses::Uses;
 pub use class::{Attribute, ClassFile, Member, access};
 pub use error::{Error, Malformed};
+pub use inputs::{Visited, visit_classes};
 pub use jar::write_jar;
 pub use library::release::{Os, Release};
 pub use library::{Library, MAX_CLASS_SIZE, library_files};

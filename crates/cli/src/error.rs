@@ -14,6 +14,8 @@ pub enum Error {
     #[error(transparent)]
     Instrument(#[from] jriffle_instrumenter::Error),
     #[error(transparent)]
+    Classes(#[from] jriffle_analysis::Error),
+    #[error(transparent)]
     Runner(#[from] jriffle_runner::Error),
     #[error(transparent)]
     Report(#[from] jriffle_report::Error),
@@ -69,6 +71,10 @@ pub fn report(error: Error) -> ExitCode {
             not_done("let `jriffle test` run to its end, and give `jriffle report` every shard")
         }
         Error::Runner(cause @ jriffle_runner::Error::Interrupted) => (INTERRUPTED, cause.help()),
+        Error::Classes(_) => (
+            NOT_DONE,
+            Some("name compiled classes, jars, or folders of either".to_owned()),
+        ),
         Error::Runner(cause) => (NOT_DONE, cause.help()),
         Error::DemoFiles(_) => not_done("set TMPDIR to a writable folder"),
         Error::DemoSurprise { .. } => not_done("try another JDK with --java-home"),

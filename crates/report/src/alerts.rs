@@ -1,6 +1,6 @@
 //! Findings as SARIF: one result for each cause, and one for each test that has none.
 
-use jriffle_model::{Finding, Source, Verdict};
+use jriffle_model::{Finding, Verdict};
 
 use crate::causes::{self, Group};
 use crate::sarif::{Alert, Level, Location, Log, Rule};
@@ -19,7 +19,9 @@ impl Report {
 
 pub(crate) fn log(report: &Report, findings: &[&Finding]) -> Log {
     let findings = findings.iter().copied();
-    let findings = findings.filter(|finding| finding.verdict == Verdict::OrderDependent);
+    let findings = findings.filter(|finding| {
+        finding.verdict == Verdict::OrderDependent || !causes::of(finding).is_empty()
+    });
     let groups = causes::groups(findings.clone());
     let unexplained = findings.filter(|finding| causes::of(finding).is_empty());
     let rule = |id: &str, summary: &str, help: &str| Rule {
@@ -50,7 +52,7 @@ pub(crate) fn log(report: &Report, findings: &[&Finding]) -> Log {
 fn of_group(group: &Group) -> Alert {
     let cause = group.cause;
     let location = |frame: &str| match &cause.source {
-        Some(source) if source.frame == frame => at(Some(source), frame),
+        Some(source) if source.frame == frame => Location::at(Some(source), frame),
         _ => Location::named(frame),
     };
     let mut lines = vec![format!("{} breaks {}.", group.title(), group.size())];
@@ -69,7 +71,7 @@ fn of_group(group: &Group) -> Alert {
     }
     let related = group.findings.iter().map(|finding| Location {
         message: Some(describe(finding)),
-        ..at(finding.source.as_ref(), &finding.test.to_string())
+        ..Location::at(finding.source.as_ref(), &finding.test.to_string())
     });
     Alert {
         rule: CAUSE.to_owned(),
@@ -77,7 +79,7 @@ fn of_group(group: &Group) -> Alert {
         message: lines.join("\n"),
         location: match &cause.source {
             Some(source) => location(&source.frame),
-            None => at(group.example.source.as_ref(), &cause.site),
+            None => Location::at(group.example.source.as_ref(), &cause.site),
         },
         related: related.collect(),
         stack: cause.stack.iter().map(|frame| location(frame)).collect(),
@@ -91,20 +93,11 @@ fn of_test(finding: &Finding) -> Alert {
         rule: TEST.to_owned(),
         level: Level::Error,
         message: describe(finding),
-        location: at(finding.source.as_ref(), &finding.test.to_string()),
+        location: Location::at(finding.source.as_ref(), &finding.test.to_string()),
         related: Vec::new(),
         stack: Vec::new(),
         fingerprint: finding.test.to_string(),
         accepted: finding.accepted,
-    }
-}
-
-fn at(source: Option<&Source>, name: &str) -> Location {
-    Location {
-        file: source.map(|source| source.file.clone()),
-        line: source.map(|source| source.line),
-        snippet: source.map(|source| source.text.clone()),
-        ..Location::named(name)
     }
 }
 

@@ -86,9 +86,15 @@ impl Group<'_> {
             ("failing order", &self.cause.failing_order),
         ];
         let known = orders.into_iter().filter(|(_, items)| !items.is_empty());
-        known
-            .map(|(label, items)| (label, harmless(&items.join(", "))))
-            .collect()
+        let orders = known.map(|(label, items)| (label, harmless(&items.join(", "))));
+        let values = [
+            ("passing value", &self.cause.passing_value),
+            ("failing value", &self.cause.failing_value),
+        ];
+        let values = values
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, harmless(value.as_ref()?))));
+        orders.chain(values).collect()
     }
 
     /// Which of the calls at the site matter, unless all do.

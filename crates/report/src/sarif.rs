@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use jriffle_model::Source;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -140,6 +141,15 @@ impl Alert {
 }
 
 impl Location {
+    pub fn at(source: Option<&Source>, name: &str) -> Self {
+        Self {
+            file: source.map(|source| source.file.clone()),
+            line: source.map(|source| source.line),
+            snippet: source.map(|source| source.text.clone()),
+            ..Self::named(name)
+        }
+    }
+
     pub fn named(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),

@@ -30,6 +30,9 @@ impl Report {
         writeln!(out, "{style}jriffle SUMMARY: {headline}{style:#}")?;
         write_gap(out, self)?;
         write_findings(out, &Vec::from_iter(self.order_dependent(false)))?;
+        for group in causes::groups(self.with_verdict(Verdict::Flaky)) {
+            group::write(out, &group)?;
+        }
         for (title, verdict) in [
             ("Flaky for a reason other than order", Verdict::Flaky),
             ("Already failing without shuffling", Verdict::AlreadyFailing),

@@ -28,3 +28,4 @@ pub use process::hand_over;
 pub use project::{Observer, Progress, Project, shell_word};
 pub use replay::{IdeFlags, Replay, Replayed, replay};
 pub use session::{jvm_arguments, relaunch};
+pub use sources::Sources;

@@ -108,6 +108,44 @@ impl Pool {
         })
     }
 
+    /// Every field and method that the class refers to.
+    pub fn members(&self) -> impl Iterator<Item = MemberRef<'_>> {
+        let is_member = |index: &u16| {
+            matches!(
+                self.0.get(*index),
+                Some(
+                    Constant::FieldRef { .. }
+                        | Constant::MethodRef { .. }
+                        | Constant::InterfaceMethodRef { .. }
+                )
+            )
+        };
+        (1..=self.0.len() as u16)
+            .filter(is_member)
+            .filter_map(|index| self.member(index).ok())
+    }
+
+    /// The member of a method handle, or None for any other constant.
+    pub fn handle_target(&self, index: u16) -> Option<u16> {
+        match self.0.get(index) {
+            Some(&Constant::MethodHandle {
+                reference_index, ..
+            }) => Some(reference_index),
+            _ => None,
+        }
+    }
+
+    /// The row in `BootstrapMethods` of an `invokedynamic`.
+    pub fn bootstrap_of(&self, index: u16) -> Result<u16> {
+        match self.0.get(index) {
+            Some(&Constant::InvokeDynamic {
+                bootstrap_method_attr_index,
+                ..
+            }) => Ok(bootstrap_method_attr_index),
+            _ => Err(expected("a dynamic call", index)),
+        }
+    }
+
     fn add(&mut self, constant: Constant<'static>) -> Result<u16> {
         if let Some(index) =
             (1..=self.0.len() as u16).find(|&index| self.0.get(index) == Some(&constant))

@@ -60,10 +60,10 @@ public final class Frames {
                 || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.runtime.") || name.startsWith("dev.jriffle.agent.")) {
             return true;
         }
-        if (!name.startsWith("javax.") && !name.startsWith("com.sun.")) {
+        if (!name.startsWith("javax.") && !name.startsWith("com.sun.") && !name.startsWith("com.azul.")) {
             return false;
         }
-        // Libraries use these two prefixes as well. A frame of the JDK's prints its module first.
+        // Libraries use these prefixes as well. A frame of the JDK's prints its module first.
         String printed = frame.toString();
         return !HAS_MODULES || printed.startsWith("java.") || printed.startsWith("jdk.");
     }

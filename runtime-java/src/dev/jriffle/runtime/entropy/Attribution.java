@@ -11,13 +11,15 @@ final class Attribution {
     private static final String[] GO_BETWEENS = {
         "dev.jriffle.runtime.", "java.lang.Jriffle", "java.time.Clock", "java.util.Random", "java.util.random.",
         "jdk.internal.util.random.", "java.util.concurrent.ThreadLocalRandom", "java.util.Collections", "java.math.BigInteger",
+        "java.util.Calendar", "java.util.JapaneseImperialCalendar", "sun.util.BuddhistCalendar",
+        "sun.util.locale.provider.CalendarProviderImpl",
     };
     /** They read nothing themselves, so a source right above one was named by the program. */
     private static final String[] CALLBACKS = {
-        "java.lang.reflect.", "jdk.internal.reflect.", "sun.reflect.", "java.lang.invoke.", "java.lang.ThreadLocal$",
-        "java.util.stream.", "java.util.function.", "java.util.Optional", "java.util.Objects", "java.util.HashMap",
-        "java.util.ArrayList", "java.util.concurrent.FutureTask", "java.util.concurrent.CompletableFuture",
+        "java.lang.ThreadLocal$", "java.util.stream.", "java.util.function.", "java.util.Optional", "java.util.Objects",
+        "java.util.HashMap", "java.util.ArrayList", "java.util.concurrent.FutureTask", "java.util.concurrent.CompletableFuture",
     };
+    private static final String[] REFLECTION = {"java.lang.reflect.", "jdk.internal.reflect.", "sun.reflect.", "java.lang.invoke."};
 
     /** By class: a kind, a class and a method name or prefix each. */
     private final TreeMap<String, List<String[]>> sources = new TreeMap<>();
@@ -33,26 +35,32 @@ final class Attribution {
     /** The first six fields of the read, or null if the JDK reads for its own ends. */
     String siteOf(String kind, String fallback, StackTraceElement[] stack) {
         String source = fallback;
-        int outermost = 0;
+        int below = 0;
+        for (; below < stack.length; below++) {
+            String frameKind = kindOf(stack[below]);
+            if (frameKind == null && !isIn(GO_BETWEENS, stack[below])) {
+                break;
+            }
+            source = kind.equals(frameKind) ? nameOf(stack[below]) : source;
+        }
         int caller = 0;
         for (; caller < stack.length && Frames.isJdk(stack[caller]); caller++) {
-            String frameKind = kindOf(stack[caller]);
-            if (frameKind != null) {
-                outermost = caller;
-                source = frameKind.equals(kind) ? nameOf(stack[caller]) : source;
+            // Which of its callers sets a JDK class up is an accident.
+            if (stack[caller].getMethodName().equals("<clinit>")) {
+                return null;
             }
         }
-        int below = outermost + 1;
-        while (below < caller && isIn(GO_BETWEENS, stack[below])) {
-            below++;
-        }
-        if (below < caller ? !isIn(CALLBACKS, stack[below]) : caller == stack.length) {
+        if (below == stack.length || (below < caller && !callsBack(stack[below]))) {
             return null;
         }
         // A method reference that a pool's thread runs has no frame of the program's.
         StackTraceElement site = stack[caller < stack.length ? caller : below];
         return kind + "\t" + source + "\t" + Reads.escape(site.getClassName()) + "\t" + Reads.escape(site.getMethodName())
                 + "\t" + Reads.escape(String.valueOf(site.getFileName())) + "\t" + Math.max(site.getLineNumber(), 0);
+    }
+
+    private static boolean callsBack(StackTraceElement frame) {
+        return isIn(CALLBACKS, frame) || (isIn(REFLECTION, frame) && frame.getMethodName().startsWith("invoke"));
     }
 
     private String kindOf(StackTraceElement frame) {
