@@ -209,3 +209,31 @@ fn a_run_that_proves_nothing_is_an_error() {
         .exits(2);
     assert!(no_build.stderr.contains("no Maven or Gradle build"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_jdk_and_the_home_folder_may_have_spaces_and_accents() {
+    let mut project = Project::new("modules");
+    let home = project.folder.join("my höme");
+    std::fs::create_dir(&home).unwrap();
+    // A copy, because the JVM resolves links.
+    project
+        .command("cp")
+        .arg("-RH")
+        .arg(&jdk(11).home)
+        .arg(home.join("jdk"))
+        .succeeds();
+    project.java_home = home.join("jdk");
+    let elsewhere = [("JRIFFLE_CACHE_DIR", &home), ("TMPDIR", &home)];
+    let mut test = project.jriffle(&[
+        "test", "--runs", "1", "--jobs", "2", "--", "mvn", "test", "-pl", "bare",
+    ]);
+    test.envs(elsewhere).exits(1);
+    assert!(!through_build(&project));
+    let replay = project.report()["tests"][0]["replay"].clone();
+    let replayed = project
+        .paste(replay.as_str().unwrap())
+        .envs(elsewhere)
+        .exits(1);
+    assert!(replayed.stdout.contains("my höme/jdk"), "{replayed:?}");
+}
