@@ -39,6 +39,13 @@ fn without_findings() -> Value {
     results
 }
 
+/// `jriffle debug` looks into flaky tests too.
+fn with_nothing_to_debug() -> Value {
+    let mut results = without_findings();
+    list(&mut results["tests"]).retain(|test| test["verdict"] != "flaky");
+    results
+}
+
 /// The sample, with [`MARKUP`] in every text that comes from the user's tests.
 fn with_markup() -> Value {
     marked(

@@ -152,8 +152,8 @@ fn debug_uses_the_stored_command_and_keeps_the_results_if_it_fails() {
 }
 
 #[test]
-fn debug_leaves_other_verdicts_alone() {
-    let place = Place::with(&without_findings());
+fn debug_leaves_failing_tests_alone() {
+    let place = Place::with(&with_nothing_to_debug());
     assert_eq!(place.json("debug", 0)["tests"], json!([]));
     assert_has(
         &place.jriffle("debug").succeeds(),
@@ -161,7 +161,7 @@ fn debug_leaves_other_verdicts_alone() {
     );
     assert_eq!(
         place.json("report", 0)["tests"],
-        without_findings()["tests"]
+        with_nothing_to_debug()["tests"]
     );
 }
 

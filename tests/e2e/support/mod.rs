@@ -5,6 +5,7 @@ mod jdks;
 pub mod package;
 mod process;
 pub mod project;
+pub mod sarif;
 mod scratch;
 
 pub use fixtures::{class_path, compile, maven_jar};

@@ -94,7 +94,12 @@ impl Project {
             .env("JAVA_HOME", &self.java_home)
             .env("LC_ALL", "C.UTF-8");
         // Builds that share the local repository must lock it.
-        command.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav");
+        command.env("MAVEN_OPTS", "-Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav");
+        // These JVMs are too brief to gain from the optimizing compiler.
+        command.env(
+            "JAVA_TOOL_OPTIONS",
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        );
         command.current_dir(&self.folder);
         command
     }
