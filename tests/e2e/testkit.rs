@@ -6,11 +6,11 @@ use std::process::Command;
 
 use walkdir::WalkDir;
 
-use crate::support::project::build_tool;
-use crate::support::{Run, class_path, jdks, temp_dir};
+use crate::support::project::{build_tool, jdk};
+use crate::support::{Run, class_path, jdks, maven_jar, newest, temp_dir};
 
 #[test]
-fn passes_its_own_tests_and_runs_the_list_example() {
+fn passes_its_own_tests_and_runs_its_examples() {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
     let scratch = temp_dir();
     for part in [
@@ -41,11 +41,13 @@ fn passes_its_own_tests_and_runs_the_list_example() {
     let jar = format!("target/jriffle-testkit-{}.jar", env!("CARGO_PKG_VERSION"));
     let classes = class_path(&[project.join(jar), scratch.path().into()]);
     Command::new(jdk.tool("javac"))
+        .args(["-Xlint:all", "-Werror"])
         .arg("-cp")
         .arg(&classes)
         .arg("-d")
         .arg(scratch.path())
         .arg(repository.join("examples/reduce/OneAndThree.java"))
+        .arg(repository.join("examples/conductor/BoundedQueue.java"))
         .succeeds();
     let printed = jdk
         .java()
@@ -54,4 +56,47 @@ fn passes_its_own_tests_and_runs_the_list_example() {
         .arg("OneAndThree")
         .succeeds();
     assert!(printed.ends_with("smallest: [1, 3]\n"), "{printed}");
+
+    // With no JUnit on the class path.
+    let mut example = newest().java();
+    let printed = example
+        .arg("-cp")
+        .arg(&classes)
+        .arg("BoundedQueue")
+        .succeeds();
+    assert!(printed.starts_with("ArrayBlockingQueue passes\nLinkedBlockingQueue fails: thread \"producer\" failed at beat 0"), "{printed}");
+
+    conducts_on_other_jdks(&project);
+}
+
+/// Maven has run these tests on the oldest JDK, stock.
+fn conducts_on_other_jdks(project: &Path) {
+    let console = maven_jar("org.junit.platform:junit-platform-console-standalone:1.9.3");
+    let classes = class_path(&[
+        project.join("target/classes"),
+        project.join("target/test-classes"),
+        console,
+    ]);
+    for (jdk, mut java) in [
+        (jdk(21), jdk(21).java()),
+        (newest(), newest().shuffled("stable-1")),
+    ] {
+        java.args(["-XX:TieredStopAtLevel=1", "-cp"]).arg(&classes);
+        java.args([
+            "org.junit.platform.console.ConsoleLauncher",
+            "--fail-if-no-tests",
+            "--details=summary",
+        ]);
+        let printed = java
+            .args([
+                "--select-package=dev.jriffle.conductor",
+                "--include-classname=.*Test",
+            ])
+            .succeeds();
+        assert!(
+            printed.contains(" 0 tests skipped"),
+            "JDK {}: {printed}",
+            jdk.feature
+        );
+    }
 }
