@@ -12,6 +12,7 @@ mod gradle_plugin;
 mod identity;
 mod javac;
 mod maven_plugin;
+mod nulls;
 mod orders;
 mod properties;
 mod reduce;

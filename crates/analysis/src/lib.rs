@@ -1,6 +1,10 @@
 //! Reads bytecode and runs nothing.
 
+pub mod nulls;
+mod pattern;
+mod problem;
 mod scan;
 
 pub use jriffle_classlib::Error;
-pub use scan::{Problem, Scan, Site, scan};
+pub use problem::Problem;
+pub use scan::{Scan, Site, scan};

@@ -7,6 +7,9 @@ use jriffle_classlib::{ClassFile, Error, Malformed, MemberRef, RefKind, visit_cl
 use jriffle_instrumenter::{EntropyKind, EntropySource, entropy_sources};
 use serde::Serialize;
 
+use crate::pattern::selects;
+use crate::problem::{Problem, no_classes};
+
 #[derive(Debug, Default, Serialize)]
 pub struct Scan {
     /// By kind, then class, then place in the code.
@@ -30,12 +33,6 @@ pub struct Site {
     pub file: Option<String>,
     /// The class file.
     pub origin: String,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Problem {
-    pub origin: String,
-    pub problem: String,
 }
 
 /// By internal class name.
@@ -64,16 +61,7 @@ pub fn scan(paths: &[PathBuf]) -> Result<Scan, Error> {
         }
     }
     if scan.classes == 0 {
-        let reason = scan
-            .problems
-            .first()
-            .map_or("it holds none".to_owned(), |first| {
-                format!("{}: {}", first.origin, first.problem)
-            });
-        return Err(Error::NoClasses {
-            path: paths.first().cloned().unwrap_or_default(),
-            reason,
-        });
+        return Err(no_classes(paths, &scan.problems));
     }
     scan.sites
         .sort_by(|a, b| (a.kind, &a.class).cmp(&(b.kind, &b.class)));
@@ -95,13 +83,7 @@ impl Catalogue {
     }
 
     fn kind_of(&self, callee: MemberRef) -> Option<EntropyKind> {
-        let selects = |method: &String| match (method.strip_suffix('*'), method.find('(')) {
-            (Some(prefix), _) => callee.name.starts_with(prefix),
-            (None, Some(at)) => {
-                callee.name == &method[..at] && callee.descriptor.starts_with(&method[at..])
-            }
-            (None, None) => callee.name == method,
-        };
+        let selects = |method: &String| selects(method, callee.name, callee.descriptor);
         let sources = self
             .0
             .get(callee.owner)

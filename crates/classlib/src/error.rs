@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub struct Malformed(pub(crate) String);
 
 impl Malformed {
-    pub(crate) fn new(reason: impl Into<String>) -> Self {
+    pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
 }

@@ -12,13 +12,30 @@ use crate::output::{self, Format, Output};
 use crate::progress::say;
 
 #[derive(clap::Args)]
-pub struct ConclusionArgs<const SARIF: bool = false> {
+pub struct BaselineArgs {
     /// Accept the findings that this file lists, and fail only on new ones
     #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Add the new findings to the --baseline file, and drop its stale entries
     #[arg(long)]
-    write_baseline: bool,
+    pub write_baseline: bool,
+}
+
+impl BaselineArgs {
+    pub fn read(&self, configured: Option<&PathBuf>) -> Result<Option<Baseline>, Error> {
+        match (self.baseline.as_ref().or(configured), self.write_baseline) {
+            (Some(path), true) => Ok(Some(Baseline::read_or_new(path)?)),
+            (Some(path), false) => Ok(Some(Baseline::read(path)?)),
+            (None, true) => Err(Error::BaselineUnnamed),
+            (None, false) => Ok(None),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ConclusionArgs<const SARIF: bool = false> {
+    #[command(flatten)]
+    baseline: BaselineArgs,
     #[command(flatten)]
     output: Output<SARIF>,
 }
@@ -32,16 +49,9 @@ pub struct Conclusion {
 impl<const SARIF: bool> ConclusionArgs<SARIF> {
     /// Reads the baseline now, so that a mistake in it does not cost a whole run.
     pub fn prepare(self, config: &Config) -> Result<Conclusion, Error> {
-        let path = self.baseline.as_ref().or(config.baseline.as_ref());
-        let baseline = match (path, self.write_baseline) {
-            (Some(path), true) => Some(Baseline::read_or_new(path)?),
-            (Some(path), false) => Some(Baseline::read(path)?),
-            (None, true) => return Err(Error::BaselineUnnamed),
-            (None, false) => None,
-        };
         Ok(Conclusion {
-            baseline,
-            write_baseline: self.write_baseline,
+            baseline: self.baseline.read(config.baseline.as_ref())?,
+            write_baseline: self.baseline.write_baseline,
             format: self.output.format_or(config.format),
         })
     }

@@ -1,6 +1,7 @@
 //! Why a command could not do its job, and the exit code that says so.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstream::adapter::strip_str;
@@ -29,6 +30,10 @@ pub enum Error {
     CurrentFolder(io::Error),
     #[error("--write-baseline needs a file to write")]
     BaselineUnnamed,
+    #[error("the input has no class in {0}")]
+    NoSuchPackage(String),
+    #[error("{} is named twice, and would be overwritten", .0.display())]
+    OutputTaken(PathBuf),
     #[error("with a random seed, each shard would follow another schedule")]
     RandomShards,
     #[error("the results are incomplete: {0}")]
@@ -66,6 +71,10 @@ pub fn report(error: Error) -> ExitCode {
             not_done("each key is a flag of `jriffle test`, as in `runs = 5` or `mode = \"full\"`")
         }
         Error::BaselineUnnamed => not_done("add --baseline jriffle-baseline.txt"),
+        Error::NoSuchPackage(_) => {
+            not_done("--package takes the start of a class's name, such as com.acme")
+        }
+        Error::OutputTaken(_) => not_done("give each output a file of its own"),
         Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),
         Error::Incomplete(_) => {
             not_done("let `jriffle test` run to its end, and give `jriffle report` every shard")

@@ -1,5 +1,7 @@
 //! The file of accepted findings: one `KIND SUBJECT` to a line.
 
+mod nulls;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -20,6 +22,8 @@ version 1
 enum Entry {
     /// `API at METHOD`.
     Cause(String),
+    /// `CALLEE in CALLER`.
+    Null(String),
     /// A test, spelled as in the summary.
     Test(String),
 }
@@ -50,6 +54,7 @@ impl Entry {
     fn line(&self) -> String {
         match self {
             Self::Cause(subject) => format!("cause {subject}"),
+            Self::Null(subject) => format!("null {subject}"),
             Self::Test(subject) => format!("test {subject}"),
         }
     }
@@ -133,6 +138,16 @@ impl Baseline {
                     Some((api, site)) => Some(Entry::cause_at(api, site)),
                     None => return Err(wrong("`cause` needs `API at METHOD` after it".to_owned())),
                 },
+                ("null", subject) => match subject.split_once(" in ") {
+                    Some((callee, caller)) => Some(Entry::Null(format!(
+                        "{} in {}",
+                        callee.trim(),
+                        caller.trim()
+                    ))),
+                    None => {
+                        return Err(wrong("`null` needs `CALLEE in CALLER` after it".to_owned()));
+                    }
+                },
                 _ => return Err(wrong(format!("`{kind}` is not a kind of entry"))),
             };
             let text = line.to_owned();
@@ -196,6 +211,7 @@ impl Baseline {
         });
         self.entries().filter(move |entry| {
             whole
+                && !matches!(entry, Entry::Null(_))
                 && (explained || matches!(entry, Entry::Test(_)))
                 && !unproven.contains(entry)
                 && selected.as_ref().is_none_or(|tests| tests.contains(entry))
@@ -206,7 +222,14 @@ impl Baseline {
     pub fn update(&mut self, report: &mut Report) -> Result<(), Error> {
         self.apply(report);
         let stale: HashSet<_> = self.stale(report).cloned().collect();
-        let mut new = new_entries(report).into_iter().peekable();
+        self.rewrite(&stale, new_entries(report))?;
+        self.apply(report);
+        Ok(())
+    }
+
+    /// `new` is sorted.
+    fn rewrite(&mut self, stale: &HashSet<Entry>, new: Vec<Entry>) -> Result<(), Error> {
+        let mut new = new.into_iter().peekable();
         let added = |entry: Entry| Line {
             text: entry.line(),
             entry: Some(entry),
@@ -235,9 +258,7 @@ impl Baseline {
         replace(&target, |out| {
             let mut lines = self.lines.iter();
             lines.try_for_each(|line| write!(out, "{}{}", line.text, self.line_end))
-        })?;
-        self.apply(report);
-        Ok(())
+        })
     }
 }
 

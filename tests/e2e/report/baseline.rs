@@ -28,6 +28,15 @@ fn the_stored_sample_accepts_its_findings_and_no_others() {
 }
 
 #[test]
+fn entries_of_nulls_are_left_alone() {
+    let place = Place::with(&sample());
+    let entry = "null a.B#c in a.D#e\n";
+    place.write("accepted.txt", format!("{BASELINE}{entry}"));
+    place.jriffle(WRITE).exits(0);
+    assert_has(&place.read("accepted.txt"), entry);
+}
+
+#[test]
 fn a_written_baseline_accepts_any_name() {
     let place = Place::with(&with_markup());
     place.jriffle(WRITE).exits(0);

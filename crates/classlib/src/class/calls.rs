@@ -85,7 +85,7 @@ impl ClassFile {
     }
 
     /// Pairs of an offset and the line that starts there, by offset.
-    fn lines(&self, code: &Code) -> Result<Vec<(u16, u16)>> {
+    pub fn lines(&self, code: &Code) -> Result<Vec<(u16, u16)>> {
         let mut rows = Vec::new();
         for table in code
             .attributes
@@ -98,7 +98,8 @@ impl ClassFile {
         Ok(rows)
     }
 
-    fn bootstrap_arguments(&self) -> Result<Vec<Vec<u16>>> {
+    /// For each bootstrap method, the pool indices of its static arguments.
+    pub fn bootstrap_arguments(&self) -> Result<Vec<Vec<u16>>> {
         let table = self
             .attributes
             .iter()

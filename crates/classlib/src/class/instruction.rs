@@ -102,6 +102,26 @@ impl<'a> Instruction<'a> {
         }
     }
 
+    /// The offsets that it may jump to. Damaged code may name ones outside the method.
+    pub fn targets(&self) -> Vec<i64> {
+        let wide = |at: usize| Reader::at(self.bytes, at).and_then(|mut rest| rest.i32());
+        let distances = match *self.bytes {
+            [IFEQ..=JSR | IFNULL | IFNONNULL, high, low] => {
+                vec![i16::from_be_bytes([high, low]).into()]
+            }
+            [GOTO_W | JSR_W, ..] => Vec::from_iter(wide(1)),
+            [op @ (TABLESWITCH | LOOKUPSWITCH), ..] => {
+                let default = 1 + padding(self.offset);
+                let step = if op == TABLESWITCH { 4 } else { 8 };
+                let cases = (default + 12..self.bytes.len()).step_by(step);
+                cases.chain([default]).flat_map(wide).collect()
+            }
+            _ => Vec::new(),
+        };
+        let target = |distance: i32| self.offset as i64 + i64::from(distance);
+        distances.into_iter().map(target).collect()
+    }
+
     /// The local-variable slot that it stores to, and what it stores.
     pub(crate) fn store(&self) -> Option<(usize, Kind)> {
         const KINDS: [Kind; 5] = [

@@ -93,19 +93,42 @@ impl Pool {
             }) => (RefKind::InterfaceMethod, class_index, name_and_type_index),
             _ => return Err(expected("a field or method", index)),
         };
-        let Some(&Constant::NameAndType {
-            name_index,
-            descriptor_index,
-        }) = self.0.get(name_and_type)
-        else {
-            return Err(expected("a name and type", name_and_type));
-        };
+        let (name, descriptor) = self.name_and_type(name_and_type)?;
         Ok(MemberRef {
             kind,
             owner: self.class(class)?,
-            name: self.utf8(name_index)?,
-            descriptor: self.utf8(descriptor_index)?,
+            name,
+            descriptor,
         })
+    }
+
+    fn name_and_type(&self, index: u16) -> Result<(&str, &str)> {
+        match self.0.get(index) {
+            Some(&Constant::NameAndType {
+                name_index,
+                descriptor_index,
+            }) => Ok((self.utf8(name_index)?, self.utf8(descriptor_index)?)),
+            _ => Err(expected("a name and type", index)),
+        }
+    }
+
+    /// The name and descriptor of an `invokedynamic`.
+    pub fn dynamic_call(&self, index: u16) -> Result<(&str, &str)> {
+        match self.0.get(index) {
+            Some(&Constant::InvokeDynamic {
+                name_and_type_index,
+                ..
+            }) => self.name_and_type(name_and_type_index),
+            _ => Err(expected("a dynamic call", index)),
+        }
+    }
+
+    /// The descriptor of a method type, or None for any other constant.
+    pub fn method_type(&self, index: u16) -> Option<&str> {
+        match self.0.get(index) {
+            Some(&Constant::MethodType(descriptor)) => self.utf8(descriptor).ok(),
+            _ => None,
+        }
     }
 
     /// Every field and method that the class refers to.

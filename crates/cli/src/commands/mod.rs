@@ -6,6 +6,7 @@ mod debug;
 mod demo;
 mod entropy;
 pub mod instrument;
+mod nulls;
 mod reduce;
 mod relaunch;
 mod replay;
@@ -33,6 +34,8 @@ pub enum Command {
     /// Find the clock, random or environment read that makes a program flaky
     #[command(subcommand)]
     Entropy(entropy::Command),
+    /// Rank the methods that may return null, and list the callers that do not check
+    Nulls(nulls::Args),
     /// Run a java command on the shuffled JDK
     Run(run::Args),
     /// Shrink a file while a command still shows a failure on it
@@ -63,6 +66,7 @@ impl Command {
             Self::Relaunch(args) => relaunch::run(args),
             Self::JvmArguments(args) => relaunch::jvm_arguments(args),
             Self::Entropy(command) => entropy::run(command),
+            Self::Nulls(args) => nulls::run(args),
             Self::Run(args) => run::run(args),
             Self::Reduce(args) => reduce::run(args),
             Self::Apis(args) => apis::run(args),

@@ -1,0 +1,117 @@
+//! What is kept of a class file.
+
+use jriffle_classlib::{ClassFile, Kind, Malformed, Signature, access};
+
+use super::lower::Lowering;
+use super::ops::{Body, Name, Names};
+
+/// A method's name and descriptor.
+pub type Selector = (Name, Name);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Access {
+    Field,
+    Static,
+    Special,
+    Virtual,
+}
+
+/// A field or method as an instruction names it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Member {
+    pub access: Access,
+    pub owner: Name,
+    pub selector: Selector,
+}
+
+/// A lambda or method reference, which implements an interface without a class.
+#[derive(Debug, Clone, Copy)]
+pub struct Lambda {
+    pub interface: Name,
+    pub selector: Selector,
+    pub body: Member,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    pub name: Name,
+    pub superclass: Option<Name>,
+    pub interfaces: Vec<Name>,
+    pub is_abstract: bool,
+    pub file: Option<Name>,
+    pub methods: Vec<Method>,
+    pub members: Vec<Member>,
+    /// By member: the one class whose new instances a field of this class is ever set to.
+    pub field_classes: Vec<Option<Name>>,
+    pub lambdas: Vec<Lambda>,
+}
+
+#[derive(Debug)]
+pub struct Method {
+    pub selector: Selector,
+    pub flags: u16,
+    pub body: Option<Body>,
+}
+
+impl Method {
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+}
+
+impl Class {
+    pub fn read(file: &ClassFile, names: &Names) -> Result<Self, Malformed> {
+        let intern = |text: &str| names.get_or_intern(text);
+        let mut lowering = Lowering::new(file, names)?;
+        let mut methods = Vec::with_capacity(file.methods.len());
+        for (index, method) in file.methods.iter().enumerate() {
+            let descriptor = file.descriptor_of(method);
+            Signature::parse(descriptor)?;
+            let code = file.code(index)?;
+            methods.push(Method {
+                selector: (intern(file.name_of(method)), intern(descriptor)),
+                flags: method.flags,
+                body: code.map(|code| lowering.body(&code)).transpose()?,
+            });
+        }
+        Ok(Self {
+            name: intern(file.name()),
+            superclass: file.superclass().map(intern),
+            interfaces: file.interfaces().map(intern).collect(),
+            is_abstract: file.flags & (access::ABSTRACT | access::INTERFACE) != 0,
+            file: file.source_file().map(intern),
+            methods,
+            field_classes: lowering.field_classes(),
+            members: lowering.members,
+            lambdas: lowering.lambdas,
+        })
+    }
+}
+
+/// A method descriptor, as the stack sees it.
+#[derive(Debug, Default)]
+pub struct Shape {
+    /// Each one's first slot, counted from the first parameter, and its kind.
+    pub parameters: Vec<(usize, Kind)>,
+    pub slots: usize,
+    pub result: Option<Kind>,
+}
+
+impl Shape {
+    pub fn parse(descriptor: &str) -> Result<Self, Malformed> {
+        let signature = Signature::parse(descriptor)?;
+        let mut shape = Self {
+            result: signature.result.map(|result| result.kind()),
+            ..Self::default()
+        };
+        for parameter in signature.parameters {
+            shape.parameters.push((shape.slots, parameter.kind()));
+            shape.slots += usize::from(parameter.kind().slots());
+        }
+        Ok(shape)
+    }
+
+    pub fn result_slots(&self) -> u8 {
+        self.result.map_or(0, |kind| kind.slots() as u8)
+    }
+}

@@ -1,0 +1,98 @@
+//! The classes of the input, each once, and a number for each method.
+
+use std::path::PathBuf;
+
+use jriffle_classlib::{Error, visit_classes};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::class::{Class, Method};
+use super::ops::{Name, Names};
+use super::{Duplicate, Findings};
+use crate::problem::{Problem, no_classes};
+
+pub type ClassId = usize;
+pub type MethodId = u32;
+
+const VERSIONED: &str = "META-INF/versions/";
+
+pub struct Program {
+    pub names: lasso::RodeoResolver<Name>,
+    pub classes: Vec<Class>,
+    pub origins: Vec<String>,
+    pub by_name: FxHashMap<Name, ClassId>,
+    /// Each one's class, and its index there.
+    pub methods: Vec<(ClassId, usize)>,
+}
+
+impl Program {
+    /// The first of two classes with one name wins, as on a class path.
+    pub fn load(paths: &[PathBuf]) -> Result<(Self, Findings), Error> {
+        let names = Names::with_hasher(FxBuildHasher);
+        let mut visited = visit_classes(paths, &|file| Class::read(file, &names))?;
+        // Of a multi-release jar, the base version is read.
+        visited.sort_by_key(|entry| entry.origin.contains(VERSIONED));
+        let mut findings = Findings::default();
+        let mut program = Self {
+            names: names.into_resolver(),
+            classes: Vec::new(),
+            origins: Vec::new(),
+            by_name: FxHashMap::default(),
+            methods: Vec::new(),
+        };
+        for entry in visited {
+            let origin = entry.origin;
+            match entry.result {
+                Ok(class) => findings.duplicates.extend(program.add(class, origin)),
+                Err(problem) => findings.problems.push(Problem { origin, problem }),
+            }
+        }
+        findings.classes = program.classes.len();
+        if program.classes.is_empty() {
+            return Err(no_classes(paths, &findings.problems));
+        }
+        Ok((program, findings))
+    }
+
+    fn add(&mut self, class: Class, origin: String) -> Option<Duplicate> {
+        if let Some(&first) = self.by_name.get(&class.name) {
+            let is_expected = origin.contains(VERSIONED) || origin.ends_with("-info.class");
+            return (!is_expected).then(|| Duplicate {
+                class: self.dotted(class.name),
+                used: self.origins[first].clone(),
+                ignored: origin,
+            });
+        }
+        let id = self.classes.len();
+        self.by_name.insert(class.name, id);
+        self.methods
+            .extend((0..class.methods.len()).map(|index| (id, index)));
+        self.classes.push(class);
+        self.origins.push(origin);
+        None
+    }
+
+    pub fn class_id(&self, method: MethodId) -> ClassId {
+        self.methods[method as usize].0
+    }
+
+    pub fn class_of(&self, method: MethodId) -> &Class {
+        &self.classes[self.class_id(method)]
+    }
+
+    pub fn method(&self, method: MethodId) -> &Method {
+        let (class, index) = self.methods[method as usize];
+        &self.classes[class].methods[index]
+    }
+
+    pub fn method_ids(&self) -> std::ops::Range<MethodId> {
+        0..self.methods.len() as MethodId
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        self.names.resolve(&name)
+    }
+
+    pub fn dotted(&self, class: Name) -> String {
+        self.text(class).replace('/', ".")
+    }
+}

@@ -1,0 +1,99 @@
+//! What a caller needs to know of a method.
+
+use super::facts::Facts;
+use super::link::CalleeId;
+use super::program::MethodId;
+
+/// What a normal return tells of the arguments.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Contract {
+    pub on_return: Facts,
+    pub if_true: Facts,
+    pub if_false: Facts,
+}
+
+impl Contract {
+    pub const NEVER_RETURNS: Self = Self {
+        on_return: Facts::IMPOSSIBLE,
+        if_true: Facts::IMPOSSIBLE,
+        if_false: Facts::IMPOSSIBLE,
+    };
+
+    /// Both hold.
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            on_return: self.on_return | other.on_return,
+            if_true: self.if_true | other.if_true,
+            if_false: self.if_false | other.if_false,
+        }
+    }
+
+    /// One of the two holds.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            on_return: self.on_return & other.on_return,
+            if_true: self.if_true & other.if_true,
+            if_false: self.if_false & other.if_false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    Method(MethodId),
+    /// One that `specs/nulls` describes.
+    Api(CalleeId),
+}
+
+/// One way in which a method returns null.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct NullCase {
+    /// All of these hold of the parameters.
+    pub needs: Facts,
+    /// One of these parameters, as `is_unset`, is null.
+    pub needs_one_of: Facts,
+    pub from_handler: bool,
+    /// The null is an argument, handed back.
+    pub is_argument: bool,
+    /// The method that returns it to its caller.
+    pub returned_by: Subject,
+    pub source: Subject,
+    pub source_line: Option<u16>,
+}
+
+impl NullCase {
+    pub fn always(subject: Subject, source_line: Option<u16>) -> Self {
+        Self {
+            needs: Facts::NONE,
+            needs_one_of: Facts::NONE,
+            from_handler: false,
+            is_argument: false,
+            returned_by: subject,
+            source: subject,
+            source_line,
+        }
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        other.needs.includes(self.needs)
+            && (self.needs_one_of.is_empty()
+                || !other.needs_one_of.is_empty() && self.needs_one_of.includes(other.needs_one_of))
+            && (self.from_handler || !other.from_handler)
+    }
+}
+
+/// Bounds the work on a method with many returns. Dropping a case can only hide a finding.
+const MAX_CASES: usize = 8;
+
+/// Says whether the case adds anything.
+pub fn add_case(cases: &mut Vec<NullCase>, case: NullCase) -> bool {
+    if cases.iter().any(|known| known.covers(&case)) {
+        return false;
+    }
+    cases.retain(|known| !case.covers(known));
+    let fits = cases.len() < MAX_CASES;
+    if fits {
+        cases.push(case);
+    }
+    fits
+}
