@@ -9,8 +9,8 @@ mkdir -p "$WORK/jmh"
 for jdk in $BENCH_JDKS; do
     for tool in ${BENCH_TOOLS:-stock reverse-1 stable-1 full-1 nondex}; do
         boot_flags "$jdk" "$tool"
-        (cd "$WORK" && "$(jdk_home "$jdk")/bin/java" -cp "$jmh:jmh" org.openjdk.jmh.Main -foe true -f 1 \
-            -wi 3 -w 300ms -i 5 -r 200ms -jvmArgs "${flags[*]}" -rf csv -rff "$tool.csv" >output)
+        (cd "$WORK" && "$(jdk_home "$jdk")/bin/java" -cp "$jmh:jmh" org.openjdk.jmh.Main -foe true -f 3 \
+            -wi 3 -w 300ms -i 3 -r 200ms -jvmArgs "${flags[*]}" -rf csv -rff "$tool.csv" >output)
         awk -F, -v label="JDK $jdk $tool:" '
             FNR == 1 { next }
             { gsub(/"|bench.Iteration./, "", $1) }

@@ -25,12 +25,23 @@ pub struct NullsReport {
     pub nullable_count: usize,
     pub new_sites: usize,
     pub accepted_sites: usize,
+    /// Sites that are left out for being unlikely, or below the wanted confidence.
+    #[serde(serialize_with = "count")]
+    pub held_back: Vec<Site>,
     pub stale_baseline: Vec<String>,
 }
 
+fn count<S: serde::Serializer>(sites: &[Site], serializer: S) -> Result<S::Ok, S::Error> {
+    sites.len().serialize(serializer)
+}
+
 impl NullsReport {
-    pub fn new(findings: Findings) -> Self {
+    pub fn new(mut findings: Findings, is_wanted: impl Fn(&Site) -> bool) -> Self {
         Self {
+            held_back: findings
+                .sites
+                .extract_if(.., |site| !is_wanted(site))
+                .collect(),
             nullable_count: findings.nullable.len(),
             new_sites: findings.sites.len(),
             accepted_sites: 0,
@@ -131,6 +142,13 @@ impl NullsReport {
         write!(out, "{bold}unchecked uses: {}{bold:#}", self.new_sites)?;
         if self.accepted_sites > 0 {
             write!(out, ", accepted: {}", self.accepted_sites)?;
+        }
+        if !self.held_back.is_empty() {
+            write!(
+                out,
+                ", held back as less likely (see --all): {}",
+                self.held_back.len()
+            )?;
         }
         writeln!(
             out,

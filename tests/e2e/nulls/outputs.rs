@@ -28,6 +28,23 @@ fn package_and_top_narrow_the_report() {
 }
 
 #[test]
+fn less_likely_sites_are_counted_and_listed_on_request() {
+    let habit = cases().join("app/Habit.class");
+    assert_eq!(found(&mut nulls(&habit), 0)["held_back"], 4);
+    assert_eq!(
+        list(&found(nulls(&habit).arg("--all"), 1)["sites"]).len(),
+        4
+    );
+    let sure = found(nulls(&cases()).args(["--min-confidence", "0.6"]), 1);
+    assert!(
+        list(&sure["sites"])
+            .iter()
+            .all(|site| site["confidence"].as_f64() >= Some(0.6))
+    );
+    assert!(sure["held_back"].as_u64() > Some(4));
+}
+
+#[test]
 fn text_lists_and_sarif_name_the_line_and_the_null() {
     let scratch = temp_dir();
     let [methods, sites] = ["methods.tsv", "é b/sites.tsv"].map(|name| scratch.path().join(name));

@@ -4,18 +4,13 @@ use jriffle_classlib::Kind;
 
 use super::class::{Access, Member, Shape};
 use super::facts::Facts;
-use super::flow::{Flow, Unchecked};
-use super::link::{Callee, CalleeId};
-use super::ops::{Body, Op, Spelling, Use, spell};
-use super::program::MethodId;
-use super::solve::Solution;
+use super::flow::Flow;
+use super::link::Callee;
+use super::ops::{Use, spell};
+use super::sources::Role;
 use super::state::{BAD_STACK, Flaw, State, Value};
 use super::summary::{Contract, NullCase};
 
-/// A check of one such call says nothing of the next.
-const CONSUMING_VERBS: [&str; 8] = [
-    "read", "poll", "next", "getNext", "take", "pop", "remove", "receive",
-];
 const BOXES: [&str; 9] = [
     "Boolean",
     "Byte",
@@ -28,96 +23,14 @@ const BOXES: [&str; 9] = [
     "Short",
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Null,
-    Call(CalleeId),
-    /// A call such as `hasOwner()`, which settles what `getOwner()` returns. Its fact is that it has been made.
-    Guard(CalleeId),
-}
-
-/// An op that has a fact of its own.
-pub struct Source {
-    pub op: usize,
-    pub role: Role,
-    receiver: Spelling,
-    spelling: Spelling,
-    /// How this call can give null, with these arguments.
-    pub case: Option<NullCase>,
-    /// It can only if the caller was passed null itself.
-    pub needs_null_parameter: bool,
-    pub is_tested: bool,
-    pub unchecked: Vec<Unchecked>,
-}
-
-impl Source {
-    pub fn all_in(solution: &Solution, method: MethodId, body: &Body) -> Vec<Self> {
-        let callee_of = |member| {
-            solution
-                .links
-                .callee_id(solution.program.class_id(method), member)
-        };
-        let is_nullable = |callee: &CalleeId| !solution.callee_cases[*callee as usize].is_empty();
-        let mut nullable = Vec::from_iter(
-            body.calls()
-                .map(|(_, member)| callee_of(member))
-                .filter(is_nullable),
-        );
-        nullable.sort_unstable();
-        nullable.dedup();
-        let role = |op: &Op| match *op {
-            Op::Null => Some(Role::Null),
-            Op::Call { member } => match callee_of(member) {
-                callee if is_nullable(&callee) => Some(Role::Call(callee)),
-                callee => nullable
-                    .iter()
-                    .any(|&later| guards(solution, callee, later))
-                    .then_some(Role::Guard(callee)),
-            },
-            _ => None,
-        };
-        let source = |(op, instruction)| {
-            Some(Self {
-                op,
-                role: role(instruction)?,
-                receiver: 0,
-                spelling: 0,
-                case: None,
-                needs_null_parameter: false,
-                is_tested: false,
-                unchecked: Vec::new(),
-            })
-        };
-        body.ops.iter().enumerate().filter_map(source).collect()
-    }
-}
-
-/// Whether the first asks about, or sets, what the second reads.
-fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
-    let [first, second] = [first, second].map(|id| &solution.links.callees[id as usize]);
-    let text = |name| solution.program.text(name);
-    let (name, descriptor) = (text(first.member.selector.0), text(first.member.selector.1));
-    let property = text(second.member.selector.0).strip_prefix("get");
-    let names_it = |verb: &&str| {
-        name.strip_prefix(verb)
-            .is_some_and(|rest| Some(rest) == property)
-    };
-    let asks = descriptor.ends_with(")Z") || descriptor == "()I";
-    first.member.owner == second.member.owner
-        && name != "<init>"
-        && (asks && first.reads & second.reads != 0
-            || first.writes & second.reads != 0
-            || ["has", "is", "isSet", "set"].iter().any(names_it))
-}
-
 /// The arguments of one call.
-struct Arguments<'a> {
+pub struct Arguments<'a> {
     shape: &'a Shape,
-    values: &'a [Value],
+    pub values: &'a [Value],
 }
 
 impl Arguments<'_> {
-    fn at(&self, index: usize) -> Value {
+    pub fn at(&self, index: usize) -> Value {
         self.shape
             .parameters
             .get(index)
@@ -230,9 +143,17 @@ impl Flow<'_> {
             .fold(spell((receiver.spelling, member)), |all, value| {
                 spell((all, value.spelling))
             });
+        // A null from code that shows none, or a property that `hasOwner()` finds unset.
+        let is_unset_in_doubt = shape.result == Some(Kind::Reference) && !callee.targets.is_empty()
+            || self.asks_for_property(callee);
         let mut result = Value {
             if_set: arguments.translate(contract.if_true),
-            if_unset: arguments.translate(contract.if_false),
+            if_unset: arguments.translate(contract.if_false)
+                | if is_unset_in_doubt {
+                    Facts::DOUBTFUL
+                } else {
+                    Facts::NONE
+                },
             ..Value::UNKNOWN.spelled(spelling)
         };
         // A result that is always null must not end the path, or it would hide the uses after it.
@@ -255,6 +176,10 @@ impl Flow<'_> {
                 if !result.if_null.is_impossible() {
                     result.nulls = own;
                     result.if_set |= own;
+                    result.if_unset = arguments.translate(contract.if_false)
+                        | result
+                            .if_null
+                            .without(Facts::OF_SOURCES | Facts::IN_HANDLER);
                 }
             }
         }
@@ -277,31 +202,6 @@ impl Flow<'_> {
         state.facts |= arguments.translate(contract.on_return);
     }
 
-    /// Whether an earlier call on this path has shown that this one gives no null.
-    fn is_settled(&self, index: usize, id: CalleeId, arguments: &Arguments, state: &State) -> bool {
-        let callee = &self.solution.links.callees[id as usize];
-        let this = &self.sources[index];
-        let name = self.solution.program.text(callee.member.selector.0);
-        let repeats = !CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb));
-        let settles = |earlier: &Source| match earlier.role {
-            Role::Call(_) => repeats && earlier.spelling == this.spelling,
-            Role::Guard(guard) => {
-                earlier.receiver == this.receiver && guards(self.solution, guard, id)
-            }
-            Role::Null => false,
-        };
-        let mut excepted = callee
-            .known
-            .returns_null
-            .iter()
-            .flat_map(|api| &api.except_for);
-        excepted.any(|key| spell(key.as_str()) == arguments.at(0).spelling)
-            || state
-                .facts
-                .sources()
-                .any(|earlier| earlier != index && self.sources.get(earlier).is_some_and(settles))
-    }
-
     /// What holds if the call gives null.
     fn choose_case(
         &mut self,
@@ -313,7 +213,12 @@ impl Flow<'_> {
         let mut if_null = Facts::IMPOSSIBLE;
         let mut chosen = None;
         for case in cases {
-            let when = arguments.allow(case, state);
+            let when = arguments.allow(case, state)
+                | if case.is_doubtful {
+                    Facts::DOUBTFUL
+                } else {
+                    Facts::NONE
+                };
             if when.is_impossible() {
                 continue;
             }
@@ -324,21 +229,44 @@ impl Flow<'_> {
             let rank = (
                 when.without(state.facts)
                     .meets(Facts::SOME_PARAMETER_IS_NULL),
+                when.meets(Facts::DOUBTFUL),
                 !case.from_handler,
             );
             if chosen.is_none_or(|(best, _)| rank < best) {
                 chosen = Some((rank, *case));
             }
         }
-        self.sources[index].case = chosen.map(|(_, case)| case);
-        self.sources[index].needs_null_parameter = chosen.is_some_and(|((needs, _), _)| needs);
+        if let Some(((needs_null_parameter, is_doubtful, _), case)) = chosen {
+            self.sources[index].case = Some(NullCase {
+                is_doubtful,
+                ..case
+            });
+            self.sources[index].needs_null_parameter = needs_null_parameter;
+        }
         if_null
     }
 
-    fn unboxes(&self, callee: &Callee) -> bool {
-        let text = |name| self.solution.program.text(name);
-        let class = text(callee.member.owner).strip_prefix("java/lang/");
+    pub fn is_of_box(&self, callee: &Callee) -> bool {
+        let class = self
+            .solution
+            .program
+            .text(callee.member.owner)
+            .strip_prefix("java/lang/");
         class.is_some_and(|class| BOXES.contains(&class))
-            && text(callee.member.selector.0).ends_with("Value")
+    }
+
+    fn asks_for_property(&self, callee: &Callee) -> bool {
+        let text = |name| self.solution.program.text(name);
+        let (name, descriptor) = callee.member.selector;
+        text(descriptor) == "()Z" && text(name).starts_with("has") && !callee.targets.is_empty()
+    }
+
+    fn unboxes(&self, callee: &Callee) -> bool {
+        self.is_of_box(callee)
+            && self
+                .solution
+                .program
+                .text(callee.member.selector.0)
+                .ends_with("Value")
     }
 }

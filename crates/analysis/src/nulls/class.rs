@@ -38,6 +38,7 @@ pub struct Class {
     pub superclass: Option<Name>,
     pub interfaces: Vec<Name>,
     pub is_abstract: bool,
+    pub enum_constants: usize,
     pub file: Option<Name>,
     pub methods: Vec<Method>,
     pub members: Vec<Member>,
@@ -79,6 +80,11 @@ impl Class {
             superclass: file.superclass().map(intern),
             interfaces: file.interfaces().map(intern).collect(),
             is_abstract: file.flags & (access::ABSTRACT | access::INTERFACE) != 0,
+            enum_constants: file
+                .fields
+                .iter()
+                .filter(|field| field.has(access::ENUM))
+                .count(),
             file: file.source_file().map(intern),
             methods,
             field_classes: lowering.field_classes(),

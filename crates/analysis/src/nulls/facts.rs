@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign};
 /// Later parameters are not followed.
 pub const MAX_PARAMETERS: usize = 16;
 /// A method with more sources of null is analysed in several passes.
-pub const SOURCES_PER_PASS: usize = 76;
+pub const SOURCES_PER_PASS: usize = 75;
 const FIRST_SOURCE: usize = 3 * MAX_PARAMETERS;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -17,6 +17,8 @@ impl Facts {
     pub const NONE: Self = Self(0);
     /// Everything follows from what cannot happen.
     pub const IMPOSSIBLE: Self = Self(u128::MAX);
+    /// The path may be dead: it skips a loop, or finds null where none is known to come from.
+    pub const DOUBTFUL: Self = Self(1 << 124);
     pub const IN_HANDLER: Self = Self(1 << 125);
     pub const SOME_PARAMETER_IS_NULL: Self = Self(1 << 126);
     pub const OF_PARAMETERS: Self = Self((1 << FIRST_SOURCE) - 1);

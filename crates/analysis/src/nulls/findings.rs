@@ -69,6 +69,8 @@ pub struct Site {
     pub when: Option<&'static str>,
     /// From 0 to 1.
     pub confidence: f64,
+    /// Most of the many callers do not check, and the null may well be ruled out.
+    pub unlikely: bool,
     /// The baseline holds it.
     pub accepted: bool,
 }

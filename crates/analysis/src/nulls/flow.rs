@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use jriffle_classlib::{Kind, access};
 
-use super::calls::{Role, Source};
 use super::class::{Class, Shape};
 use super::facts::{Facts, SOURCES_PER_PASS};
 use super::link::CalleeId;
-use super::ops::{Body, Op, Use, spell};
+use super::ops::{Body, Use};
 use super::program::MethodId;
 use super::solve::Solution;
+use super::sources::Source;
 use super::state::{BAD_STACK, Flaw, State, Value};
-use super::summary::{Contract, NullCase, Subject};
+use super::summary::{Contract, NullCase};
 
 /// Blocks times slots, which is 160 MB of states.
 const MAX_VALUES: usize = 2_000_000;
@@ -42,13 +42,18 @@ pub struct Flow<'a> {
     pub sources: &'a mut [Source],
     /// Sorted ops at which paths meet.
     blocks: &'a [u16],
+    loops: &'a [(u16, u16)],
+    /// Two to a block. A loop's first round has a state of its own, to show what needs a loop to be skipped.
     entries: Vec<Option<State>>,
+    at: usize,
+    /// In a first round, until its first branch: the loop's last op.
+    entered_loop: Option<u16>,
     pending: BTreeSet<usize>,
     /// Once the states are final, one more pass takes the notes.
     pub is_noting: bool,
     /// The parameters, as `is_unset`, on whose being null something turns.
     pub suspects: Facts,
-    returns: Vec<(usize, Facts, Value)>,
+    pub returns: Vec<(usize, Facts, Value)>,
     work: usize,
 }
 
@@ -72,6 +77,8 @@ pub fn analyse(solution: &Solution, id: MethodId, follow_nulls: bool) -> Result<
     blocks.sort_unstable();
     blocks.dedup();
 
+    let loops = body.loops();
+
     let mut sources = if follow_nulls {
         Source::all_in(solution, id, body)
     } else {
@@ -89,7 +96,10 @@ pub fn analyse(solution: &Solution, id: MethodId, follow_nulls: bool) -> Result<
             shape,
             sources: &mut sources[first..end],
             blocks: &blocks,
-            entries: vec![None; blocks.len()],
+            loops: &loops,
+            entries: vec![None; 2 * blocks.len()],
+            at: 0,
+            entered_loop: None,
             pending: BTreeSet::new(),
             is_noting: false,
             suspects: Facts::NONE,
@@ -144,19 +154,28 @@ impl Flow<'_> {
         {
             self.pending.insert(0);
         }
-        while let Some(block) = self.pending.pop_first() {
-            self.walk(block)?;
+        while let Some(entry) = self.pending.pop_first() {
+            self.walk(entry)?;
         }
         self.is_noting = true;
-        (0..self.blocks.len()).try_for_each(|block| self.walk(block))
+        (0..self.entries.len()).try_for_each(|entry| self.walk(entry))
     }
 
-    fn walk(&mut self, block: usize) -> Result<(), Flaw> {
-        let Some(mut state) = self.entries[block].clone() else {
+    fn walk(&mut self, entry: usize) -> Result<(), Flaw> {
+        let Some(mut state) = self.entries[entry].clone() else {
             return Ok(());
         };
+        let block = entry / 2;
+        let heads = self
+            .loops
+            .binary_search_by_key(&self.blocks[block], |&(first, _)| first);
+        self.entered_loop = heads
+            .ok()
+            .filter(|_| entry.is_multiple_of(2))
+            .map(|index| self.loops[index].1);
         let next = self.blocks.get(block + 1).copied();
         for at in self.blocks[block].into()..next.map_or(self.body.ops.len(), usize::from) {
+            self.at = at;
             self.work += 1 + self.body.handlers.len() / 8;
             if !self.step(at, &mut state)? || state.facts.is_impossible() {
                 return Ok(());
@@ -165,11 +184,18 @@ impl Flow<'_> {
         self.go(next.ok_or("its code runs past its end")?, &state)
     }
 
-    fn go(&mut self, target: u16, state: &State) -> Result<(), Flaw> {
-        self.enter(target, state.facts, &state.locals, &state.stack)
+    pub fn go(&mut self, target: u16, state: &State) -> Result<(), Flaw> {
+        let skips_loop = self.entered_loop.take().is_some_and(|last| target > last);
+        let facts = state.facts
+            | if skips_loop {
+                Facts::DOUBTFUL
+            } else {
+                Facts::NONE
+            };
+        self.enter(target, facts, &state.locals, &state.stack)
     }
 
-    fn enter(
+    pub fn enter(
         &mut self,
         target: u16,
         facts: Facts,
@@ -181,11 +207,12 @@ impl Flow<'_> {
         }
         let slots = locals.len() + stack.len();
         self.work += 1 + slots;
-        if self.work > MAX_WORK || slots * self.blocks.len() > MAX_VALUES {
+        if self.work > MAX_WORK || slots * (self.blocks.len() + self.loops.len()) > MAX_VALUES {
             return Err(TOO_LARGE);
         }
         let block = self.blocks.partition_point(|&start| start < target);
-        let changed = match &mut self.entries[block] {
+        let entry = 2 * block + usize::from(usize::from(target) <= self.at);
+        let changed = match &mut self.entries[entry] {
             Some(known) => known.join(facts, locals, stack)?,
             unreached => {
                 *unreached = Some(State::settled(facts, locals, stack));
@@ -193,7 +220,7 @@ impl Flow<'_> {
             }
         };
         if changed {
-            self.pending.insert(block);
+            self.pending.insert(entry);
         }
         Ok(())
     }
@@ -211,303 +238,5 @@ impl Flow<'_> {
             self.enter(handler.target, facts, &state.locals, &[Value::SET])?;
         }
         Ok(())
-    }
-
-    /// Says whether the next op follows.
-    fn step(&mut self, at: usize, state: &mut State) -> Result<bool, Flaw> {
-        let before = state.facts;
-        match self.body.ops[at] {
-            Op::Other { pop, push } => state.replace(pop.into(), push, Value::UNKNOWN)?,
-            Op::Null => {
-                let nulls = self.source_at(at).map_or(Facts::NONE, Facts::source);
-                state.facts = state.facts.without(nulls);
-                state.stack.push(Value {
-                    nulls,
-                    if_null: Facts::NONE,
-                    ..Value::UNSET
-                });
-            }
-            Op::Int(number) => state.stack.push(
-                if number == 0 {
-                    Value::UNSET
-                } else {
-                    Value::SET
-                }
-                .spelled(spell(number)),
-            ),
-            Op::Constant(spelling) => state.stack.push(Value::SET.spelled(spelling)),
-            Op::New(class) => state.stack.push(Value {
-                class: Some(class),
-                ..Value::SET.spelled(spell(at))
-            }),
-            Op::Cast => self.may_throw(at, before, state)?,
-            Op::InstanceOf => {
-                let value = state.pop()?;
-                self.note_tested(value.nulls);
-                state.stack.push(Value {
-                    if_set: value.when_set(),
-                    ..Value::UNKNOWN
-                });
-            }
-            Op::Load { slot, written } => {
-                let value = state.locals[usize::from(slot)].spelled(spell((slot, written)));
-                state.stack.push(Value {
-                    slot: Some(slot),
-                    ..value
-                });
-            }
-            Op::Store(slot) => {
-                let value = state.pop()?;
-                state.store(slot, value);
-            }
-            Op::Overwrite { slot, pop } => {
-                state.replace(pop.into(), 0, Value::UNKNOWN)?;
-                state.store(slot, Value::UNKNOWN);
-            }
-            Op::Dup { count, skip } => {
-                let (count, place) = (usize::from(count), state.below((count + skip).into())?);
-                state.stack.extend_from_within(state.stack.len() - count..);
-                state.stack[place..].rotate_right(count);
-            }
-            Op::Swap => {
-                let place = state.below(2)?;
-                state.stack.swap(place, place + 1);
-            }
-            Op::Dereference { usage, pop, push } => {
-                let operands = &state.stack[state.below(pop.into())?..];
-                let spelling = operands
-                    .iter()
-                    .fold(0, |all, operand| spell((all, operand.spelling)));
-                let object = operands[0];
-                self.dereference(at, &object, usage, None, state);
-                self.may_throw(at, before, state)?;
-                state.replace(pop.into(), push, Value::UNKNOWN.spelled(spelling))?;
-            }
-            Op::Get {
-                field,
-                is_static,
-                push,
-            } => {
-                let object = if is_static {
-                    Value::UNKNOWN
-                } else {
-                    state.pop()?
-                };
-                self.dereference(at, &object, Use::Field, None, state);
-                let class = self.class.field_classes[usize::from(field)];
-                state.replace(
-                    0,
-                    push,
-                    Value {
-                        class,
-                        ..Value::UNKNOWN.spelled(spell((object.spelling, field, 0)))
-                    },
-                )?;
-            }
-            Op::Call { member } => self.call(at, member, state)?,
-            Op::Test {
-                target,
-                jumps_if_true,
-            } => {
-                let value = state.pop()?;
-                self.test(&value, target, jumps_if_true, state)?;
-            }
-            Op::Same {
-                target,
-                jumps_if_same,
-            } => {
-                let pair = [state.pop()?, state.pop()?];
-                self.compare(pair, target, jumps_if_same, state)?;
-            }
-            Op::Jump {
-                pop, falls_through, ..
-            } => {
-                state.replace(pop.into(), 0, Value::UNKNOWN)?;
-                for &target in self.body.targets(&self.body.ops[at]) {
-                    self.go(target, state)?;
-                }
-                return Ok(falls_through);
-            }
-            Op::Subroutine(target) => {
-                state.stack.push(Value::UNKNOWN);
-                self.go(target, state)?;
-                state.pop()?;
-            }
-            Op::Return { pop } => {
-                let value = if pop == 1 {
-                    state.pop()?
-                } else {
-                    Value::UNKNOWN
-                };
-                if self.is_noting {
-                    self.returns.push((at, state.facts, value));
-                }
-                return Ok(false);
-            }
-            Op::Throw => {
-                let thrown = state.pop()?;
-                self.dereference(at, &thrown, Use::Throw, None, state);
-                self.may_throw(at, before, state)?;
-                return Ok(false);
-            }
-            Op::Stop => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    fn test(
-        &mut self,
-        value: &Value,
-        target: u16,
-        jumps_if_set: bool,
-        state: &mut State,
-    ) -> Result<(), Flaw> {
-        self.note_tested(value.nulls);
-        self.suspect(value);
-        let (facts, local) = (
-            state.facts,
-            value
-                .slot
-                .map(|slot| (usize::from(slot), state.locals[usize::from(slot)])),
-        );
-        state.assume(value, jumps_if_set);
-        self.go(target, state)?;
-        state.facts = facts;
-        if let Some((slot, local)) = local {
-            state.locals[slot] = local;
-        }
-        state.assume(value, !jumps_if_set);
-        Ok(())
-    }
-
-    fn compare(
-        &mut self,
-        pair: [Value; 2],
-        target: u16,
-        jumps_if_same: bool,
-        state: &mut State,
-    ) -> Result<(), Flaw> {
-        if let Some(null) = pair.iter().position(|value| value.if_set.is_impossible()) {
-            return self.test(&pair[1 - null], target, !jumps_if_same, state);
-        }
-        // Being the same as some other object is taken for a check.
-        let if_same = (pair[0].nulls | pair[1].nulls) & Facts::OF_SOURCES;
-        let (jumping, staying) = if jumps_if_same {
-            (if_same, Facts::NONE)
-        } else {
-            (Facts::NONE, if_same)
-        };
-        self.enter(target, state.facts | jumping, &state.locals, &state.stack)?;
-        state.facts |= staying;
-        Ok(())
-    }
-
-    pub fn dereference(
-        &mut self,
-        op: usize,
-        value: &Value,
-        usage: Use,
-        passed_to: Option<CalleeId>,
-        state: &mut State,
-    ) {
-        let nulls = state.nulls(value);
-        if self.is_noting && !nulls.is_empty() {
-            if self
-                .body
-                .handlers_at(op)
-                .any(|handler| handler.catches_null)
-            {
-                self.note_tested(nulls);
-            } else {
-                for source in nulls.sources() {
-                    self.sources[source].unchecked.push(Unchecked {
-                        op,
-                        usage,
-                        passed_to,
-                    });
-                }
-            }
-        }
-        // Only where the value is that parameter on every path.
-        if !value.if_set.is_impossible() {
-            for parameter in (nulls & value.if_set).set_parameters() {
-                state.facts |= Facts::dereferenced(parameter);
-            }
-        }
-        state.assume(value, true);
-    }
-
-    pub fn note_tested(&mut self, nulls: Facts) {
-        if self.is_noting {
-            nulls
-                .sources()
-                .for_each(|source| self.sources[source].is_tested = true);
-        }
-    }
-
-    pub fn suspect(&mut self, value: &Value) {
-        value
-            .nulls
-            .set_parameters()
-            .for_each(|parameter| self.suspects |= Facts::is_unset(parameter));
-    }
-
-    pub fn source_at(&self, op: usize) -> Option<usize> {
-        self.sources
-            .binary_search_by_key(&op, |source| source.op)
-            .ok()
-    }
-
-    fn contract(&self) -> Contract {
-        self.returns
-            .iter()
-            .fold(Contract::NEVER_RETURNS, |all, (_, facts, value)| {
-                all.or(Contract {
-                    on_return: facts.exported(),
-                    if_true: (*facts | value.if_set).exported(),
-                    if_false: (*facts | value.if_unset).exported(),
-                })
-            })
-    }
-
-    fn cases(&mut self) -> Vec<NullCase> {
-        let own = Subject::Method(self.id);
-        let is_glue = self.solution.is_glue(self.id);
-        let mut cases = Vec::new();
-        for (at, facts, value) in std::mem::take(&mut self.returns) {
-            let (nulls, when) = (value.nulls.without(facts), value.if_null | facts);
-            if nulls.is_empty() || when.is_impossible() {
-                continue;
-            }
-            self.suspect(&value);
-            let from_source = nulls
-                .sources()
-                .find_map(|index| match &self.sources[index] {
-                    Source {
-                        role: Role::Null,
-                        op,
-                        ..
-                    } => Some(NullCase::always(own, self.body.line(*op))),
-                    source => source.case,
-                });
-            let case = from_source.unwrap_or(NullCase {
-                is_argument: true,
-                ..NullCase::always(own, self.body.line(at))
-            });
-            let mut needs = Facts::NONE;
-            when.set_parameters()
-                .for_each(|parameter| needs |= Facts::is_set(parameter));
-            when.unset_parameters()
-                .for_each(|parameter| needs |= Facts::is_unset(parameter));
-            let is_vague = when.meets(Facts::SOME_PARAMETER_IS_NULL) && !needs.meets(self.suspects);
-            cases.push(NullCase {
-                needs,
-                needs_one_of: if is_vague { self.suspects } else { Facts::NONE },
-                from_handler: case.from_handler || when.meets(Facts::IN_HANDLER),
-                returned_by: if is_glue { case.returned_by } else { own },
-                ..case
-            });
-        }
-        cases
     }
 }

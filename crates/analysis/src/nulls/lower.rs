@@ -4,12 +4,19 @@ use jriffle_classlib::{ClassFile, Code, Instruction, Malformed, access};
 use rustc_hash::FxHashMap;
 
 use super::class::{Access, Lambda, Member, Shape};
-use super::ops::{Body, Handler, Name, Names, Op, Use, spell};
+use super::ops::{Body, EnumSwitch, Handler, Name, Names, Op, Use, spell};
 
 type Result<T> = std::result::Result<T, Malformed>;
 
 /// Of int, long, float, double and reference: the order of the typed opcodes.
 const SLOTS: [u8; 5] = [1, 2, 1, 2, 1];
+
+const NUMBER_ERRORS: [&str; 4] = [
+    "java/lang/NumberFormatException",
+    "java/lang/IllegalArgumentException",
+    "java/lang/RuntimeException",
+    "java/lang/Exception",
+];
 
 pub struct Lowering<'a> {
     file: &'a ClassFile,
@@ -66,6 +73,7 @@ impl<'a> Lowering<'a> {
                 end: from(row.end),
                 target: draft.index_of(row.target.into())?,
                 catches_null: caught == Ok("java/lang/NullPointerException"),
+                catches_bad_number: NUMBER_ERRORS.iter().any(|name| caught == Ok(name)),
             };
             draft.body.handlers.push(handler);
         }
@@ -140,7 +148,10 @@ impl<'a> Lowering<'a> {
             167 | 200 => draft.jump(instruction, 0, false)?,
             168 | 201 => Op::Subroutine(draft.target(instruction)?),
             169 => Op::Stop,
-            170 | 171 => draft.jump(instruction, 1, false)?,
+            170 | 171 => {
+                self.mark_enum_switch(instruction, draft)?;
+                draft.jump(instruction, 1, false)?
+            }
             172..=176 => Op::Return {
                 pop: slots(opcode - 172),
             },
@@ -160,6 +171,29 @@ impl<'a> Lowering<'a> {
             197 => other(instruction.bytes()[3], 1),
             _ => return Err(Malformed::new(format!("opcode {opcode} is out of place"))),
         })
+    }
+
+    /// javac switches on `table[e.ordinal()]`, or on the ordinal itself.
+    fn mark_enum_switch(&self, switch: &Instruction, draft: &mut Draft) -> Result<()> {
+        let ([.., Op::Call { member }] | [.., Op::Call { member }, Op::Dereference { .. }]) =
+            draft.body.ops[..]
+        else {
+            return Ok(());
+        };
+        let mut targets = switch.targets();
+        if let (Some(default), "ordinal") = (
+            targets.pop(),
+            &self.names[self.members[usize::from(member)].selector.0],
+        ) {
+            let switch = EnumSwitch {
+                op: draft.body.ops.len(),
+                ordinal: member,
+                cases: targets.iter().filter(|&&target| target != default).count(),
+                default: draft.index_of(default)?,
+            };
+            draft.body.enum_switches.push(switch);
+        }
+        Ok(())
     }
 
     fn field(&mut self, opcode: u8, constant: u16, draft: &mut Draft) -> Result<Op> {

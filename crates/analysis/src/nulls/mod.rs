@@ -14,9 +14,12 @@ mod lower;
 mod ops;
 mod program;
 mod rank;
+mod returns;
 mod solve;
+mod sources;
 mod spec;
 mod state;
+mod step;
 mod summary;
 
 use std::path::PathBuf;

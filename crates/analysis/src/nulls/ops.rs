@@ -104,10 +104,22 @@ pub struct Handler {
     pub end: u16,
     pub target: u16,
     pub catches_null: bool,
+    /// It catches what `Integer.parseInt` throws for null.
+    pub catches_bad_number: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct EnumSwitch {
+    pub op: usize,
+    /// The member that is its enum's `ordinal`.
+    pub ordinal: u16,
+    pub cases: usize,
+    pub default: u16,
 }
 
 #[derive(Debug, Default)]
 pub struct Body {
+    pub enum_switches: Vec<EnumSwitch>,
     pub ops: Vec<Op>,
     pub jumps: Vec<u16>,
     pub handlers: Vec<Handler>,
@@ -133,6 +145,17 @@ impl Body {
             Op::Jump { first, count, .. } => &self.jumps[*first as usize..][..usize::from(*count)],
             _ => &[],
         }
+    }
+
+    /// Sorted pairs of a loop's first op and its last.
+    pub fn loops(&self) -> Vec<(u16, u16)> {
+        let ops = self.ops.iter().zip(0..);
+        let jumps =
+            ops.flat_map(|(op, at)| self.targets(op).iter().map(move |&target| (target, at)));
+        let mut loops = Vec::from_iter(jumps.filter(|(target, at)| target <= at));
+        loops.sort_unstable_by_key(|&(first, last)| (first, std::cmp::Reverse(last)));
+        loops.dedup_by_key(|(first, _)| *first);
+        loops
     }
 
     pub fn handlers_at(&self, op: usize) -> impl Iterator<Item = &Handler> {

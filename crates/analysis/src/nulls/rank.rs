@@ -6,16 +6,20 @@ use jriffle_classlib::access;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::calls::{Role, Source};
 use super::flow::analyse;
 use super::link::CalleeId;
 use super::program::MethodId;
 use super::solve::Solution;
+use super::sources::{Role, Source};
 use super::summary::{NullCase, Subject};
 use super::{Findings, Nullable, Place, Site};
 
 /// A null from a handler comes only when something else has gone wrong, which tests seldom try.
 const HANDLER_WEIGHT: i64 = 10;
+
+/// How many unchecked callers show that not checking is the project's habit.
+const HABIT_DESPITE_DOUBTFUL_NULL: usize = 4;
+const HABIT_DESPITE_GETTER_NULL: usize = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Callers {
@@ -81,11 +85,16 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
     let sites = &mut findings.sites;
     for (id, calls) in &calls {
         for call in calls {
+            let (near, far) = (
+                callers_of(call.case.returned_by),
+                callers_of(call.case.source),
+            );
             sites.extend(sites_of(
                 solution,
                 *id,
                 call,
-                callers_of(call.case.returned_by),
+                near,
+                is_unlikely(solution, call, near, far),
             ));
         }
     }
@@ -185,6 +194,7 @@ fn sites_of<'a>(
     id: MethodId,
     call: &'a Call,
     callers: Callers,
+    unlikely: bool,
 ) -> impl Iterator<Item = Site> + 'a {
     let body = solution.program.method(id).body.as_ref();
     let name = |subject| {
@@ -209,8 +219,30 @@ fn sites_of<'a>(
             Subject::Method(_) => None,
         },
         confidence: confidence(solution, call, callers),
+        unlikely,
         accepted: false,
     })
+}
+
+/// A null that turns on an object's state, or on a doubtful path, and that most of many callers do not expect.
+/// They usually know of an invariant that no analysis sees.
+fn is_unlikely(solution: &Solution, call: &Call, near: Callers, far: Callers) -> bool {
+    let is_getter = |subject| match subject {
+        Subject::Method(id) => {
+            let method = solution.program.method(id);
+            !method.has(access::STATIC)
+                && solution.program.text(method.selector.1).starts_with("()")
+        }
+        Subject::Api(_) => false,
+    };
+    let is_trusted = |subject, callers: Callers| {
+        let is_habit = call.case.is_doubtful && callers.unchecked >= HABIT_DESPITE_DOUBTFUL_NULL
+            || is_getter(subject) && callers.unchecked >= HABIT_DESPITE_GETTER_NULL;
+        is_habit && callers.unchecked > callers.checked
+    };
+    !call.source.is_tested
+        && (is_trusted(call.case.returned_by, near)
+            || near.checked == 0 && is_trusted(call.case.source, far))
 }
 
 fn confidence(solution: &Solution, call: &Call, callers: Callers) -> f64 {
@@ -220,14 +252,9 @@ fn confidence(solution: &Solution, call: &Call, callers: Callers) -> f64 {
     if call.source.is_tested {
         confidence = (1.0 + confidence) / 2.0;
     }
-    let callee = &solution.links.callees[call.callee as usize];
-    let targets = callee.targets.iter().chain(&callee.lambdas);
-    let nullable = targets
-        .clone()
-        .filter(|&&target| !solution.cases[target as usize].is_empty())
-        .count();
-    confidence *= ((nullable + 1) as f64 / (targets.count() + 1) as f64).sqrt();
-    if call.source.needs_null_parameter {
+    let (nullable, all) = solution.nullable_share(&solution.links.callees[call.callee as usize]);
+    confidence *= ((nullable + 1) as f64 / (all + 1) as f64).sqrt();
+    if call.source.needs_null_parameter || call.case.is_doubtful {
         confidence /= 2.0;
     }
     (confidence * 100.0).round() / 100.0

@@ -15,6 +15,9 @@ use super::state::Flaw;
 use super::summary::{Contract, NullCase, Subject, add_case};
 use crate::Problem;
 
+/// Among more, an implementation that returns null is an odd one out, which most callers never meet.
+const MAX_IMPLEMENTATIONS_PER_NULL: usize = 5;
+
 pub struct Solution<'a> {
     pub program: &'a Program,
     pub links: &'a Links,
@@ -153,7 +156,11 @@ impl<'a> Solution<'a> {
         {
             let or_less =
                 |facts: Facts, less: Facts| if facts.is_impossible() { less } else { facts };
-            contract.on_return = or_less(contract.on_return, Facts::NONE);
+            if callee.targets.len() > 1
+                || !self.program.text(callee.member.selector.1).ends_with('V')
+            {
+                contract.on_return = or_less(contract.on_return, Facts::NONE);
+            }
             contract.if_true = or_less(contract.if_true, contract.on_return);
             contract.if_false = or_less(contract.if_false, contract.on_return);
         }
@@ -176,10 +183,31 @@ impl<'a> Solution<'a> {
             needs: Facts::NONE,
             ..*case
         }));
+        let (nullable, all) = self.nullable_share(callee);
+        if all > nullable * MAX_IMPLEMENTATIONS_PER_NULL {
+            cases.clear();
+        }
         if callee.targets.is_empty() && callee.known.returns_null.is_some() {
             cases.push(NullCase::always(Subject::Api(id), None));
         }
         (contract.with(callee.known.contract), cases)
+    }
+
+    /// How many of the implementations may return null, and of how many.
+    pub fn nullable_share(&self, callee: &Callee) -> (usize, usize) {
+        let all = callee.targets.iter().chain(&callee.lambdas);
+        // `Void` has no other value, and nobody uses it.
+        let is_void = |id: MethodId| {
+            self.program
+                .text(self.program.method(id).selector.1)
+                .ends_with(")Ljava/lang/Void;")
+        };
+        let counts =
+            |case: &NullCase| !matches!(case.source, Subject::Method(source) if is_void(source));
+        let nullable = all
+            .clone()
+            .filter(|&&target| self.cases[target as usize].iter().any(counts));
+        (nullable.count(), all.count())
     }
 
     fn returns_reference(&self, id: MethodId) -> bool {

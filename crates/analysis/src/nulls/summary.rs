@@ -53,6 +53,7 @@ pub struct NullCase {
     /// One of these parameters, as `is_unset`, is null.
     pub needs_one_of: Facts,
     pub from_handler: bool,
+    pub is_doubtful: bool,
     /// The null is an argument, handed back.
     pub is_argument: bool,
     /// The method that returns it to its caller.
@@ -67,6 +68,7 @@ impl NullCase {
             needs: Facts::NONE,
             needs_one_of: Facts::NONE,
             from_handler: false,
+            is_doubtful: false,
             is_argument: false,
             returned_by: subject,
             source: subject,
@@ -78,6 +80,7 @@ impl NullCase {
         other.needs.includes(self.needs)
             && (self.needs_one_of.is_empty()
                 || !other.needs_one_of.is_empty() && self.needs_one_of.includes(other.needs_one_of))
+            && (!self.is_doubtful || other.is_doubtful)
             && (self.from_handler || !other.from_handler)
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Instruction<'a> {
         }
     }
 
-    /// The offsets that it may jump to. Damaged code may name ones outside the method.
+    /// The offsets that it may jump to, with a switch's default last. Damaged code may name ones outside the method.
     pub fn targets(&self) -> Vec<i64> {
         let wide = |at: usize| Reader::at(self.bytes, at).and_then(|mut rest| rest.i32());
         let distances = match *self.bytes {

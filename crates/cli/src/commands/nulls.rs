@@ -23,6 +23,12 @@ pub struct Args {
     /// List only the first N methods and the first N sites
     #[arg(long, value_name = "N")]
     top: Option<usize>,
+    /// List only the sites with at least this confidence, from 0 to 1
+    #[arg(long, value_name = "C", default_value = "0", value_parser = confidence)]
+    min_confidence: f64,
+    /// Also list the sites whose null is probably ruled out, as most of many callers assume
+    #[arg(long, conflicts_with = "min_confidence")]
+    all: bool,
     /// Write the nullable methods to this file, one to a line
     #[arg(long, value_name = "FILE")]
     nullable_out: Option<PathBuf>,
@@ -44,7 +50,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         return Err(Error::NoSuchPackage(args.packages.join(", ")));
     }
 
-    let mut report = NullsReport::new(findings);
+    let mut report = NullsReport::new(findings, |site| {
+        args.all || !site.unlikely && site.confidence >= args.min_confidence
+    });
     report
         .warnings()
         .iter()
@@ -60,6 +68,14 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     } else {
         ExitCode::FAILURE
     })
+}
+
+fn confidence(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("it must be a number from 0 to 1")
 }
 
 fn judge(baseline: &mut Baseline, report: &mut NullsReport, write: bool) -> Result<(), Error> {

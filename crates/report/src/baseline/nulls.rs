@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use jriffle_analysis::nulls::{Findings, Site};
+use jriffle_analysis::nulls::Site;
 
 use super::{Baseline, Entry, spelled};
 use crate::nulls::subject;
@@ -22,24 +22,26 @@ impl Baseline {
         }
         report.accepted_sites = sites.iter().filter(|site| site.accepted).count();
         report.new_sites = sites.len() - report.accepted_sites;
-        report.stale_baseline = self
-            .stale_nulls(&report.findings)
-            .iter()
-            .map(Entry::line)
-            .collect();
+        report.stale_baseline = self.stale_nulls(report).iter().map(Entry::line).collect();
     }
 
     /// Adds the new sites, drops the stale entries, and writes the file.
     pub fn update_nulls(&mut self, report: &NullsReport) -> Result<(), Error> {
         let mut new: BTreeSet<_> = report.findings.sites.iter().map(entry).collect();
         self.entries().for_each(|known| _ = new.remove(known));
-        let stale = self.stale_nulls(&report.findings);
+        let stale = self.stale_nulls(report);
         self.rewrite(&stale.into_iter().collect(), new.into_iter().collect())
     }
 
     /// Only a run that has reported on the class, and has read the callee, says that a site is gone.
-    fn stale_nulls(&self, findings: &Findings) -> Vec<Entry> {
-        let found: HashSet<_> = findings.sites.iter().map(entry).collect();
+    fn stale_nulls(&self, report: &NullsReport) -> Vec<Entry> {
+        let findings = &report.findings;
+        let found: HashSet<_> = findings
+            .sites
+            .iter()
+            .chain(&report.held_back)
+            .map(entry)
+            .collect();
         let class = |method: &str| {
             method
                 .split('#')

@@ -1,0 +1,307 @@
+//! What each op but a call does to the state.
+
+use super::facts::Facts;
+use super::link::CalleeId;
+use super::ops::{Op, Use, spell};
+use super::sources::Role;
+use super::state::{Flaw, State, Value};
+
+use super::flow::{Flow, Unchecked};
+
+impl Flow<'_> {
+    /// Says whether the next op follows.
+    pub fn step(&mut self, at: usize, state: &mut State) -> Result<bool, Flaw> {
+        let before = state.facts;
+        match self.body.ops[at] {
+            Op::Other { pop, push } => state.replace(pop.into(), push, Value::UNKNOWN)?,
+            Op::Null => {
+                let nulls = self.source_at(at).map_or(Facts::NONE, Facts::source);
+                state.facts = state.facts.without(nulls);
+                state.stack.push(Value {
+                    nulls,
+                    if_null: Facts::NONE,
+                    ..Value::UNSET
+                });
+            }
+            Op::Int(number) => state.stack.push(
+                if number == 0 {
+                    Value::UNSET
+                } else {
+                    Value::SET
+                }
+                .spelled(spell(number)),
+            ),
+            Op::Constant(spelling) => state.stack.push(Value::SET.spelled(spelling)),
+            Op::New(class) => state.stack.push(Value {
+                class: Some(class),
+                ..Value::SET.spelled(spell(at))
+            }),
+            Op::Cast => self.may_throw(at, before, state)?,
+            Op::InstanceOf => {
+                let value = state.pop()?;
+                self.note_tested(value.nulls);
+                state.stack.push(Value {
+                    if_set: value.when_set(),
+                    ..Value::UNKNOWN
+                });
+            }
+            Op::Load { slot, written } => {
+                let value = state.locals[usize::from(slot)].spelled(spell((slot, written)));
+                state.stack.push(Value {
+                    slot: Some(slot),
+                    ..value
+                });
+            }
+            Op::Store(slot) => {
+                let value = state.pop()?;
+                let replaced = state.locals[usize::from(slot)].nulls;
+                state.store(slot, value);
+                self.forget(replaced, state);
+            }
+            Op::Overwrite { slot, pop } => {
+                state.replace(pop.into(), 0, Value::UNKNOWN)?;
+                state.store(slot, Value::UNKNOWN);
+            }
+            Op::Dup { count, skip } => {
+                let (count, place) = (usize::from(count), state.below((count + skip).into())?);
+                state.stack.extend_from_within(state.stack.len() - count..);
+                state.stack[place..].rotate_right(count);
+            }
+            Op::Swap => {
+                let place = state.below(2)?;
+                state.stack.swap(place, place + 1);
+            }
+            Op::Dereference { usage, pop, push } => {
+                let operands = &state.stack[state.below(pop.into())?..];
+                let spelling = operands
+                    .iter()
+                    .fold(0, |all, operand| spell((all, operand.spelling)));
+                let object = operands[0];
+                self.dereference(at, &object, usage, None, state);
+                self.may_throw(at, before, state)?;
+                state.replace(pop.into(), push, Value::UNKNOWN.spelled(spelling))?;
+            }
+            Op::Get {
+                field,
+                is_static,
+                push,
+            } => {
+                let object = if is_static {
+                    Value::UNKNOWN
+                } else {
+                    state.pop()?
+                };
+                self.dereference(at, &object, Use::Field, None, state);
+                let class = self.class.field_classes[usize::from(field)];
+                let kind = self
+                    .solution
+                    .program
+                    .text(self.class.members[usize::from(field)].selector.1);
+                let if_unset = if kind.len() > 1 {
+                    Facts::DOUBTFUL
+                } else {
+                    Facts::NONE
+                };
+                state.replace(
+                    0,
+                    push,
+                    Value {
+                        class,
+                        if_unset,
+                        ..Value::UNKNOWN.spelled(spell((object.spelling, field, 0)))
+                    },
+                )?;
+            }
+            Op::Call { member } => self.call(at, member, state)?,
+            Op::Test {
+                target,
+                jumps_if_true,
+            } => {
+                let value = state.pop()?;
+                self.test(&value, target, jumps_if_true, state)?;
+            }
+            Op::Same {
+                target,
+                jumps_if_same,
+            } => {
+                let pair = [state.pop()?, state.pop()?];
+                self.compare(pair, target, jumps_if_same, state)?;
+            }
+            Op::Jump {
+                pop, falls_through, ..
+            } => {
+                state.replace(pop.into(), 0, Value::UNKNOWN)?;
+                let dead = self.dead_default(at);
+                for &target in self.body.targets(&self.body.ops[at]) {
+                    if Some(target) != dead {
+                        self.go(target, state)?;
+                    }
+                }
+                return Ok(falls_through);
+            }
+            Op::Subroutine(target) => {
+                state.stack.push(Value::UNKNOWN);
+                self.go(target, state)?;
+                state.pop()?;
+            }
+            Op::Return { pop } => {
+                let value = if pop == 1 {
+                    state.pop()?
+                } else {
+                    Value::UNKNOWN
+                };
+                if self.is_noting {
+                    self.returns.push((at, state.facts, value));
+                }
+                return Ok(false);
+            }
+            Op::Throw => {
+                let thrown = state.pop()?;
+                self.dereference(at, &thrown, Use::Throw, None, state);
+                self.may_throw(at, before, state)?;
+                return Ok(false);
+            }
+            Op::Stop => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The default of a switch that has a case for each constant of its enum.
+    fn dead_default(&self, op: usize) -> Option<u16> {
+        let switch = self
+            .body
+            .enum_switches
+            .iter()
+            .find(|switch| switch.op == op)?;
+        let program = self.solution.program;
+        let class = program
+            .by_name
+            .get(&self.class.members[usize::from(switch.ordinal)].owner)?;
+        (program.classes[*class].enum_constants == switch.cases).then_some(switch.default)
+    }
+
+    /// A `null` that nothing holds any more becomes a fact, which a flag that is set beside it carries along.
+    fn forget(&self, replaced: Facts, state: &mut State) {
+        for source in replaced
+            .sources()
+            .filter(|&source| self.sources[source].role == Role::Null)
+        {
+            let own = Facts::source(source);
+            if !state
+                .locals
+                .iter()
+                .chain(&state.stack)
+                .any(|value| value.nulls.meets(own))
+            {
+                state.facts |= own;
+            }
+        }
+    }
+
+    fn test(
+        &mut self,
+        value: &Value,
+        target: u16,
+        jumps_if_set: bool,
+        state: &mut State,
+    ) -> Result<(), Flaw> {
+        self.note_tested(value.nulls);
+        self.suspect(value);
+        let (facts, local) = (
+            state.facts,
+            value
+                .slot
+                .map(|slot| (usize::from(slot), state.locals[usize::from(slot)])),
+        );
+        state.assume(value, jumps_if_set);
+        self.go(target, state)?;
+        state.facts = facts;
+        if let Some((slot, local)) = local {
+            state.locals[slot] = local;
+        }
+        state.assume(value, !jumps_if_set);
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        pair: [Value; 2],
+        target: u16,
+        jumps_if_same: bool,
+        state: &mut State,
+    ) -> Result<(), Flaw> {
+        if let Some(null) = pair.iter().position(|value| value.if_set.is_impossible()) {
+            return self.test(&pair[1 - null], target, !jumps_if_same, state);
+        }
+        // Being the same as some other object is taken for a check.
+        let if_same = (pair[0].nulls | pair[1].nulls) & Facts::OF_SOURCES;
+        let (jumping, staying) = if jumps_if_same {
+            (if_same, Facts::NONE)
+        } else {
+            (Facts::NONE, if_same)
+        };
+        self.enter(target, state.facts | jumping, &state.locals, &state.stack)?;
+        state.facts |= staying;
+        Ok(())
+    }
+
+    pub fn dereference(
+        &mut self,
+        op: usize,
+        value: &Value,
+        usage: Use,
+        passed_to: Option<CalleeId>,
+        state: &mut State,
+    ) {
+        let nulls = state.nulls(value);
+        if self.is_noting && !nulls.is_empty() {
+            if self.is_caught(op, passed_to) {
+                self.note_tested(nulls);
+            } else {
+                for source in nulls.sources() {
+                    self.sources[source].unchecked.push(Unchecked {
+                        op,
+                        usage,
+                        passed_to,
+                    });
+                }
+            }
+        }
+        // Only where the value is that parameter on every path.
+        if !value.if_set.is_impossible() {
+            for parameter in (nulls & value.if_set).set_parameters() {
+                state.facts |= Facts::dereferenced(parameter);
+            }
+        }
+        state.assume(value, true);
+    }
+
+    fn is_caught(&self, op: usize, passed_to: Option<CalleeId>) -> bool {
+        let parses = passed_to
+            .is_some_and(|callee| self.is_of_box(&self.solution.links.callees[callee as usize]));
+        self.body
+            .handlers_at(op)
+            .any(|handler| handler.catches_null || parses && handler.catches_bad_number)
+    }
+
+    pub fn note_tested(&mut self, nulls: Facts) {
+        if self.is_noting {
+            nulls
+                .sources()
+                .for_each(|source| self.sources[source].is_tested = true);
+        }
+    }
+
+    pub fn suspect(&mut self, value: &Value) {
+        value
+            .nulls
+            .set_parameters()
+            .for_each(|parameter| self.suspects |= Facts::is_unset(parameter));
+    }
+
+    pub fn source_at(&self, op: usize) -> Option<usize> {
+        self.sources
+            .binary_search_by_key(&op, |source| source.op)
+            .ok()
+    }
+}
