@@ -8,6 +8,7 @@ mod class;
 mod facts;
 mod findings;
 mod flow;
+mod habits;
 mod hierarchy;
 mod link;
 mod lower;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::flow::analyse;
+use super::habits::Habits;
 use super::link::CalleeId;
 use super::program::MethodId;
 use super::solve::Solution;
@@ -17,20 +18,23 @@ use super::{Findings, Nullable, Place, Site};
 /// A null from a handler comes only when something else has gone wrong, which tests seldom try.
 const HANDLER_WEIGHT: i64 = 10;
 
-/// How many unchecked callers show that not checking is the project's habit.
-const HABIT_DESPITE_DOUBTFUL_NULL: usize = 4;
-const HABIT_DESPITE_GETTER_NULL: usize = 12;
-
 #[derive(Clone, Copy, Default)]
-struct Callers {
-    checked: usize,
-    unchecked: usize,
+pub struct Callers {
+    pub checked: usize,
+    pub unchecked: usize,
 }
 
-struct Call {
-    source: Source,
-    callee: CalleeId,
-    case: NullCase,
+impl Callers {
+    pub fn add(&mut self, is_unchecked: bool) {
+        self.unchecked += usize::from(is_unchecked);
+        self.checked += usize::from(!is_unchecked);
+    }
+}
+
+pub struct Call {
+    pub source: Source,
+    pub callee: CalleeId,
+    pub case: NullCase,
 }
 
 pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
@@ -61,12 +65,7 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
             }
         }
         for (subject, has_unchecked) in has_unchecked {
-            let count = callers.entry(subject).or_default();
-            *(if has_unchecked {
-                &mut count.unchecked
-            } else {
-                &mut count.checked
-            }) += 1;
+            callers.entry(subject).or_default().add(has_unchecked);
         }
     }
     let callers_of = |subject| callers.get(&subject).copied().unwrap_or_default();
@@ -82,20 +81,13 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
         })
     });
 
+    let habits = Habits::of(solution, calls.iter().flat_map(|(_, calls)| calls));
     let sites = &mut findings.sites;
     for (id, calls) in &calls {
         for call in calls {
-            let (near, far) = (
-                callers_of(call.case.returned_by),
-                callers_of(call.case.source),
-            );
-            sites.extend(sites_of(
-                solution,
-                *id,
-                call,
-                near,
-                is_unlikely(solution, call, near, far),
-            ));
+            let callers = callers_of(call.case.returned_by);
+            let unlikely = habits.make_unlikely(solution, call, callers);
+            sites.extend(sites_of(solution, *id, call, callers, unlikely));
         }
     }
     // The compiler copies a `finally` block, and one line may use the value twice.
@@ -222,27 +214,6 @@ fn sites_of<'a>(
         unlikely,
         accepted: false,
     })
-}
-
-/// A null that turns on an object's state, or on a doubtful path, and that most of many callers do not expect.
-/// They usually know of an invariant that no analysis sees.
-fn is_unlikely(solution: &Solution, call: &Call, near: Callers, far: Callers) -> bool {
-    let is_getter = |subject| match subject {
-        Subject::Method(id) => {
-            let method = solution.program.method(id);
-            !method.has(access::STATIC)
-                && solution.program.text(method.selector.1).starts_with("()")
-        }
-        Subject::Api(_) => false,
-    };
-    let is_trusted = |subject, callers: Callers| {
-        let is_habit = call.case.is_doubtful && callers.unchecked >= HABIT_DESPITE_DOUBTFUL_NULL
-            || is_getter(subject) && callers.unchecked >= HABIT_DESPITE_GETTER_NULL;
-        is_habit && callers.unchecked > callers.checked
-    };
-    !call.source.is_tested
-        && (is_trusted(call.case.returned_by, near)
-            || near.checked == 0 && is_trusted(call.case.source, far))
 }
 
 fn confidence(solution: &Solution, call: &Call, callers: Callers) -> f64 {
