@@ -71,10 +71,8 @@ impl Fork {
             folder: Some(self.folder.clone()),
             ..Invocation::default()
         };
-        // A brief repeat is mostly start-up, where the optimizing compiler only competes for the cores.
-        if tests.len() < self.tests.len()
-            && tests.iter().map(|test| test.millis).sum::<u64>() < BRIEF_MILLIS
-        {
+        // A brief run is mostly start-up, where the optimizing compiler only competes for the cores.
+        if tests.iter().map(|test| test.millis).sum::<u64>() < BRIEF_MILLIS {
             invocation.arguments.push("-XX:TieredStopAtLevel=1".into());
         }
         // The JVM's input arguments hold those from JAVA_TOOL_OPTIONS and its kin, so these stay unset.
