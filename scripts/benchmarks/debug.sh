@@ -12,6 +12,8 @@ echo "jriffle: $ours s for $(query "$debugged | length") tests; without a cause:
 query "$debugged | group_by(.debug.causes | map(.site))[] | \"  \(.[0].debug.causes | map(.site) | join(\" and \")): launches \(map(.debug.launches))\""
 
 mvn -B "$NONDEX_PLUGIN:nondex" "-Dtest=$classes" >"$WORK/output" 2>&1 || true
-theirs=$(seconds mvn -B "$NONDEX_PLUGIN:debug")
+# It may take hours. Once it has had ten times as long, the ratio is a lower bound.
+theirs=$(seconds timeout "$(awk -v ours="$ours" 'BEGIN { print 10 * ours }')" mvn -B "$NONDEX_PLUGIN:debug")
+grep -q 'BUILD' "$WORK/output" || echo "NonDex was stopped before it had finished"
 echo "NonDex: $theirs s for $(cat .nondex/[!c]*/failures | sort -u | wc -l) tests, in $(grep -c 'T E S T S' "$WORK/output") launches"
 echo "NonDex takes $(ratio "$theirs" "$ours")x as long"

@@ -23,9 +23,15 @@ for jdk in $BENCH_JDKS; do
     enter_project small "$jdk"
     # Fills the caches, and stops the benchmark if the plugin fails.
     "${maven[@]}" "$plugin:test" >"$WORK/output" 2>&1 || { cat "$WORK/output" >&2 && exit 2; }
-    start_up=$(median_seconds "$runs" "${maven[@]}" validate)
-    direct=$(median_seconds "$runs" jriffle test -- "${maven[@]}" test)
-    through=$(median_seconds "$runs" "${maven[@]}" "$plugin:test")
+    # In turns, so that a slow minute of the machine hits all three.
+    for ((run = 0; run < runs; run++)); do
+        seconds "${maven[@]}" validate >>start-up.times
+        seconds jriffle test -- "${maven[@]}" test >>direct.times
+        seconds "${maven[@]}" "$plugin:test" >>through.times
+    done
+    start_up=$(median <start-up.times)
+    direct=$(median <direct.times)
+    through=$(median <through.times)
     net=$(awk -v all="$through" -v start_up="$start_up" 'BEGIN { print all - start_up }')
     echo "JDK $jdk: $(ratio "$net" "$direct")x jriffle test ($through s less $start_up s for mvn validate, $direct s)"
 done

@@ -26,5 +26,6 @@ awk -F'"' '/^classes/ { classes = "" } /^classes|^    "/ { for (i = 2; i < NF; i
         if (!sub(/\*$/, "", method) && !sub(/\(/, ":(", method)) method = method ":"
         print "Method " class "." method } }' "$ROOT/specs/entropy/sources.toml" >"$WORK/patterns"
 grep -Ff "$WORK/patterns" "$WORK/output" | sed -E 's|.*Method [a-z/]*/([A-Za-z]+)\.([^:]+):.*|\1.\2|; s|(.*)\."<init>"|new \1|' | sort | uniq -c >"$WORK/theirs"
-jq -r '.sites[] | select(.reference | not) | .source' "$WORK/scan.json" | sort | uniq -c >"$WORK/ours"
+# javap was not given the jars within these jars.
+jq -r '.sites[] | select((.reference | not) and (.origin | split("!/") | length) == 2) | .source' "$WORK/scan.json" | sort | uniq -c >"$WORK/ours"
 diff "$WORK/ours" "$WORK/theirs" && echo "both count the same for each source, $(awk '{ sum += $1 } END { print sum }' "$WORK/ours") direct calls in all"
