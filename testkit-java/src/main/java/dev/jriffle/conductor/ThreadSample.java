@@ -32,7 +32,6 @@ final class ThreadSample {
             times[i] = THREADS.isThreadCpuTimeSupported() ? THREADS.getThreadCpuTime(ids[i]) : -1;
         }
         List<ThreadSample> samples = new ArrayList<>();
-        // JDK 8 reads an empty list of IDs as all threads.
         ThreadInfo[] infos = ids.length == 0 ? null : THREADS.getThreadInfo(ids, withStacks ? Integer.MAX_VALUE : 0);
         for (int i = 0; i < ids.length; i++) {
             if (infos[i] != null) {
