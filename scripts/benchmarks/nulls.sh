@@ -22,6 +22,14 @@ for threads in 1 2 7; do
     { RAYON_NUM_THREADS=$threads "${nulls[@]}" "$WORK/hadoop" 2>/dev/null || true; } | cksum
 done | sort -u | awk 'END { print NR, "distinct output for 1, 2 and 7 threads" }'
 
+precision() {
+    { "${nulls[@]}" "$2" 2>/dev/null || true; } | python3 "$ROOT/benchmarks/nulls/precision.py" "$1"
+}
+precision hadoop-3.3.6 "$WORK/hadoop"
+for version in 3.4.11 3.5.3-beta; do
+    precision "zookeeper-$version" "$(jars "org.apache.zookeeper:zookeeper:$version")"
+done
+
 python3 "$ROOT/benchmarks/nulls/multiply.py" 10 "$WORK/hadoop" "$WORK/tenfold"
 measure "$WORK/tenfold"
 echo "ten times the input takes $(ratio "$took" "$once")x as long"

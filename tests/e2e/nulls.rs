@@ -17,6 +17,13 @@ fn cases() -> PathBuf {
     compile("nulls/cases", 8, &[])
 }
 
+fn compile_source(folder: &Path, source: &str) {
+    std::fs::write(folder.join("Source.java"), source).unwrap();
+    let mut javac = Command::new(newest().tool("javac"));
+    javac.args(["-J-XX:TieredStopAtLevel=1", "Source.java"]);
+    javac.current_dir(folder).succeeds();
+}
+
 fn nulls(path: &Path) -> Command {
     let mut command = jriffle();
     command.arg("nulls").arg(path);

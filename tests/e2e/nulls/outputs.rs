@@ -45,6 +45,30 @@ fn less_likely_sites_are_counted_and_listed_on_request() {
 }
 
 #[test]
+fn getters_are_trusted_only_in_a_project_that_checks_some() {
+    for (checked, held_back) in [(9, 0), (10, 30)] {
+        let scratch = temp_dir();
+        let member = |at: usize| {
+            let usage = if at < checked {
+                "== null"
+            } else {
+                ".isEmpty()"
+            };
+            format!(
+                "String get{at}() {{ return on ? null : \"\"; }} boolean use{at}() {{ return get{at}() {usage}; }}\n"
+            )
+        };
+        let members: String = (0..checked + 30).map(member).collect();
+        compile_source(
+            scratch.path(),
+            &format!("class Source {{ boolean on; {members} }}"),
+        );
+        let report = found(&mut nulls(scratch.path()), i32::from(held_back == 0));
+        assert_eq!(report["held_back"], held_back);
+    }
+}
+
+#[test]
 fn text_lists_and_sarif_name_the_line_and_the_null() {
     let scratch = temp_dir();
     let [methods, sites] = ["methods.tsv", "é b/sites.tsv"].map(|name| scratch.path().join(name));

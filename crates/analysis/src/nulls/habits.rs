@@ -11,25 +11,25 @@ use super::rank::{Call, Callers};
 use super::solve::Solution;
 use super::summary::Subject;
 
+/// From here on, the checks of the callee's other callers count for more than any habit.
+const CONVINCING_CONFIDENCE: f64 = 0.66;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     /// From this method, on a path that may be dead.
     Doubtful(Subject),
-    /// From this method, which takes no argument and so tells of its object's state.
-    Getter(Subject),
-    /// From any getter, on a path that may be dead: mostly a property that is not set.
-    UnsetProperty,
+    /// From any getter, which tells of its object's state.
+    State,
     /// From any implementation that only returns null, beside real ones.
     Stub,
 }
 
 impl Kind {
-    /// How many unchecked calls make a habit.
-    fn threshold(self) -> usize {
+    fn is_habit(self, calls: Callers) -> bool {
         match self {
-            Self::Doubtful(_) => 4,
-            Self::Getter(_) => 12,
-            Self::UnsetProperty | Self::Stub => 30,
+            Self::Doubtful(_) => calls.unchecked >= 4 && calls.unchecked > calls.checked,
+            // A project that checks nowhere has not chosen where to check.
+            Self::State | Self::Stub => calls.unchecked >= 30 && calls.checked >= 10,
         }
     }
 }
@@ -50,39 +50,40 @@ impl Habits {
         Self(counts)
     }
 
-    /// `callers` are those of the callee itself, whose checks count for more than any habit.
-    pub fn make_unlikely(&self, solution: &Solution, call: &Call, callers: Callers) -> bool {
-        let is_habit = |kind: Kind| {
-            let count = self.0[&kind];
-            count.unchecked >= kind.threshold() && count.unchecked > count.checked
-        };
+    pub fn make_unlikely(&self, solution: &Solution, call: &Call, confidence: f64) -> bool {
         !call.source.is_tested
-            && callers.checked < callers.unchecked
-            && kinds(solution, call).any(is_habit)
+            && confidence < CONVINCING_CONFIDENCE
+            && kinds(solution, call).any(|kind| kind.is_habit(self.0[&kind]))
     }
 }
 
 fn kinds(solution: &Solution, call: &Call) -> impl Iterator<Item = Kind> + use<> {
-    let method = |subject| match subject {
-        Subject::Method(id) => Some(solution.program.method(id)),
-        Subject::Api(_) => None,
-    };
-    let case = call.case;
+    let (program, case) = (solution.program, call.case);
+    let callee = &solution.links.callees[call.callee as usize];
     let is_getter = |subject| {
-        method(subject).is_some_and(|method| {
-            !method.has(access::STATIC)
-                && solution.program.text(method.selector.1).starts_with("()")
-        })
+        let ((name, descriptor), is_static) = match subject {
+            Subject::Method(id) => (
+                program.method(id).selector,
+                program.method(id).has(access::STATIC),
+            ),
+            Subject::Api(id) => (solution.links.callees[id as usize].member.selector, false),
+        };
+        !is_static
+            && program.text(name).starts_with("get")
+            && program.text(descriptor).starts_with("()")
     };
-    let body = method(case.source).and_then(|method| method.body.as_ref());
-    let is_stub = body.is_some_and(|body| matches!(body.ops[..], [Op::Null, Op::Return { .. }]))
-        && solution.links.callees[call.callee as usize].targets.len() > 1;
-    let has_state = !matches!(case.source, Subject::Api(_)) && is_getter(case.returned_by);
+    let is_stub = match case.source {
+        Subject::Method(id) => program
+            .method(id)
+            .body
+            .iter()
+            .any(|body| matches!(body.ops[..], [Op::Null, Op::Return { .. }])),
+        Subject::Api(_) => false,
+    };
     [
         case.is_doubtful.then_some(Kind::Doubtful(case.source)),
-        has_state.then_some(Kind::Getter(case.returned_by)),
-        (case.is_doubtful && is_getter(case.source)).then_some(Kind::UnsetProperty),
-        is_stub.then_some(Kind::Stub),
+        (is_getter(case.returned_by) || is_getter(case.source)).then_some(Kind::State),
+        (is_stub && callee.targets.len() > 1).then_some(Kind::Stub),
     ]
     .into_iter()
     .flatten()

@@ -85,9 +85,9 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
     let sites = &mut findings.sites;
     for (id, calls) in &calls {
         for call in calls {
-            let callers = callers_of(call.case.returned_by);
-            let unlikely = habits.make_unlikely(solution, call, callers);
-            sites.extend(sites_of(solution, *id, call, callers, unlikely));
+            let confidence = confidence(solution, call, callers_of(call.case.returned_by));
+            let unlikely = habits.make_unlikely(solution, call, confidence);
+            sites.extend(sites_of(solution, *id, call, confidence, unlikely));
         }
     }
     // The compiler copies a `finally` block, and one line may use the value twice.
@@ -185,7 +185,7 @@ fn sites_of<'a>(
     solution: &'a Solution,
     id: MethodId,
     call: &'a Call,
-    callers: Callers,
+    confidence: f64,
     unlikely: bool,
 ) -> impl Iterator<Item = Site> + 'a {
     let body = solution.program.method(id).body.as_ref();
@@ -210,7 +210,7 @@ fn sites_of<'a>(
                 .and_then(|api| api.returns_null.as_deref()),
             Subject::Method(_) => None,
         },
-        confidence: confidence(solution, call, callers),
+        confidence,
         unlikely,
         accepted: false,
     })
