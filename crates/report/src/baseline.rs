@@ -138,7 +138,10 @@ impl Baseline {
                     Some((api, site)) => Some(Entry::cause_at(api, site)),
                     None => return Err(wrong("`cause` needs `API at METHOD` after it".to_owned())),
                 },
-                ("null", subject) => match subject.split_once(" in ") {
+                ("null", subject) => match subject
+                    .replace(char::is_whitespace, " ")
+                    .split_once(" in ")
+                {
                     Some((callee, caller)) => Some(Entry::Null(format!(
                         "{} in {}",
                         callee.trim(),

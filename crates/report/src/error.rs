@@ -69,7 +69,7 @@ impl Error {
             }
             Self::NoBaseline(_) => "add --write-baseline to create it",
             Self::Baseline { .. } => {
-                "a baseline is the line `version 1`, then lines such as `test a.BTest#c` or `cause HashMap at a.B.render`; `#` starts a comment"
+                "a baseline is the line `version 1`, then lines such as `test a.BTest#c`, `cause HashMap at a.B.render` or `null a.B#find in a.C#run`; `#` starts a comment"
             }
         };
         Some(help.to_owned())

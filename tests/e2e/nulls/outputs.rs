@@ -170,6 +170,8 @@ fn a_baseline_accepts_sites_and_keeps_what_this_run_cannot_judge() {
     }
     assert_eq!(found(&mut judged(), 0)["stale_baseline"], json!([]));
 
+    fs::write(&file, written.replace(" in ", "\u{a0}in\t")).unwrap();
+    judged().exits(0);
     fs::write(&file, "version 1\nnull a.B#c\n").unwrap();
     assert!(judged().exits(2).stderr.contains("baseline.txt:2"));
 }
