@@ -25,6 +25,8 @@ final class Frames {
     /** A pool's worker with no task. Its time limit only ends the thread, unless the pool schedules tasks. */
     boolean isIdleWorker() {
         return has("java.util.concurrent.ForkJoinPool.awaitWork")
+                // JDK 11 parks in the worker's loop itself.
+                || stack.length > 2 && matches(stack[2], "java.util.concurrent.ForkJoinPool.runWorker")
                 || has("java.util.concurrent.ThreadPoolExecutor.getTask")
                         && !has("java.util.concurrent.ScheduledThreadPoolExecutor$");
     }

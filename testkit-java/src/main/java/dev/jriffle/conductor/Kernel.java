@@ -52,19 +52,38 @@ final class Kernel {
                 }
                 tasks.put(sample.thread, task);
             }
-            String stat = read(task, "stat");
-            if (!stat.startsWith(") S", stat.lastIndexOf(')'))) {
+            if (!isAsleep(task)) {
                 return Answer.AWAKE;
             }
         }
         return answer;
     }
 
+    /** Whether every other thread of this process is asleep. */
+    boolean isCallerAlone() {
+        String own = currentTask();
+        for (String task : allTasks()) {
+            if (!task.equals(own) && !isAsleep(task)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isAsleep(String task) {
+        String stat = read(task, "stat");
+        return stat.startsWith(") S", stat.lastIndexOf(')'));
+    }
+
+    private static String[] allTasks() {
+        String[] all = AVAILABLE ? TASKS.list() : null;
+        return all == null ? new String[0] : all;
+    }
+
     /** A time that two tasks share maps to null. */
     private Map<String, String> tasksByTime() {
         Map<String, String> byTime = new HashMap<>();
-        String[] all = AVAILABLE ? TASKS.list() : null;
-        for (String task : all == null ? new String[0] : all) {
+        for (String task : allTasks()) {
             String time = processorTime(task);
             byTime.put(time, byTime.containsKey(time) ? null : task);
         }

@@ -9,7 +9,9 @@ final class Outsiders {
         "org.junit.", "junit.", "org.testng.", "org.apache.maven.surefire.", "org.gradle.", "com.intellij.rt.",
         Clock.class.getName() + ".",
     };
-    private static final String[] HOUSEKEEPING = {"Common-Cleaner", "Cleaner-", "surefire-", "junit-", "jriffle"};
+    private static final String[] HOUSEKEEPING = {
+        "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker", "surefire-", "junit-", "jriffle",
+    };
 
     private final ThreadFamily family;
     private final Thread caller;

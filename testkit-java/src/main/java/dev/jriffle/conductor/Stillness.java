@@ -10,6 +10,8 @@ import java.util.function.Supplier;
 /** Proves that some threads were all asleep at one moment, so that none of them is about to wake another. */
 final class Stillness {
     private static final long QUIET_PERIOD_WITHOUT_KERNEL = MILLISECONDS.toNanos(50);
+    /** Up to JDK 12, each thread that leaves a safepoint wakes the next. */
+    private static final boolean LEAVES_SAFEPOINTS_IN_LINE = System.getProperty("java.specification.version").matches("1\\.8|9|1[012]");
 
     private final Settings settings;
     private final Kernel kernel = new Kernel();
@@ -41,6 +43,8 @@ final class Stillness {
         if (before.size() < threads.size() || !threads.containsAll(listing.get()) || ask(before) == Kernel.Answer.AWAKE) {
             return null;
         }
+        // On such a JDK a woken thread may still sleep in line, but only behind a thread that is runnable.
+        boolean mayBeInLine = LEAVES_SAFEPOINTS_IN_LINE && !threads.isEmpty() && !kernel.isCallerAlone();
         // A woken thread may be asleep again at a safepoint. Taking the stacks is a later safepoint, which releases it.
         List<ThreadSample> withStacks = ThreadSample.of(threads, true);
         Kernel.Answer answer = ask(before);
@@ -55,7 +59,7 @@ final class Stillness {
         }
         remember(after);
         long quietPeriod = settings.quietPeriod != Settings.UNSET ? settings.quietPeriod
-                : answer == Kernel.Answer.ASLEEP ? 0 : QUIET_PERIOD_WITHOUT_KERNEL;
+                : answer == Kernel.Answer.ASLEEP && !mayBeInLine ? 0 : QUIET_PERIOD_WITHOUT_KERNEL;
         return haveRested(withStacks, quietPeriod) ? withStacks : null;
     }
 

@@ -13,6 +13,7 @@ import dev.jriffle.conductor.ConductorFailure.Kind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
@@ -117,7 +118,9 @@ class FailuresTest {
     }
 
     @Test
-    void aSignalThatNobodyCanGiveIsADeadlock() {
+    void aSignalThatNobodyCanGiveIsADeadlock() throws Exception {
+        // The pool's idle worker is no reason to wait.
+        new ForkJoinPool(1).submit(() -> {}).get();
         Thread waiter = conductor.thread("waiter", Scripts::forEver);
         fails(conductor, Kind.DEADLOCK, "\"waiter\" blocked in CountDownLatch.await at Scripts.java:");
         assertEnds(waiter);

@@ -31,9 +31,9 @@ class NoFalseBeatTest {
 
     @Test
     void aThreadThatIsWokenButNotYetScheduledHoldsTheBeat() throws Exception {
-        // Busy cores widen the gap between waking and running.
+        // Busy threads widen the gap between waking and running, and stand in line at each safepoint.
         AtomicBoolean stop = new AtomicBoolean();
-        for (int i = 0; i < Runtime.getRuntime().availableProcessors(); i++) {
+        for (int i = 0; i <= Runtime.getRuntime().availableProcessors(); i++) {
             start(() -> {
                 while (!stop.get()) {
                     Math.log(turn);
@@ -41,8 +41,8 @@ class NoFalseBeatTest {
             });
         }
         try {
-            for (int run = 0; run < 10; run++) {
-                pingPong(patient(), 100);
+            for (int run = 0; run < 60; run++) {
+                pingPong(patient(), 2000);
             }
         } finally {
             stop.set(true);
@@ -283,6 +283,14 @@ class NoFalseBeatTest {
     void aVirtualThreadMayBeTheCaller() throws Exception {
         startVirtual(() -> letsTheBeatPass(conductor, latch::await, latch::countDown)).join();
         assertEquals(1, conductor.beat());
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21, disabledReason = "needs virtual threads")
+    void theHelpersOfEarlierVirtualThreadsDoNotDelayADeadlock() throws Exception {
+        startVirtual(() -> Thread.sleep(1)).join();
+        conductor.thread("waiter", latch::await);
+        fails(conductor, Kind.DEADLOCK);
     }
 
     private static Thread startVirtual(Body body) throws ReflectiveOperationException {
