@@ -37,13 +37,6 @@ impl Arguments<'_> {
             .map_or(Value::UNKNOWN, |&(slot, _)| self.values[slot])
     }
 
-    fn is_reference(&self, index: usize) -> bool {
-        self.shape
-            .parameters
-            .get(index)
-            .is_some_and(|&(_, kind)| kind == Kind::Reference)
-    }
-
     /// Turns facts about the callee's parameters into the caller's.
     fn translate(&self, facts: Facts) -> Facts {
         if facts.is_impossible() {
@@ -61,7 +54,7 @@ impl Arguments<'_> {
     /// What holds if the call gives null in this way. An argument is null only if it is known that it can be.
     fn allow(&self, case: &NullCase, state: &State) -> Facts {
         let if_null = |index: usize| match self.at(index) {
-            number if !self.is_reference(index) => number.if_unset,
+            number if !self.shape.takes_reference(index) => number.if_unset,
             object if state.nulls(&object).is_empty() => Facts::IMPOSSIBLE,
             object => object.if_null,
         };
@@ -149,11 +142,7 @@ impl Flow<'_> {
         let mut result = Value {
             if_set: arguments.translate(contract.if_true),
             if_unset: arguments.translate(contract.if_false)
-                | if is_unset_in_doubt {
-                    Facts::DOUBTFUL
-                } else {
-                    Facts::NONE
-                },
+                | Facts::DOUBTFUL.only_if(is_unset_in_doubt),
             ..Value::UNKNOWN.spelled(spelling)
         };
         // A result that is always null must not end the path, or it would hide the uses after it.
@@ -213,12 +202,7 @@ impl Flow<'_> {
         let mut if_null = Facts::IMPOSSIBLE;
         let mut chosen = None;
         for case in cases {
-            let when = arguments.allow(case, state)
-                | if case.is_doubtful {
-                    Facts::DOUBTFUL
-                } else {
-                    Facts::NONE
-                };
+            let when = arguments.allow(case, state) | Facts::DOUBTFUL.only_if(case.is_doubtful);
             if when.is_impossible() {
                 continue;
             }

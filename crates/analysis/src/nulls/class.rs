@@ -117,6 +117,10 @@ impl Shape {
         Ok(shape)
     }
 
+    pub fn takes_reference(&self, parameter: usize) -> bool {
+        matches!(self.parameters.get(parameter), Some((_, Kind::Reference)))
+    }
+
     pub fn result_slots(&self) -> u8 {
         self.result.map_or(0, |kind| kind.slots() as u8)
     }

@@ -69,6 +69,10 @@ impl Facts {
         Self(self.0 & !other.0)
     }
 
+    pub fn only_if(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+
     /// What a caller can use.
     pub fn exported(self) -> Self {
         if self.is_impossible() {

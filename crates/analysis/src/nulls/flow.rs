@@ -145,13 +145,7 @@ impl Flow<'_> {
         }
         self.entries[0] = Some(State::settled(Facts::NONE, &locals, &[]));
         // Straight code needs no fixed point.
-        if self.blocks.len() > 1
-            || self
-                .body
-                .ops
-                .iter()
-                .any(|op| !self.body.targets(op).is_empty())
-        {
+        if self.blocks.len() > 1 || !self.loops.is_empty() {
             self.pending.insert(0);
         }
         while let Some(entry) = self.pending.pop_first() {
@@ -186,12 +180,7 @@ impl Flow<'_> {
 
     pub fn go(&mut self, target: u16, state: &State) -> Result<(), Flaw> {
         let skips_loop = self.entered_loop.take().is_some_and(|last| target > last);
-        let facts = state.facts
-            | if skips_loop {
-                Facts::DOUBTFUL
-            } else {
-                Facts::NONE
-            };
+        let facts = state.facts | Facts::DOUBTFUL.only_if(skips_loop);
         self.enter(target, facts, &state.locals, &state.stack)
     }
 

@@ -63,6 +63,9 @@ impl<'a> Hierarchy<'a> {
             ancestors.filter_map(|&ancestor| self.declared.get(&(ancestor, selector)).copied());
         let first = found.next()?;
         let is_concrete = |id: &MethodId| !self.program.method(*id).has(access::ABSTRACT);
+        if is_concrete(&first) {
+            return Some(first);
+        }
         let class = self.program.class_of(first);
         // An interface's default may stand in for what another interface declares.
         let is_of_interface = class.is_abstract
@@ -70,7 +73,7 @@ impl<'a> Hierarchy<'a> {
                 .methods
                 .iter()
                 .all(|it| self.program.text(it.selector.0) != "<init>");
-        if is_concrete(&first) || !is_of_interface {
+        if !is_of_interface {
             return Some(first);
         }
         found.find(is_concrete).or(Some(first))

@@ -1,7 +1,5 @@
 //! Finds the unchecked uses, and puts methods and sites in order.
 
-use std::cmp::Reverse;
-
 use jriffle_classlib::access;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -39,12 +37,15 @@ pub struct Call {
 
 pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
     let program = solution.program;
-    let names = program
-        .classes
-        .iter()
-        .map(|class| program.dotted(class.name));
-    let is_own = Vec::from_iter(names.clone().map(|name| is_in(&name, packages)));
+    let names = Vec::from_iter(
+        program
+            .classes
+            .iter()
+            .map(|class| program.dotted(class.name)),
+    );
+    let is_own = Vec::from_iter(names.iter().map(|name| is_in(name, packages)));
     findings.own_classes = names
+        .into_iter()
         .zip(&is_own)
         .filter_map(|(name, is_own)| is_own.then_some(name))
         .collect();
@@ -75,8 +76,7 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
         .filter_map(|id| nullable(solution, id, callers_of(Subject::Method(id))))
         .collect();
     findings.nullable.sort_by(|a, b| {
-        let key = |it: &'_ Nullable| Reverse(it.score);
-        key(a).cmp(&key(b)).then_with(|| {
+        b.score.cmp(&a.score).then_with(|| {
             (&a.class, &a.method, &a.descriptor).cmp(&(&b.class, &b.method, &b.descriptor))
         })
     });
@@ -109,9 +109,8 @@ fn is_in(class: &str, packages: &[String]) -> bool {
 fn calls_in(solution: &Solution, id: MethodId) -> Vec<Call> {
     let (program, links) = (solution.program, solution.links);
     let method = program.method(id);
-    let is_nullable = |(_, member)| {
-        !solution.callee_cases[links.callee_id(program.class_id(id), member) as usize].is_empty()
-    };
+    let is_nullable =
+        |(_, member)| solution.may_give_null(links.callee_id(program.class_id(id), member));
     if !method
         .body
         .iter()

@@ -51,7 +51,7 @@ impl Flow<'_> {
             let is_vague = when.meets(Facts::SOME_PARAMETER_IS_NULL) && !needs.meets(self.suspects);
             cases.push(NullCase {
                 needs,
-                needs_one_of: if is_vague { self.suspects } else { Facts::NONE },
+                needs_one_of: self.suspects.only_if(is_vague),
                 from_handler: case.from_handler || when.meets(Facts::IN_HANDLER),
                 is_doubtful: when.meets(Facts::DOUBTFUL),
                 returned_by: if is_glue { case.returned_by } else { own },

@@ -164,15 +164,12 @@ impl<'a> Solution<'a> {
             contract.if_true = or_less(contract.if_true, contract.on_return);
             contract.if_false = or_less(contract.if_false, contract.on_return);
         }
-        let of = |targets: &'_ [MethodId]| {
-            Vec::from_iter(
-                targets
-                    .iter()
-                    .flat_map(|&target| &self.cases[target as usize])
-                    .copied(),
-            )
-        };
-        let mut cases = of(&callee.targets);
+        let targets = callee.targets.iter();
+        let mut cases = Vec::from_iter(
+            targets
+                .flat_map(|&target| &self.cases[target as usize])
+                .copied(),
+        );
         // A lambda's parameters are not the interface's.
         let lambdas = callee.lambdas.iter().flat_map(|&body| {
             self.cases[body as usize]
@@ -210,18 +207,18 @@ impl<'a> Solution<'a> {
         (nullable.count(), all.count())
     }
 
+    pub fn may_give_null(&self, callee: CalleeId) -> bool {
+        !self.callee_cases[callee as usize].is_empty()
+    }
+
     fn returns_reference(&self, id: MethodId) -> bool {
         let shape = self.links.shapes.get(&self.program.method(id).selector.1);
         shape.is_some_and(|shape| shape.result == Some(Kind::Reference))
     }
 
     pub fn needs_null_argument(&self, id: MethodId, case: &NullCase) -> bool {
-        let parameters = &self.links.shapes[&self.program.method(id).selector.1].parameters;
-        let is_reference = |index: usize| {
-            parameters
-                .get(index)
-                .is_some_and(|&(_, kind)| kind == Kind::Reference)
-        };
+        let shape = &self.links.shapes[&self.program.method(id).selector.1];
+        let is_reference = |index| shape.takes_reference(index);
         !case.needs_one_of.is_empty() || case.needs.unset_parameters().any(is_reference)
     }
 

@@ -5,7 +5,7 @@ use super::link::CalleeId;
 use super::ops::{Body, Op, Spelling, spell};
 use super::program::MethodId;
 use super::solve::Solution;
-use super::state::State;
+use super::state::{State, Value};
 use super::summary::NullCase;
 
 use super::calls::Arguments;
@@ -44,7 +44,7 @@ impl Source {
                 .links
                 .callee_id(solution.program.class_id(method), member)
         };
-        let is_nullable = |callee: &CalleeId| !solution.callee_cases[*callee as usize].is_empty();
+        let is_nullable = |callee: &CalleeId| solution.may_give_null(*callee);
         let mut nullable = Vec::from_iter(
             body.calls()
                 .map(|(_, member)| callee_of(member))
@@ -124,17 +124,10 @@ impl Flow<'_> {
         let repeats = !CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb));
         let settles = |earlier: &Source| match earlier.role {
             Role::Call(_) => repeats && earlier.spelling == this.spelling,
-            Role::Guard(guard)
-                if asks_for_size(self.solution, guard)
-                    && arguments
-                        .values
-                        .iter()
-                        .any(|value| value.spelling == earlier.receiver) =>
-            {
-                true
-            }
             Role::Guard(guard) => {
-                earlier.receiver == this.receiver && guards(self.solution, guard, id)
+                let is_asked = |value: &Value| value.spelling == earlier.receiver;
+                asks_for_size(self.solution, guard) && arguments.values.iter().any(is_asked)
+                    || earlier.receiver == this.receiver && guards(self.solution, guard, id)
             }
             Role::Null => false,
         };

@@ -97,11 +97,7 @@ impl Flow<'_> {
                     .solution
                     .program
                     .text(self.class.members[usize::from(field)].selector.1);
-                let if_unset = if kind.len() > 1 {
-                    Facts::DOUBTFUL
-                } else {
-                    Facts::NONE
-                };
+                let if_unset = Facts::DOUBTFUL.only_if(kind.len() > 1);
                 state.replace(
                     0,
                     push,
