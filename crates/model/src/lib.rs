@@ -2,6 +2,7 @@
 
 mod cause;
 mod execution;
+mod kind;
 mod mode;
 mod results;
 mod schedule;
@@ -9,15 +10,16 @@ mod test;
 
 pub use cause::{Cause, Diagnosis, Source};
 pub use execution::{ExecutionId, Seed};
+pub use kind::KindName;
 pub use mode::Mode;
-pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, Verdict};
+pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark, Verdict};
 pub use schedule::{Schedule, Shard};
 pub use test::{Failure, FailureKind, TestId, TestName};
 
 /// Text that does not name a mode, a seed or an execution.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ParseError {
-    #[error("`{0}` is not a mode; the modes are off, reverse, stable and full")]
+    #[error("`{0}` is not a mode; the modes are off, reverse, stable, full, stable2 and full2")]
     Mode(String),
     #[error("`{0}` is not a seed; a seed is a decimal integer of 64 bits")]
     Seed(String),

@@ -15,10 +15,26 @@ pub enum Mode {
     Stable,
     /// Drawn anew at every call.
     Full,
+    /// As `Stable`, and keys that share a bucket follow their insertion, as on a real JDK.
+    Stable2,
+    /// As `Full`, with what `Stable2` adds.
+    Full2,
 }
 
 impl Mode {
-    pub const ALL: [Self; 4] = [Self::Off, Self::Reverse, Self::Stable, Self::Full];
+    pub const ALL: [Self; 6] = [
+        Self::Off,
+        Self::Reverse,
+        Self::Stable,
+        Self::Full,
+        Self::Stable2,
+        Self::Full2,
+    ];
+
+    /// Whether two walks of one collection may disagree.
+    pub fn draws_anew(self) -> bool {
+        matches!(self, Self::Full | Self::Full2)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -26,6 +42,8 @@ impl Mode {
             Self::Reverse => "reverse",
             Self::Stable => "stable",
             Self::Full => "full",
+            Self::Stable2 => "stable2",
+            Self::Full2 => "full2",
         }
     }
 }

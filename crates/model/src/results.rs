@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnosis, ExecutionId, Failure, Schedule, Shard, Source, TestId, TestName};
+use crate::{Diagnosis, ExecutionId, Failure, KindName, Schedule, Shard, Source, TestId, TestName};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -36,6 +36,33 @@ pub struct Results {
     /// What the user should know about this run, a sentence each.
     #[serde(default)]
     pub notes: Vec<String>,
+    #[serde(default = "collections_alone")]
+    pub varied: Vec<KindName>,
+    /// Every test JVM that the command started, debugging included. 0 if that was not counted.
+    #[serde(default)]
+    pub launches: usize,
+    /// Tests that could not be run or judged, sorted. With any, the exit code is not 0.
+    #[serde(default)]
+    pub unjudged: Vec<TestRemark>,
+    /// Tests that a rule kept out of some execution, sorted: their own assumption, or a finding that stops them from starting.
+    #[serde(default)]
+    pub left_out: Vec<TestRemark>,
+    /// How many findings debugging was asked for and has not reached. It stays above 0 after an interruption.
+    #[serde(default)]
+    pub awaiting_cause: usize,
+}
+
+fn collections_alone() -> Vec<KindName> {
+    vec![KindName::Collections]
+}
+
+/// Why a test did not run, or has no verdict.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestRemark {
+    #[serde(flatten)]
+    pub test: TestId,
+    /// One sentence.
+    pub reason: String,
 }
 
 /// One run of the suite. A test of the suite that is in neither list passed.
@@ -47,6 +74,9 @@ pub struct Run {
     pub failed: Vec<FailedTest>,
     /// Skipped, or never reached.
     pub not_run: Vec<TestId>,
+    /// The reason for each of `not_run`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why_not_run: Vec<TestRemark>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -92,6 +122,9 @@ pub struct Finding {
     /// The framework's name for the test, where that says more.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub display_name: Option<String>,
+    /// For a case of a parameterized test, what tells it from the others wherever it stands: its arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
     pub verdict: Verdict,
     /// The first execution of the schedule in which it failed. Null if it failed in the stock run.
     pub id: Option<ExecutionId>,

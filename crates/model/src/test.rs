@@ -20,6 +20,11 @@ impl TestName {
     pub fn method(&self) -> &str {
         self.0.split_once('[').map_or(&self.0, |(method, _)| method)
     }
+
+    /// The name of a case by its arguments in place of its number, as `a.B#c["bad"]`.
+    pub fn with_row(&self, row: &str) -> Self {
+        Self(format!("{}[\"{row}\"]", self.method()))
+    }
 }
 
 impl fmt::Display for TestName {

@@ -155,6 +155,7 @@ impl<'a> Judge<'a> {
         let finding = Finding {
             test: test.clone(),
             display_name: display.filter(says_more),
+            row: None,
             verdict,
             id,
             replay: replayable.map(|id| {

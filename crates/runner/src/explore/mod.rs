@@ -69,6 +69,11 @@ fn explore_suite(
         tests: Vec::new(),
         knock_on: Vec::new(),
         notes: Vec::new(),
+        varied: vec![jriffle_model::KindName::Collections],
+        launches: 0,
+        unjudged: Vec::new(),
+        left_out: Vec::new(),
+        awaiting_cause: 0,
     };
     let save = |results: &Results| observer.save(results).map_err(Error::Save);
     save(&results)?;

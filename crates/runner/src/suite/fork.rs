@@ -52,6 +52,13 @@ impl Fork {
             ))
         });
         session.write_list("classes", classes.filter(|line| seen.insert(line.clone())))?;
+        let mut methods = HashSet::new();
+        let steps = tests.iter().filter_map(|test| {
+            let (start, method) = (&test.start, test.start.name.method());
+            let line = format!("{}\t{}\t{method}", start.framework, start.root.as_ref()?);
+            methods.insert(method).then_some(line)
+        });
+        session.write_list("steps", steps)?;
         session.write_list("only", tests.iter().map(|test| test.start.name.method()))?;
         let mut properties = format!("jriffle.assertions={}\n", launch.assertions);
         for (name, value) in &launch.properties {

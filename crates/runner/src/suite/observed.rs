@@ -118,6 +118,7 @@ impl Observed {
             seconds: self.seconds,
             receipts: self.receipts.clone(),
             failed: failed.collect(),
+            why_not_run: Vec::new(),
             not_run: suite
                 .iter()
                 .filter(|test| self.outcome(test) == Outcome::Skipped)

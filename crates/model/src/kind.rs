@@ -1,0 +1,35 @@
+use serde::{Deserialize, Serialize};
+
+/// One sort of hidden input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum KindName {
+    Collections,
+    TestOrder,
+    Rerun,
+    Environment,
+    Timing,
+}
+
+impl KindName {
+    pub const ALL: [Self; 5] = [
+        Self::Collections,
+        Self::TestOrder,
+        Self::Rerun,
+        Self::Environment,
+        Self::Timing,
+    ];
+
+    /// Those that `jriffle test` can vary.
+    pub const AVAILABLE: [Self; 1] = [Self::Collections];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Collections => "collections",
+            Self::TestOrder => "test-order",
+            Self::Rerun => "rerun",
+            Self::Environment => "environment",
+            Self::Timing => "timing",
+        }
+    }
+}
