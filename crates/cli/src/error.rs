@@ -21,7 +21,7 @@ pub enum Error {
     #[error(transparent)]
     Report(#[from] jriffle_report::Error),
     #[error(transparent)]
-    Reduce(#[from] jriffle_runner::reduce::Error),
+    Reduce(#[from] jriffle_shrink::Error),
     #[error("cannot read {file}: {0}", file = config::FILE)]
     ReadConfig(io::Error),
     #[error("{file}:{line}: {problem}", file = config::FILE)]
@@ -62,9 +62,9 @@ pub fn report(error: Error) -> ExitCode {
         Error::Stdout(_) | Error::CurrentFolder(_) => (NOT_DONE, None),
         Error::Instrument(cause) => (NOT_DONE, cause.help()),
         Error::Report(cause) => (NOT_DONE, cause.help()),
-        Error::Reduce(jriffle_runner::reduce::Error::Runner(
-            jriffle_runner::Error::Interrupted,
-        )) => (INTERRUPTED, None),
+        Error::Reduce(jriffle_shrink::Error::Runner(jriffle_process::Error::Interrupted)) => {
+            (INTERRUPTED, None)
+        }
         Error::Reduce(cause) => (NOT_DONE, cause.help()),
         Error::ReadConfig(_) => not_done("it must be a readable file, saved as UTF-8"),
         Error::Config { .. } => {

@@ -57,6 +57,15 @@ pub enum Error {
     Interrupted,
 }
 
+impl From<jriffle_process::Error> for Error {
+    fn from(error: jriffle_process::Error) -> Self {
+        match error {
+            jriffle_process::Error::Start { program, cause } => Self::Start { program, cause },
+            jriffle_process::Error::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
 fn matching(filter: &[String]) -> String {
     match filter {
         [] => String::new(),

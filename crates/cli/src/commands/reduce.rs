@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use jriffle_report::harmless;
 use jriffle_runner::Progress;
-use jriffle_runner::reduce::{self, Job, Outcome, Trial, Unit};
+use jriffle_shrink::{Job, Outcome, Trial, Unit};
 use serde::Serialize;
 
 use crate::error::Error;
@@ -92,7 +92,7 @@ impl Report for Reduced {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let output = args
         .output
-        .unwrap_or_else(|| reduce::default_output(&args.input));
+        .unwrap_or_else(|| jriffle_shrink::default_output(&args.input));
     let job = Job {
         input: &args.input,
         output: &output,
@@ -108,9 +108,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         timeout: args.timeout,
     };
     let reduction = if args.trace || args.pause {
-        reduce::reduce(&job, &mut tracer(args.pause))
+        jriffle_shrink::reduce(&job, &mut tracer(args.pause))
     } else {
-        reduce::reduce(&job, &mut progress())
+        jriffle_shrink::reduce(&job, &mut progress())
     }?;
     if reduction.timeouts > 0 {
         say(&format!(
@@ -206,7 +206,7 @@ fn wait_for_enter() -> bool {
     // Ctrl-C does not break off a read.
     let reader = thread::spawn(|| io::stdin().read_line(&mut String::new()));
     while !reader.is_finished() {
-        if reduce::interrupted() {
+        if jriffle_shrink::interrupted() {
             return false;
         }
         thread::sleep(Duration::from_millis(10));

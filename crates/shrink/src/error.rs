@@ -2,13 +2,13 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::files::MAX_MIB;
-use super::xml::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, MAX_MIB};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// From running the command, as when it is interrupted.
     #[error(transparent)]
-    Runner(#[from] crate::Error),
+    Runner(#[from] jriffle_process::Error),
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
     #[error("{} is not a regular file", .0.display())]
@@ -45,7 +45,7 @@ impl Error {
     /// What the user can do next.
     pub fn help(&self) -> Option<String> {
         let help = match self {
-            Self::Runner(error) => return error.help(),
+            Self::Runner(_) => return None,
             Self::Read { .. } => "give the file to shrink before --, and the command after it",
             Self::NotAFile(_) => "the input and the output must each be one ordinary file",
             Self::TooLarge(_) => "cut it down first, such as with `head` or `split`",

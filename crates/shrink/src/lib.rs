@@ -4,6 +4,7 @@ mod command;
 mod encoding;
 mod error;
 mod files;
+mod limits;
 mod pieces;
 mod xml;
 
@@ -17,11 +18,11 @@ use jriffle_reduce::{Options, Step, minimize_indices};
 pub use jriffle_reduce::{Outcome, Selection};
 use sha2::{Digest, Sha256};
 
-pub use crate::process::interrupted;
 use command::Command;
 use encoding::Encoding;
 pub use error::Error;
 pub use files::default_output;
+pub use jriffle_process::interrupted;
 use pieces::{Flat, Pieces};
 use xml::{Outline, Problem};
 
@@ -68,7 +69,7 @@ pub struct Reduction {
 
 /// From the first run on, the output file holds the best result so far.
 pub fn reduce(job: &Job, watch: &mut dyn FnMut(&Trial)) -> Result<Reduction, Error> {
-    crate::process::catch_interrupts();
+    jriffle_process::catch_interrupts();
     let input = files::read(job.input)?;
     let output = files::Output::new(job.output, job.input, input.permissions.clone())?;
     let (encoding, text) = match job.unit {
@@ -98,7 +99,7 @@ pub fn reduce(job: &Job, watch: &mut dyn FnMut(&Trial)) -> Result<Reduction, Err
         Unit::Xml => reducer.shrink_xml(text),
     };
     let finished = match result {
-        Err(Error::Runner(crate::Error::Interrupted)) => None,
+        Err(Error::Runner(jriffle_process::Error::Interrupted)) => None,
         result => Some(result?),
     };
     Ok(Reduction {
@@ -157,7 +158,7 @@ impl Reducer<'_> {
         let known = || self.known.lock().expect("no holder panics");
         let test = |kept: &Selection| {
             if interrupted() {
-                return Err(Error::Runner(crate::Error::Interrupted));
+                return Err(Error::Runner(jriffle_process::Error::Interrupted));
             }
             let Some(text) = pieces.render(kept) else {
                 return Ok(Outcome::Unresolved);

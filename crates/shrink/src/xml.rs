@@ -6,10 +6,8 @@ use jriffle_reduce::Selection;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::pieces::Pieces;
-
-/// The checker recurses once for each level.
-pub const MAX_DEPTH: usize = 256;
+use crate::limits::MAX_DEPTH;
+use crate::pieces::Pieces;
 
 pub enum Problem {
     Malformed(String),

@@ -6,9 +6,8 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Error;
-
-pub const MAX_MIB: u64 = 64;
+use crate::Error;
+use crate::limits::MAX_MIB;
 
 pub struct Input {
     pub bytes: Vec<u8>,

@@ -13,7 +13,7 @@ use jriffle_reduce::Outcome;
 use tempfile::TempDir;
 
 use super::Error;
-use crate::process::Tree;
+use jriffle_process::Tree;
 
 const PLACEHOLDER: &str = "{}";
 /// "Cannot tell", as for `git bisect run`.
@@ -103,7 +103,7 @@ impl<'a> Command<'a> {
             .stdout(output()?)
             .stderr(output()?);
         let mut tree = Tree::start(command).map_err(|error| match error {
-            crate::Error::Start { program, cause } => Error::Start { program, cause },
+            jriffle_process::Error::Start { program, cause } => Error::Start { program, cause },
             other => other.into(),
         })?;
         self.runs.fetch_add(1, Ordering::Relaxed);
