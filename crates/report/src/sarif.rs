@@ -1,11 +1,11 @@
 //! SARIF 2.1.0, for any command that can point at source lines.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use jriffle_model::Source;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_sarif::sarif;
 
 use crate::{harmless, harmless_lines};
 
@@ -17,7 +17,7 @@ const SCHEMA: &str =
 pub struct Log {
     pub rules: Vec<Rule>,
     pub results: Vec<Alert>,
-    /// Why the results do not cover all that was asked for.
+    /// Why the results do not cover all that was asked for. Each line is a notification.
     pub gap: Option<String>,
 }
 
@@ -66,34 +66,31 @@ pub struct Location {
 
 impl Log {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let rules = self.rules.iter().map(|rule| {
-            json!({
-                "id": rule.id,
-                "shortDescription": {"text": rule.summary},
-                "fullDescription": {"text": rule.summary},
-                "help": {"text": rule.help},
-            })
+        let driver = sarif::ToolComponent::builder()
+            .name("jriffle")
+            .version(env!("CARGO_PKG_VERSION"))
+            .rules(Vec::from_iter(self.rules.iter().map(Rule::to_sarif)))
+            .build();
+        let notifications = self.gap.iter().flat_map(|gap| gap.lines()).map(|line| {
+            let notification = sarif::Notification::builder().level("error");
+            notification.message(message(line)).build()
         });
+        let invocation = sarif::Invocation::builder()
+            .execution_successful(self.gap.is_none())
+            .tool_execution_notifications(Vec::from_iter(notifications))
+            .build();
         let results = self.results.iter().zip(self.fingerprints());
-        let results = results.map(|(alert, fingerprint)| alert.to_json(&fingerprint));
-        let gap = self.gap.iter();
-        let gap = gap.map(|gap| json!({"level": "error", "message": message(gap)}));
-        let log = json!({
-            "$schema": SCHEMA,
-            "version": "2.1.0",
-            "runs": [{
-                "tool": {"driver": {
-                    "name": "jriffle",
-                    "version": env!("CARGO_PKG_VERSION"),
-                    "rules": Vec::from_iter(rules),
-                }},
-                "invocations": [{
-                    "executionSuccessful": self.gap.is_none(),
-                    "toolExecutionNotifications": Vec::from_iter(gap),
-                }],
-                "results": Vec::from_iter(results),
-            }],
-        });
+        let results = results.map(|(alert, fingerprint)| alert.to_sarif(fingerprint));
+        let run = sarif::Run::builder()
+            .tool(sarif::Tool::builder().driver(driver).build())
+            .invocations([invocation])
+            .results(Vec::from_iter(results))
+            .build();
+        let log = sarif::Sarif::builder()
+            .schema(SCHEMA)
+            .version(sarif::Version::V2_1_0.to_string())
+            .runs([run])
+            .build();
         serde_json::to_writer_pretty(&mut *out, &log)?;
         writeln!(out)
     }
@@ -113,28 +110,60 @@ impl Log {
     }
 }
 
+impl Rule {
+    fn to_sarif(&self) -> sarif::ReportingDescriptor {
+        let plain = |text: &str| {
+            sarif::MultiformatMessageString::builder()
+                .text(text)
+                .build()
+        };
+        sarif::ReportingDescriptor::builder()
+            .id(&self.id)
+            .short_description(plain(&self.summary))
+            .full_description(plain(&self.summary))
+            .help(plain(&self.help))
+            .build()
+    }
+}
+
+impl Level {
+    fn to_sarif(self) -> sarif::ResultLevel {
+        match self {
+            Self::Error => sarif::ResultLevel::Error,
+            Self::Warning => sarif::ResultLevel::Warning,
+            Self::Note => sarif::ResultLevel::Note,
+        }
+    }
+}
+
 impl Alert {
-    fn to_json(&self, fingerprint: &str) -> Value {
-        let mut result = json!({
-            "ruleId": self.rule,
-            "level": self.level,
-            "message": message(&self.message),
-            "locations": [self.location.to_json()],
-            "partialFingerprints": {"jriffle/v1": fingerprint},
-            "suppressions": Vec::from_iter(self.accepted.then(|| json!({"kind": "external"}))),
-        });
+    fn to_sarif(&self, fingerprint: String) -> sarif::Result {
+        let suppression = || sarif::Suppression::builder().kind("external").build();
+        let mut result = sarif::Result::builder()
+            .rule_id(&self.rule)
+            .level(self.level.to_sarif())
+            .message(message(&self.message))
+            .locations([self.location.to_sarif()])
+            .partial_fingerprints(BTreeMap::from([("jriffle/v1".to_owned(), fingerprint)]))
+            .suppressions(Vec::from_iter(self.accepted.then(suppression)))
+            .build();
         if !self.related.is_empty() {
             // The schema forbids two equal items, which their IDs rule out.
-            let related = self.related.iter().zip(1..).map(|(location, id)| {
-                let mut location = location.to_json();
-                location["id"] = json!(id);
-                location
-            });
-            result["relatedLocations"] = related.collect();
+            let related = self
+                .related
+                .iter()
+                .zip(1..)
+                .map(|(location, id)| sarif::Location {
+                    id: Some(id),
+                    ..location.to_sarif()
+                });
+            result.related_locations = Some(related.collect());
         }
         if !self.stack.is_empty() {
-            let frames = self.stack.iter().map(|f| json!({"location": f.to_json()}));
-            result["stacks"] = json!([{"frames": Vec::from_iter(frames)}]);
+            let frame =
+                |at: &Location| sarif::StackFrame::builder().location(at.to_sarif()).build();
+            let frames = Vec::from_iter(self.stack.iter().map(frame));
+            result.stacks = Some(vec![sarif::Stack::builder().frames(frames).build()]);
         }
         result
     }
@@ -157,28 +186,40 @@ impl Location {
         }
     }
 
-    fn to_json(&self) -> Value {
-        let name = harmless(&self.name);
-        let mut location = json!({"logicalLocations": [{"fullyQualifiedName": name}]});
-        if let Some(file) = &self.file {
-            let physical = &mut location["physicalLocation"];
-            physical["artifactLocation"] = json!({"uri": uri(file), "uriBaseId": "%SRCROOT%"});
-            if let Some(line @ 1..) = self.line {
-                physical["region"] = json!({"startLine": line});
-                if let Some(snippet) = &self.snippet {
-                    physical["region"]["snippet"] = json!({"text": harmless_lines(snippet)});
-                }
-            }
-        }
-        if let Some(text) = &self.message {
-            location["message"] = message(text);
-        }
+    fn to_sarif(&self) -> sarif::Location {
+        let logical = sarif::LogicalLocation::builder().fully_qualified_name(harmless(&self.name));
+        let mut location = sarif::Location::builder()
+            .logical_locations([logical.build()])
+            .build();
+        location.physical_location = self.file.as_deref().map(|file| {
+            let file = sarif::ArtifactLocation::builder()
+                .uri(uri(file))
+                .uri_base_id("%SRCROOT%");
+            let mut physical = sarif::PhysicalLocation::builder()
+                .artifact_location(file.build())
+                .build();
+            physical.region = self.region();
+            physical
+        });
+        location.message = self.message.as_deref().map(message);
         location
+    }
+
+    fn region(&self) -> Option<sarif::Region> {
+        let line = self.line.filter(|line| *line > 0)?;
+        let mut region = sarif::Region::builder().start_line(line).build();
+        let content = |text| {
+            sarif::ArtifactContent::builder()
+                .text(harmless_lines(text))
+                .build()
+        };
+        region.snippet = self.snippet.as_deref().map(content);
+        Some(region)
     }
 }
 
 /// In a message, `[a](b)` is a link and `{0}` a placeholder.
-fn message(text: &str) -> Value {
+fn message(text: &str) -> sarif::Message {
     let mut escaped = String::new();
     for c in harmless_lines(text).chars() {
         match c {
@@ -187,7 +228,7 @@ fn message(text: &str) -> Value {
             _ => escaped.push(c),
         }
     }
-    json!({"text": escaped})
+    sarif::Message::builder().text(escaped).build()
 }
 
 fn uri(path: &str) -> String {

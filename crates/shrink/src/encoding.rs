@@ -1,80 +1,75 @@
 //! Bytes to text and back, with nothing lost.
 
-#[derive(Clone, Copy)]
-enum Form {
-    Utf8,
-    Utf16 {
-        big_endian: bool,
-    },
-    /// Latin-1, which carries any bytes through unchanged.
-    Bytes,
-}
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-#[derive(Clone, Copy)]
+/// One character for each of the 256 bytes, so it carries any file through unchanged.
+const ANY_BYTES: &encoding_rs::Encoding = WINDOWS_1252;
+
 pub struct Encoding {
     /// The byte-order mark, which every candidate keeps.
-    mark: &'static [u8],
-    form: Form,
+    mark: Vec<u8>,
+    form: &'static encoding_rs::Encoding,
 }
 
 impl Encoding {
     /// One character for each byte.
-    pub fn raw(bytes: &[u8]) -> (Self, String) {
-        let (mark, form) = (&[], Form::Bytes);
-        (Self { mark, form }, latin1(bytes))
+    pub fn raw(bytes: &[u8]) -> Option<(Self, String)> {
+        Self::read(ANY_BYTES, &[], bytes)
     }
 
     /// None for UTF-32 and for damaged UTF-16.
     pub fn decode(bytes: &[u8]) -> Option<(Self, String)> {
-        let (mark, big_endian): (&'static [u8], _) = match bytes {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return None,
-            [0xef, 0xbb, 0xbf, ..] => (&[0xef, 0xbb, 0xbf], None),
-            [0xff, 0xfe, ..] => (&[0xff, 0xfe], Some(false)),
-            [0xfe, 0xff, ..] => (&[0xfe, 0xff], Some(true)),
-            [1..=255, 0, 1..=255, 0, ..] => (&[], Some(false)),
-            [0, 1..=255, 0, 1..=255, ..] => (&[], Some(true)),
-            _ => (&[], None),
+        let marked = encoding_rs::Encoding::for_bom(bytes);
+        let (mark, body) = bytes.split_at(marked.map_or(0, |(_, length)| length));
+        // The library goes by the mark alone, and docs/reduce.md promises more.
+        let form = match (marked, bytes) {
+            (_, [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]) => return None,
+            (Some((form, _)), _) if form != UTF_8 => form,
+            (_, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
+            (_, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
+            _ if str::from_utf8(body).is_ok() => UTF_8,
+            _ => ANY_BYTES,
         };
-        let body = &bytes[mark.len()..];
-        let (form, text) = match (big_endian, str::from_utf8(body)) {
-            (Some(big_endian), _) => (Form::Utf16 { big_endian }, utf16(body, big_endian)?),
-            (None, Ok(text)) => (Form::Utf8, text.to_owned()),
-            (None, Err(_)) => (Form::Bytes, latin1(body)),
-        };
-        Some((Self { mark, form }, text))
+        Self::read(form, mark, body)
+    }
+
+    fn read(
+        form: &'static encoding_rs::Encoding,
+        mark: &[u8],
+        body: &[u8],
+    ) -> Option<(Self, String)> {
+        let text = form.decode_without_bom_handling_and_without_replacement(body)?;
+        let mark = mark.to_vec();
+        Some((Self { mark, form }, text.into_owned()))
     }
 
     /// `text` holds only characters of the decoded input.
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        let mut bytes = self.mark.to_vec();
-        match self.form {
-            Form::Utf8 => bytes.extend_from_slice(text.as_bytes()),
-            Form::Bytes => bytes.extend(text.chars().map(|c| c as u8)),
-            Form::Utf16 { big_endian: true } => {
-                bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
-            }
-            Form::Utf16 { big_endian: false } => {
-                bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
-            }
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let mut bytes = self.mark.clone();
+        // The library reads UTF-16, but does not write it.
+        if self.form == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.form == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend_from_slice(&self.form.encode(text).0);
         }
         bytes
     }
 }
 
-fn latin1(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::Encoding;
 
-fn utf16(bytes: &[u8], big_endian: bool) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks() else {
-        return None;
-    };
-    let unit = if big_endian {
-        u16::from_be_bytes
-    } else {
-        u16::from_le_bytes
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(Result::ok)
-        .collect()
+    #[test]
+    fn every_byte_comes_back() {
+        let all = Vec::from_iter(0..=255);
+        for bytes in [[b"\xef\xbb\xbf", &all[..]].concat(), all] {
+            for read in [Encoding::raw, Encoding::decode] {
+                let (encoding, text) = read(&bytes).unwrap();
+                assert_eq!(encoding.encode(&text), bytes);
+            }
+        }
+    }
 }

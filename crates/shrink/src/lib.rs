@@ -72,10 +72,11 @@ pub fn reduce(job: &Job, watch: &mut dyn FnMut(&Trial)) -> Result<Reduction, Err
     jriffle_process::catch_interrupts();
     let input = files::read(job.input)?;
     let output = files::Output::new(job.output, job.input, input.permissions.clone())?;
-    let (encoding, text) = match job.unit {
+    let decoded = match job.unit {
         Unit::Bytes => Encoding::raw(&input.bytes),
-        _ => Encoding::decode(&input.bytes).ok_or_else(|| Error::Encoding(job.input.into()))?,
+        _ => Encoding::decode(&input.bytes),
     };
+    let (encoding, text) = decoded.ok_or_else(|| Error::Encoding(job.input.into()))?;
     if let Unit::Xml = job.unit {
         outline(job, &text)?;
     }
