@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::output::Format;
 use crate::values::{self, SeedChoice};
 
-pub const FILE: &str = "jriffle.toml";
+const FILE: &str = "jriffle.toml";
 const KEYS: &str = "runs, seed, mode, shard, tests, include, exclude, timeout, jobs, debug, budget, baseline, out, format and command";
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Config {
         match fs::read_to_string(FILE) {
             Ok(text) => Self::parse(text.trim_start_matches('\u{feff}')),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(cause) => Err(Error::ReadConfig(cause)),
+            Err(cause) => Err(Error::ReadConfig { file: FILE, cause }),
         }
     }
 
@@ -58,7 +58,11 @@ impl Config {
             let line = line_at(error.span().map_or(0, |span| span.start));
             let source = text.lines().nth(line - 1).unwrap_or_default().trim();
             let problem = format!("{}, in `{source}`", error.message());
-            Error::Config { line, problem }
+            Error::Config {
+                file: FILE,
+                line,
+                problem,
+            }
         })?;
         let mut entries = Vec::from_iter(table);
         entries.sort_by_key(|(key, _)| key.span().start);
@@ -67,6 +71,7 @@ impl Config {
             config
                 .set(key.get_ref(), &value)
                 .map_err(|problem| Error::Config {
+                    file: FILE,
                     line: line_at(key.span().start),
                     problem: format!("key `{}`: {problem}", key.get_ref()),
                 })?;

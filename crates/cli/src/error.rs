@@ -8,8 +8,6 @@ use anstream::adapter::strip_str;
 use anstyle::AnsiColor;
 use jriffle_report::harmless_lines;
 
-use crate::config;
-
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -22,10 +20,17 @@ pub enum Error {
     Report(#[from] jriffle_report::Error),
     #[error(transparent)]
     Reduce(#[from] jriffle_shrink::Error),
-    #[error("cannot read {file}: {0}", file = config::FILE)]
-    ReadConfig(io::Error),
-    #[error("{file}:{line}: {problem}", file = config::FILE)]
-    Config { line: usize, problem: String },
+    #[error("cannot read {file}: {cause}")]
+    ReadConfig {
+        file: &'static str,
+        cause: io::Error,
+    },
+    #[error("{file}:{line}: {problem}")]
+    Config {
+        file: &'static str,
+        line: usize,
+        problem: String,
+    },
     #[error("cannot tell the current folder: {0}")]
     CurrentFolder(io::Error),
     #[error("--write-baseline needs a file to write")]
@@ -66,7 +71,7 @@ pub fn report(error: Error) -> ExitCode {
             (INTERRUPTED, None)
         }
         Error::Reduce(cause) => (NOT_DONE, cause.help()),
-        Error::ReadConfig(_) => not_done("it must be a readable file, saved as UTF-8"),
+        Error::ReadConfig { .. } => not_done("it must be a readable file, saved as UTF-8"),
         Error::Config { .. } => {
             not_done("each key is a flag of `jriffle test`, as in `runs = 5` or `mode = \"full\"`")
         }

@@ -12,7 +12,7 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Finds Java code that depends on what the JDK never promised
 #[derive(Parser)]
@@ -32,7 +32,10 @@ struct Instrument {
 
 /// The `jriffle` binary.
 pub fn main() -> ExitCode {
-    Jriffle::parse().command.run().unwrap_or_else(error::report)
+    Jriffle::parse()
+        .command
+        .run(Jriffle::command())
+        .unwrap_or_else(error::report)
 }
 
 /// The `instrument` binary.

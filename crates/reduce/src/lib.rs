@@ -11,23 +11,15 @@
 //! ```
 
 mod gaps;
+mod outcome;
 mod search;
 mod selection;
 mod trials;
 
+pub use outcome::Outcome;
 use search::Search;
 pub use selection::Selection;
 use trials::Trials;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    /// The failure is gone.
-    Pass,
-    /// The same failure is still there.
-    Fail,
-    /// The test cannot tell: it hung, or failed in another way.
-    Unresolved,
-}
 
 #[derive(Debug, Clone)]
 pub struct Options {

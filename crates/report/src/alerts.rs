@@ -4,7 +4,7 @@ use jriffle_model::{Finding, Verdict};
 
 use crate::causes::{self, Group};
 use crate::sarif::{Alert, Level, Location, Log, Rule};
-use crate::{Report, harmless, words};
+use crate::{Debugged, Report, harmless, numbers, words};
 
 const CAUSE: &str = "unspecified-order";
 const TEST: &str = "order-dependent-test";
@@ -17,7 +17,13 @@ impl Report {
     }
 }
 
-pub(crate) fn log(report: &Report, findings: &[&Finding]) -> Log {
+impl Debugged<'_> {
+    pub fn sarif(&self) -> Log {
+        log(self.report, &self.findings)
+    }
+}
+
+fn log(report: &Report, findings: &[&Finding]) -> Log {
     let findings = findings.iter().copied();
     let findings = findings.filter(|finding| {
         finding.verdict == Verdict::OrderDependent || !causes::of(finding).is_empty()
@@ -67,7 +73,7 @@ fn of_group(group: &Group) -> Alert {
         lines.extend(words::remarks(finding));
     }
     if let Some(left @ 1..) = group.findings.len().checked_sub(LISTED) {
-        lines.push(format!("... and {}", words::count(left, "more test")));
+        lines.push(format!("... and {}", numbers::count(left, "more test")));
     }
     let related = group.findings.iter().map(|finding| Location {
         message: Some(describe(finding)),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use jriffle_model::{Cause, Finding};
 
-use crate::{harmless, words};
+use crate::{harmless, numbers};
 
 /// The tests that share an API and a site.
 pub(crate) struct Group<'a> {
@@ -72,7 +72,7 @@ impl Group<'_> {
     }
 
     pub fn size(&self) -> String {
-        words::count(self.findings.len(), "test")
+        numbers::count(self.findings.len(), "test")
     }
 
     pub fn accepted(&self) -> bool {

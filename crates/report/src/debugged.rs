@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
-use std::io::{self, Write};
 
 use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId, TestName, Verdict};
 use serde::{Serialize, Serializer};
 
-use crate::sarif::Log;
-use crate::{Report, alerts, causes, harmless, text, words};
+use crate::{Report, causes, harmless, words};
 
 pub(crate) const PASSES: &str = "No test of this name failed in any execution.";
 
@@ -52,14 +50,6 @@ impl Debugged<'_> {
     pub fn has_findings(&self) -> bool {
         let mut findings = self.findings.iter();
         findings.any(|finding| finding.verdict == Verdict::OrderDependent && !finding.accepted)
-    }
-
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        text::write_debugged(out, self)
-    }
-
-    pub fn sarif(&self) -> Log {
-        alerts::log(self.report, &self.findings)
     }
 }
 

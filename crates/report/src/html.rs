@@ -8,7 +8,7 @@ use askama::Template;
 use jriffle_model::{Failure, Finding, Run, TestId, Verdict};
 use serde::Serialize;
 
-use crate::{Outcome, Report, causes, harmless, harmless_lines, words};
+use crate::{Outcome, Report, causes, harmless, harmless_lines, numbers, words};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -104,10 +104,10 @@ fn summary((name, run): (String, &Run)) -> RunSummary {
     let choices = run.receipts.iter().map(|r| u128::from(r.choices)).sum();
     RunSummary {
         name,
-        tests: words::number(run.tests_run as u128),
+        tests: numbers::number(run.tests_run as u128),
         failed: run.failed.len(),
         jvms: run.receipts.len(),
-        choices: words::number(choices),
+        choices: numbers::number(choices),
         seconds: run.seconds,
     }
 }

@@ -1,22 +1,15 @@
 //! The closing summary.
 
 mod group;
+mod style;
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use jriffle_model::{Finding, TestId, Verdict};
 
-use crate::words::{self, harmless};
-use crate::{Debugged, Outcome, Report, causes, debugged};
-
-/// report.html and report.json have what these limits cut.
-const LISTED: usize = 10;
-const MESSAGE_LINES: usize = 6;
-const LINE_CHARS: usize = 400;
-
-const BOLD: Style = Style::new().bold();
-const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+use crate::{Debugged, Outcome, Report, causes, debugged, harmless, numbers, words};
+use style::{BOLD, LISTED, MESSAGE_LINES, WARNING, shortened};
 
 impl Report {
     /// Writes ANSI styles, which `out` drops where they are not wanted.
@@ -54,48 +47,53 @@ impl Report {
     }
 }
 
-pub(crate) fn write_debugged(out: &mut dyn Write, debugged: &Debugged) -> io::Result<()> {
-    let findings = debugged.findings.iter().copied();
-    let (accepted, new): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.accepted);
-    let explained = new.iter().filter(|f| !causes::of(f).is_empty()).count();
-    let mut parts = Vec::new();
-    if explained > 0 {
-        let causes = words::count(causes::groups(new.iter().copied()).len(), "cause");
-        parts.push(format!("{causes} for {}", words::count(explained, "test")));
+impl Debugged<'_> {
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let findings = self.findings.iter().copied();
+        let (accepted, new): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.accepted);
+        let explained = new.iter().filter(|f| !causes::of(f).is_empty()).count();
+        let mut parts = Vec::new();
+        if explained > 0 {
+            let causes = numbers::count(causes::groups(new.iter().copied()).len(), "cause");
+            parts.push(format!(
+                "{causes} for {}",
+                numbers::count(explained, "test")
+            ));
+        }
+        if let left @ 1.. = new.len() - explained + self.passing.len() {
+            parts.push(format!("no cause for {}", numbers::count(left, "test")));
+        }
+        if !accepted.is_empty() {
+            parts.push(format!(
+                "{} in the baseline",
+                numbers::count(accepted.len(), "test")
+            ));
+        }
+        if parts.is_empty() {
+            parts.push("no order-dependent test to debug".to_owned());
+        }
+        let style = match (self.has_findings(), self.report.gap()) {
+            (true, _) => AnsiColor::Red.on_default().bold(),
+            (false, Some(_)) => WARNING,
+            (false, None) => AnsiColor::Green.on_default().bold(),
+        };
+        writeln!(out, "{style}jriffle DEBUG: {}{style:#}", parts.join(", "))?;
+        write_gap(out, self.report)?;
+        write_findings(out, &new)?;
+        for name in &self.passing {
+            writeln!(
+                out,
+                "\n{BOLD}{}{BOLD:#}\n  {}",
+                harmless(name),
+                debugged::PASSES
+            )?;
+        }
+        if !accepted.is_empty() {
+            writeln!(out, "\n{BOLD}In the baseline:{BOLD:#}")?;
+            write_findings(out, &accepted)?;
+        }
+        write_stale(out, self.report)
     }
-    if let left @ 1.. = new.len() - explained + debugged.passing.len() {
-        parts.push(format!("no cause for {}", words::count(left, "test")));
-    }
-    if !accepted.is_empty() {
-        parts.push(format!(
-            "{} in the baseline",
-            words::count(accepted.len(), "test")
-        ));
-    }
-    if parts.is_empty() {
-        parts.push("no order-dependent test to debug".to_owned());
-    }
-    let style = match (debugged.has_findings(), debugged.report.gap()) {
-        (true, _) => AnsiColor::Red.on_default().bold(),
-        (false, Some(_)) => WARNING,
-        (false, None) => AnsiColor::Green.on_default().bold(),
-    };
-    writeln!(out, "{style}jriffle DEBUG: {}{style:#}", parts.join(", "))?;
-    write_gap(out, debugged.report)?;
-    write_findings(out, &new)?;
-    for name in &debugged.passing {
-        writeln!(
-            out,
-            "\n{BOLD}{}{BOLD:#}\n  {}",
-            harmless(name),
-            debugged::PASSES
-        )?;
-    }
-    if !accepted.is_empty() {
-        writeln!(out, "\n{BOLD}In the baseline:{BOLD:#}")?;
-        write_findings(out, &accepted)?;
-    }
-    write_stale(out, debugged.report)
 }
 
 fn write_gap(out: &mut dyn Write, report: &Report) -> io::Result<()> {
@@ -138,7 +136,7 @@ fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         writeln!(out, "  {}", shortened(line))?;
     }
     if let left @ 1.. = lines.count() {
-        writeln!(out, "  ... and {}", words::count(left, "more line"))?;
+        writeln!(out, "  ... and {}", numbers::count(left, "more line"))?;
     }
     if !finding.failure.place.is_empty() {
         writeln!(out, "  at {}", harmless(&finding.failure.place))?;
@@ -165,11 +163,4 @@ fn write_tests(out: &mut dyn Write, title: &str, tests: &[&TestId]) -> io::Resul
         writeln!(out, "  ... and {} more", tests.len() - LISTED)?;
     }
     Ok(())
-}
-
-fn shortened(line: &str) -> String {
-    match line.char_indices().nth(LINE_CHARS) {
-        Some((end, _)) => format!("{}...", &line[..end]),
-        None => line.to_owned(),
-    }
 }

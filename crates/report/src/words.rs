@@ -4,47 +4,10 @@ use std::collections::BTreeSet;
 
 use jriffle_model::{Failure, FailureKind, Finding, Mode};
 
-use crate::{Outcome, Report, causes};
+use crate::numbers::{count, number};
+use crate::{Outcome, Report, causes, harmless, harmless_lines};
 
 pub(crate) const KNOCK_ON: &str = "fails only after an order-dependent test has failed";
-
-/// `text` as one line that cannot move the cursor, set a colour or turn the writing direction.
-pub fn harmless(text: &str) -> String {
-    escape(text, &[])
-}
-
-/// As [`harmless`], but line ends and tabs stay.
-pub fn harmless_lines(text: &str) -> String {
-    escape(&text.replace("\r\n", "\n"), &['\n', '\t'])
-}
-
-fn escape(text: &str, kept: &[char]) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        let separator_or_direction = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let not_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
-        if (c.is_control() || separator_or_direction || not_xml) && !kept.contains(&c) {
-            escaped.extend(c.escape_default());
-        } else {
-            escaped.push(c);
-        }
-    }
-    escaped
-}
-
-pub(crate) fn number(number: u128) -> String {
-    let mut digits = number.to_string();
-    for end in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(end, ',');
-    }
-    digits
-}
-
-/// `1 test`, `1,200 tests`.
-pub(crate) fn count(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", number(count as u128))
-}
 
 pub(crate) fn headline(report: &Report) -> String {
     let new = report.order_dependent(false).count();
@@ -148,13 +111,4 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             .flat_map(|found| found.remark.as_deref().map(harmless)),
     );
     remarks
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn thousands_are_grouped() {
-        let grouped = [0, 999, 1000, 100_000, 1_234_567].map(super::number);
-        assert_eq!(grouped, ["0", "999", "1,000", "100,000", "1,234,567"]);
-    }
 }

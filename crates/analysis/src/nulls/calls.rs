@@ -2,12 +2,12 @@
 
 use jriffle_classlib::Kind;
 
-use super::class::{Access, Member, Shape};
 use super::facts::Facts;
 use super::flow::Flow;
 use super::link::Callee;
-use super::ops::{Use, spell};
-use super::sources::Role;
+use super::member::{Access, CalleeId, Member, Shape};
+use super::ops::{Op, Use, spell};
+use super::sources::{Role, Source, asks_for_size, guards};
 use super::state::{BAD_STACK, Flaw, State, Value};
 use super::summary::{Contract, NullCase};
 
@@ -23,14 +23,19 @@ const BOXES: [&str; 9] = [
     "Short",
 ];
 
+/// A check of one such call says nothing of the next.
+const CONSUMING_VERBS: [&str; 8] = [
+    "read", "poll", "next", "getNext", "take", "pop", "remove", "receive",
+];
+
 /// The arguments of one call.
-pub struct Arguments<'a> {
+struct Arguments<'a> {
     shape: &'a Shape,
-    pub values: &'a [Value],
+    values: &'a [Value],
 }
 
 impl Arguments<'_> {
-    pub fn at(&self, index: usize) -> Value {
+    fn at(&self, index: usize) -> Value {
         self.shape
             .parameters
             .get(index)
@@ -252,5 +257,53 @@ impl Flow<'_> {
                 .program
                 .text(callee.member.selector.0)
                 .ends_with("Value")
+    }
+
+    /// Whether an earlier call on this path has shown that this one gives no null.
+    fn is_settled(&self, index: usize, id: CalleeId, arguments: &Arguments, state: &State) -> bool {
+        let callee = &self.solution.links.callees[id as usize];
+        let this = &self.sources[index];
+        let name = self.solution.program.text(callee.member.selector.0);
+        let repeats = !CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb));
+        let settles = |earlier: &Source| match earlier.role {
+            Role::Call(_) => repeats && earlier.spelling == this.spelling,
+            Role::Guard(guard) => {
+                let is_asked = |value: &Value| value.spelling == earlier.receiver;
+                asks_for_size(self.solution, guard) && arguments.values.iter().any(is_asked)
+                    || earlier.receiver == this.receiver && guards(self.solution, guard, id)
+            }
+            Role::Null => false,
+        };
+        let mut excepted = callee
+            .known
+            .returns_null
+            .iter()
+            .flat_map(|api| &api.except_for);
+        excepted.any(|key| spell(key.as_str()) == arguments.at(0).spelling)
+            || repeats
+                && self.sources[..index]
+                    .iter()
+                    .any(|earlier| self.was_filled_in(earlier, this))
+            || state
+                .facts
+                .sources()
+                .any(|earlier| earlier != index && self.sources.get(earlier).is_some_and(settles))
+    }
+
+    /// `if (find(key) == null) add(key)`, and then `find(key)` again.
+    fn was_filled_in(&self, earlier: &Source, this: &Source) -> bool {
+        let owner = |at: usize| match self.body.ops[at] {
+            Op::Call { member } => Some(self.class.members[usize::from(member)].owner),
+            _ => None,
+        };
+        earlier.spelling == this.spelling
+            && matches!(
+                self.body.ops.get(earlier.op + 1),
+                Some(Op::Test {
+                    jumps_if_true: true,
+                    ..
+                })
+            )
+            && (earlier.op + 1..this.op).any(|at| owner(at) == owner(this.op))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::Use;
+use super::ops::Use;
 use crate::Problem;
 
 #[derive(Debug, Default, Serialize)]

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use jriffle_classlib::{Kind, access};
 
-use super::class::{Class, Shape};
+use super::class::Class;
 use super::facts::{Facts, SOURCES_PER_PASS};
-use super::link::CalleeId;
-use super::ops::{Body, Use};
+use super::member::Shape;
+use super::ops::Body;
 use super::program::MethodId;
-use super::solve::Solution;
+use super::solution::Solution;
 use super::sources::Source;
 use super::state::{BAD_STACK, Flaw, State, Value};
 use super::summary::{Contract, NullCase};
@@ -18,12 +18,6 @@ use super::summary::{Contract, NullCase};
 const MAX_VALUES: usize = 2_000_000;
 const MAX_WORK: usize = 500_000_000;
 const TOO_LARGE: Flaw = "it has too many branches and variables";
-
-pub struct Unchecked {
-    pub op: usize,
-    pub usage: Use,
-    pub passed_to: Option<CalleeId>,
-}
 
 #[derive(Default)]
 pub struct Outcome {

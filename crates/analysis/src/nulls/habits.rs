@@ -6,9 +6,9 @@
 use jriffle_classlib::access;
 use rustc_hash::FxHashMap;
 
+use super::callers::{Call, Callers};
 use super::ops::Op;
-use super::rank::{Call, Callers};
-use super::solve::Solution;
+use super::solution::Solution;
 use super::summary::Subject;
 
 /// From here on, the checks of the callee's other callers count for more than any habit.

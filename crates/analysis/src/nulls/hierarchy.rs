@@ -3,7 +3,7 @@
 use jriffle_classlib::access;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::class::{Member, Selector};
+use super::member::{Member, Selector};
 use super::ops::Name;
 use super::program::{ClassId, MethodId, Program};
 

@@ -5,13 +5,11 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::class::{Access, Member, Shape};
 use super::hierarchy::Hierarchy;
+use super::member::{Access, CalleeId, Member, Shape};
 use super::ops::Name;
 use super::program::{ClassId, MethodId, Program};
 use super::spec::{self, Known};
-
-pub type CalleeId = u32;
 
 const JDK_PACKAGES: [&str; 9] = [
     "[",

@@ -3,7 +3,7 @@
 use jriffle_classlib::{ClassFile, Code, Instruction, Malformed, access};
 use rustc_hash::FxHashMap;
 
-use super::class::{Access, Lambda, Member, Shape};
+use super::member::{Access, Lambda, Member, Shape};
 use super::ops::{Body, EnumSwitch, Handler, Name, Names, Op, Use, spell};
 
 type Result<T> = std::result::Result<T, Malformed>;

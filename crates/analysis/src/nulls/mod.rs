@@ -3,6 +3,7 @@
 //! Classes are lowered to `ops`, calls are linked to their targets, and `flow` is run over each method:
 //! for what it does with its parameters, for when it returns null, and last for its unchecked uses.
 
+mod callers;
 mod calls;
 mod class;
 mod facts;
@@ -12,10 +13,12 @@ mod habits;
 mod hierarchy;
 mod link;
 mod lower;
+mod member;
 mod ops;
 mod program;
 mod rank;
 mod returns;
+mod solution;
 mod solve;
 mod sources;
 mod spec;
@@ -36,7 +39,7 @@ pub fn find(paths: &[PathBuf], packages: &[String]) -> Result<Findings, Error> {
     let hierarchy = hierarchy::Hierarchy::of(&program);
     let links = link::Links::new(&program, &hierarchy);
     findings.missing = links.missing(&program);
-    let (solution, problems) = solve::Solution::solve(&program, &hierarchy, &links);
+    let (solution, problems) = solution::Solution::solve(&program, &hierarchy, &links);
     findings.problems.extend(problems);
     rank::rank(&solution, packages, &mut findings);
     Ok(findings)

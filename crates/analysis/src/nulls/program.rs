@@ -6,8 +6,8 @@ use jriffle_classlib::{Error, visit_classes};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::{Class, Method};
+use super::findings::{Duplicate, Findings};
 use super::ops::{Name, Names};
-use super::{Duplicate, Findings};
 use crate::problem::{Problem, no_classes};
 
 pub type ClassId = usize;

@@ -4,36 +4,17 @@ use jriffle_classlib::access;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::callers::{Call, Callers};
+use super::findings::{Findings, Nullable, Place, Site};
 use super::flow::analyse;
 use super::habits::Habits;
-use super::link::CalleeId;
 use super::program::MethodId;
-use super::solve::Solution;
+use super::solution::Solution;
 use super::sources::{Role, Source};
-use super::summary::{NullCase, Subject};
-use super::{Findings, Nullable, Place, Site};
+use super::summary::Subject;
 
 /// A null from a handler comes only when something else has gone wrong, which tests seldom try.
 const HANDLER_WEIGHT: i64 = 10;
-
-#[derive(Clone, Copy, Default)]
-pub struct Callers {
-    pub checked: usize,
-    pub unchecked: usize,
-}
-
-impl Callers {
-    pub fn add(&mut self, is_unchecked: bool) {
-        self.unchecked += usize::from(is_unchecked);
-        self.checked += usize::from(!is_unchecked);
-    }
-}
-
-pub struct Call {
-    pub source: Source,
-    pub callee: CalleeId,
-    pub case: NullCase,
-}
 
 pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
     let program = solution.program;

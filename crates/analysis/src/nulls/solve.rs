@@ -2,34 +2,17 @@
 //!
 //! Each round reads only the results of the one before, so the number of threads cannot matter.
 
-use jriffle_classlib::{Kind, access};
+use jriffle_classlib::Kind;
 use rayon::prelude::*;
 
-use super::class::{Access, Member};
-use super::facts::Facts;
 use super::flow::{Outcome, analyse};
 use super::hierarchy::Hierarchy;
-use super::link::{Callee, CalleeId, Links};
+use super::link::Links;
+use super::member::CalleeId;
 use super::program::{MethodId, Program};
-use super::state::Flaw;
-use super::summary::{Contract, NullCase, Subject, add_case};
+use super::solution::Solution;
+use super::summary::{Contract, add_case};
 use crate::Problem;
-
-/// Among more, an implementation that returns null is an odd one out, which most callers never meet.
-const MAX_IMPLEMENTATIONS_PER_NULL: usize = 5;
-
-pub struct Solution<'a> {
-    pub program: &'a Program,
-    pub links: &'a Links,
-    hierarchy: &'a Hierarchy<'a>,
-    /// By method.
-    contracts: Vec<Contract>,
-    pub cases: Vec<Vec<NullCase>>,
-    flaws: Vec<Option<Flaw>>,
-    /// By callee.
-    pub callee_contracts: Vec<Contract>,
-    pub callee_cases: Vec<Vec<NullCase>>,
-}
 
 impl<'a> Solution<'a> {
     pub fn solve(
@@ -120,113 +103,8 @@ impl<'a> Solution<'a> {
         changed
     }
 
-    /// The call `id`, for a receiver whose class is known.
-    pub fn exactly(&self, id: CalleeId, member: Member) -> (Contract, Vec<NullCase>) {
-        let (contract, cases) =
-            self.summarise(id, &Callee::new(self.program, self.hierarchy, member));
-        let general = &self.links.callees[id as usize].known;
-        let is_described =
-            general.returns_null.is_some() && !self.program.by_name.contains_key(&member.owner);
-        (
-            contract.with(general.contract),
-            if is_described {
-                self.callee_cases[id as usize].clone()
-            } else {
-                cases
-            },
-        )
-    }
-
-    fn summarise(&self, id: CalleeId, callee: &Callee) -> (Contract, Vec<NullCase>) {
-        let contracts = callee
-            .targets
-            .iter()
-            .map(|&target| self.contracts[target as usize]);
-        let mut contract = contracts
-            .reduce(Contract::or)
-            .filter(|_| callee.lambdas.is_empty())
-            .unwrap_or_default();
-        // A method that only throws, or only gives one answer, is there to be overridden, perhaps outside the input.
-        if callee.member.access == Access::Virtual
-            && !callee.targets.iter().all(|&target| {
-                self.program
-                    .method(target)
-                    .has(access::PRIVATE | access::FINAL)
-            })
-        {
-            let or_less =
-                |facts: Facts, less: Facts| if facts.is_impossible() { less } else { facts };
-            if callee.targets.len() > 1
-                || !self.program.text(callee.member.selector.1).ends_with('V')
-            {
-                contract.on_return = or_less(contract.on_return, Facts::NONE);
-            }
-            contract.if_true = or_less(contract.if_true, contract.on_return);
-            contract.if_false = or_less(contract.if_false, contract.on_return);
-        }
-        let targets = callee.targets.iter();
-        let mut cases = Vec::from_iter(
-            targets
-                .flat_map(|&target| &self.cases[target as usize])
-                .copied(),
-        );
-        // A lambda's parameters are not the interface's.
-        let lambdas = callee.lambdas.iter().flat_map(|&body| {
-            self.cases[body as usize]
-                .iter()
-                .filter(move |case| !self.needs_null_argument(body, case))
-        });
-        cases.extend(lambdas.map(|case| NullCase {
-            needs: Facts::NONE,
-            ..*case
-        }));
-        let (nullable, all) = self.nullable_share(callee);
-        if all > nullable * MAX_IMPLEMENTATIONS_PER_NULL {
-            cases.clear();
-        }
-        if callee.targets.is_empty() && callee.known.returns_null.is_some() {
-            cases.push(NullCase::always(Subject::Api(id), None));
-        }
-        (contract.with(callee.known.contract), cases)
-    }
-
-    /// How many of the implementations may return null, and of how many.
-    pub fn nullable_share(&self, callee: &Callee) -> (usize, usize) {
-        let all = callee.targets.iter().chain(&callee.lambdas);
-        // `Void` has no other value, and nobody uses it.
-        let is_void = |id: MethodId| {
-            self.program
-                .text(self.program.method(id).selector.1)
-                .ends_with(")Ljava/lang/Void;")
-        };
-        let counts =
-            |case: &NullCase| !matches!(case.source, Subject::Method(source) if is_void(source));
-        let nullable = all
-            .clone()
-            .filter(|&&target| self.cases[target as usize].iter().any(counts));
-        (nullable.count(), all.count())
-    }
-
-    pub fn may_give_null(&self, callee: CalleeId) -> bool {
-        !self.callee_cases[callee as usize].is_empty()
-    }
-
     fn returns_reference(&self, id: MethodId) -> bool {
         let shape = self.links.shapes.get(&self.program.method(id).selector.1);
         shape.is_some_and(|shape| shape.result == Some(Kind::Reference))
-    }
-
-    pub fn needs_null_argument(&self, id: MethodId, case: &NullCase) -> bool {
-        let shape = &self.links.shapes[&self.program.method(id).selector.1];
-        let is_reference = |index| shape.takes_reference(index);
-        !case.needs_one_of.is_empty() || case.needs.unset_parameters().any(is_reference)
-    }
-
-    /// A bridge or an accessor, which the compiler wrote and no user knows of.
-    pub fn is_glue(&self, id: MethodId) -> bool {
-        let method = self.program.method(id);
-        method.has(access::BRIDGE)
-            || method.has(access::SYNTHETIC)
-                && self.program.text(method.selector.0).starts_with("access$")
     }
 }

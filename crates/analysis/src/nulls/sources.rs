@@ -1,19 +1,10 @@
 //! The ops of a method that may give null, and the earlier calls that rule that out.
 
-use super::flow::{Flow, Unchecked};
-use super::link::CalleeId;
-use super::ops::{Body, Op, Spelling, spell};
+use super::member::CalleeId;
+use super::ops::{Body, Op, Spelling, Use};
 use super::program::MethodId;
-use super::solve::Solution;
-use super::state::{State, Value};
+use super::solution::Solution;
 use super::summary::NullCase;
-
-use super::calls::Arguments;
-
-/// A check of one such call says nothing of the next.
-const CONSUMING_VERBS: [&str; 8] = [
-    "read", "poll", "next", "getNext", "take", "pop", "remove", "receive",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -21,6 +12,12 @@ pub enum Role {
     Call(CalleeId),
     /// A call such as `hasOwner()`, which settles what `getOwner()` returns. Its fact is that it has been made.
     Guard(CalleeId),
+}
+
+pub struct Unchecked {
+    pub op: usize,
+    pub usage: Use,
+    pub passed_to: Option<CalleeId>,
 }
 
 /// An op that has a fact of its own.
@@ -82,7 +79,7 @@ impl Source {
 }
 
 /// A caller that has asked this of an argument has seen to the empty case, for which many methods return null.
-fn asks_for_size(solution: &Solution, id: CalleeId) -> bool {
+pub fn asks_for_size(solution: &Solution, id: CalleeId) -> bool {
     let member = solution.links.callees[id as usize].member;
     solution
         .program
@@ -92,7 +89,7 @@ fn asks_for_size(solution: &Solution, id: CalleeId) -> bool {
 }
 
 /// Whether the first asks about, or sets, what the second reads.
-fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
+pub fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
     let [first, second] = [first, second].map(|id| &solution.links.callees[id as usize]);
     let text = |name| solution.program.text(name);
     let (name, descriptor) = (text(first.member.selector.0), text(first.member.selector.1));
@@ -107,60 +104,4 @@ fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
         && (asks && first.reads & second.reads != 0
             || first.writes & second.reads != 0
             || ["has", "is", "isSet", "set"].iter().any(names_it))
-}
-
-impl Flow<'_> {
-    /// Whether an earlier call on this path has shown that this one gives no null.
-    pub fn is_settled(
-        &self,
-        index: usize,
-        id: CalleeId,
-        arguments: &Arguments,
-        state: &State,
-    ) -> bool {
-        let callee = &self.solution.links.callees[id as usize];
-        let this = &self.sources[index];
-        let name = self.solution.program.text(callee.member.selector.0);
-        let repeats = !CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb));
-        let settles = |earlier: &Source| match earlier.role {
-            Role::Call(_) => repeats && earlier.spelling == this.spelling,
-            Role::Guard(guard) => {
-                let is_asked = |value: &Value| value.spelling == earlier.receiver;
-                asks_for_size(self.solution, guard) && arguments.values.iter().any(is_asked)
-                    || earlier.receiver == this.receiver && guards(self.solution, guard, id)
-            }
-            Role::Null => false,
-        };
-        let mut excepted = callee
-            .known
-            .returns_null
-            .iter()
-            .flat_map(|api| &api.except_for);
-        excepted.any(|key| spell(key.as_str()) == arguments.at(0).spelling)
-            || repeats
-                && self.sources[..index]
-                    .iter()
-                    .any(|earlier| self.was_filled_in(earlier, this))
-            || state
-                .facts
-                .sources()
-                .any(|earlier| earlier != index && self.sources.get(earlier).is_some_and(settles))
-    }
-
-    /// `if (find(key) == null) add(key)`, and then `find(key)` again.
-    fn was_filled_in(&self, earlier: &Source, this: &Source) -> bool {
-        let owner = |at: usize| match self.body.ops[at] {
-            Op::Call { member } => Some(self.class.members[usize::from(member)].owner),
-            _ => None,
-        };
-        earlier.spelling == this.spelling
-            && matches!(
-                self.body.ops.get(earlier.op + 1),
-                Some(Op::Test {
-                    jumps_if_true: true,
-                    ..
-                })
-            )
-            && (earlier.op + 1..this.op).any(|at| owner(at) == owner(this.op))
-    }
 }

@@ -1,12 +1,11 @@
 //! What each op but a call does to the state.
 
 use super::facts::Facts;
-use super::link::CalleeId;
+use super::flow::Flow;
+use super::member::CalleeId;
 use super::ops::{Op, Use, spell};
-use super::sources::Role;
+use super::sources::{Role, Unchecked};
 use super::state::{Flaw, State, Value};
-
-use super::flow::{Flow, Unchecked};
 
 impl Flow<'_> {
     /// Says whether the next op follows.

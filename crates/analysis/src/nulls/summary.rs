@@ -1,7 +1,7 @@
 //! What a caller needs to know of a method.
 
 use super::facts::Facts;
-use super::link::CalleeId;
+use super::member::CalleeId;
 use super::program::MethodId;
 
 /// What a normal return tells of the arguments.

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::error::Error;
@@ -16,10 +15,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<ExitCode, Error> {
     // Buffered, because the generator panics on a closed pipe.
     let mut script = Vec::new();
-    let mut command = crate::Jriffle::command();
     clap_complete::generate(args.shell, &mut command, "jriffle", &mut script);
     io::stdout().write_all(&script).map_err(Error::Stdout)?;
     Ok(ExitCode::SUCCESS)

@@ -55,13 +55,14 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<ExitCode, Error> {
+    /// `grammar` is that of the whole program.
+    pub fn run(self, grammar: clap::Command) -> Result<ExitCode, Error> {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Test(args) => test::run(args),
             Self::Debug(args) => debug::run(args),
             Self::Report(args) => report::run(args),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions(args) => completions::run(args, grammar),
             Self::Replay(args) => replay::run(args),
             Self::Relaunch(args) => relaunch::run(args),
             Self::JvmArguments(args) => relaunch::jvm_arguments(args),

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use jriffle_model::Cause;
 
-use super::{BOLD, LISTED, shortened};
+use super::style::{BOLD, LISTED, shortened};
 use crate::causes::{self, Group};
-use crate::{harmless, words};
+use crate::{harmless, numbers, words};
 
 const FRAMES: usize = 6;
 const FAILURE_LINES: usize = 3;
@@ -49,7 +49,7 @@ fn stack(cause: &Cause) -> Vec<String> {
     let kept = [position(&cause.site), source];
     let mut lines = Vec::new();
     let mut skipped = 0;
-    let gap = |skipped| (skipped > 0).then(|| format!("... {}", words::count(skipped, "frame")));
+    let gap = |skipped| (skipped > 0).then(|| format!("... {}", numbers::count(skipped, "frame")));
     for (at, frame) in cause.stack.iter().enumerate() {
         if at < FRAMES || kept.contains(&Some(at)) {
             lines.extend(gap(std::mem::take(&mut skipped)));
