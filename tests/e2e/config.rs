@@ -79,6 +79,43 @@ fn flags_have_limits() {
 }
 
 #[test]
+fn only_kinds_that_can_be_varied_are_taken() {
+    let place = Place::empty();
+    for kinds in ["all", "collections", "collections,all"] {
+        place.refuses(
+            &format!("test --vary {kinds}"),
+            "there is no Maven or Gradle build",
+        );
+    }
+    place.refuses(
+        "test --vary collections,timing",
+        "cannot vary `timing`; it can vary collections",
+    );
+    place.refuses("test --vary maps", "`maps` is not a kind");
+    place.write("jriffle.toml", "vary = ['all', 'rerun']");
+    place.refuses(
+        "test",
+        "jriffle.toml:1: key `vary`: this version of jriffle cannot vary `rerun`",
+    );
+}
+
+#[test]
+fn the_file_can_have_the_baseline_written() {
+    let place = Place::with(&sample());
+    place.write("jriffle.toml", "baseline = 'b.txt'\nwrite-baseline = true");
+    place.jriffle("report").succeeds();
+    assert_has(&place.read("b.txt"), "test shop.QueueTest#drains");
+}
+
+#[test]
+fn help_has_each_flags_value_and_default() {
+    let help = Place::empty().jriffle("test --help").succeeds();
+    for part in ["--vary <KINDS>", "[default: reverse once, then stable2]"] {
+        assert_has(&help, part);
+    }
+}
+
+#[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         let script = Place::empty().jriffle("completions").arg(shell).succeeds();

@@ -109,6 +109,10 @@ fn single_module(version: &str, feature: u32) {
 
     build.refuses("jriffleTest -Djriffle.runs=many", "--runs");
     build.refuses(
+        "jriffleTest --vary=timing --nondexSeed=3",
+        "cannot vary `timing`",
+    );
+    build.refuses(
         "jriffleTest -Djriffle.binary=absent",
         "not an executable file",
     );

@@ -13,10 +13,8 @@ use crate::progress::say;
 
 #[derive(clap::Args)]
 pub struct BaselineArgs {
-    /// Accept the findings that this file lists, and fail only on new ones
-    #[arg(long, value_name = "FILE")]
+    #[arg(long)]
     pub baseline: Option<PathBuf>,
-    /// Add the new findings to the --baseline file, and drop its stale entries
     #[arg(long)]
     pub write_baseline: bool,
 }
@@ -48,7 +46,8 @@ pub struct Conclusion {
 
 impl<const SARIF: bool> ConclusionArgs<SARIF> {
     /// Reads the baseline now, so that a mistake in it does not cost a whole run.
-    pub fn prepare(self, config: &Config) -> Result<Conclusion, Error> {
+    pub fn prepare(mut self, config: &Config) -> Result<Conclusion, Error> {
+        self.baseline.write_baseline |= config.write_baseline;
         Ok(Conclusion {
             baseline: self.baseline.read(config.baseline.as_ref())?,
             write_baseline: self.baseline.write_baseline,

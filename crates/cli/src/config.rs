@@ -11,26 +11,29 @@ use jriffle_report::Folder;
 use toml::{Spanned, Value};
 
 use crate::error::Error;
+use crate::options;
 use crate::output::Format;
-use crate::values::{self, SeedChoice};
+use crate::values::{self, Kinds, SeedChoice};
 
 const FILE: &str = "jriffle.toml";
-const KEYS: &str = "runs, seed, mode, shard, tests, include, exclude, timeout, jobs, debug, budget, baseline, out, format and command";
 
 #[derive(Default)]
 pub struct Config {
     pub runs: Option<usize>,
     pub seed: Option<SeedChoice>,
     pub mode: Option<Mode>,
+    pub vary: Vec<Kinds>,
     pub shard: Option<Shard>,
     pub tests: Vec<String>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    pub api_pattern: Option<String>,
     pub timeout: Option<Duration>,
     pub jobs: Option<usize>,
     pub debug: bool,
     pub budget: Option<usize>,
     pub baseline: Option<PathBuf>,
+    pub write_baseline: bool,
     pub out: Option<PathBuf>,
     pub format: Option<Format>,
     pub command: Vec<String>,
@@ -79,25 +82,31 @@ impl Config {
         Ok(config)
     }
 
-    fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
         match key {
             "runs" => self.runs = Some(values::runs(&scalar(value)?)?),
             "seed" => self.seed = Some(values::seed(&scalar(value)?)?),
             "mode" => self.mode = Some(values::parsed(&string(value)?)?),
+            "vary" => self.vary = vec![values::kinds(&strings(value)?.join(","))?],
             "shard" => self.shard = Some(values::shard(&string(value)?)?),
             "tests" => self.tests = strings(value)?,
             "include" => self.include = strings(value)?,
             "exclude" => self.exclude = strings(value)?,
+            "api-pattern" => self.api_pattern = Some(string(value)?),
             "timeout" => self.timeout = Some(values::seconds(&scalar(value)?)?),
             "jobs" => self.jobs = Some(values::jobs(&scalar(value)?)?),
             "debug" => self.debug = boolean(value)?,
             "budget" => self.budget = Some(values::budget(&scalar(value)?)?),
             "baseline" => self.baseline = Some(path(value)?),
+            "write-baseline" => self.write_baseline = boolean(value)?,
             "out" => self.out = Some(path(value)?),
             "format" => self.format = Some(Format::from_str(&string(value)?, false)?),
             "command" if value.is_array() => self.command = strings(value)?,
             "command" => return Err(r#"expected a list, such as ["mvn", "verify"]"#.to_owned()),
-            _ => return Err(format!("no such key; the keys are {KEYS}")),
+            _ => {
+                let keys = Vec::from_iter(options::keys()).join(", ");
+                return Err(format!("no such key; the keys are {keys}"));
+            }
         }
         Ok(())
     }

@@ -4,6 +4,9 @@ mod commands;
 mod conclusion;
 mod config;
 mod error;
+#[cfg(test)]
+mod option_checks;
+mod options;
 mod output;
 mod progress;
 mod project;
@@ -12,7 +15,7 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Finds Java code that depends on what the JDK never promised
 #[derive(Parser)]
@@ -30,12 +33,15 @@ struct Instrument {
     args: commands::instrument::Args,
 }
 
+fn grammar() -> clap::Command {
+    options::describe(Jriffle::command())
+}
+
 /// The `jriffle` binary.
 pub fn main() -> ExitCode {
-    Jriffle::parse()
-        .command
-        .run(Jriffle::command())
-        .unwrap_or_else(error::report)
+    let parsed = Jriffle::from_arg_matches(&grammar().get_matches());
+    let parsed = parsed.unwrap_or_else(|error| error.exit());
+    parsed.command.run(grammar).unwrap_or_else(error::report)
 }
 
 /// The `instrument` binary.

@@ -8,6 +8,7 @@ use jriffle_report::sarif;
 use serde::Serialize;
 
 use crate::error::Error;
+use crate::options;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Format {
@@ -22,8 +23,7 @@ pub const WITH_SARIF: bool = true;
 
 #[derive(clap::Args)]
 pub struct Output<const SARIF: bool = false> {
-    /// How to print the result [default: text]
-    #[arg(long, value_parser = formats(SARIF))]
+    #[arg(long, help = options::help("format").unwrap_or_default(), value_parser = formats(SARIF))]
     format: Option<Format>,
 }
 

@@ -12,26 +12,19 @@ use crate::values;
 
 #[derive(clap::Args)]
 pub struct ProjectArgs {
-    /// Run only these tests: names, with `*` for any text and a leading `!` to exclude
-    #[arg(long, value_name = "FILTER")]
+    #[arg(long)]
     tests: Vec<String>,
-    /// Shuffle only these: names from `jriffle apis`, or class-name prefixes of callers
-    #[arg(long, value_name = "NAMES")]
+    #[arg(long)]
     include: Vec<String>,
-    /// Shuffle only the APIs, or the JDK methods, whose whole name this Java regex matches
-    #[arg(long, value_name = "REGEX")]
+    #[arg(long)]
     api_pattern: Option<String>,
-    /// Leave these unshuffled; names as for --include
-    #[arg(long, value_name = "NAMES")]
+    #[arg(long)]
     exclude: Vec<String>,
-    /// How long one test may take before it counts as hanging [default: from the stock run]
-    #[arg(long, value_name = "SECS", value_parser = values::seconds)]
+    #[arg(long, value_parser = values::seconds)]
     timeout: Option<Duration>,
-    /// Executions to run side by side, up to 1024; the tests must share no port or file [default: 1]
-    #[arg(long, value_name = "N", value_parser = values::jobs)]
+    #[arg(long, value_parser = values::jobs)]
     jobs: Option<usize>,
-    /// The results folder [default: .jriffle]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long)]
     out: Option<PathBuf>,
     /// The command that runs the tests [default: the Maven or Gradle build in this folder]
     #[arg(last = true)]
@@ -62,7 +55,10 @@ impl ProjectArgs {
         let escaped =
             |regex: &String| format!("/{}/", regex.replace('%', "%25").replace(',', "%2C"));
         let mut include = list(&self.include, &config.include);
-        include.extend(self.api_pattern.as_ref().map(escaped));
+        // A printed replay command has its pattern in --include, and that replaces the key.
+        let has_pattern = include.iter().any(|entry| entry.starts_with('/'));
+        let configured = config.api_pattern.as_ref().filter(|_| !has_pattern);
+        include.extend(self.api_pattern.as_ref().or(configured).map(escaped));
         Ok(Project {
             folder: std::env::current_dir().map_err(Error::CurrentFolder)?,
             command,

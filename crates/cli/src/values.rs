@@ -1,10 +1,11 @@
 //! Values that a flag and a key of jriffle.toml both take, checked in one place.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 use std::time::Duration;
 
-use jriffle_model::{Seed, Shard};
+use jriffle_model::{KindName, Seed, Shard};
 use jriffle_report::MAX_RUNS;
 
 const MAX_BUDGET: usize = 100_000;
@@ -34,6 +35,27 @@ pub fn seed(text: &str) -> Result<SeedChoice, String> {
             .map(SeedChoice::Fixed)
             .map_err(|problem| format!("{problem}, or `random`")),
     }
+}
+
+pub type Kinds = BTreeSet<KindName>;
+
+/// `all` is every kind that this version can vary.
+pub fn kinds(list: &str) -> Result<Kinds, String> {
+    let available = KindName::AVAILABLE.map(KindName::name).join(", ");
+    let mut kinds = Kinds::new();
+    for name in list.split(',').map(str::trim) {
+        match KindName::ALL.into_iter().find(|kind| kind.name() == name) {
+            Some(kind) if KindName::AVAILABLE.contains(&kind) => _ = kinds.insert(kind),
+            Some(_) => {
+                return Err(format!(
+                    "this version of jriffle cannot vary `{name}`; it can vary {available}"
+                ));
+            }
+            None if name == "all" => kinds.extend(KindName::AVAILABLE),
+            None => return Err(format!("`{name}` is not a kind; use {available} or all")),
+        }
+    }
+    Ok(kinds)
 }
 
 pub fn runs(text: &str) -> Result<usize, String> {

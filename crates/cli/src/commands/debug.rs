@@ -37,8 +37,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Budget {
-    /// The most launches to spend on debugging one test [default: 100]
-    #[arg(long, value_name = "N", value_parser = values::budget)]
+    #[arg(long, value_parser = values::budget)]
     budget: Option<usize>,
 }
 
@@ -61,6 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         // An execution ID means the same only under the settings that it ran with.
         Some(last) => {
             config.include.clone_from(&last.include);
+            config.api_pattern = None;
             config.exclude.clone_from(&last.exclude);
             if !last.command.is_empty() {
                 config.command.clone_from(&last.command);

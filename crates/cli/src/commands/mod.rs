@@ -56,13 +56,13 @@ pub enum Command {
 
 impl Command {
     /// `grammar` is that of the whole program.
-    pub fn run(self, grammar: clap::Command) -> Result<ExitCode, Error> {
+    pub fn run(self, grammar: fn() -> clap::Command) -> Result<ExitCode, Error> {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Test(args) => test::run(args),
             Self::Debug(args) => debug::run(args),
             Self::Report(args) => report::run(args),
-            Self::Completions(args) => completions::run(args, grammar),
+            Self::Completions(args) => completions::run(args, grammar()),
             Self::Replay(args) => replay::run(args),
             Self::Relaunch(args) => relaunch::run(args),
             Self::JvmArguments(args) => relaunch::jvm_arguments(args),

@@ -27,20 +27,15 @@ pub struct Args {
     id: ExecutionId,
     /// The test or class [default: all]
     test: Option<String>,
-    /// Also run these tests, which TEST needs; their outcome does not count
-    #[arg(long, value_name = "FILTER", requires = "test")]
+    #[arg(long, requires = "test")]
     after: Vec<String>,
-    /// Change only this choice, as `jriffle debug` prints it
-    #[arg(long, value_name = "API@SITE[#CALLS]")]
+    #[arg(long)]
     only: Vec<String>,
-    /// With --only, the seed of the other identity hashes and Set.of orders
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "only")]
+    #[arg(long, default_value_t = 0, requires = "only")]
     others: u32,
-    /// Serve the clock and random reads that `jriffle debug` stored for a flaky test
-    #[arg(long, value_name = "FILE")]
+    #[arg(long)]
     bundle: Option<std::path::PathBuf>,
-    /// Wait for a debugger on this machine's PORT [default: 5005]
-    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "5005", value_parser = clap::value_parser!(u16).range(1..))]
     debugger: Option<u16>,
     #[command(flatten)]
     project: ProjectArgs,

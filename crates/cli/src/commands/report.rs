@@ -19,8 +19,7 @@ use crate::output::WITH_SARIF;
 
 Exit codes: 0 nothing new found, 1 order-dependent tests, 2 the results are incomplete or unreadable.")]
 pub struct Args {
-    /// The folder to write the reports to [default: .jriffle]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long)]
     out: Option<PathBuf>,
     /// The results folder of one run, or of each of its shards [default: the --out folder]
     #[arg(value_name = "RESULTS_DIR")]

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::progress::say;
 use crate::project::ProjectArgs;
 use crate::recorder::record;
-use crate::values::{self, SeedChoice};
+use crate::values::{self, Kinds, SeedChoice};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,19 +27,16 @@ use crate::values::{self, SeedChoice};
 A jriffle.toml in this folder can hold the flags and the command.
 Exit codes: 0 nothing new found, 1 order-dependent tests, 2 the job could not be done.")]
 pub struct Args {
-    /// Shuffled executions after the stock run, up to 100000 [default: 3]
-    #[arg(long, value_name = "N", value_parser = values::runs)]
+    #[arg(long, value_parser = values::runs)]
     runs: Option<usize>,
-    /// A 64-bit integer from which the executions follow, or `random` [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = values::seed)]
+    #[arg(long, allow_negative_numbers = true, value_parser = values::seed)]
     seed: Option<SeedChoice>,
-    /// The mode of every execution [default: reverse once, then stable]
-    #[arg(long, value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| name.parse::<Mode>()))]
+    #[arg(long, hide_possible_values = true, value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| name.parse::<Mode>()))]
     mode: Option<Mode>,
-    /// Run the Kth of N shares of the executions; `jriffle report` merges them
-    #[arg(long, value_name = "K/N", value_parser = values::shard)]
+    #[arg(long, value_parser = values::kinds)]
+    vary: Vec<Kinds>,
+    #[arg(long, value_parser = values::shard)]
     shard: Option<Shard>,
-    /// Go on to find the cause of each finding, as `jriffle debug` does; a baseline with causes implies it
     #[arg(long)]
     debug: bool,
     #[command(flatten)]
@@ -58,12 +55,10 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     if random && shard.is_some_and(|shard| shard.count > 1) {
         return Err(Error::RandomShards);
     }
-    let default = Schedule::default();
-    let schedule = Schedule {
-        runs: args.runs.or(config.runs).unwrap_or(default.runs),
-        seed: seed.map_or(default.seed, SeedChoice::draw),
-        mode: args.mode.or(config.mode),
-    };
+    let mut schedule = Schedule::default();
+    schedule.runs = args.runs.or(config.runs).unwrap_or(schedule.runs);
+    schedule.seed = seed.map_or(schedule.seed, SeedChoice::draw);
+    schedule.mode = args.mode.or(config.mode);
     let conclusion = args.conclusion.prepare(&config)?;
     let debug = args.debug || config.debug || conclusion.needs_causes();
     let mut folder = Folder::open(&args.project.out(&config))?;
@@ -84,5 +79,17 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let results = record(&mut folder, &conclusion, |observer| {
         explore(&exploration, observer)
     })?;
+    let asked = if args.vary.is_empty() {
+        config.vary
+    } else {
+        args.vary
+    };
+    if let Some(kind) = asked
+        .iter()
+        .flatten()
+        .find(|kind| !results.varied.contains(kind))
+    {
+        return Err(Error::Incomplete(format!("{} was not varied", kind.name())));
+    }
     conclusion.finish(results.into(), Some(folder))
 }

@@ -3,28 +3,55 @@ package dev.jriffle.plugin;
 import java.util.Arrays;
 import java.util.List;
 
-/** A flag of the binary that the plugins offer. The binary checks its value and holds its default. */
+/**
+ * A flag of the binary that the plugins offer. The binary checks its value and holds its default.
+ * The constants follow from the table in crates/cli/src/options.rs, whose test prints them when they differ.
+ */
 public enum Option {
-    RUNS("runs", "--runs", "N", "Shuffled executions after the stock run (default 3)", "test"),
-    SEED("seed", "--seed", "N", "A 64-bit integer from which the executions follow, or random (default 1)", "test"),
-    MODE("mode", "--mode", "MODE", "off, reverse, stable or full (default: reverse once, then stable)", "test"),
-    SHARD("shard", "--shard", "K/N", "Run the Kth of N shares of the executions", "test"),
-    DEBUG("debug", "--debug", null, "Go on to find the cause of each finding", "test"),
-    BUDGET("budget", "--budget", "N", "The most launches to spend on debugging one test (default 100)", "test", "debug"),
-    TESTS("tests", "--tests", "FILTER", "Run only these tests: * is any text, and a leading ! excludes", "test", "debug", "replay"),
-    INCLUDE("include", "--include", "NAMES", "Shuffle only these APIs, or callers with these prefixes", "test", "debug", "replay"),
-    EXCLUDE("exclude", "--exclude", "NAMES", "Leave these APIs or callers unshuffled", "test", "debug", "replay"),
-    API_PATTERN("apiPattern", "--api-pattern", "REGEX", "Shuffle only the JDK methods that match", "test", "debug", "replay"),
-    TIMEOUT("timeout", "--timeout", "SECS", "How long one test may take (default: from the stock run)", "test", "debug", "replay"),
-    JOBS("jobs", "--jobs", "N", "Executions to run side by side (default 1)", "test", "debug", "replay"),
-    OUT("out", "--out", "DIR", "The results folder (default .jriffle)", "test", "debug", "replay"),
-    BASELINE("baseline", "--baseline", "FILE", "Accept the findings that this file lists", "test", "debug"),
-    WRITE_BASELINE("writeBaseline", "--write-baseline", null, "Add the new findings to the baseline", "test", "debug"),
-    FORMAT("format", "--format", "FORMAT", "text or json; for debug also sarif (default text)", "test", "debug", "replay"),
-    AFTER("after", "--after", "FILTER", "Also run these tests, which the replayed test needs", "replay"),
-    ONLY("only", "--only", "CHOICES", "Change only these choices, separated by semicolons", "replay"),
-    OTHERS("others", "--others", "N", "With only, the seed of the other identity hashes", "replay"),
-    DEBUGGER("debugger", "--debugger", "PORT", "Wait for a debugger on this port", "replay");
+    RUNS("runs", "--runs", "N", "Shuffled executions after the stock run, up to 100000 [default: 3]",
+            "test"),
+    SEED("seed", "--seed", "N", "A 64-bit integer from which the executions follow, or `random` [default: 1]",
+            "test"),
+    MODE("mode", "--mode", "MODE", "The mode of every execution: off, reverse, stable, full, stable2 or full2 [default: reverse once, then stable2]",
+            "test"),
+    VARY("vary", "--vary", "KINDS", "The kinds of hidden input to vary, separated by commas, or `all` [default: collections]",
+            "test"),
+    SHARD("shard", "--shard", "K/N", "Run the Kth of N shares of the executions; `jriffle report` merges them",
+            "test"),
+    DEBUG("debug", "--debug", null, "Go on to find the cause of each finding; a baseline with causes implies it",
+            "test"),
+    BUDGET("budget", "--budget", "N", "The most launches to spend on debugging one test [default: 100]",
+            "test", "debug"),
+    TESTS("tests", "--tests", "FILTER", "Run only these tests: names, with `*` for any text and a leading `!` to exclude",
+            "test", "debug", "replay"),
+    INCLUDE("include", "--include", "NAMES", "Shuffle only these: names from `jriffle apis`, or class-name prefixes of callers",
+            "test", "debug", "replay"),
+    EXCLUDE("exclude", "--exclude", "NAMES", "Leave these unshuffled; names as for include",
+            "test", "debug", "replay"),
+    API_PATTERN("apiPattern", "--api-pattern", "REGEX", "Shuffle only the APIs, or the JDK methods, whose whole name this Java regex matches",
+            "test", "debug", "replay"),
+    TIMEOUT("timeout", "--timeout", "SECS", "How long one test may take before it counts as hanging [default: from the stock run]",
+            "test", "debug", "replay"),
+    JOBS("jobs", "--jobs", "N", "Executions to run side by side, up to 1024; the tests must share no port or file [default: 1]",
+            "test", "debug", "replay"),
+    OUT("out", "--out", "DIR", "The results folder [default: .jriffle]",
+            "test", "debug", "replay"),
+    BASELINE("baseline", "--baseline", "FILE", "Accept the findings that this file lists, and fail only on new ones",
+            "test", "debug"),
+    WRITE_BASELINE("writeBaseline", "--write-baseline", null, "Add the new findings to the baseline file, and drop its stale entries",
+            "test", "debug"),
+    FORMAT("format", "--format", "FORMAT", "How to print the result [default: text]",
+            "test", "debug", "replay"),
+    AFTER("after", "--after", "FILTER", "Also run these tests, which the replayed test needs; their outcome does not count",
+            "replay"),
+    ONLY("only", "--only", "API@SITE[#CALLS]", "Change only this choice, as `jriffle debug` prints it",
+            "replay"),
+    OTHERS("others", "--others", "N", "With only, the seed of the other identity hashes and Set.of orders",
+            "replay"),
+    BUNDLE("bundle", "--bundle", "FILE", "Serve the clock and random reads that `jriffle debug` stored for a flaky test",
+            "replay"),
+    DEBUGGER("debugger", "--debugger", "PORT", "Wait for a debugger on this machine's PORT [default: 5005]",
+            "replay");
 
     /** The name in a build script. The property is this with {@code jriffle.} in front. */
     public final String key;

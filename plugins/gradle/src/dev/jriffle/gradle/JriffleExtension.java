@@ -18,6 +18,7 @@ public class JriffleExtension {
     private Integer runs;
     private Object seed;
     private String mode;
+    private List<String> vary = new ArrayList<>();
     private String shard;
     private Boolean debug;
     private Integer budget;
@@ -54,13 +55,22 @@ public class JriffleExtension {
         this.seed = seed;
     }
 
-    /** The mode of every execution: off, reverse, stable or full. */
+    /** The mode of every execution: off, reverse, stable, full, stable2 or full2. */
     public String getMode() {
         return mode;
     }
 
     public void setMode(String mode) {
         this.mode = mode;
+    }
+
+    /** The kinds of hidden input to vary, or "all". */
+    public List<String> getVary() {
+        return vary;
+    }
+
+    public void setVary(List<String> vary) {
+        this.vary = new ArrayList<>(vary);
     }
 
     /** K/N, to run the Kth of N shares of the executions. */
@@ -222,6 +232,7 @@ public class JriffleExtension {
         settings.put(Option.RUNS.property(), text(runs));
         settings.put(Option.SEED.property(), text(seed));
         settings.put(Option.MODE.property(), text(mode));
+        settings.put(Option.VARY.property(), text(vary));
         settings.put(Option.SHARD.property(), text(shard));
         settings.put(Option.DEBUG.property(), text(debug));
         settings.put(Option.BUDGET.property(), text(budget));

@@ -5,7 +5,9 @@ import static dev.jriffle.plugin.Option.MODE;
 import static dev.jriffle.plugin.Option.RUNS;
 import static dev.jriffle.plugin.Option.SEED;
 import static dev.jriffle.plugin.Option.SHARD;
+import static dev.jriffle.plugin.Option.VARY;
 
+import java.util.List;
 import org.gradle.api.tasks.options.Option;
 
 /** Runs {@code jriffle test}. */
@@ -25,9 +27,14 @@ public class JriffleTest extends LaunchingTask {
         choose(SEED, value);
     }
 
-    @Option(option = "mode", description = "off, reverse, stable or full.")
+    @Option(option = "mode", description = "off, reverse, stable, full, stable2 or full2.")
     public void setMode(String value) {
         choose(MODE, value);
+    }
+
+    @Option(option = "vary", description = "The kinds of hidden input to vary, or all.")
+    public void setVary(List<String> value) {
+        choose(VARY, String.join(",", value));
     }
 
     @Option(option = "shard", description = "K/N: runs the Kth of N shares of the executions.")
@@ -39,5 +46,20 @@ public class JriffleTest extends LaunchingTask {
     @Option(option = "find-causes", description = "Goes on to find the cause of each finding.")
     public void setDebug(boolean value) {
         choose(DEBUG, String.valueOf(value));
+    }
+
+    @Option(option = "nondexRuns", description = "NonDex's name for --runs.")
+    public void setNondexRuns(String value) {
+        chosen.put("nondexRuns", value);
+    }
+
+    @Option(option = "nondexSeed", description = "NonDex's name for --seed.")
+    public void setNondexSeed(String value) {
+        chosen.put("nondexSeed", value);
+    }
+
+    @Option(option = "nondexMode", description = "NonDex's name for --mode.")
+    public void setNondexMode(String value) {
+        chosen.put("nondexMode", value);
     }
 }

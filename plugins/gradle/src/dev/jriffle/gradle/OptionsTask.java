@@ -80,4 +80,14 @@ public abstract class OptionsTask extends SharedTask {
     public void setFormat(String value) {
         choose(FORMAT, value);
     }
+
+    @Option(option = "nondexFilter", description = "NonDex's name for --api-pattern.")
+    public void setNondexFilter(String value) {
+        chosen.put("nondexFilter", value);
+    }
+
+    @Option(option = "nondexDir", description = "NonDex's name for --out.")
+    public void setNondexDir(String value) {
+        chosen.put("nondexDir", value);
+    }
 }

@@ -16,9 +16,13 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String seed;
 
-    /** The mode of every execution: off, reverse, stable or full. */
+    /** The mode of every execution: off, reverse, stable, full, stable2 or full2. */
     @Parameter
     private String mode;
+
+    /** Comma-separated kinds of hidden input to vary, or all. */
+    @Parameter
+    private String vary;
 
     /** K/N, to run the Kth of N shares of the executions. */
     @Parameter
@@ -72,6 +76,26 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String format;
 
+    /** For replay, the tests that the replayed one needs. */
+    @Parameter
+    private String after;
+
+    /** For replay, the choices to change, separated by semicolons. */
+    @Parameter
+    private String only;
+
+    /** With only, the seed of the other identity hashes. */
+    @Parameter
+    private String others;
+
+    /** For replay, a file of recorded clock and random reads. */
+    @Parameter
+    private String bundle;
+
+    /** For replay, the port on which to wait for a debugger. */
+    @Parameter
+    private String debugger;
+
     // NonDex's elements. Maven before 3.9 drops an undeclared one without a word.
 
     /** NonDex's name for runs. */
@@ -116,6 +140,7 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.RUNS.property(), runs);
         values.put(Option.SEED.property(), seed);
         values.put("ONE".equals(mode) || "FULL".equals(mode) ? "nondexMode" : Option.MODE.property(), mode);
+        values.put(Option.VARY.property(), vary);
         values.put(Option.SHARD.property(), shard);
         values.put(Option.DEBUG.property(), debug);
         values.put(Option.BUDGET.property(), budget);
@@ -129,6 +154,11 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.BASELINE.property(), baseline);
         values.put(Option.WRITE_BASELINE.property(), writeBaseline);
         values.put(Option.FORMAT.property(), format);
+        values.put(Option.AFTER.property(), after);
+        values.put(Option.ONLY.property(), only);
+        values.put(Option.OTHERS.property(), others);
+        values.put(Option.BUNDLE.property(), bundle);
+        values.put(Option.DEBUGGER.property(), debugger);
         values.put("nondexRuns", numRuns);
         values.put("nondexFilter", filter);
         values.put("nondexStart", start);

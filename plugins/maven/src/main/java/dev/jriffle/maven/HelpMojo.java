@@ -27,6 +27,7 @@ public class HelpMojo extends AbstractMojo {
         row("-D" + LaunchingMojo.FAIL_ON_FINDINGS + "=false", "Only warn of order-dependent tests");
         row("-D" + LaunchingMojo.SKIP, "Do nothing");
         row("-D" + Binary.PROPERTY + "=FILE", "Use this jriffle binary");
+        System.out.println("  Semicolons separate the choices of " + Option.ONLY.property() + ".");
         heading("NonDex's properties");
         System.out.println("  nondexSeed, nondexRuns, nondexMode, nondexFilter and nondexDir are aliases.");
     }
@@ -36,6 +37,6 @@ public class HelpMojo extends AbstractMojo {
     }
 
     private static void row(String name, String description) {
-        System.out.printf("  %-32s%s%n", name, description);
+        System.out.printf("  %-33s%s%n", name, description);
     }
 }
