@@ -1,10 +1,12 @@
 //! `jriffle report` on stored and generated results.
 
+mod accounting;
 mod baseline;
 mod causes;
 mod folder;
 mod formats;
 mod page;
+mod rows;
 mod sarif;
 mod shards;
 

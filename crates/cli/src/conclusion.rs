@@ -79,7 +79,10 @@ impl Conclusion {
         match report.outcome() {
             Outcome::NothingNew => Ok(ExitCode::SUCCESS),
             Outcome::Findings => Ok(ExitCode::FAILURE),
-            Outcome::Incomplete => Err(Error::Incomplete(report.gap().unwrap_or_default())),
+            Outcome::Incomplete => Err(match report.gap() {
+                Some(gap) => Error::Incomplete(gap),
+                None => Error::Unjudged(report.results.unjudged.len()),
+            }),
         }
     }
 

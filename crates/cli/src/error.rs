@@ -43,6 +43,8 @@ pub enum Error {
     RandomShards,
     #[error("the results are incomplete: {0}")]
     Incomplete(String),
+    #[error("{0} of the tests could not be run or judged")]
+    Unjudged(usize),
     #[error("cannot write to stdout: {0}")]
     Stdout(io::Error),
     #[error("cannot write the demo program to a temporary folder: {0}")]
@@ -83,6 +85,9 @@ pub fn report(error: Error) -> ExitCode {
         Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),
         Error::Incomplete(_) => {
             not_done("let `jriffle test` run to its end, and give `jriffle report` every shard")
+        }
+        Error::Unjudged(_) => {
+            not_done("remove what the reason names, or leave the test out with --tests '!NAME'")
         }
         Error::Runner(cause @ jriffle_runner::Error::Interrupted) => (INTERRUPTED, cause.help()),
         Error::Classes(_) => (

@@ -100,18 +100,46 @@ pub fn parsed<T: FromStr<Err: ToString>>(text: &str) -> Result<T, String> {
 /// Splits each list at its commas, except those in the `[...]` of a test's name.
 pub fn split(lists: &[String]) -> Vec<String> {
     let items = lists.iter().flat_map(|list| {
-        let mut depth = 0_usize;
-        list.split(move |c| {
+        let (mut depth, mut row_end) = (0_usize, 0);
+        let commas = list.char_indices().filter(move |&(at, c)| {
             match c {
-                '[' => depth += 1,
+                _ if at < row_end => return false,
+                '[' => match row_length(&list[at..]).filter(|_| depth == 0) {
+                    Some(length) => row_end = at + length,
+                    None => depth += 1,
+                },
                 ']' => depth = depth.saturating_sub(1),
                 _ => {}
             }
             c == ',' && depth == 0
-        })
+        });
+        let mut start = 0;
+        let ends = commas.map(|(at, _)| at).chain([list.len()]);
+        ends.map(move |end| &list[std::mem::replace(&mut start, end + 1)..end])
     });
     let items = items.map(str::trim).filter(|item| !item.is_empty());
     items.map(str::to_owned).collect()
+}
+
+/// The length of the `["..."]` that `text` starts with. A row may hold `"]` too, so it ends
+/// at the last one, or at one that a comma and another test's row follow.
+fn row_length(text: &str) -> Option<usize> {
+    let row = text.strip_prefix("[\"")?;
+    let mut rests = row
+        .match_indices("\"]")
+        .map(|(at, end)| &row[at + end.len()..]);
+    let is_next_name = |name: &str| {
+        name.trim_start().starts_with(',')
+            && !name.contains("\"]")
+            && name.ends_with(|c: char| c.is_alphanumeric() || "_$*".contains(c))
+    };
+    let rest = rests.find(|rest| {
+        !rest.contains("\"]")
+            || rest
+                .split_once("[\"")
+                .is_some_and(|(name, _)| is_next_name(name))
+    })?;
+    Some(text.len() - rest.len())
 }
 
 #[cfg(test)]
@@ -120,5 +148,22 @@ mod tests {
     fn commas_in_an_invocation_do_not_split() {
         let items = super::split(&["A#b[1, [2,3]], C,".into(), "D".into()]);
         assert_eq!(items, ["A#b[1, [2,3]]", "C", "D"]);
+    }
+
+    #[test]
+    fn a_row_is_never_split() {
+        for row in [
+            "a, b",
+            "], x",
+            "[",
+            r#"["a"], ["b"]"#,
+            r#"x"], y"#,
+            " #é\"",
+            "",
+        ] {
+            let name = format!("A#b[\"{row}\"]");
+            let items = super::split(&[format!("{name},C, {name},D")]);
+            assert_eq!(items, [&name, "C", &name, "D"]);
+        }
     }
 }

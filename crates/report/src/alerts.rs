@@ -1,10 +1,10 @@
 //! Findings as SARIF: one result for each cause, and one for each test that has none.
 
-use jriffle_model::{Finding, Verdict};
+use jriffle_model::{Finding, TestRemark, Verdict};
 
 use crate::causes::{self, Group};
 use crate::sarif::{Alert, Level, Location, Log, Rule};
-use crate::{Debugged, Report, harmless, numbers, words};
+use crate::{Debugged, Report, harmless, identity, numbers, words};
 
 const CAUSE: &str = "unspecified-order";
 const TEST: &str = "order-dependent-test";
@@ -13,17 +13,21 @@ const LISTED: usize = 10;
 
 impl Report {
     pub fn sarif(&self) -> Log {
-        log(self, &Vec::from_iter(&self.results.tests))
+        log(
+            self,
+            &Vec::from_iter(&self.results.tests),
+            &self.results.unjudged,
+        )
     }
 }
 
 impl Debugged<'_> {
     pub fn sarif(&self) -> Log {
-        log(self.report, &self.findings)
+        log(self.report, &self.findings, &self.unjudged)
     }
 }
 
-fn log(report: &Report, findings: &[&Finding]) -> Log {
+fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
     let findings = findings.iter().copied();
     let findings = findings.filter(|finding| {
         finding.verdict == Verdict::OrderDependent || !causes::of(finding).is_empty()
@@ -51,8 +55,17 @@ fn log(report: &Report, findings: &[&Finding]) -> Log {
         results: (groups.iter().map(of_group))
             .chain(unexplained.map(of_test))
             .collect(),
-        gap: report.gap(),
+        gap: gap(report, unjudged),
     }
+}
+
+/// An unjudged test is no result: it has no place in the source, and nothing is known against it.
+fn gap(report: &Report, unjudged: &[TestRemark]) -> Option<String> {
+    let unjudged = unjudged.iter();
+    let unjudged = unjudged.map(|it| harmless(&format!("{} is unjudged: {}", it.test, it.reason)));
+    let lines = report.gap().into_iter().chain(unjudged);
+    let lines = Vec::from_iter(lines.chain(words::awaiting_cause(report)));
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 fn of_group(group: &Group) -> Alert {
@@ -69,7 +82,7 @@ fn of_group(group: &Group) -> Alert {
     }
     lines.extend(causes::replay(group.example).map(|replay| format!("replay: {replay}")));
     for finding in group.findings.iter().take(LISTED) {
-        lines.push(format!("test: {}", harmless(&finding.test.to_string())));
+        lines.push(format!("test: {}", words::label(finding)));
         lines.extend(words::remarks(finding));
     }
     if let Some(left @ 1..) = group.findings.len().checked_sub(LISTED) {
@@ -102,13 +115,13 @@ fn of_test(finding: &Finding) -> Alert {
         location: Location::at(finding.source.as_ref(), &finding.test.to_string()),
         related: Vec::new(),
         stack: Vec::new(),
-        fingerprint: finding.test.to_string(),
+        fingerprint: identity::of(finding).to_string(),
         accepted: finding.accepted,
     }
 }
 
 fn describe(finding: &Finding) -> String {
-    let name = harmless(&finding.test.to_string());
+    let name = words::label(finding);
     let mut lines = vec![
         format!("{name} fails when shuffled."),
         words::message(&finding.failure),

@@ -1,15 +1,18 @@
 //! The file of accepted findings: one `KIND SUBJECT` to a line.
 
+mod entry;
 mod nulls;
+mod stale;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use jriffle_model::{Cause, Finding, TestId, TestName, Verdict};
+use jriffle_model::{Finding, Verdict};
 
 use crate::store::replace;
-use crate::{Error, Report, causes, harmless};
+use crate::{Error, Report, causes};
+use entry::Entry;
 
 const VERSION: u64 = 1;
 const NEW_FILE: &str = "\
@@ -17,48 +20,6 @@ const NEW_FILE: &str = "\
 # Edit freely: --write-baseline keeps your comments.
 version 1
 ";
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Entry {
-    /// `API at METHOD`.
-    Cause(String),
-    /// `CALLEE in CALLER`.
-    Null(String),
-    /// A test, spelled as in the summary.
-    Test(String),
-}
-
-impl Entry {
-    fn test(module: &str, name: &str) -> Self {
-        let test = TestId {
-            module: module.to_owned(),
-            name: TestName(name.to_owned()),
-        };
-        Self::Test(spelled(&test.to_string()))
-    }
-
-    fn cause(cause: &Cause) -> Self {
-        Self::cause_at(&spelled(&cause.api), &spelled(&cause.site))
-    }
-
-    fn cause_at(api: &str, site: &str) -> Self {
-        let method = causes::without_line(site.trim());
-        Self::Cause(format!("{} at {}", api.trim(), method.trim()))
-    }
-
-    /// An entry for a method accepts each of its invocations.
-    fn accepting(test: &TestId) -> [Self; 2] {
-        [&test.name.0, test.name.method()].map(|name| Self::test(&test.module, name))
-    }
-
-    fn line(&self) -> String {
-        match self {
-            Self::Cause(subject) => format!("cause {subject}"),
-            Self::Null(subject) => format!("null {subject}"),
-            Self::Test(subject) => format!("test {subject}"),
-        }
-    }
-}
 
 /// Lines are kept as they were typed, so that writing changes only what it must.
 struct Line {
@@ -133,7 +94,7 @@ impl Baseline {
                 }
                 _ if !versioned => return Err(wrong("`version 1` must come first".to_owned())),
                 ("test", "") => return Err(wrong("`test` needs a name after it".to_owned())),
-                ("test", subject) => Some(Entry::Test(subject.to_owned())),
+                ("test", subject) => Some(Entry::Test(subject.replace(" #", " \\#"))),
                 ("cause", subject) => match subject.split_once(" at ") {
                     Some((api, site)) => Some(Entry::cause_at(api, site)),
                     None => return Err(wrong("`cause` needs `API at METHOD` after it".to_owned())),
@@ -180,8 +141,7 @@ impl Baseline {
     pub fn apply(&self, report: &mut Report) {
         let entries: HashSet<_> = self.entries().collect();
         for finding in &mut report.results.tests {
-            let accepting = Entry::accepting(&finding.test);
-            let by_name = accepting.iter().any(|entry| entries.contains(entry));
+            let by_name = Entry::accepting_finding(finding).any(|entry| entries.contains(&entry));
             let causes = causes::of(finding);
             let by_cause = !causes.is_empty()
                 && causes
@@ -189,42 +149,17 @@ impl Baseline {
                     .all(|cause| entries.contains(&Entry::cause(cause)));
             finding.accepted = finding.verdict == Verdict::OrderDependent && (by_name || by_cause);
         }
-        report.stale_baseline = self.stale(report).map(Entry::line).collect();
+        report.stale_baseline = self.stale(report).into_iter().map(Entry::line).collect();
     }
 
-    /// Only a whole run that could have seen the test fail says that it no longer does.
-    fn stale<'a>(&'a self, report: &Report) -> impl Iterator<Item = &'a Entry> + use<'a> {
-        let results = &report.results;
-        let whole = results.shard.is_none() && report.gap().is_none();
-        let unproven: HashSet<_> = (results.tests.iter().map(|finding| &finding.test))
-            .chain(&results.knock_on)
-            .chain(&results.stock.not_run)
-            .flat_map(Entry::accepting)
-            .chain(results.tests.iter().flat_map(causes::of).map(Entry::cause))
-            .collect();
-        // Any cause may be behind a finding that has none yet.
-        let mut findings = report.with_verdict(Verdict::OrderDependent);
-        let explained = findings.all(|finding| !causes::of(finding).is_empty());
-        let selected = (whole && !results.filter.is_empty()).then(|| {
-            let tests = results.suite.iter();
-            let classes = tests
-                .clone()
-                .map(|t| Entry::test(&t.module, t.name.class()));
-            HashSet::<_>::from_iter(tests.flat_map(Entry::accepting).chain(classes))
-        });
-        self.entries().filter(move |entry| {
-            whole
-                && !matches!(entry, Entry::Null(_))
-                && (explained || matches!(entry, Entry::Test(_)))
-                && !unproven.contains(entry)
-                && selected.as_ref().is_none_or(|tests| tests.contains(entry))
-        })
+    fn stale(&self, report: &Report) -> Vec<&Entry> {
+        stale::among(self.entries(), report)
     }
 
     /// Adds the new findings, drops the stale entries, and writes the file.
     pub fn update(&mut self, report: &mut Report) -> Result<(), Error> {
         self.apply(report);
-        let stale: HashSet<_> = self.stale(report).cloned().collect();
+        let stale: HashSet<_> = self.stale(report).into_iter().cloned().collect();
         self.rewrite(&stale, new_entries(report))?;
         self.apply(report);
         Ok(())
@@ -287,21 +222,25 @@ fn new_entries(report: &Report) -> Vec<Entry> {
                     .iter()
                     .any(|c| !shared.contains_key(&Entry::cause(c)))
         })
-        .map(|finding| Entry::test(&finding.test.module, &finding.test.name.0))
+        .map(Entry::finding)
         .collect();
     entries.extend(shared.into_keys());
     entries.sort();
+    entries.dedup();
     entries
 }
 
-fn spelled(text: &str) -> String {
-    // A space before `#` would start a comment.
-    harmless(text).replace(" #", " \\#").trim().to_owned()
-}
-
-/// A `#` inside a word belongs to a test's name.
+/// A `#` inside a word, or inside the `["..."]` of a row, belongs to a test's name.
 fn without_comment(line: &str) -> &str {
-    let starts_word = |at: &usize| *at == 0 || line[..*at].ends_with([' ', '\t']);
-    let comment = line.match_indices('#').map(|(at, _)| at).find(starts_word);
+    let starts_comment = |at: &usize| {
+        let (before, after) = line.split_at(*at);
+        let row = before.split_once("[\"").map(|(_, row)| row);
+        let in_row = row.is_some_and(|row| !row.contains("\"]") && after.contains("\"]"));
+        !in_row && (before.is_empty() || before.ends_with([' ', '\t']))
+    };
+    let comment = line
+        .match_indices('#')
+        .map(|(at, _)| at)
+        .find(starts_comment);
     &line[..comment.unwrap_or(line.len())]
 }

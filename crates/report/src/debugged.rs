@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
-use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId, TestName, Verdict};
+use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId, TestName, TestRemark, Verdict};
 use serde::{Serialize, Serializer};
 
 use crate::{Report, causes, harmless, words};
@@ -14,14 +14,18 @@ pub(crate) const PASSES: &str = "No test of this name failed in any execution.";
 pub struct Debugged<'a> {
     pub report: &'a Report,
     pub findings: Vec<&'a Finding>,
-    /// Names that were asked for, and that no finding has.
+    /// Names that were asked for, and that no finding or unjudged test has.
     pub passing: Vec<String>,
+    pub unjudged: Vec<TestRemark>,
 }
 
 #[derive(Serialize)]
 struct Document<'a> {
     tests: Vec<Test<'a>>,
     groups: Vec<Group<'a>>,
+    unjudged: &'a [TestRemark],
+    awaiting_cause: usize,
+    launches: usize,
     stale_baseline: &'a [String],
 }
 
@@ -29,6 +33,10 @@ struct Document<'a> {
 struct Test<'a> {
     #[serde(flatten)]
     test: TestId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    display_name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<&'a str>,
     verdict: Option<Verdict>,
     id: Option<ExecutionId>,
     needs: &'a [TestName],
@@ -57,6 +65,8 @@ impl Serialize for Debugged<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let failing = self.findings.iter().map(|finding| Test {
             test: finding.test.clone(),
+            display_name: finding.display_name.as_deref(),
+            row: finding.row.as_deref(),
             verdict: Some(finding.verdict),
             id: finding.id,
             needs: &finding.needs,
@@ -68,6 +78,8 @@ impl Serialize for Debugged<'_> {
                 module: String::new(),
                 name: TestName(name.clone()),
             },
+            display_name: None,
+            row: None,
             verdict: None,
             id: None,
             needs: &[],
@@ -87,6 +99,9 @@ impl Serialize for Debugged<'_> {
         Document {
             tests: failing.chain(passing).collect(),
             groups: groups.collect(),
+            unjudged: &self.unjudged,
+            awaiting_cause: self.report.results.awaiting_cause,
+            launches: self.report.results.launches,
             stale_baseline: &self.report.stale_baseline,
         }
         .serialize(serializer)

@@ -65,7 +65,7 @@ impl Error {
             Self::NotShard(_) => "name only folders that `jriffle test --shard K/N` wrote",
             Self::DuplicateShard { .. } => "name each shard once",
             Self::DifferentRuns { .. } => {
-                "run every shard on the same commit, with the same flags apart from K in --shard K/N"
+                "run every shard on the same commit, with the same jriffle and the same flags apart from K in --shard K/N"
             }
             Self::NoBaseline(_) => "add --write-baseline to create it",
             Self::Baseline { .. } => {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::iter;
 
 use askama::Template;
-use jriffle_model::{Failure, Finding, Run, TestId, Verdict};
+use jriffle_model::{Failure, Finding, Run, TestId, TestRemark, Verdict};
 use serde::Serialize;
 
 use crate::{Outcome, Report, causes, harmless, harmless_lines, numbers, words};
@@ -17,6 +17,8 @@ struct Page<'a> {
     tone: &'static str,
     runs: Vec<RunSummary>,
     groups: Vec<causes::Group<'a>>,
+    /// Tests with reasons, under their titles.
+    remarks: [(&'static str, &'a [TestRemark]); 2],
     /// JSON that is safe inside a script element.
     grid: String,
 }
@@ -30,7 +32,7 @@ struct RunSummary {
     seconds: f64,
 }
 
-/// Tests and failures are named by their positions in these lists.
+/// Tests, failures and reasons are named by their positions in these lists.
 #[derive(Default, Serialize)]
 struct Grid {
     /// Those that need a look come first.
@@ -39,17 +41,21 @@ struct Grid {
     remarkable: Vec<Row>,
     columns: Vec<Column>,
     failures: Vec<Details>,
+    /// Why tests did not run.
+    reasons: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 enum Group {
     OrderDependent,
+    Unjudged,
     Accepted,
     Flaky,
     AlreadyFailing,
     KnockOn,
     Undecided,
+    LeftOut,
 }
 
 #[derive(Serialize)]
@@ -69,7 +75,7 @@ struct Row {
 struct Column {
     name: String,
     failed: BTreeMap<usize, usize>,
-    not_run: Vec<usize>,
+    not_run: BTreeMap<usize, Option<usize>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -79,6 +85,7 @@ struct Details {
 }
 
 pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let left_out = report.left_out();
     let page = Page {
         report,
         tone: match report.outcome() {
@@ -88,8 +95,12 @@ pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         },
         runs: runs(report).map(summary).collect(),
         groups: causes::groups(&report.results.tests),
+        remarks: [
+            (words::UNJUDGED, &report.results.unjudged),
+            (words::LEFT_OUT, &left_out),
+        ],
         // In JSON a `<` can only be inside a string, where this means the same.
-        grid: serde_json::to_string(&grid(report))?.replace('<', "\\u003c"),
+        grid: serde_json::to_string(&grid(report, &left_out))?.replace('<', "\\u003c"),
     };
     page.write_into(out)
 }
@@ -112,12 +123,16 @@ fn summary((name, run): (String, &Run)) -> RunSummary {
     }
 }
 
-/// Every test that failed anywhere, the most urgent first.
-fn remarkable(report: &Report) -> Vec<(&TestId, (Group, Option<&Finding>))> {
+/// Every test that did not pass everywhere, the most urgent first.
+fn remarkable<'a>(
+    report: &'a Report,
+    left_out: &'a [TestRemark],
+) -> Vec<(&'a TestId, (Group, Option<&'a Finding>))> {
     let results = &report.results;
     let failed = runs(report).flat_map(|(_, run)| &run.failed);
     let mut groups = BTreeMap::new();
     groups.extend(failed.map(|failed| (&failed.test, (Group::Undecided, None))));
+    groups.extend(left_out.iter().map(|it| (&it.test, (Group::LeftOut, None))));
     groups.extend(results.knock_on.iter().map(|t| (t, (Group::KnockOn, None))));
     for finding in &results.tests {
         let group = match finding.verdict {
@@ -128,14 +143,20 @@ fn remarkable(report: &Report) -> Vec<(&TestId, (Group, Option<&Finding>))> {
         };
         groups.insert(&finding.test, (group, Some(finding)));
     }
+    for remark in &results.unjudged {
+        let (group, _) = groups
+            .entry(&remark.test)
+            .or_insert((Group::Unjudged, None));
+        *group = Group::Unjudged.min(*group);
+    }
     let mut groups = Vec::from_iter(groups);
     groups.sort_by_key(|(_, (group, _))| *group);
     groups
 }
 
-fn grid(report: &Report) -> Grid {
+fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
     let suite = &report.results.suite;
-    let remarkable = remarkable(report);
+    let remarkable = remarkable(report, left_out);
     let mut grid = Grid::default();
 
     let mut rows = HashMap::new();
@@ -158,14 +179,18 @@ fn grid(report: &Report) -> Grid {
         })
     };
     let suite = HashSet::<_>::from_iter(suite);
+    let remarked = left_out.iter().chain(&report.results.unjudged);
+    let remarked = HashMap::<_, _>::from_iter(remarked.map(|it| (&it.test, &it.reason)));
     for (test, (group, finding)) in remarkable {
+        let mut remarks = match group {
+            Group::KnockOn => vec![format!("Not blamed: it {}.", words::KNOCK_ON)],
+            _ => finding.map(words::remarks).unwrap_or_default(),
+        };
+        remarks.extend(remarked.get(test).map(|reason| harmless(reason)));
         grid.remarkable.push(Row {
             group,
-            display_name: finding.and_then(|f| f.display_name.as_deref().map(harmless)),
-            remarks: match group {
-                Group::KnockOn => vec![format!("Not blamed: it {}.", words::KNOCK_ON)],
-                _ => finding.map(words::remarks).unwrap_or_default(),
-            },
+            display_name: finding.and_then(words::alias),
+            remarks,
             causes: finding
                 .into_iter()
                 .flat_map(causes::of)
@@ -177,15 +202,26 @@ fn grid(report: &Report) -> Grid {
             in_suite: suite.contains(test) || test.name.is_class(),
         });
     }
+    let mut reasons = HashMap::new();
     for (name, run) in runs(report) {
         let failed = run.failed.iter();
-        let not_run = run.not_run.iter();
+        let not_run = run.not_run.iter().map(|test| (test, None));
+        let explained = run.why_not_run.iter().map(|remark| {
+            let reason = reasons.entry(&remark.reason).or_insert_with(|| {
+                grid.reasons.push(harmless(&remark.reason));
+                grid.reasons.len() - 1
+            });
+            (&remark.test, Some(*reason))
+        });
+        let not_run = not_run.chain(explained);
         grid.columns.push(Column {
             name,
             failed: failed
                 .map(|f| (rows[&f.test], position(&f.failure)))
                 .collect(),
-            not_run: not_run.filter_map(|test| rows.get(test).copied()).collect(),
+            not_run: not_run
+                .filter_map(|(test, reason)| Some((*rows.get(test)?, reason)))
+                .collect(),
         });
     }
     grid

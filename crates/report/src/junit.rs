@@ -1,6 +1,6 @@
 //! `junit.xml`. It has a failure or an error exactly when the exit code is not 0.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use jriffle_model::{Finding, TestId, Verdict};
@@ -10,19 +10,37 @@ use crate::{Report, harmless, harmless_lines, words};
 
 pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let results = &report.results;
-    let mut tests: BTreeMap<_, _> = results.suite.iter().map(|test| (test, None)).collect();
-    tests.extend(results.tests.iter().map(|f| (&f.test, Some(f))));
-    let knock_on = HashSet::<_>::from_iter(&results.knock_on);
     let gap = report.gap();
+    let left_out = report.left_out();
+
+    // From the least to say about a test to the most, as each replaces the one before.
+    let mut tests = BTreeMap::new();
+    tests.extend(results.suite.iter().map(|test| match gap {
+        Some(_) => (test, skipped("no verdict: the results are incomplete")),
+        None => (test, TestCaseStatus::success()),
+    }));
+    tests.extend(left_out.iter().map(|it| (&it.test, skipped(&it.reason))));
+    tests.extend(
+        results
+            .knock_on
+            .iter()
+            .map(|test| (test, skipped(words::KNOCK_ON))),
+    );
+    tests.extend(results.tests.iter().map(|it| (&it.test, status(it))));
+    tests.extend(
+        results
+            .unjudged
+            .iter()
+            .map(|it| (&it.test, unjudged(&it.reason))),
+    );
+    tests.extend(
+        report
+            .order_dependent(false)
+            .map(|it| (&it.test, failed(it))),
+    );
 
     let mut suites = BTreeMap::new();
-    for (test, finding) in tests {
-        let status = match finding {
-            Some(finding) => status(finding),
-            None if knock_on.contains(test) => skipped(words::KNOCK_ON),
-            None if gap.is_some() => skipped("no verdict: the results are incomplete"),
-            None => TestCaseStatus::success(),
-        };
+    for (test, status) in tests {
         let suite = suites.entry(&test.module).or_insert_with(|| {
             TestSuite::new(format!("jriffle {}", harmless(&test.module)).trim_end())
         });
@@ -30,14 +48,18 @@ pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut document = quick_junit::Report::new("jriffle");
     document.add_test_suites(suites.into_values());
-    if let Some(gap) = gap {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(gap);
-        let mut case = TestCase::new("the results are complete", status);
+    let mut run = TestSuite::new("jriffle run");
+    let about_run = [
+        gap.map(|gap| ("the results are complete", error(&gap))),
+        words::awaiting_cause(report).map(|note| ("debugging has ended", skipped(&note))),
+    ];
+    for (name, status) in about_run.into_iter().flatten() {
+        let mut case = TestCase::new(name, status);
         case.set_classname("jriffle");
-        let mut suite = TestSuite::new("jriffle run");
-        suite.add_test_case(case);
-        document.add_test_suite(suite);
+        run.add_test_case(case);
+    }
+    if run.tests > 0 {
+        document.add_test_suite(run);
     }
     document.serialize(out).map_err(io::Error::other)
 }
@@ -62,7 +84,8 @@ fn status(finding: &Finding) -> TestCaseStatus {
 }
 
 fn failed(finding: &Finding) -> TestCaseStatus {
-    let mut description = words::remarks(finding);
+    let mut description = Vec::from_iter(words::alias(finding));
+    description.extend(words::remarks(finding));
     let replay = finding.replay.iter();
     description.extend(replay.map(|replay| format!("replay: {}", harmless(replay))));
     description.push(harmless_lines(&finding.failure.trace));
@@ -77,6 +100,18 @@ fn failed(finding: &Finding) -> TestCaseStatus {
 
 fn skipped(why: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::skipped();
-    status.set_message(why);
+    status.set_message(harmless(why));
+    status
+}
+
+fn unjudged(why: &str) -> TestCaseStatus {
+    let mut status = error(why);
+    status.set_type("unjudged");
+    status
+}
+
+fn error(why: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(harmless(why));
     status
 }

@@ -8,6 +8,7 @@ mod error;
 mod escape;
 mod folder;
 mod html;
+mod identity;
 mod json;
 mod junit;
 mod merge;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-use jriffle_model::{ExecutionId, Finding, Results, Shard, TestId, Verdict};
+use jriffle_model::{ExecutionId, Finding, KindName, Results, Shard, TestId, TestRemark, Verdict};
 
 use crate::{Error, Report, causes};
 
@@ -42,6 +42,8 @@ fn check((first, a): &(PathBuf, Results), (second, b): &(PathBuf, Results)) -> R
     let (first, second) = (first.clone(), second.clone());
     let difference = if flags(a) != flags(b) {
         format!("one has `{}`, the other `{}`", flags(a), flags(b))
+    } else if a.schedule != b.schedule {
+        "they come from versions of jriffle with different default modes".to_owned()
     } else if shard.count != other.count {
         format!("one is shard {shard}, the other {other}")
     } else if let Some(test) = in_one_suite(a, b) {
@@ -67,6 +69,10 @@ fn flags(results: &Results) -> String {
     let schedule = results.schedule;
     let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
     flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
+    let varied = Vec::from_iter(results.varied.iter().map(|kind| kind.name()));
+    if results.varied != [KindName::Collections] {
+        flags += &format!(" --vary {}", varied.join(","));
+    }
     flags.extend(results.filter.iter().map(|f| format!(" --tests {f}")));
     flags.extend(
         results
@@ -136,13 +142,43 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
         }
         Some(finding)
     });
+    let tests = Vec::from_iter(tests);
+    let confirmed = tests
+        .iter()
+        .filter(|it| it.verdict == Verdict::OrderDependent);
+    let mut settled = HashSet::from_iter(confirmed.map(|finding| &finding.test));
+    let unjudged = union(parts.iter().flat_map(|part| &part.unjudged), &mut settled);
+    let left_out = union(parts.iter().flat_map(|part| &part.left_out), &mut settled);
+    // Shards share findings, and one may have found a cause that another still awaits.
+    let undebugged = tests
+        .iter()
+        .filter(|it| it.verdict != Verdict::AlreadyFailing && it.debug.is_none());
+    let awaiting_cause = total(&parts, |part| part.awaiting_cause).min(undebugged.count());
     Results {
         shard: None,
         complete: all_present && parts.iter().all(|part| part.complete),
         executions,
-        tests: tests.collect(),
+        tests,
+        unjudged,
+        left_out,
+        awaiting_cause,
+        launches: total(&parts, |part| part.launches),
         knock_on: knock_on.into_iter().collect(),
         notes,
         ..parts.swap_remove(0)
     }
+}
+
+/// The first remark on each test that is not yet `settled`, sorted.
+fn union<'a>(
+    remarks: impl Iterator<Item = &'a TestRemark>,
+    settled: &mut HashSet<&'a TestId>,
+) -> Vec<TestRemark> {
+    let mut remarks = Vec::from_iter(remarks.filter(|it| settled.insert(&it.test)).cloned());
+    remarks.sort_by(|a, b| a.test.cmp(&b.test));
+    remarks
+}
+
+fn total(parts: &[Results], of: fn(&Results) -> usize) -> usize {
+    parts.iter().map(of).fold(0, usize::saturating_add)
 }

@@ -1,6 +1,8 @@
 //! What every format shows, and what it all comes to.
 
-use jriffle_model::{Finding, Results, Shard, Verdict};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use jriffle_model::{Finding, Results, Shard, TestRemark, Verdict};
 use serde::Serialize;
 
 /// Its fields are the JSON document.
@@ -18,7 +20,7 @@ pub enum Outcome {
     NothingNew,
     /// Order-dependent tests that the baseline does not hold.
     Findings,
-    /// No such test so far, but not everything ran.
+    /// No such test so far, but not everything ran or was judged.
     Incomplete,
 }
 
@@ -36,7 +38,7 @@ impl Report {
     pub fn outcome(&self) -> Outcome {
         if self.order_dependent(false).next().is_some() {
             Outcome::Findings
-        } else if self.gap().is_some() {
+        } else if self.gap().is_some() || !self.results.unjudged.is_empty() {
             Outcome::Incomplete
         } else {
             Outcome::NothingNew
@@ -71,6 +73,39 @@ impl Report {
     pub fn awaits_debugging(&self) -> bool {
         self.order_dependent(false)
             .any(|finding| finding.debug.is_none())
+    }
+
+    /// The tests that a rule kept out of some execution, and any other that missed one and has no verdict.
+    pub(crate) fn left_out(&self) -> Vec<TestRemark> {
+        let results = &self.results;
+        let accounted: HashSet<_> = (results.tests.iter().map(|finding| &finding.test))
+            .chain(&results.knock_on)
+            .chain(results.unjudged.iter().map(|remark| &remark.test))
+            .chain(&results.stock.not_run)
+            .collect();
+        let named = results.left_out.iter();
+        let mut reasons = BTreeMap::from_iter(named.map(|it| (&it.test, it.reason.clone())));
+        for execution in &results.executions {
+            let given = execution.run.why_not_run.iter();
+            let given = HashMap::<_, _>::from_iter(given.map(|it| (&it.test, &it.reason)));
+            let absent = execution.run.not_run.iter();
+            for test in absent.filter(|test| !accounted.contains(test)) {
+                reasons
+                    .entry(test)
+                    .or_insert_with(|| match given.get(test) {
+                        Some(&reason) => reason.clone(),
+                        None => format!(
+                            "It did not run in {}, and the results do not say why.",
+                            execution.id
+                        ),
+                    });
+            }
+        }
+        let remarks = reasons.into_iter().map(|(test, reason)| TestRemark {
+            test: test.clone(),
+            reason,
+        });
+        remarks.collect()
     }
 
     pub(crate) fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Finding> {

@@ -3,10 +3,11 @@
 mod group;
 mod style;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
-use jriffle_model::{Finding, TestId, Verdict};
+use jriffle_model::{Finding, TestRemark, Verdict};
 
 use crate::{Debugged, Outcome, Report, causes, debugged, harmless, numbers, words};
 use style::{BOLD, LISTED, MESSAGE_LINES, WARNING, shortened};
@@ -26,23 +27,31 @@ impl Report {
         for group in causes::groups(self.with_verdict(Verdict::Flaky)) {
             group::write(out, &group)?;
         }
+        write_remarks(out, words::UNJUDGED, &self.results.unjudged)?;
         for (title, verdict) in [
             ("Flaky for a reason other than order", Verdict::Flaky),
             ("Already failing without shuffling", Verdict::AlreadyFailing),
         ] {
-            let tests = self.with_verdict(verdict).map(|finding| &finding.test);
-            write_tests(out, title, &tests.collect::<Vec<_>>())?;
+            let tests = self.with_verdict(verdict).map(words::label);
+            write_tests(out, title, tests.collect())?;
         }
         write_tests(
             out,
             "Not blamed, as they fail only after an order-dependent test has failed",
-            &Vec::from_iter(&self.results.knock_on),
+            Vec::from_iter(
+                self.results
+                    .knock_on
+                    .iter()
+                    .map(|test| harmless(&test.to_string())),
+            ),
         )?;
+        write_remarks(out, words::LEFT_OUT, &self.left_out())?;
         write_stale(out, self)?;
         writeln!(out)?;
         for note in words::notes(self) {
             writeln!(out, "{WARNING}Note:{WARNING:#} {note}")?;
         }
+        writeln!(out, "{}", words::varied(self))?;
         writeln!(out, "{}", words::proof(self))
     }
 }
@@ -63,6 +72,9 @@ impl Debugged<'_> {
         if let left @ 1.. = new.len() - explained + self.passing.len() {
             parts.push(format!("no cause for {}", numbers::count(left, "test")));
         }
+        if let unjudged @ 1.. = self.unjudged.len() {
+            parts.push(numbers::count(unjudged, "unjudged test"));
+        }
         if !accepted.is_empty() {
             parts.push(format!(
                 "{} in the baseline",
@@ -72,14 +84,16 @@ impl Debugged<'_> {
         if parts.is_empty() {
             parts.push("no order-dependent test to debug".to_owned());
         }
-        let style = match (self.has_findings(), self.report.gap()) {
+        let doubtful = self.report.gap().is_some() || !self.unjudged.is_empty();
+        let style = match (self.has_findings(), doubtful) {
             (true, _) => AnsiColor::Red.on_default().bold(),
-            (false, Some(_)) => WARNING,
-            (false, None) => AnsiColor::Green.on_default().bold(),
+            (false, true) => WARNING,
+            (false, false) => AnsiColor::Green.on_default().bold(),
         };
         writeln!(out, "{style}jriffle DEBUG: {}{style:#}", parts.join(", "))?;
         write_gap(out, self.report)?;
         write_findings(out, &new)?;
+        write_remarks(out, words::UNJUDGED, &self.unjudged)?;
         for name in &self.passing {
             writeln!(
                 out,
@@ -92,7 +106,11 @@ impl Debugged<'_> {
             writeln!(out, "\n{BOLD}In the baseline:{BOLD:#}")?;
             write_findings(out, &accepted)?;
         }
-        write_stale(out, self.report)
+        write_stale(out, self.report)?;
+        match words::awaiting_cause(self.report) {
+            Some(note) => writeln!(out, "\n{WARNING}Note:{WARNING:#} {note}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -126,8 +144,8 @@ fn write_findings(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> 
 fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
     let name = harmless(&finding.test.to_string());
     write!(out, "\n{BOLD}{name}{BOLD:#}")?;
-    if let Some(display_name) = &finding.display_name {
-        write!(out, "  {}", shortened(&harmless(display_name)))?;
+    if let Some(alias) = words::alias(finding) {
+        write!(out, "  {}", shortened(&alias))?;
     }
     writeln!(out)?;
     let message = words::message(&finding.failure);
@@ -151,13 +169,35 @@ fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
     Ok(())
 }
 
-fn write_tests(out: &mut dyn Write, title: &str, tests: &[&TestId]) -> io::Result<()> {
-    if tests.is_empty() {
-        return Ok(());
+fn write_tests(out: &mut dyn Write, title: &str, tests: Vec<String>) -> io::Result<()> {
+    write_title(out, title, tests.len())?;
+    write_first(out, &tests)
+}
+
+/// By reason, so that every reason is given however many tests there are.
+fn write_remarks(out: &mut dyn Write, title: &str, remarks: &[TestRemark]) -> io::Result<()> {
+    write_title(out, title, remarks.len())?;
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    for remark in remarks {
+        let tests = by_reason.entry(&remark.reason).or_default();
+        tests.push(harmless(&remark.test.to_string()));
     }
-    writeln!(out, "\n{BOLD}{title} ({}):{BOLD:#}", tests.len())?;
+    by_reason.iter().try_for_each(|(reason, tests)| {
+        write_first(out, tests)?;
+        writeln!(out, "    {}", shortened(&harmless(reason)))
+    })
+}
+
+fn write_title(out: &mut dyn Write, title: &str, tests: usize) -> io::Result<()> {
+    match tests {
+        0 => Ok(()),
+        _ => writeln!(out, "\n{BOLD}{title} ({tests}):{BOLD:#}"),
+    }
+}
+
+fn write_first(out: &mut dyn Write, tests: &[String]) -> io::Result<()> {
     for test in tests.iter().take(LISTED) {
-        writeln!(out, "  {}", harmless(&test.to_string()))?;
+        writeln!(out, "  {}", shortened(test))?;
     }
     if tests.len() > LISTED {
         writeln!(out, "  ... and {} more", tests.len() - LISTED)?;

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_model::{Failure, FailureKind, Finding, Mode};
+use jriffle_model::{Failure, FailureKind, Finding, KindName, Mode};
 
 use crate::numbers::{count, number};
 use crate::{Outcome, Report, causes, harmless, harmless_lines};
 
 pub(crate) const KNOCK_ON: &str = "fails only after an order-dependent test has failed";
+
+pub(crate) const UNJUDGED: &str = "Unjudged, as they could not be run or judged";
+pub(crate) const LEFT_OUT: &str = "Left out of some execution";
 
 pub(crate) fn headline(report: &Report) -> String {
     let new = report.order_dependent(false).count();
@@ -22,6 +25,9 @@ pub(crate) fn headline(report: &Report) -> String {
         Outcome::Incomplete => "the results are incomplete".to_owned(),
         Outcome::NothingNew => format!("no {noun}s"),
     };
+    if let unjudged @ 1.. = report.results.unjudged.len() {
+        headline += &format!(", {}", count(unjudged, "unjudged test"));
+    }
     if accepted > 0 {
         headline += &format!(", {} in the baseline", number(accepted as u128));
     }
@@ -52,12 +58,67 @@ pub(crate) fn proof(report: &Report) -> String {
     proof
 }
 
+/// What a clean result covers, and what it does not.
+pub(crate) fn varied(report: &Report) -> String {
+    let results = &report.results;
+    let is_control = results.schedule.mode == Some(Mode::Off);
+    let (varied, others): (Vec<_>, Vec<_>) = KindName::ALL.into_iter().partition(|kind| {
+        results.varied.contains(kind) && !(is_control && *kind == KindName::Collections)
+    });
+    let explained = varied.into_iter().map(|kind| match kind {
+        KindName::Collections => "collections (whether a test depends on an unspecified order)",
+        _ => kind.name(),
+    });
+    let others = others.into_iter().map(KindName::name);
+    let listed = |names: Vec<&str>| match names[..] {
+        [] => "nothing".to_owned(),
+        _ => names.join(", "),
+    };
+    format!(
+        "Varied: {}. Not varied: {}.",
+        listed(explained.collect()),
+        listed(others.collect())
+    )
+}
+
+/// Says so if debugging did not reach every finding.
+pub(crate) fn awaiting_cause(report: &Report) -> Option<String> {
+    let findings = match report.results.awaiting_cause {
+        0 => return None,
+        1 => "1 finding has".to_owned(),
+        many => format!("{} have", count(many, "finding")),
+    };
+    Some(format!(
+        "{findings} no cause yet; `jriffle debug` goes on from here."
+    ))
+}
+
+/// What a finding's name does not tell: the framework's name for it, and its row.
+pub(crate) fn alias(finding: &Finding) -> Option<String> {
+    let alias = match (&finding.display_name, &finding.row) {
+        (Some(name), Some(row)) if !name.contains(row) => format!("{name}  [\"{row}\"]"),
+        (Some(name), _) => name.clone(),
+        (None, row) => format!("[\"{}\"]", row.as_ref()?),
+    };
+    Some(harmless(&alias))
+}
+
+/// A finding's name, with its alias.
+pub(crate) fn label(finding: &Finding) -> String {
+    let name = harmless(&finding.test.to_string());
+    match alias(finding) {
+        Some(alias) => format!("{name}  {alias}"),
+        None => name,
+    }
+}
+
 pub(crate) fn notes(report: &Report) -> Vec<String> {
     let results = &report.results;
     let mut notes: Vec<_> = results.notes.iter().map(|note| harmless(note)).collect();
     if results.schedule.mode == Some(Mode::Off) {
         notes.push("Mode off is the control: no order was changed.".to_owned());
     }
+    notes.extend(awaiting_cause(report));
     notes
 }
 

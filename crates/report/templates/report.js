@@ -2,19 +2,21 @@
 // Users' text enters the page only as text nodes. `data` is the Grid of html.rs.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-for (const column of data.columns) column.not_run = new Set(column.not_run);
 
 const LABELS = {
   "order-dependent": "order-dependent",
+  unjudged: "unjudged",
   accepted: "in the baseline",
   flaky: "flaky",
   "already-failing": "already failing",
   "knock-on": "knock-on",
   undecided: "no verdict",
+  "left-out": "left out",
   passed: "never failed",
 };
 const number = (n) => n.toLocaleString("en");
 const groupOf = (row) => data.remarkable[row]?.group ?? "passed";
+const aliasOf = (row) => data.remarkable[row]?.display_name ? ` ${data.remarkable[row].display_name}` : "";
 const allRows = data.tests.map((_, row) => row);
 let matching = allRows;
 let selected = null;
@@ -47,14 +49,19 @@ const COLUMNS_PER_PAGE = 20;
 const rowPager = pager("rows", 100, "tests");
 const columnPager = pager("columns", COLUMNS_PER_PAGE, "executions");
 
+function absence(row, column) {
+  const reason = data.reasons[column.not_run[row]];
+  return `did not run in ${column.name}${reason ? `: ${reason}` : ""}`;
+}
+
 function cell(row, column) {
   if (row in column.failed) {
     const title = `failed in ${column.name}`;
     const button = element("button", { title, ariaLabel: title, onclick: () => select(row, column) }, "✗");
     return element("td", { className: "bad" }, button);
   }
-  if (column.not_run.has(row) || data.remarkable[row]?.in_suite === false) {
-    return element("td", { className: "muted", title: `did not run in ${column.name}` }, "–");
+  if (row in column.not_run || data.remarkable[row]?.in_suite === false) {
+    return element("td", { className: "muted", title: absence(row, column) }, "–");
   }
   return element("td", { className: "good", title: `passed in ${column.name}` }, "✓");
 }
@@ -68,7 +75,8 @@ function draw() {
     ...columns.map((column) => heading(element("span", {}, column.name)))));
   grid.tBodies[0].replaceChildren(...rowPager.page(matching).map((row) =>
     element("tr", { id: `row-${row}`, className: row === selected ? "selected" : "" },
-      element("th", { scope: "row" }, element("button", { onclick: () => select(row) }, data.tests[row])),
+      element("th", { scope: "row" }, element("button", { onclick: () => select(row) }, data.tests[row],
+        element("span", { className: "muted" }, aliasOf(row)))),
       element("td", { className: groupOf(row) }, data.remarkable[row] ? LABELS[groupOf(row)] : ""),
       ...columns.map((column) => cell(row, column)))));
   grid.parentElement.scrollTop = 0;

@@ -37,7 +37,7 @@ fn junit_fails_only_for_new_findings() {
     place.jriffle("report").exits(1);
     let xml = place.read(".jriffle/junit.xml");
     let counts = ["testsuite", "testcase", "failure", "skipped", "error"].map(|t| count(&xml, t));
-    assert_eq!(counts, [2, 9, 3, 3, 0]);
+    assert_eq!(counts, [2, 9, 3, 4, 0]);
 
     place.write("accepted.txt", BASELINE);
     place.jriffle("report --baseline accepted.txt").exits(0);

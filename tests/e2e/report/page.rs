@@ -76,13 +76,13 @@ fn the_grid_can_be_read_searched_and_copied_from() {
         seen["rows"],
         json!([
             format!("shop.CacheTest#evicts{MARKUP_SHOWN}|order-dependent|✓|✓|✗|✗"),
-            "shop.JsonTest#fields[2]|order-dependent|✓|✗|✗|✓",
+            format!("shop.JsonTest#fields[2] [2] two fields{MARKUP_SHOWN}|order-dependent|✓|✗|✗|✓"),
             "shop.QueueTest#drains|order-dependent|✓|✓|✓|✗",
             "shop.ClockTest#ticks|flaky|✓|✓|✓|✗",
             "shop.DbTest#connects|already failing|✗|✗|✗|✗",
             "shop.JsonTest#resets|knock-on|✓|✗|✗|✓",
+            "shop.PriceTest#rounds|left out|✓|✓|✓|–",
             format!("shop.CacheTest#warms{MARKUP_SHOWN}||✓|✓|✓|✓"),
-            "shop.PriceTest#rounds||✓|✓|✓|–",
             "shop.JsonTest#fields[2] (in web)||✓|✓|✓|✓",
         ]),
         "{seen}"
@@ -150,4 +150,28 @@ fn causes_come_first_and_lead_to_their_tests() {
     assert!(details.starts_with("shop.JsonTest#fields[2]"), "{details}");
     assert_has(details, "Cause: Class.getDeclaredFields at");
     assert_eq!(seen["injected"], 0);
+}
+
+#[test]
+fn an_unjudged_test_has_its_reasons() {
+    let mut results = sample();
+    results["unjudged"] = json!([{"name": "shop.PriceTest#rounds", "reason": MARKUP}]);
+    results["executions"][2]["why_not_run"] =
+        json!([{"name": "shop.PriceTest#rounds", "reason": "Its JVM was lost."}]);
+    let seen = browse(
+        &results,
+        r##"
+        enter("#group", "unjudged", "change");
+        $("#grid tbody button").click();
+        return [rows().join(), $("#grid td.muted").title, $("#details").innerText, $("header").innerText];"##,
+    );
+    assert_eq!(seen[0], "shop.PriceTest#rounds|unjudged|✓|✓|✓|–");
+    assert_eq!(
+        seen[1],
+        "did not run in stable-1728662762: Its JVM was lost."
+    );
+    assert_has(seen[2].as_str().unwrap(), MARKUP_SHOWN);
+    for part in [MARKUP_SHOWN, "1 unjudged test", "Not varied: test-order"] {
+        assert_has(seen[3].as_str().unwrap(), part);
+    }
 }

@@ -112,3 +112,29 @@ fn a_diagnosis_survives_whichever_shard_has_it() {
         assert_eq!(&merged["tests"][3]["debug"], diagnosis);
     }
 }
+
+#[test]
+fn unjudged_tests_and_launches_add_up() {
+    let remarks = |names: &[&str]| {
+        Value::from_iter(
+            names
+                .iter()
+                .map(|name| json!({"name": name, "reason": "Lost."})),
+        )
+    };
+    let (warms, rounds) = ("shop.CacheTest#warms", "shop.PriceTest#rounds");
+    let (mut one, mut two) = (shard(1), shard(2));
+    one["unjudged"] = remarks(&[rounds]);
+    one["left_out"] = remarks(&[warms, "shop.JsonTest#resets"]);
+    // The other shard has confirmed `drains`.
+    two["unjudged"] = remarks(&[warms, rounds, "shop.QueueTest#drains"]);
+    (one["launches"], two["launches"]) = (json!(7), json!(5));
+    (one["awaiting_cause"], two["awaiting_cause"]) = (json!(1), json!(2));
+    let merged = place_with(&one, &two).json("report one two", 1);
+    assert_eq!(merged["unjudged"], remarks(&[warms, rounds]));
+    assert_eq!(merged["left_out"], remarks(&["shop.JsonTest#resets"]));
+    assert_eq!([&merged["launches"], &merged["awaiting_cause"]], [12, 3]);
+
+    two["varied"] = json!(["collections", "timing"]);
+    place_with(&one, &two).refuses("report one two", "--vary collections,timing");
+}

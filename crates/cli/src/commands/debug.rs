@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use jriffle_model::{Failure, Finding, TestId, Verdict};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
 use jriffle_runner::{DEFAULT_BUDGET, Debugging, debug};
 
@@ -22,7 +23,7 @@ use crate::values;
 
 It uses the command, --include and --exclude of the last `jriffle test`, unless you give others.
 Without earlier results, it runs the tests first.
-Exit codes: 0 nothing new found, 1 order-dependent tests, 2 the job could not be done.")]
+Exit codes: 0 nothing new found, 1 order-dependent tests, 2 unjudged tests, or the job could not be done.")]
 pub struct Args {
     /// Tests or classes to debug [default: every order-dependent test of the last results]
     #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -85,23 +86,53 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let report = conclusion.publish(results.into(), Some(folder), |format, report| {
         format.print(&covered(&debugging, report))
     })?;
-    Ok(u8::from(covered(&debugging, &report).has_findings()).into())
+    let debugged = covered(&debugging, &report);
+    match (debugged.has_findings(), debugged.unjudged.len()) {
+        (true, _) => Ok(ExitCode::FAILURE),
+        (false, 0) => Ok(ExitCode::SUCCESS),
+        (false, unjudged) => Err(Error::Unjudged(unjudged)),
+    }
 }
 
 fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
-    let findings = &report.results.tests;
+    let (findings, unjudged) = (&report.results.tests, &report.results.unjudged);
     let passes = |name: &&String| {
         let alone = Debugging {
             tests: vec![(*name).clone()],
             ..debugging.clone()
         };
         !findings.iter().any(|finding| alone.covers(finding))
+            && !unjudged
+                .iter()
+                .any(|remark| covers_test(&alone, &remark.test))
     };
+    let unjudged = unjudged
+        .iter()
+        .filter(|it| covers_test(debugging, &it.test));
     Debugged {
         report,
         findings: findings.iter().filter(|f| debugging.covers(f)).collect(),
         passing: debugging.tests.iter().filter(passes).cloned().collect(),
+        unjudged: unjudged.cloned().collect(),
     }
+}
+
+/// Whether `debugging` would cover `test` if it were a finding.
+fn covers_test(debugging: &Debugging, test: &TestId) -> bool {
+    debugging.covers(&Finding {
+        test: test.clone(),
+        display_name: None,
+        row: None,
+        verdict: Verdict::OrderDependent,
+        id: None,
+        replay: None,
+        failure: Failure::default(),
+        source: None,
+        only_in_full: false,
+        needs: Vec::new(),
+        accepted: false,
+        debug: None,
+    })
 }
 
 impl output::Report for Debugged<'_> {
@@ -111,5 +142,34 @@ impl output::Report for Debugged<'_> {
 
     fn sarif(&self) -> Option<sarif::Log> {
         Some(Self::sarif(self))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, FromArgMatches};
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_named_unjudged_test_is_covered_and_does_not_pass() {
+        let sample = include_str!("../../../../tests/data/formats/report-1.json");
+        let mut report =
+            Report::from(serde_json::from_str::<jriffle_model::Results>(sample).unwrap());
+        let unjudged =
+            json!(["a.B#lost", "a.B#other"].map(|name| json!({"name": name, "reason": "Lost."})));
+        report.results.unjudged = serde_json::from_value(unjudged).unwrap();
+        let flags =
+            ProjectArgs::augment_args(clap::Command::new("debug")).get_matches_from(["debug"]);
+        let flags = ProjectArgs::from_arg_matches(&flags).unwrap();
+        let debugging = Debugging {
+            project: flags.project(&Config::default(), "logs".into()).unwrap(),
+            tests: vec!["B#lost".to_owned(), "PriceTest".to_owned()],
+            budget: 1,
+        };
+        let debugged = covered(&debugging, &report);
+        assert_eq!(debugged.unjudged, report.results.unjudged[..1]);
+        assert_eq!(debugged.passing, ["PriceTest"]);
     }
 }

@@ -25,7 +25,7 @@ use crate::values::{self, Kinds, SeedChoice};
   jriffle test -- ant test
 
 A jriffle.toml in this folder can hold the flags and the command.
-Exit codes: 0 nothing new found, 1 order-dependent tests, 2 the job could not be done.")]
+Exit codes: 0 nothing new found, 1 order-dependent tests, 2 unjudged tests, or the job could not be done.")]
 pub struct Args {
     #[arg(long, value_parser = values::runs)]
     runs: Option<usize>,

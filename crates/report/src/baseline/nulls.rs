@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use jriffle_analysis::nulls::Site;
 
-use super::{Baseline, Entry, spelled};
+use super::Baseline;
+use super::entry::{Entry, spelled};
 use crate::nulls::subject;
 use crate::{Error, NullsReport};
 

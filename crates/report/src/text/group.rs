@@ -65,7 +65,7 @@ fn stack(cause: &Cause) -> Vec<String> {
 fn tests(group: &Group) -> Vec<String> {
     let mut lines = Vec::new();
     for finding in group.findings.iter().take(LISTED) {
-        lines.push(harmless(&finding.test.to_string()));
+        lines.push(shortened(&words::label(finding)));
         let remarks = words::remarks(finding).into_iter();
         lines.extend(remarks.map(|remark| format!("  {remark}")));
     }

@@ -1,0 +1,81 @@
+//! One accepted thing, and how it is spelled.
+
+use jriffle_model::{Cause, Finding, TestId, TestName};
+
+use crate::{causes, harmless, identity};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Entry {
+    /// `API at METHOD`.
+    Cause(String),
+    /// `CALLEE in CALLER`.
+    Null(String),
+    /// A test, spelled as in the summary.
+    Test(String),
+}
+
+impl Entry {
+    pub fn test(module: &str, name: &str) -> Self {
+        let test = TestId {
+            module: module.to_owned(),
+            name: TestName(name.to_owned()),
+        };
+        Self::Test(spelled(&test.to_string()))
+    }
+
+    pub fn finding(finding: &Finding) -> Self {
+        Self::Test(spelled(&identity::of(finding).to_string()))
+    }
+
+    pub fn cause(cause: &Cause) -> Self {
+        Self::cause_at(&spelled(&cause.api), &spelled(&cause.site))
+    }
+
+    pub fn cause_at(api: &str, site: &str) -> Self {
+        let method = causes::without_line(site.trim());
+        Self::Cause(format!("{} at {}", api.trim(), method.trim()))
+    }
+
+    /// An entry for a method accepts each of its invocations.
+    pub fn accepting(test: &TestId) -> [Self; 2] {
+        [&test.name.0, test.name.method()].map(|name| Self::test(&test.module, name))
+    }
+
+    /// Those that name a finding by its number, its method or its row.
+    pub fn accepting_finding(finding: &Finding) -> impl Iterator<Item = Self> {
+        Self::accepting(&finding.test)
+            .into_iter()
+            .chain([Self::finding(finding)])
+    }
+
+    /// The entries for the method and for the class of a test's entry.
+    pub fn enclosing(&self) -> Option<[Self; 2]> {
+        let Self::Test(subject) = self else {
+            return None;
+        };
+        // An invocation may hold anything, so the module is looked for after it.
+        let invocation_end = subject.rfind(']').unwrap_or(0);
+        let module = subject[invocation_end..].find(" (in ");
+        let (name, module) =
+            subject.split_at(module.map_or(subject.len(), |at| invocation_end + at));
+        let name = TestName(name.to_owned());
+        Some([name.method(), name.class()].map(|name| Self::Test(format!("{name}{module}"))))
+    }
+
+    pub fn has_row(&self) -> bool {
+        matches!(self, Self::Test(subject) if subject.contains("[\""))
+    }
+
+    pub fn line(&self) -> String {
+        match self {
+            Self::Cause(subject) => format!("cause {subject}"),
+            Self::Null(subject) => format!("null {subject}"),
+            Self::Test(subject) => format!("test {subject}"),
+        }
+    }
+}
+
+pub fn spelled(text: &str) -> String {
+    // A space before `#` would start a comment.
+    harmless(text).replace(" #", " \\#").trim().to_owned()
+}
