@@ -1,5 +1,19 @@
 package dev.jriffle.agent;
 
+import dev.jriffle.agent.junit4.Junit4Run;
+import dev.jriffle.agent.jvm.Bytes;
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.jvm.Startup;
+import dev.jriffle.agent.jvm.Stderr;
+import dev.jriffle.agent.platform.PlatformNode;
+import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.agent.protocol.Selection;
+import dev.jriffle.agent.protocol.Session;
+import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.Running;
+import dev.jriffle.agent.testng.TestNgHooks;
+import dev.jriffle.agent.testng.TestNgRun;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
@@ -18,7 +32,7 @@ public final class Driver {
     private Driver() {}
 
     public static void main(String[] arguments) {
-        if (Agent.instrumentation() == null || !Session.has("classes")) {
+        if (Startup.instrumentation() == null || !Session.has("classes")) {
             throw Stderr.halt("the driver needs -javaagent, and -Djriffle.session with a list of classes");
         }
         try {

@@ -1,0 +1,27 @@
+package dev.jriffle.agent.jvm;
+
+import java.lang.instrument.Instrumentation;
+import java.util.Properties;
+
+/** What the agent was given and found as the JVM started. */
+public final class Startup {
+    private static Instrumentation instrumentation;
+    private static Properties properties;
+
+    private Startup() {}
+
+    public static void remember(Instrumentation given) {
+        instrumentation = given;
+        properties = (Properties) System.getProperties().clone();
+    }
+
+    /** Null if the JVM has no agent. */
+    public static Instrumentation instrumentation() {
+        return instrumentation;
+    }
+
+    /** A system property as it was before any main method ran, or null. */
+    public static String property(String name) {
+        return properties.getProperty(name);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.jriffle.agent.platform;
+
+import dev.jriffle.agent.junit4.Descriptions;
+import dev.jriffle.agent.jvm.ClassPath;
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.agent.protocol.Selection;
+import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.Running;
+import dev.jriffle.agent.run.TopRun;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/** The hooks of specs/frameworks/platform.toml. */
+public final class PlatformHooks {
+    /** The descriptors of the top run that have started, by their unique IDs. */
+    private static final Map<Object, Open> OPEN = new ConcurrentHashMap<>();
+
+    private static final class Open {
+        final PlatformNode node;
+        /** The node's own if it begins a subject, and otherwise that of the nearest one above. May be null. */
+        final Running running;
+
+        Open(PlatformNode node, Running running) {
+            this.node = node;
+            this.running = running;
+        }
+    }
+
+    private PlatformHooks() {}
+
+    public static Object withSelection(Object filters, Object request) {
+        try {
+            if (TopRun.isActive()) {
+                return filters;
+            }
+            Events.announce();
+            if (!Selection.restricts()) {
+                return filters;
+            }
+            List<Object> all = new ArrayList<>((Collection<?>) filters);
+            all.add(selectionFilter(request.getClass().getClassLoader()));
+            return all;
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+            return filters;
+        }
+    }
+
+    private static Object selectionFilter(ClassLoader loader) {
+        Class<?> result = Reflect.type("org.junit.platform.engine.FilterResult", loader);
+        return new Reflect.Listener() {
+            @Override
+            protected Object on(String method, Object[] arguments) {
+                if (method.equals("toPredicate")) {
+                    return (Predicate<Object>) PlatformHooks::isSelected;
+                }
+                return Reflect.callStatic(result, isSelected(arguments[0]) ? "included" : "excluded", "jriffle's selection");
+            }
+        }.as(loader, "org.junit.platform.launcher.PostDiscoveryFilter");
+    }
+
+    /** The launcher removes only leaves, and then prunes what that leaves empty. */
+    private static boolean isSelected(Object descriptor) {
+        try {
+            if (!((Collection<?>) Reflect.call(descriptor, "getChildren")).isEmpty()) {
+                return true;
+            }
+            Subject subject = PlatformNode.of(descriptor).subject;
+            return subject == null || Descriptions.isSelected(subject);
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+            return true;
+        }
+    }
+
+    public static void instantiating(Object descriptor) {
+        try {
+            Open parent = openParent(descriptor);
+            if (parent != null && RuntimeLink.ID != null) {
+                RuntimeLink.instantiating(parent.node.child(descriptor).subject.name());
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+    }
+
+    public static void started(Object adapter, Object descriptor) {
+        try {
+            if (PlatformNode.parentOf(descriptor) == null) {
+                if (!TopRun.isActive() && TopRun.enter(adapter)) {
+                    ClassPath.frameworkIs(adapter);
+                    OPEN.put(idOf(descriptor), new Open(PlatformNode.of(descriptor), null));
+                }
+            } else if (TopRun.isOwnedBy(adapter)) {
+                start(descriptor);
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+    }
+
+    private static void start(Object descriptor) {
+        Object id = idOf(descriptor);
+        Open parent = openParent(descriptor);
+        if (descriptor.getClass().getName().endsWith(".RunnerTestDescriptor")) {
+            Descriptions.number(Reflect.call(descriptor, "getDescription"));
+        }
+        PlatformNode node = parent == null ? PlatformNode.of(descriptor) : parent.node.child(descriptor);
+        Running around = parent == null ? null : parent.running;
+        Running running = !node.begins ? around
+                : node.subject.method == null ? Running.startClass(node.subject, around)
+                : Running.startTest(node.subject, around, !PlatformNode.isTest(descriptor));
+        OPEN.put(id, new Open(node, running));
+    }
+
+    public static void skipped(Object adapter, Object descriptor) {
+        try {
+            if (TopRun.isOwnedBy(adapter)) {
+                Open parent = openParent(descriptor);
+                PlatformNode node = parent == null ? PlatformNode.of(descriptor) : parent.node.child(descriptor);
+                if (node.begins) {
+                    Running.skip(node.subject, parent == null ? null : parent.running);
+                }
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+    }
+
+    public static void finished(Object adapter, Object descriptor, Object result) {
+        try {
+            Open open = TopRun.isOwnedBy(adapter) ? OPEN.remove(idOf(descriptor)) : null;
+            if (open != null) {
+                finish(open, result);
+                if (PlatformNode.parentOf(descriptor) == null) {
+                    OPEN.clear();
+                    Descriptions.forgetNumbers();
+                    TopRun.leave();
+                }
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+    }
+
+    private static void finish(Open open, Object result) {
+        String status = Reflect.call(result, "getStatus").toString();
+        if (status.equals("FAILED")) {
+            Throwable failure = (Throwable) ((Optional<?>) Reflect.call(result, "getThrowable")).orElse(null);
+            if (open.running != null) {
+                open.running.fail(failure);
+            } else if (!Running.any()) {
+                // With a test left open, the missing end already says whose fault it was.
+                Events.error("a test engine failed: " + (failure == null ? "it gave no reason" : Failures.trace(failure)));
+            }
+        }
+        if (open.node.begins) {
+            if (status.equals("ABORTED")) {
+                open.running.skip();
+            }
+            open.running.end();
+        }
+    }
+
+    private static Open openParent(Object descriptor) {
+        Object parent = PlatformNode.parentOf(descriptor);
+        return parent == null ? null : OPEN.get(idOf(parent));
+    }
+
+    private static Object idOf(Object descriptor) {
+        return Reflect.call(descriptor, "getUniqueId");
+    }
+}

@@ -1,0 +1,101 @@
+package dev.jriffle.agent.platform;
+
+import dev.jriffle.agent.junit4.Descriptions;
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.protocol.Subject;
+import java.util.List;
+import java.util.Optional;
+
+/** What one descriptor of the JUnit Platform's tree stands for. */
+public final class PlatformNode {
+    public static final String FRAMEWORK = "platform";
+
+    private static final String SOURCES = "org.junit.platform.engine.support.descriptor.";
+
+    /** The test or class that this is or lies in. Null outside any class. */
+    final Subject subject;
+    /** Whether the subject begins here. If not, the node only groups others. */
+    final boolean begins;
+    /** The numbers of the invocations of a class template that lie above. */
+    private final String invocation;
+    /** For tests that are no methods: the IDs of the groups since the class or the engine. */
+    private final String path;
+
+    private PlatformNode(Subject subject, boolean begins, String invocation, String path) {
+        this.subject = subject;
+        this.begins = begins;
+        this.invocation = invocation;
+        this.path = path;
+    }
+
+    /** Null for an engine. */
+    static Object parentOf(Object descriptor) {
+        return ((Optional<?>) Reflect.call(descriptor, "getParent")).orElse(null);
+    }
+
+    static boolean isTest(Object descriptor) {
+        return (Boolean) Reflect.call(descriptor, "isTest");
+    }
+
+    static PlatformNode of(Object descriptor) {
+        Object parent = parentOf(descriptor);
+        return parent == null ? new PlatformNode(null, false, "", "") : of(parent).child(descriptor);
+    }
+
+    PlatformNode child(Object descriptor) {
+        if (descriptor.getClass().getName().startsWith("org.junit.vintage.") && !Reflect.isA(descriptor, SOURCES + "EngineDescriptor")) {
+            return vintage(descriptor);
+        }
+        List<?> segments = (List<?>) Reflect.call(Reflect.call(descriptor, "getUniqueId"), "getSegments");
+        String id = Reflect.text(segments.get(segments.size() - 1), "getValue");
+        String display = Reflect.text(descriptor, "getDisplayName");
+        String number = "[" + (id.startsWith("#") ? id.substring(1) : id).replace('\n', ' ').replace('\r', ' ') + "]";
+        // A dynamic test may claim any source, so below a method only the IDs count.
+        if (subject != null && subject.method != null) {
+            return new PlatformNode(subject.test(subject.method, subject.invocation + number, display), isTest(descriptor), "", "");
+        }
+        if (id.startsWith("#")) {
+            return new PlatformNode(subject, false, invocation + number, path);
+        }
+        Object source = ((Optional<?>) Reflect.call(descriptor, "getSource")).orElse(null);
+        if (Reflect.isA(source, SOURCES + "MethodSource")) {
+            Subject owner = subject != null ? subject : classOf(source);
+            return new PlatformNode(owner.test(Reflect.text(source, "getMethodName"), invocation, display), true, "", "");
+        }
+        if (Reflect.isA(source, SOURCES + "ClassSource") && !isTest(descriptor)
+                && (subject == null || !subject.className.equals(Reflect.text(source, "getClassName")))) {
+            return new PlatformNode(classOf(source), true, invocation, "");
+        }
+        if (!isTest(descriptor)) {
+            return new PlatformNode(subject, false, invocation, path + id + "/");
+        }
+        Subject owner = subject != null ? subject : Subject.ofClass(FRAMEWORK, null, Reflect.text(segments.get(0), "getValue"), null);
+        return new PlatformNode(owner.test(path + id, invocation, display), true, "", "");
+    }
+
+    /** The IDs of vintage tests hold their display names, so these are named as under JUnit 4. */
+    private PlatformNode vintage(Object descriptor) {
+        Object description = Reflect.call(descriptor, "getDescription");
+        if (descriptor.getClass().getName().endsWith(".RunnerTestDescriptor")) {
+            Object source = ((Optional<?>) Reflect.call(descriptor, "getSource")).orElse(null);
+            if (Reflect.isA(source, SOURCES + "ClassSource")) {
+                return new PlatformNode(classOf(source), true, "", "");
+            }
+        }
+        Subject named = Descriptions.subject(description, FRAMEWORK, subject == null ? null : subject.root);
+        boolean isNew = named.method != null || named.type != null && (subject == null || !subject.className.equals(named.className));
+        return new PlatformNode(isNew ? named : subject, isNew, "", "");
+    }
+
+    private Subject classOf(Object source) {
+        String name = Reflect.text(source, "getClassName");
+        Class<?> type;
+        try {
+            type = (Class<?>) Reflect.call(source, "getJavaClass");
+        } catch (RuntimeException e) {
+            // Old versions have no such method, and a source may name a class that does not exist.
+            type = Reflect.find(name, Thread.currentThread().getContextClassLoader());
+        }
+        return Subject.ofClass(FRAMEWORK, subject == null ? null : subject.root, name, type);
+    }
+}

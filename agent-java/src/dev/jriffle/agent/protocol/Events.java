@@ -1,0 +1,115 @@
+package dev.jriffle.agent.protocol;
+
+import dev.jriffle.agent.jvm.MainClass;
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.jvm.Startup;
+import dev.jriffle.agent.jvm.Stderr;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+
+/** This JVM's file of events. Each line is one unbuffered write, so a crash loses none. */
+public final class Events {
+    private static final int DISPLAY_BYTES = 1024;
+
+    private static FileOutputStream out;
+    private static boolean launchReported;
+
+    private Events() {}
+
+    /** A framework begins to look for tests. */
+    public static synchronized void announce() {
+        if (out != null || !Session.exists()) {
+            return;
+        }
+        long pid = pid();
+        try {
+            File folder = new File(Session.folder(), "events");
+            folder.mkdir();
+            File file = new File(folder, pid + ".jsonl");
+            // Process IDs repeat, above all in containers.
+            for (int attempt = 1; !file.createNewFile(); attempt++) {
+                file = new File(folder, pid + "-" + attempt + ".jsonl");
+            }
+            out = new FileOutputStream(file);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+        write(new Json().put("event", "jvm").put("pid", pid).put("main", MainClass.name())
+                .put("java_home", Startup.property("java.home")).put("jdk", Startup.property("java.runtime.version"))
+                .put("folder", Startup.property("user.dir")).put("id", RuntimeLink.ID));
+    }
+
+    public static void start(Subject subject, boolean unshuffled, boolean container) {
+        if (!Session.exists()) {
+            return;
+        }
+        Json event = new Json().put("event", "start").put("name", subject.name()).put("root", subject.root)
+                .put("framework", subject.framework).put("display", Failures.capped(subject.display, DISPLAY_BYTES))
+                .put("unshuffled", unshuffled);
+        // Made outside the lock: it loads classes, and the transformer may report an error.
+        Json launch = isFirstStart() && Session.has("record") ? Launch.describe(subject) : null;
+        if (launch != null) {
+            write(launch);
+        }
+        write(container ? event.put("container", true) : event);
+    }
+
+    private static synchronized boolean isFirstStart() {
+        boolean first = !launchReported;
+        launchReported = true;
+        return first;
+    }
+
+    public static void end(Subject subject, String outcome, long millis, Throwable failure) {
+        if (Session.exists()) {
+            Json event = new Json().put("event", "end").put("name", subject.name()).put("outcome", outcome)
+                    .put("millis", millis).put("choices", RuntimeLink.choices());
+            write(failure == null ? event : event.put("failure", Failures.describe(failure, subject.type)));
+        }
+    }
+
+    public static void error(String message) {
+        if (Session.exists()) {
+            write(new Json().put("event", "error").put("message", message));
+        } else {
+            Stderr.say(message);
+        }
+    }
+
+    /** A hook must not throw into the framework, where that would read as a test's failure. */
+    public static void hookFailed(Throwable cause) {
+        error("the agent cannot follow this test framework: " + Failures.trace(cause));
+    }
+
+    private static synchronized void write(Json event) {
+        announce();
+        try {
+            out.write(event.line());
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    private static Error unwritable(IOException cause) {
+        return Stderr.halt("cannot write the test events to " + Session.folder() + ": " + cause.getMessage());
+    }
+
+    private static long pid() {
+        Class<?> handle = Reflect.find("java.lang.ProcessHandle", null);
+        try {
+            File self = new File("/proc/self");
+            if (self.exists()) {
+                return Long.parseLong(self.getCanonicalFile().getName());
+            }
+            if (handle != null) {
+                return (Long) handle.getMethod("pid").invoke(handle.getMethod("current").invoke(null));
+            }
+            String name = java.lang.management.ManagementFactory.getRuntimeMXBean().getName();
+            return Long.parseLong(name.substring(0, name.indexOf('@')));
+        } catch (IOException | ReflectiveOperationException | RuntimeException e) {
+            throw Stderr.halt("cannot find the ID of this process: " + e);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.jriffle.agent.rewrite;
+
+import dev.jriffle.agent.jvm.Bytes;
+import dev.jriffle.agent.jvm.OwnJar;
+import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.protocol.Events;
+import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.List;
+
+/** Puts the hooks into the few classes of the test frameworks that need them. */
+public final class Transformer implements ClassFileTransformer {
+    private volatile List<String> hooked;
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] stock) {
+        if (name == null || !(name.startsWith("org/junit/") || name.startsWith("org/testng/") || name.startsWith("junit/"))) {
+            return null;
+        }
+        // Whether the cache has the class must not shift this thread's identity hashes.
+        RuntimeLink.beginDetour();
+        try {
+            return isHooked(name) && seesHooks(loader) ? Rewriter.rewrite(name, stock) : null;
+        } catch (Throwable e) {
+            // The JVM would drop it without a word.
+            Events.error("cannot hook " + name.replace('/', '.') + ": " + e);
+            return null;
+        } finally {
+            RuntimeLink.endDetour();
+        }
+    }
+
+    private boolean isHooked(String name) throws IOException {
+        if (hooked == null) {
+            hooked = Bytes.lines(OwnJar.hookedClasses());
+        }
+        return hooked.contains(name);
+    }
+
+    /** An OSGi loader may hide the boot class path. A hook would then break the framework that it loads. */
+    private static boolean seesHooks(ClassLoader loader) {
+        try {
+            return Class.forName(Transformer.class.getName(), false, loader) == Transformer.class;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.jriffle.agent.run;
+
+import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.agent.protocol.Subject;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A test or a class between its start and its end. It tells both the events and the runtime. */
+public final class Running {
+    /** Guards itself and {@link #users}. */
+    private static final Map<String, Running> CLASSES = new HashMap<>();
+
+    public final Subject subject;
+    public final Thread thread = Thread.currentThread();
+    /** For a test, its class, which it holds open. */
+    private final Running owner;
+    private final long began = System.nanoTime();
+    private volatile Object scope;
+    /** Parallel tests, and the runners of a parameterized class, share one start and end of their class. */
+    private int users = 1;
+    private Throwable failure;
+    private boolean skipped;
+
+    private Running(Subject subject, Running owner) {
+        this.subject = subject;
+        this.owner = owner;
+    }
+
+    /** @param parent the class or suite around it, or null */
+    public static Running startClass(Subject subject, Running parent) {
+        synchronized (CLASSES) {
+            Running open = CLASSES.get(subject.className);
+            if (open != null) {
+                open.users++;
+                return open;
+            }
+            Running started = new Running(subject, null);
+            CLASSES.put(subject.className, started);
+            return started.begin(parent, false);
+        }
+    }
+
+    /** Starts the test's class too, if the framework has not. */
+    public static Running startTest(Subject subject, Running parent, boolean container) {
+        Running owner = startClass(subject.itsClass(), parent);
+        return new Running(subject, owner).begin(parent == null || parent.owner == null ? owner : parent, container);
+    }
+
+    /** Reports a failure outside any test, whether or not the class has started. */
+    public static void failClass(Subject subject, Throwable failure) {
+        Running running = startClass(subject, null);
+        running.fail(failure);
+        running.end();
+    }
+
+    /** Reports a test or a class that does not run. */
+    public static void skip(Subject subject, Running parent) {
+        Running running = subject.method == null ? startClass(subject, parent) : startTest(subject, parent, false);
+        running.skip();
+        running.end();
+    }
+
+    public static boolean any() {
+        synchronized (CLASSES) {
+            return !CLASSES.isEmpty();
+        }
+    }
+
+    private Running begin(Running parent, boolean container) {
+        boolean unshuffled = Unshuffled.applies(subject.type, subject.method);
+        Events.start(subject, unshuffled, container);
+        // Last, so that the agent's own work shifts none of the test's hashes.
+        scope = RuntimeLink.testStarted(subject.name(), unshuffled, parent == null ? null : parent.scope);
+        return this;
+    }
+
+    /** The first failure counts. */
+    public void fail(Throwable thrown) {
+        Throwable cause = thrown != null ? thrown : new AssertionError("the framework gave no reason");
+        if (owner != null && Failures.isFromInitializer(cause, subject.type)) {
+            owner.fail(cause);
+            skip();
+            return;
+        }
+        synchronized (this) {
+            failure = failure == null ? cause : failure;
+        }
+    }
+
+    public synchronized void skip() {
+        skipped = true;
+    }
+
+    public void end() {
+        if (owner != null) {
+            report();
+            owner.end();
+            return;
+        }
+        synchronized (CLASSES) {
+            if (--users == 0) {
+                CLASSES.remove(subject.className);
+                report();
+            }
+        }
+    }
+
+    private synchronized void report() {
+        String outcome = failure != null ? "failed" : skipped ? "skipped" : "passed";
+        Events.end(subject, outcome, (System.nanoTime() - began) / 1_000_000, failure);
+        RuntimeLink.testEnded(scope);
+    }
+}
