@@ -1,166 +1,23 @@
 //! The test agent, on real JVMs with real test frameworks. docs/agent.md is the specification.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
+mod discovery;
+mod rows;
+mod session;
+mod steps;
+
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::support::{
-    Jdk, Run, class_path, compile, maven_jar, newest, oldest_and_newest, temp_dir,
-};
-
-const PLATFORM_1: &str = "org.junit.platform:junit-platform-console-standalone:1.9.3";
-const PLATFORM_6: &str = "org.junit.platform:junit-platform-console-standalone:6.0.1";
-const HAMCREST: &str = "org.hamcrest:hamcrest-core:1.3";
-const JUNIT_4_12: &[&str] = &["junit:junit:4.12", HAMCREST];
-const JUNIT_4_13: &[&str] = &["junit:junit:4.13.2", HAMCREST];
-const JCOMMANDER: &str = "com.beust:jcommander:1.82";
-const TESTNG_6: &[&str] = &["org.testng:testng:6.14.3", JCOMMANDER];
-const TESTNG_7: &[&str] = &[
-    "org.testng:testng:7.10.2",
-    JCOMMANDER,
-    "org.slf4j:slf4j-api:1.7.36",
-];
-const DRIVER: &str = "dev.jriffle.agent.Driver";
-
-fn jars(coordinates: &[&str]) -> Vec<PathBuf> {
-    coordinates.iter().map(|jar| maven_jar(jar)).collect()
-}
-
-/// A fixture with a framework, in a session with an agent of its own.
-struct Session {
-    folder: TempDir,
-    class_path: Vec<PathBuf>,
-}
-
-impl Session {
-    fn new(fixture: &str, framework: &[&str]) -> Self {
-        let oldest = match fixture {
-            "jupiter" => &[PLATFORM_1],
-            "junit4" => JUNIT_4_12,
-            _ => TESTNG_6,
-        };
-        let mut class_path = vec![compile(&format!("agent/{fixture}"), 8, &jars(oldest))];
-        class_path.extend(jars(framework));
-        let session = Self {
-            folder: temp_dir(),
-            class_path,
-        };
-        fs::create_dir(session.path("a b")).unwrap();
-        jriffle_instrumenter::write_agent_jar(&session.path("a b/agent.jar")).unwrap();
-        session.list("jriffle", &[env!("CARGO_BIN_EXE_jriffle")]);
-        session
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn list(&self, name: &str, entries: &[&str]) {
-        fs::write(self.path(name), entries.join("\n")).unwrap();
-    }
-
-    fn classes(&self, framework: &str, classes: &[&str]) {
-        let lines = classes.iter().map(|class| format!("{framework} {class}\n"));
-        fs::write(self.path("classes"), String::from_iter(lines)).unwrap();
-    }
-
-    /// `java` with the agent, up to the main class.
-    fn attach(&self, mut java: Command) -> Command {
-        let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
-        java.current_dir(self.folder.path())
-            .arg("-XX:TieredStopAtLevel=1")
-            .arg(flag("-javaagent:", &self.path("a b/agent.jar")))
-            .arg(flag("-Djriffle.session=", self.folder.path()))
-            .arg("-cp")
-            .arg(class_path(&self.class_path));
-        java
-    }
-
-    fn drive(&self, java: Command) -> Events {
-        self.attach(java).arg(DRIVER).succeeds();
-        self.take_events()
-    }
-
-    fn take_events(&self) -> Events {
-        let files = Vec::from_iter(fs::read_dir(self.path("events")).unwrap());
-        assert_eq!(files.len(), 1);
-        let text = fs::read_to_string(files[0].as_ref().unwrap().path()).unwrap();
-        fs::remove_dir_all(self.path("events")).unwrap();
-        Events(
-            text.lines()
-                .map(|line| serde_json::from_str(line).unwrap())
-                .collect(),
-        )
-    }
-}
-
-struct Events(Vec<Value>);
-
-impl Events {
-    /// `NAME OUTCOME` by name, after checking that starts and ends pair up and that tests lie inside their classes.
-    #[track_caller]
-    fn outcomes(&self) -> Vec<String> {
-        assert_eq!(self.0[0]["event"], "jvm");
-        let mut open = Vec::new();
-        let mut outcomes = BTreeMap::new();
-        for event in &self.0 {
-            assert_ne!(event["event"], "error", "{event}");
-            let Some(name) = event["name"].as_str() else {
-                continue;
-            };
-            if let Some((class, _)) = name.split_once('#') {
-                assert!(open.contains(&class), "{name} is outside its class");
-            }
-            if event["event"] == "start" {
-                open.push(name);
-            } else {
-                open.remove(open.iter().position(|&other| other == name).unwrap());
-                let outcome = event["outcome"].as_str().unwrap();
-                let earlier = outcomes.insert(name, outcome);
-                assert!(earlier.is_none() || !name.contains('#'), "{name} ran twice");
-                if earlier == Some("failed") {
-                    outcomes.insert(name, "failed");
-                }
-            }
-        }
-        assert_eq!(open, [""; 0]);
-        outcomes
-            .iter()
-            .map(|(name, outcome)| format!("{name} {outcome}"))
-            .collect()
-    }
-
-    fn find(&self, kind: &str, name: &str) -> &Value {
-        let found = self
-            .0
-            .iter()
-            .find(|event| event["event"] == kind && event["name"] == name);
-        found.unwrap_or_else(|| panic!("no {kind} of {name}"))
-    }
-
-    fn failure(&self, name: &str, field: &str) -> &str {
-        self.find("end", name)["failure"][field].as_str().unwrap()
-    }
-}
-
-/// The old version of a framework on the oldest JDK, and the new one, which needs JDK 17, on the newest.
-fn versions<T>(old: T, new: T) -> impl Iterator<Item = (&'static Jdk, T)> {
-    let oldest = oldest_and_newest().next().unwrap();
-    [(oldest, old)]
-        .into_iter()
-        .chain((newest().feature >= 17).then(|| (newest(), new)))
-}
+use crate::support::{Run, maven_jar, newest, oldest_and_newest};
+use session::*;
 
 #[test]
 fn jupiter_tests_are_reported_and_selected() {
     for (jdk, platform) in versions(PLATFORM_1, PLATFORM_6) {
         let session = Session::new("jupiter", &[platform]);
-        session.classes(
+        session.steps(
             "platform",
             &["a.Missing", "a.Mixed", "a.BadSetUp", "a.BadStatic"],
         );
@@ -196,6 +53,7 @@ fn jupiter_tests_are_reported_and_selected() {
             ]
         );
         assert_eq!(events.0[0]["id"], "reverse-1");
+        assert_eq!(events.blocked(), ["a.BadStatic#one", "a.BadStatic#two"]);
         assert_eq!(
             events.find("start", "a.Mixed$Inside#deep")["root"],
             "a.Mixed"
@@ -245,13 +103,10 @@ fn jupiter_tests_are_reported_and_selected() {
 
 #[test]
 fn junit4_tests_have_the_same_names_under_junit4_and_vintage() {
-    let direct = versions(JUNIT_4_12, JUNIT_4_13).map(|(jdk, jars)| (jdk, jars, "junit4"));
-    let vintage =
-        versions(&[PLATFORM_1][..], &[PLATFORM_6]).map(|(jdk, jars)| (jdk, jars, "platform"));
-    for (jdk, jars, framework) in direct.chain(vintage) {
+    for (jdk, jars, framework) in junit4_and_vintage() {
         let session = Session::new("junit4", jars);
         let classes = ["a.Plain", "a.All", "a.BadSetUp", "a.BadStatic"];
-        session.classes(framework, &classes);
+        session.steps(framework, &classes);
         let events = session.drive(jdk.shuffled("stable-1"));
         assert_eq!(
             events.outcomes(),
@@ -277,6 +132,7 @@ fn junit4_tests_have_the_same_names_under_junit4_and_vintage() {
             ],
             "{jars:?}"
         );
+        assert_eq!(events.blocked(), ["a.BadStatic#one", "a.BadStatic#two"]);
         let start = events.find("start", "a.Rows#each[1]");
         assert_eq!([&start["root"], &start["framework"]], ["a.All", framework]);
 
@@ -313,12 +169,14 @@ fn junit4_tests_have_the_same_names_under_junit4_and_vintage() {
 fn testng_tests_are_reported_and_selected_with_their_dependencies() {
     for (jdk, jars) in versions(TESTNG_6, TESTNG_7) {
         let session = Session::new("testng", jars);
-        session.classes(
+        session.steps(
             "testng",
             &["a.Plain", "a.BadStatic", "a.BadSetUp", "a.BadBefore"],
         );
+        let events = session.drive(jdk.shuffled("stable-1"));
+        assert_eq!(events.blocked(), ["a.BadSetUp#never", "a.Plain#afterFails"]);
         assert_eq!(
-            session.drive(jdk.shuffled("stable-1")).outcomes(),
+            events.outcomes(),
             [
                 "a.BadBefore passed",
                 "a.BadBefore#follows failed",
@@ -362,7 +220,7 @@ fn testng_tests_are_reported_and_selected_with_their_dependencies() {
 fn a_test_draws_the_same_alone_as_in_its_suite_and_on_a_cold_cache() {
     for jdk in oldest_and_newest() {
         let session = Session::new("jupiter", &[PLATFORM_1]);
-        session.classes("platform", &["a.Draws"]);
+        session.steps("platform", &["a.Draws"]);
         let run = || session.attach(jdk.shuffled("full-3")).arg(DRIVER).exits(0);
         let suite = run();
         assert_eq!(suite.stderr, "");
@@ -388,7 +246,7 @@ fn a_test_draws_the_same_alone_as_in_its_suite_and_on_a_cold_cache() {
 #[test]
 fn awkward_failures_are_described_within_bounds() {
     let session = Session::new("jupiter", &[PLATFORM_1]);
-    session.classes("platform", &["a.Awkward"]);
+    session.steps("platform", &["a.Awkward"]);
     let events = session.drive(newest().java());
     assert_eq!(events.outcomes().len(), 5);
     let message = events.failure("a.Awkward#huge", "message");
@@ -432,12 +290,12 @@ fn the_launch_outlives_a_manifest_only_jar_and_omits_our_flags() {
             "launch.properties",
             &["jriffle.assertions=true", "late=\\u00e9"],
         );
-        session.classes("junit4", &["a.Old"]);
+        session.steps("junit4", &["a.Old"]);
         let mut java = jdk.shuffled("off-1");
         java.arg("-Dearly=1").env("MARK", "set");
         let events = session.drive(java);
         assert_eq!(events.0[0]["id"], "off-1");
-        let launch = &events.0[1];
+        let launch = events.of_kind("launch").next().unwrap();
         assert_eq!(
             launch["arguments"],
             serde_json::json!(["-Dearly=1", "-XX:TieredStopAtLevel=1"])
@@ -466,7 +324,7 @@ fn the_agent_is_silent_without_tests_and_loud_when_it_cannot_work() {
     assert_eq!(idle.stdout, "");
     assert!(!idle.stderr.contains("warning") && !session.path("events").exists());
 
-    session.classes("junit4", &["a.Old"]);
+    session.steps("junit4", &["a.Old"]);
     session.list("jriffle", &["no-such-binary"]);
     let events = session.drive(newest().java());
     assert!(
@@ -477,7 +335,9 @@ fn the_agent_is_silent_without_tests_and_loud_when_it_cannot_work() {
     );
 
     session.list("events", &["a file, where a folder is needed"]);
+    session.list("intact", &[]);
     let halted = session.attach(newest().java()).arg(DRIVER).exits(2);
+    assert!(!session.path("intact").exists());
     assert!(halted.stderr.contains("cannot write the test events"));
 }
 

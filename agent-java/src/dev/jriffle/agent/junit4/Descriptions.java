@@ -32,7 +32,11 @@ public final class Descriptions {
             return owner;
         }
         String method = methodIn(display, type);
-        return owner.test(method, method.equals(display) ? "" : "[" + numberOf(className + "#" + method, display) + "]", display);
+        if (method.equals(display)) {
+            return owner.test(method, "", display);
+        }
+        Subject test = owner.test(method, "[" + numberOf(className + "#" + method, display) + "]", display);
+        return test.withRow(Junit4Rows.of(description, display.startsWith(method) ? display.substring(method.length()) : display));
     }
 
     static List<?> children(Object description) {
@@ -50,8 +54,9 @@ public final class Descriptions {
         }
     }
 
-    public static synchronized void forgetNumbers() {
+    public static synchronized void forgetCases() {
         NUMBERS.clear();
+        Junit4Rows.forget();
     }
 
     /** For a leaf: a test, or a class whose tests are unknown. */

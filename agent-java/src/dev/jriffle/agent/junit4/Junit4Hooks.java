@@ -3,12 +3,18 @@ package dev.jriffle.agent.junit4;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Selection;
+import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.Discovery;
+import dev.jriffle.agent.run.Running;
+import dev.jriffle.agent.run.TopRun;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The hooks of specs/frameworks/junit4.toml. */
 public final class Junit4Hooks {
+    private static final String IGNORING_RUNNER = "org.junit.internal.builders.IgnoredClassRunner";
     private static final Junit4Run RUN = new Junit4Run();
 
     /** The runners that this thread is inside. A nested run's are null. */
@@ -33,12 +39,33 @@ public final class Junit4Hooks {
         }
     }
 
+    /** Answers with a runner that runs nothing, or else {@link Discovery#left} follows. */
+    public static Object building(Object builder, Class<?> type) {
+        boolean top = !TopRun.isActive() && type != null;
+        try {
+            if (top && Selection.skips(Subject.ofRoot(Junit4Run.FRAMEWORK, type))) {
+                Events.announce();
+                return Reflect.create(Reflect.type(IGNORING_RUNNER, builder.getClass().getClassLoader()), type);
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+        Discovery.enter(top ? type : null);
+        return null;
+    }
+
     /** Unless it answers true, {@link #runnerLeft} follows. */
     public static boolean skipsRunner(Object runner, Object notifier) {
         List<Junit4Run.Entered> stack = ENTERED.get();
         Junit4Run.Entered entered = null;
         try {
-            if (!isNested(notifier)) {
+            boolean nested = isNested(notifier);
+            // The vintage engine's runners count as nested, but run the top run's tests.
+            if (Pass.current() != null && !(nested && Running.anyTest())) {
+                new Junit4Order(Pass.current(), runner).arrange();
+            }
+            Junit4Rows.note(runner);
+            if (!nested) {
                 Object description = Reflect.call(runner, "getDescription");
                 synchronized (RUN) {
                     entered = RUN.enter(runner, description);
@@ -96,7 +123,7 @@ public final class Junit4Hooks {
         try {
             // The vintage engine runs this code too. A test that runs JUnit only restarts its own hashes.
             if (RuntimeLink.ID != null) {
-                Object description = Reflect.call(runner, "describeChild", method);
+                Object description = Runners.describe(runner, method);
                 RuntimeLink.instantiating(Descriptions.subject(description, Junit4Run.FRAMEWORK, null).name());
             }
         } catch (Throwable e) {

@@ -8,7 +8,6 @@ import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.run.TopRun;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,8 +16,6 @@ import java.util.Map;
 /** The state of the top run under JUnit 4. Its hooks hold this object's lock. */
 public final class Junit4Run {
     public static final String FRAMEWORK = "junit4";
-
-    private static final String PARENT_RUNNER = "org.junit.runners.ParentRunner";
 
     /** A runner inside its {@code run}. */
     static final class Entered {
@@ -94,7 +91,7 @@ public final class Junit4Run {
         TopRun.leave();
         if (runners.isEmpty()) {
             nestedNotifiers.clear();
-            Descriptions.forgetNumbers();
+            Descriptions.forgetCases();
         }
         if (entered.running != null) {
             entered.running.end();
@@ -122,7 +119,7 @@ public final class Junit4Run {
         test.description = description;
         TopRun.enter(this);
         tests.add(test);
-        test.running = subject.method == null ? Running.startClass(subject, innermost()) : Running.startTest(subject, innermost(), false);
+        test.running = Running.start(subject, innermost(), false);
     }
 
     /** @param failure null for an assumption that does not hold, or an ignored test */
@@ -149,7 +146,7 @@ public final class Junit4Run {
             return;
         }
         if (failure == null) {
-            running.skip();
+            running.skip(false);
         } else {
             running.fail(failure);
         }
@@ -202,9 +199,7 @@ public final class Junit4Run {
     }
 
     private Subject classOf(Object runner, Object description) {
-        Class<?> type = Reflect.isA(runner, PARENT_RUNNER)
-                ? (Class<?>) Reflect.call(Reflect.call(runner, "getTestClass"), "getJavaClass")
-                : subject(description).type;
+        Class<?> type = Runners.isParent(runner) ? Runners.classOf(runner) : subject(description).type;
         return type == null ? null : classOf(type);
     }
 
@@ -229,14 +224,14 @@ public final class Junit4Run {
 
     /** Notes which of the runner's children run, and says whether any does. */
     private boolean select(Object runner, Object description) {
-        if (!Reflect.isA(runner, PARENT_RUNNER)) {
+        if (!Runners.isParent(runner)) {
             return hasSelected(description);
         }
         List<Object> selected = new ArrayList<>();
         // The children of a suite without a class become roots only as they are entered.
         boolean decidesLater = classOf(runner, description) == null;
-        for (Object child : (Collection<?>) Reflect.call(runner, "getFilteredChildren")) {
-            if (decidesLater && Reflect.isA(child, PARENT_RUNNER) || hasSelected(Reflect.call(runner, "describeChild", child))) {
+        for (Object child : Runners.children(runner)) {
+            if (decidesLater && (Runners.isParent(child) || Runners.isJunit3(child)) || hasSelected(Runners.describe(runner, child))) {
                 selected.add(child);
             }
         }

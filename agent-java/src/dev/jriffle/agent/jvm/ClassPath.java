@@ -71,7 +71,7 @@ public final class ClassPath {
         return fileOf(new URL(inJar ? base.substring("jar:".length(), base.length() - "!/".length()) : base));
     }
 
-    private static File fileOf(URL url) {
+    static File fileOf(URL url) {
         if (!url.getProtocol().equals("file")) {
             return null;
         }

@@ -1,21 +1,28 @@
 package dev.jriffle.agent.jvm;
 
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls the test frameworks, which the boot class loader cannot link against. */
 public final class Reflect {
-    private static final ClassValue<Map<String, Method>> METHODS = new ClassValue<Map<String, Method>>() {
+    private static final Members<Method> METHODS = new Members<>();
+    private static final Members<Optional<Field>> FIELDS = new Members<>();
+
+    /** What has been looked up in each class, by name. */
+    private static final class Members<T> extends ClassValue<Map<String, T>> {
         @Override
-        protected Map<String, Method> computeValue(Class<?> type) {
+        protected Map<String, T> computeValue(Class<?> type) {
             return new ConcurrentHashMap<>();
         }
-    };
+    }
 
     /** What a method that was called by reflection threw. */
     public static final class Thrown extends RuntimeException {
@@ -97,22 +104,74 @@ public final class Reflect {
         return (String) call(target, name);
     }
 
-    public static Object create(Class<?> type) {
+    /** Calls the public constructor that accepts the arguments. */
+    public static Object create(Class<?> type, Object... arguments) {
         try {
-            return type.getConstructor().newInstance();
+            for (Constructor<?> constructor : type.getConstructors()) {
+                if (accepts(constructor, arguments)) {
+                    return constructor.newInstance(arguments);
+                }
+            }
+            throw new NoSuchMethodException();
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot create a " + type.getName(), e);
         }
     }
 
     public static Object staticField(Class<?> type, String name) {
+        return read(findField(type, name), null);
+    }
+
+    /**
+     * The value of a field, whatever its access. Null if there is no such field.
+     *
+     * @param names the names that the field has in different versions
+     */
+    public static Object field(Object target, String... names) {
+        return read(findField(target.getClass(), names), target);
+    }
+
+    public static void setField(Object target, Object value, String... names) {
+        Field field = findField(target.getClass(), names);
+        if (field == null) {
+            throw new IllegalStateException(target.getClass().getName() + " has no field " + names[0]);
+        }
+        try {
+            field.set(target, value);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Object read(Field field, Object target) {
+        try {
+            return field == null ? null : field.get(target);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Field findField(Class<?> type, String... names) {
+        Map<String, Optional<Field>> known = FIELDS.get(type);
+        for (String name : names) {
+            if (!known.containsKey(name)) {
+                known.put(name, lookUpField(type, name));
+            }
+            if (known.get(name).isPresent()) {
+                return known.get(name).get();
+            }
+        }
+        return null;
+    }
+
+    private static Optional<Field> lookUpField(Class<?> type, String name) {
         try {
             Field field = type.getDeclaredField(name);
             Modules.openPackageOf(type);
             field.setAccessible(true);
-            return field.get(null);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("cannot read " + type.getName() + "." + name, e);
+            return Optional.of(field);
+        } catch (NoSuchFieldException e) {
+            return type.getSuperclass() == null ? Optional.<Field>empty() : lookUpField(type.getSuperclass(), name);
         }
     }
 
@@ -169,7 +228,7 @@ public final class Reflect {
         return best;
     }
 
-    private static boolean accepts(Method method, Object[] arguments) {
+    private static boolean accepts(Executable method, Object[] arguments) {
         if (method.getParameterCount() != arguments.length) {
             return false;
         }

@@ -6,6 +6,7 @@ import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.run.Running;
@@ -20,6 +21,9 @@ import java.util.function.Predicate;
 
 /** The hooks of specs/frameworks/platform.toml. */
 public final class PlatformHooks {
+    /** The reason that the engines give for the tests after a run has been stopped. */
+    private static final String CANCELLED = "Execution cancelled";
+
     /** The descriptors of the top run that have started, by their unique IDs. */
     private static final Map<Object, Open> OPEN = new ConcurrentHashMap<>();
 
@@ -70,11 +74,15 @@ public final class PlatformHooks {
     /** The launcher removes only leaves, and then prunes what that leaves empty. */
     private static boolean isSelected(Object descriptor) {
         try {
-            if (!((Collection<?>) Reflect.call(descriptor, "getChildren")).isEmpty()) {
+            if (!PlatformNode.childrenOf(descriptor).isEmpty()) {
                 return true;
             }
             Subject subject = PlatformNode.of(descriptor).subject;
-            return subject == null || Descriptions.isSelected(subject);
+            if (subject == null || !Descriptions.isSelected(subject)) {
+                return subject == null;
+            }
+            PlatformDriver.found(descriptor, subject);
+            return true;
         } catch (Throwable e) {
             Events.hookFailed(e);
             return true;
@@ -97,7 +105,8 @@ public final class PlatformHooks {
             if (PlatformNode.parentOf(descriptor) == null) {
                 if (!TopRun.isActive() && TopRun.enter(adapter)) {
                     ClassPath.frameworkIs(adapter);
-                    OPEN.put(idOf(descriptor), new Open(PlatformNode.of(descriptor), null));
+                    PlatformDriver.postpone(descriptor, PlatformNode.of(descriptor));
+                    start(descriptor);
                 }
             } else if (TopRun.isOwnedBy(adapter)) {
                 start(descriptor);
@@ -115,19 +124,22 @@ public final class PlatformHooks {
         }
         PlatformNode node = parent == null ? PlatformNode.of(descriptor) : parent.node.child(descriptor);
         Running around = parent == null ? null : parent.running;
-        Running running = !node.begins ? around
-                : node.subject.method == null ? Running.startClass(node.subject, around)
-                : Running.startTest(node.subject, around, !PlatformNode.isTest(descriptor));
+        if (Pass.current() != null) {
+            PlatformOrder.arrange(descriptor, node, Pass.current());
+        }
+        Running running = node.begins ? Running.start(node.subject, around, !PlatformNode.isTest(descriptor)) : around;
         OPEN.put(id, new Open(node, running));
     }
 
-    public static void skipped(Object adapter, Object descriptor) {
+    public static void skipped(Object adapter, Object descriptor, String reason) {
         try {
             if (TopRun.isOwnedBy(adapter)) {
                 Open parent = openParent(descriptor);
                 PlatformNode node = parent == null ? PlatformNode.of(descriptor) : parent.node.child(descriptor);
                 if (node.begins) {
-                    Running.skip(node.subject, parent == null ? null : parent.running);
+                    Running running = Running.start(node.subject, parent == null ? null : parent.running, false);
+                    running.skip(CANCELLED.equals(reason));
+                    running.end();
                 }
             }
         } catch (Throwable e) {
@@ -142,7 +154,7 @@ public final class PlatformHooks {
                 finish(open, result);
                 if (PlatformNode.parentOf(descriptor) == null) {
                     OPEN.clear();
-                    Descriptions.forgetNumbers();
+                    Descriptions.forgetCases();
                     TopRun.leave();
                 }
             }
@@ -153,8 +165,8 @@ public final class PlatformHooks {
 
     private static void finish(Open open, Object result) {
         String status = Reflect.call(result, "getStatus").toString();
+        Throwable failure = (Throwable) ((Optional<?>) Reflect.call(result, "getThrowable")).orElse(null);
         if (status.equals("FAILED")) {
-            Throwable failure = (Throwable) ((Optional<?>) Reflect.call(result, "getThrowable")).orElse(null);
             if (open.running != null) {
                 open.running.fail(failure);
             } else if (!Running.any()) {
@@ -164,7 +176,8 @@ public final class PlatformHooks {
         }
         if (open.node.begins) {
             if (status.equals("ABORTED")) {
-                open.running.skip();
+                // The TestNG engine also aborts a test whose dependency or configuration failed.
+                open.running.skip(!Failures.isAssumption(failure));
             }
             open.running.end();
         }

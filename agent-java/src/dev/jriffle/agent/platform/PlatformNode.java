@@ -3,6 +3,8 @@ package dev.jriffle.agent.platform;
 import dev.jriffle.agent.junit4.Descriptions;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Subject;
+import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,12 +22,15 @@ public final class PlatformNode {
     private final String invocation;
     /** For tests that are no methods: the IDs of the groups since the class or the engine. */
     private final String path;
+    /** The row of the case that this is or lies in. Empty outside any case, and null in one that has no row. */
+    private final String row;
 
-    private PlatformNode(Subject subject, boolean begins, String invocation, String path) {
+    private PlatformNode(Subject subject, boolean begins, String invocation, String path, String row) {
         this.subject = subject;
         this.begins = begins;
         this.invocation = invocation;
         this.path = path;
+        this.row = row;
     }
 
     /** Null for an engine. */
@@ -37,9 +42,19 @@ public final class PlatformNode {
         return (Boolean) Reflect.call(descriptor, "isTest");
     }
 
+    static Collection<?> childrenOf(Object descriptor) {
+        return (Collection<?>) Reflect.call(descriptor, "getChildren");
+    }
+
+    /** Null unless the descriptor is that of a Jupiter method. */
+    static Method methodOf(Object descriptor) {
+        boolean isMethod = Reflect.isA(descriptor, "org.junit.jupiter.engine.descriptor.MethodBasedTestDescriptor");
+        return isMethod ? (Method) Reflect.call(descriptor, "getTestMethod") : null;
+    }
+
     static PlatformNode of(Object descriptor) {
         Object parent = parentOf(descriptor);
-        return parent == null ? new PlatformNode(null, false, "", "") : of(parent).child(descriptor);
+        return parent == null ? new PlatformNode(null, false, "", "", "") : of(parent).child(descriptor);
     }
 
     PlatformNode child(Object descriptor) {
@@ -52,25 +67,27 @@ public final class PlatformNode {
         String number = "[" + (id.startsWith("#") ? id.substring(1) : id).replace('\n', ' ').replace('\r', ' ') + "]";
         // A dynamic test may claim any source, so below a method only the IDs count.
         if (subject != null && subject.method != null) {
-            return new PlatformNode(subject.test(subject.method, subject.invocation + number, display), isTest(descriptor), "", "");
+            String caseRow = PlatformRows.of(descriptor, display, row);
+            Subject test = subject.test(subject.method, subject.invocation + number, display).withRow(caseRow);
+            return new PlatformNode(test, isTest(descriptor), "", "", caseRow);
         }
         if (id.startsWith("#")) {
-            return new PlatformNode(subject, false, invocation + number, path);
+            return new PlatformNode(subject, false, invocation + number, path, PlatformRows.of(descriptor, display, row));
         }
         Object source = ((Optional<?>) Reflect.call(descriptor, "getSource")).orElse(null);
         if (Reflect.isA(source, SOURCES + "MethodSource")) {
             Subject owner = subject != null ? subject : classOf(source);
-            return new PlatformNode(owner.test(Reflect.text(source, "getMethodName"), invocation, display), true, "", "");
+            return new PlatformNode(owner.test(Reflect.text(source, "getMethodName"), invocation, display).withRow(row), true, "", "", row);
         }
         if (Reflect.isA(source, SOURCES + "ClassSource") && !isTest(descriptor)
                 && (subject == null || !subject.className.equals(Reflect.text(source, "getClassName")))) {
-            return new PlatformNode(classOf(source), true, invocation, "");
+            return new PlatformNode(classOf(source), true, invocation, "", row);
         }
         if (!isTest(descriptor)) {
-            return new PlatformNode(subject, false, invocation, path + id + "/");
+            return new PlatformNode(subject, false, invocation, path + id + "/", row);
         }
         Subject owner = subject != null ? subject : Subject.ofClass(FRAMEWORK, null, Reflect.text(segments.get(0), "getValue"), null);
-        return new PlatformNode(owner.test(path + id, invocation, display), true, "", "");
+        return new PlatformNode(owner.test(path + id, invocation, display).withRow(row), true, "", "", row);
     }
 
     /** The IDs of vintage tests hold their display names, so these are named as under JUnit 4. */
@@ -79,12 +96,12 @@ public final class PlatformNode {
         if (descriptor.getClass().getName().endsWith(".RunnerTestDescriptor")) {
             Object source = ((Optional<?>) Reflect.call(descriptor, "getSource")).orElse(null);
             if (Reflect.isA(source, SOURCES + "ClassSource")) {
-                return new PlatformNode(classOf(source), true, "", "");
+                return new PlatformNode(classOf(source), true, "", "", "");
             }
         }
         Subject named = Descriptions.subject(description, FRAMEWORK, subject == null ? null : subject.root);
         boolean isNew = named.method != null || named.type != null && (subject == null || !subject.className.equals(named.className));
-        return new PlatformNode(isNew ? named : subject, isNew, "", "");
+        return new PlatformNode(isNew ? named : subject, isNew, "", "", "");
     }
 
     private Subject classOf(Object source) {

@@ -1,6 +1,7 @@
 package dev.jriffle.agent.protocol;
 
 import dev.jriffle.agent.jvm.MainClass;
+import dev.jriffle.agent.jvm.Origins;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.jvm.Startup;
@@ -47,7 +48,8 @@ public final class Events {
         }
         Json event = new Json().put("event", "start").put("name", subject.name()).put("root", subject.root)
                 .put("framework", subject.framework).put("display", Failures.capped(subject.display, DISPLAY_BYTES))
-                .put("unshuffled", unshuffled);
+                .put("unshuffled", unshuffled).putIfKnown("row", subject.row)
+                .putIfKnown("origin", subject.method == null ? Origins.of(subject.type) : null);
         // Made outside the lock: it loads classes, and the transformer may report an error.
         Json launch = isFirstStart() && Session.has("record") ? Launch.describe(subject) : null;
         if (launch != null) {
@@ -62,12 +64,33 @@ public final class Events {
         return first;
     }
 
-    public static void end(Subject subject, String outcome, long millis, Throwable failure) {
+    public static void end(Subject subject, String outcome, boolean blocked, long millis, Throwable failure) {
         if (Session.exists()) {
             Json event = new Json().put("event", "end").put("name", subject.name()).put("outcome", outcome)
                     .put("millis", millis).put("choices", RuntimeLink.choices());
+            if (blocked) {
+                event.put("blocked", true);
+            }
             write(failure == null ? event : event.put("failure", Failures.describe(failure, subject.type)));
         }
+    }
+
+    /** A framework is about to run the class's own code in order to find its tests. */
+    public static void discovering(Class<?> type) {
+        if (Session.exists()) {
+            write(new Json().put("event", "discovering").put("name", type.getName()).putIfKnown("origin", Origins.of(type)));
+        }
+    }
+
+    public static void discovered() {
+        if (Session.exists()) {
+            write(new Json().put("event", "discovered"));
+        }
+    }
+
+    /** The driver has run all of its steps. */
+    public static void done() {
+        write(new Json().put("event", "done"));
     }
 
     public static void error(String message) {
@@ -93,6 +116,8 @@ public final class Events {
     }
 
     private static Error unwritable(IOException cause) {
+        // Deleting needs no space, and tells this halt from a test that ends the JVM.
+        new File(Session.folder(), "intact").delete();
         return Stderr.halt("cannot write the test events to " + Session.folder() + ": " + cause.getMessage());
     }
 

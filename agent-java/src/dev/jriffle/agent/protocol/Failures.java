@@ -1,6 +1,7 @@
 package dev.jriffle.agent.protocol;
 
 import dev.jriffle.agent.jvm.Hierarchy;
+import dev.jriffle.agent.jvm.Reflect;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,6 +36,17 @@ public final class Failures {
                 if (frame.getMethodName().equals("<clinit>") && hierarchy.contains(frame.getClassName())) {
                     return !isInitialized(type);
                 }
+            }
+        }
+        return false;
+    }
+
+    /** Whether a test, or its set-up, asked to be skipped. False for null. */
+    public static boolean isAssumption(Throwable thrown) {
+        for (Throwable cause : causes(thrown)) {
+            if (Reflect.isA(cause, "org.opentest4j.TestAbortedException") || Reflect.isA(cause, "org.testng.SkipException")
+                    || Reflect.isA(cause, "org.junit.internal.AssumptionViolatedException")) {
+                return true;
             }
         }
         return false;

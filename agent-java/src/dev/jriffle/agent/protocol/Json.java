@@ -17,6 +17,11 @@ final class Json {
         return this;
     }
 
+    /** Leaves out a null. */
+    Json putIfKnown(String key, Object value) {
+        return value == null ? this : put(key, value);
+    }
+
     byte[] line() {
         return (this + "\n").getBytes(StandardCharsets.UTF_8);
     }

@@ -16,7 +16,7 @@ import java.util.zip.ZipFile;
 
 /** The {@code launch} event: what it takes to start this JVM again without its build tool. */
 final class Launch {
-    private static final String[] OWN_PROPERTIES = {"session", "relaunched", "id", "seed", "mode"};
+    private static final String[] OWN_PROPERTIES = {"session", "relaunched", "id", "seed", "mode", "control"};
     private static final String[] BOOT_FLAGS = {"-Xbootclasspath/p:", "--patch-module=java.base="};
     private static final String AGENT_FLAG = "-javaagent:";
 

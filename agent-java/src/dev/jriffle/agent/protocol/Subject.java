@@ -1,8 +1,11 @@
 package dev.jriffle.agent.protocol;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** A test, or a class, as the events name it. */
 public final class Subject {
-    final String framework;
+    public final String framework;
     /** The class to hand to the framework in order to run this. */
     public final String root;
     public final String className;
@@ -13,25 +16,49 @@ public final class Subject {
     /** Such as {@code [2]}, or empty. */
     public final String invocation;
     final String display;
+    /** What identifies a case of a parameterized test wherever it stands. May be null. */
+    public final String row;
 
-    private Subject(String framework, String root, String className, Class<?> type, String method, String invocation, String display) {
+    private Subject(String framework, String root, String className, Class<?> type) {
         this.framework = framework;
         this.root = root;
         this.className = className;
         this.type = type;
+        method = null;
+        invocation = "";
+        display = className;
+        row = null;
+    }
+
+    private Subject(Subject owner, String method, String invocation, String display, String row) {
+        framework = owner.framework;
+        root = owner.root;
+        className = owner.className;
+        type = owner.type;
         this.method = method;
         this.invocation = invocation;
         this.display = display;
+        this.row = row;
     }
 
     /** @param root null if the class is its own */
     public static Subject ofClass(String framework, String root, String className, Class<?> type) {
         String name = clean(className);
-        return new Subject(framework, root == null ? name : root, name, type, null, "", name);
+        return new Subject(framework, root == null ? name : root, name, type);
+    }
+
+    /** A class that is its own root. */
+    public static Subject ofRoot(String framework, Class<?> type) {
+        return ofClass(framework, null, type.getName(), type);
     }
 
     public Subject test(String name, String number, String displayName) {
-        return new Subject(framework, root, className, type, clean(name), number, displayName);
+        return new Subject(this, clean(name), number, displayName, null);
+    }
+
+    /** @param text null or empty if nothing identifies the case */
+    public Subject withRow(String text) {
+        return text == null || text.isEmpty() ? this : new Subject(this, method, invocation, display, Rows.shortened(text));
     }
 
     public Subject itsClass() {
@@ -40,6 +67,41 @@ public final class Subject {
 
     public String name() {
         return method == null ? className : className + "#" + method + invocation;
+    }
+
+    /** The entries of a list that stand for this: its own name, and that of each class that it runs inside. */
+    List<String> listings() {
+        List<String> names = new ArrayList<>();
+        if (method != null) {
+            names.add(className + "#" + method);
+        }
+        // A nested class that is its own root does not run inside the class around it.
+        for (String name = className; name != null && !name.equals(root); name = enclosing(name)) {
+            names.add(name);
+        }
+        names.add(root);
+        return names;
+    }
+
+    /** Null for a top-level class. */
+    static String enclosing(String className) {
+        int dollar = className.lastIndexOf('$');
+        return dollar > 0 ? className.substring(0, dollar) : null;
+    }
+
+    /** {@code a.B#c} for {@code a.B#c[2]}. */
+    static String withoutInvocation(String name) {
+        return before('[', name);
+    }
+
+    /** {@code a.B} for {@code a.B#c}. */
+    static String classIn(String name) {
+        return before('#', name);
+    }
+
+    private static String before(char mark, String text) {
+        int at = text.indexOf(mark);
+        return at < 0 ? text : text.substring(0, at);
     }
 
     /** Some frameworks name tests with free text, but a name must parse, and fit on a line. */

@@ -63,14 +63,13 @@ final class Rewriter {
     /** The JDK's thread that waited for the process would idle for a minute, where a test that counts threads sees it. */
     private static void retireReaper() throws InterruptedException {
         Class<?> owner = Reflect.find("java.lang.ProcessHandleImpl", null);
-        ThreadPoolExecutor reapers;
-        try {
-            reapers = (ThreadPoolExecutor) Reflect.staticField(
-                    owner != null ? owner : Reflect.type("java.lang.UNIXProcess", null), "processReaperExecutor");
-        } catch (RuntimeException e) {
-            // JDK 8 on Windows has no such thread.
+        owner = owner != null ? owner : Reflect.find("java.lang.UNIXProcess", null);
+        Object executor = owner == null ? null : Reflect.staticField(owner, "processReaperExecutor");
+        // JDK 8 on Windows has no such thread.
+        if (!(executor instanceof ThreadPoolExecutor)) {
             return;
         }
+        ThreadPoolExecutor reapers = (ThreadPoolExecutor) executor;
         long keepAlive = reapers.getKeepAliveTime(TimeUnit.NANOSECONDS);
         reapers.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
         try {

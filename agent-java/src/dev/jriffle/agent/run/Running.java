@@ -6,11 +6,13 @@ import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Subject;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A test or a class between its start and its end. It tells both the events and the runtime. */
 public final class Running {
     /** Guards itself and {@link #users}. */
     private static final Map<String, Running> CLASSES = new HashMap<>();
+    private static final AtomicInteger TESTS = new AtomicInteger();
 
     public final Subject subject;
     public final Thread thread = Thread.currentThread();
@@ -22,6 +24,7 @@ public final class Running {
     private int users = 1;
     private Throwable failure;
     private boolean skipped;
+    private boolean blocked;
 
     private Running(Subject subject, Running owner) {
         this.subject = subject;
@@ -45,6 +48,7 @@ public final class Running {
     /** Starts the test's class too, if the framework has not. */
     public static Running startTest(Subject subject, Running parent, boolean container) {
         Running owner = startClass(subject.itsClass(), parent);
+        TESTS.incrementAndGet();
         return new Running(subject, owner).begin(parent == null || parent.owner == null ? owner : parent, container);
     }
 
@@ -55,11 +59,14 @@ public final class Running {
         running.end();
     }
 
-    /** Reports a test or a class that does not run. */
-    public static void skip(Subject subject, Running parent) {
-        Running running = subject.method == null ? startClass(subject, parent) : startTest(subject, parent, false);
-        running.skip();
-        running.end();
+    /** Starts a test or a class. */
+    public static Running start(Subject subject, Running parent, boolean container) {
+        return subject.method == null ? startClass(subject, parent) : startTest(subject, parent, container);
+    }
+
+    /** Whether a test is running on any thread. */
+    public static boolean anyTest() {
+        return TESTS.get() > 0;
     }
 
     public static boolean any() {
@@ -81,7 +88,7 @@ public final class Running {
         Throwable cause = thrown != null ? thrown : new AssertionError("the framework gave no reason");
         if (owner != null && Failures.isFromInitializer(cause, subject.type)) {
             owner.fail(cause);
-            skip();
+            skip(true);
             return;
         }
         synchronized (this) {
@@ -89,13 +96,16 @@ public final class Running {
         }
     }
 
-    public synchronized void skip() {
+    /** @param isBlocked whether the skip is not the test's own doing */
+    public synchronized void skip(boolean isBlocked) {
         skipped = true;
+        blocked |= isBlocked;
     }
 
     public void end() {
         if (owner != null) {
             report();
+            TESTS.decrementAndGet();
             owner.end();
             return;
         }
@@ -109,7 +119,7 @@ public final class Running {
 
     private synchronized void report() {
         String outcome = failure != null ? "failed" : skipped ? "skipped" : "passed";
-        Events.end(subject, outcome, (System.nanoTime() - began) / 1_000_000, failure);
+        Events.end(subject, outcome, blocked && failure == null, (System.nanoTime() - began) / 1_000_000, failure);
         RuntimeLink.testEnded(scope);
     }
 }

@@ -4,8 +4,10 @@ import dev.jriffle.agent.jvm.ClassPath;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.Discovery;
 import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.run.TopRun;
 import java.util.ArrayList;
@@ -59,25 +61,50 @@ public final class TestNgHooks {
         }
     }
 
-    /** Runs the static initializer here, where its failure can still be put down to the class. */
+    /** Unless it answers true, {@link Discovery#left} follows. A class's factories run in between. */
+    public static boolean skipsClass(Class<?> type) {
+        boolean top = type != null && discoversForTopRun();
+        if (top && Selection.skips(Subject.ofRoot(TestNgRun.FRAMEWORK, type))) {
+            TestNgSelection.classLeftOut();
+            return true;
+        }
+        Discovery.enter(top ? type : null);
+        return false;
+    }
+
+    /**
+     * Runs the static initializer here, where its failure can still be put down to the class.
+     * {@link Discovery#left} follows.
+     */
     public static void instantiating(Object testClass) {
+        Class<?> type = null;
         try {
-            if (CURRENT.get() != null) {
-                Class<?> type = (Class<?>) Reflect.call(testClass, "getRealClass");
-                lastInstantiated = type;
-                RuntimeLink.instantiating(type.getName());
-                initialize(type);
+            if (discoversForTopRun() && Reflect.field(testClass, "m_defaultInstance") == null) {
+                type = (Class<?>) Reflect.call(testClass, "getRealClass");
             }
         } catch (Throwable e) {
             Events.hookFailed(e);
         }
+        Discovery.enter(type);
+        if (type != null && CURRENT.get() != null) {
+            lastInstantiated = type;
+            RuntimeLink.instantiating(type.getName());
+            initialize(type);
+        }
     }
 
-    private static void initialize(Class<?> type) throws ClassNotFoundException {
+    /** Outside any run, it is the dry run of the platform's TestNG engine. */
+    private static boolean discoversForTopRun() {
+        return CURRENT.get() != null || !TopRun.isActive();
+    }
+
+    private static void initialize(Class<?> type) {
         try {
             Class.forName(type.getName(), true, type.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            // A class that was made at run time has no name to be found by.
         } catch (Error e) {
-            Subject subject = Subject.ofClass(TestNgRun.FRAMEWORK, null, type.getName(), type);
+            Subject subject = Subject.ofRoot(TestNgRun.FRAMEWORK, type);
             if (Selection.mayHaveTests(subject)) {
                 Running.failClass(subject, e);
             }
@@ -91,22 +118,34 @@ public final class TestNgHooks {
         return type;
     }
 
-    /** For TestNG 7. */
-    public static void invokingWith(Object arguments) {
+    /** TestNG 6 would run all the tests that are ready, before any that waits for one of them. */
+    public static void scheduling(List<?> ready) {
         try {
-            if (CURRENT.get() != null) {
-                invoking(Reflect.call(arguments, "getTestMethod"), (Integer) Reflect.call(arguments, "getParametersIndex"));
+            if (CURRENT.get() != null && Pass.current() != null) {
+                CURRENT.get().keepNext(ready);
             }
         } catch (Throwable e) {
             Events.hookFailed(e);
         }
     }
 
-    public static void invoking(Object method, int row) {
+    /** For TestNG 7. */
+    public static void invokingWith(Object arguments) {
+        try {
+            if (CURRENT.get() != null) {
+                invoking(Reflect.call(arguments, "getTestMethod"), Reflect.call(arguments, "getParameterValues"),
+                        (Integer) Reflect.call(arguments, "getParametersIndex"));
+            }
+        } catch (Throwable e) {
+            Events.hookFailed(e);
+        }
+    }
+
+    public static void invoking(Object method, Object values, int index) {
         try {
             if (CURRENT.get() != null) {
                 lastInstantiated = null;
-                CURRENT.get().invoking(method, row);
+                CURRENT.get().invoking(method, (Object[]) values, index);
             }
         } catch (Throwable e) {
             Events.hookFailed(e);

@@ -2,13 +2,19 @@ package dev.jriffle.agent.testng;
 
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.agent.protocol.Rows;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.run.Running;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Follows the top run under TestNG, as its listener. */
 public final class TestNgRun extends Reflect.Listener {
@@ -26,6 +32,8 @@ public final class TestNgRun extends Reflect.Listener {
     }
 
     private final List<Worker> workers = new ArrayList<>();
+    /** The position of each method in the list that the interceptor gave. */
+    private final Map<Object, Integer> ranks = Collections.synchronizedMap(new IdentityHashMap<Object, Integer>());
     private final List<Throwable> configurationFailures = new ArrayList<>();
     private final ThreadLocal<Worker> worker = new ThreadLocal<Worker>() {
         @Override
@@ -52,7 +60,7 @@ public final class TestNgRun extends Reflect.Listener {
     static Subject classOf(Object method) {
         Object testClass = Reflect.call(method, "getTestClass");
         Class<?> type = (Class<?>) Reflect.call(testClass != null ? testClass : method, "getRealClass");
-        return Subject.ofClass(FRAMEWORK, null, type.getName(), type);
+        return Subject.ofRoot(FRAMEWORK, type);
     }
 
     @Override
@@ -60,7 +68,7 @@ public final class TestNgRun extends Reflect.Listener {
         try {
             switch (event) {
                 case "intercept":
-                    return TestNgSelection.narrow((List<?>) arguments[0]);
+                    return intercept((List<?>) arguments[0]);
                 case "beforeInvocation":
                 case "afterInvocation":
                     // TestNG 7 calls an overload with the context as well.
@@ -87,15 +95,18 @@ public final class TestNgRun extends Reflect.Listener {
         }
     }
 
-    void invoking(Object method, int row) {
+    void invoking(Object method, Object[] arguments, int index) {
         Worker current = worker.get();
         Subject owner = classOf(method);
         String name = Reflect.text(method, "getMethodName");
-        Subject test = owner.test(name, hasDataProvider(method) ? "[" + row + "]" : "", name);
+        Subject test = owner.test(name, "", name);
+        if (hasDataProvider(method)) {
+            test = owner.test(name, "[" + index + "]", name).withRow(arguments == null ? null : Rows.ofArguments(arguments));
+        }
         Running around = moveTo(current, owner);
         if (current.test != null) {
             // An exception left the last invocation.
-            current.test.skip();
+            current.test.skip(true);
             current.test.end();
         }
         current.test = Running.startTest(test, around, false);
@@ -111,9 +122,38 @@ public final class TestNgRun extends Reflect.Listener {
             if (status == FAILURE) {
                 test.fail(thrownBy(result));
             } else if (status != SUCCESS && status != SUCCESS_PERCENTAGE_FAILURE) {
-                test.skip();
+                test.skip(isBlocked(thrownBy(result)));
             }
             test.end();
+        }
+    }
+
+    /** Leaves of the methods that are ready those that come next in the pass, with no other between them. */
+    void keepNext(List<?> ready) {
+        if (ready.size() < 2 || !ranks.keySet().containsAll(ready)) {
+            return;
+        }
+        ready.sort(Comparator.comparing(ranks::get));
+        int count = 1;
+        while (count < ready.size() && ranks.get(ready.get(count)) == ranks.get(ready.get(0)) + count) {
+            count++;
+        }
+        ready.subList(count, ready.size()).clear();
+    }
+
+    private List<Object> intercept(List<?> instances) {
+        List<Object> selected = TestNgSelection.narrow(instances);
+        ranks.clear();
+        for (Object instance : selected) {
+            ranks.put(Reflect.call(instance, "getMethod"), ranks.size());
+        }
+        return selected;
+    }
+
+    /** @param thrown null where TestNG 6 gives no reason for a skip */
+    private boolean isBlocked(Throwable thrown) {
+        synchronized (configurationFailures) {
+            return thrown == null ? !configurationFailures.isEmpty() : !Failures.isAssumption(thrown);
         }
     }
 
@@ -160,7 +200,7 @@ public final class TestNgRun extends Reflect.Listener {
         if (status == FAILURE || providerFailed) {
             test.fail(thrown);
         } else if (status != SUCCESS) {
-            test.skip();
+            test.skip(isBlocked(thrown));
         }
         test.end();
     }

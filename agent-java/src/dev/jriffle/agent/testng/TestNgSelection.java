@@ -1,6 +1,7 @@
 package dev.jriffle.agent.testng;
 
 import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
 import java.util.ArrayDeque;
@@ -20,11 +21,20 @@ final class TestNgSelection {
         Subject subject;
         final List<Node> needs = new ArrayList<>();
         final List<Node> neededBy = new ArrayList<>();
+        boolean lacksGroup;
         boolean blocked;
         boolean kept;
+        boolean placed;
     }
 
+    private static volatile boolean isClassLeftOut;
+
     private TestNgSelection() {}
+
+    /** From now on, a group without members may be one whose class is in {@code skip}. */
+    static void classLeftOut() {
+        isClassLeftOut = true;
+    }
 
     /** @param instances of IMethodInstance */
     static List<Object> narrow(List<?> instances) {
@@ -32,7 +42,7 @@ final class TestNgSelection {
         // A test may be in `skip` because it hangs, so not even a dependency brings it back.
         Deque<Node> pending = new ArrayDeque<>();
         for (Node node : nodes) {
-            if (Selection.skips(node.subject)) {
+            if (Selection.skips(node.subject) || isClassLeftOut && node.lacksGroup) {
                 pending.add(node);
             }
         }
@@ -54,12 +64,32 @@ final class TestNgSelection {
             }
         }
         List<Object> kept = new ArrayList<>();
-        for (Node node : nodes) {
+        for (Node node : Pass.current() == null ? nodes : inOrder(nodes, Pass.current())) {
             if (node.kept) {
                 kept.add(node.instance);
             }
         }
         return kept;
+    }
+
+    /** TestNG 7 lets an interceptor's order outweigh the priorities, so they are kept here. */
+    private static List<Node> inOrder(List<Node> nodes, Pass pass) {
+        List<Node> placed = new ArrayList<>();
+        for (Node node : Pass.sorted(nodes, (Node each) -> pass.placeOf(each.subject))) {
+            placeAfterNeeds(node, placed);
+        }
+        List<Node> byClass = Pass.sorted(placed, node -> pass.placeOf(node.subject.itsClass()));
+        return Pass.sorted(byClass, node -> (Integer) Reflect.call(node.method, "getPriority"));
+    }
+
+    private static void placeAfterNeeds(Node node, List<Node> placed) {
+        if (node.kept && !node.placed) {
+            node.placed = true;
+            for (Node needed : node.needs) {
+                placeAfterNeeds(needed, placed);
+            }
+            placed.add(node);
+        }
     }
 
     private static List<Node> link(List<?> instances) {
@@ -84,14 +114,18 @@ final class TestNgSelection {
                 need(node, byName, byName.containsKey(name) ? name : byName.containsKey(inherited) ? inherited : name);
             }
             for (String group : (String[]) Reflect.call(node.method, "getGroupsDependedUpon")) {
-                need(node, byGroup, group);
+                node.lacksGroup |= !need(node, byGroup, group);
             }
         }
         return nodes;
     }
 
-    /** @param name a key, or a regular expression for keys */
-    private static void need(Node node, Map<String, List<Node>> index, String name) {
+    /**
+     * Says whether anything has that name.
+     *
+     * @param name a key, or a regular expression for keys
+     */
+    private static boolean need(Node node, Map<String, List<Node>> index, String name) {
         List<Node> needed = new ArrayList<>();
         if (index.containsKey(name)) {
             needed.addAll(index.get(name));
@@ -111,5 +145,6 @@ final class TestNgSelection {
             node.needs.add(other);
             other.neededBy.add(node);
         }
+        return !needed.isEmpty();
     }
 }

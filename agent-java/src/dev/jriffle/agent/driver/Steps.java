@@ -1,0 +1,110 @@
+package dev.jriffle.agent.driver;
+
+import dev.jriffle.agent.junit4.Junit4Driver;
+import dev.jriffle.agent.junit4.Junit4Run;
+import dev.jriffle.agent.jvm.Bytes;
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.platform.PlatformDriver;
+import dev.jriffle.agent.platform.PlatformNode;
+import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Pass;
+import dev.jriffle.agent.protocol.Selection;
+import dev.jriffle.agent.protocol.Session;
+import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.Running;
+import dev.jriffle.agent.testng.TestNgDriver;
+import dev.jriffle.agent.testng.TestNgRun;
+import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
+
+/** Runs the session's {@code steps}. The hooks select, order and report the tests, as they do under a build tool. */
+public final class Steps {
+    private static final ClassLoader LOADER = ClassLoader.getSystemClassLoader();
+
+    private Steps() {}
+
+    public static void run() throws IOException {
+        setProperties();
+        Events.announce();
+        for (Pass pass : Pass.cut(Session.list("steps"))) {
+            pass.begin();
+            run(pass.roots());
+        }
+        Events.done();
+    }
+
+    private static void setProperties() throws IOException {
+        if (!Session.has("launch.properties")) {
+            return;
+        }
+        Properties properties = new Properties();
+        byte[] text = Bytes.of(new File(Session.folder(), "launch.properties"));
+        properties.load(new StringReader(new String(text, StandardCharsets.UTF_8)));
+        if ("true".equals(properties.remove("jriffle.assertions"))) {
+            LOADER.setDefaultAssertionStatus(true);
+        }
+        for (String name : properties.stringPropertyNames()) {
+            System.setProperty(name, properties.getProperty(name));
+        }
+    }
+
+    /** Neighbours of one framework share a run. */
+    private static void run(Collection<Pass.Root> roots) {
+        String framework = null;
+        List<Class<?>> classes = new ArrayList<>();
+        for (Pass.Root root : roots) {
+            if (!root.framework.equals(framework)) {
+                run(framework, classes);
+                framework = root.framework;
+                classes = new ArrayList<>();
+            }
+            Class<?> type = load(root);
+            if (type != null) {
+                classes.add(type);
+            }
+        }
+        run(framework, classes);
+    }
+
+    /** Null if the class is skipped, or fails because it cannot be loaded. */
+    private static Class<?> load(Pass.Root root) {
+        Subject subject = Subject.ofClass(root.framework, null, root.className, Reflect.find(root.className, LOADER));
+        if (Selection.skips(subject)) {
+            return null;
+        }
+        try {
+            Class<?> type = Class.forName(root.className, false, LOADER);
+            // A signature that names a missing class would end the discovery of all classes.
+            type.getDeclaredMethods();
+            return type;
+        } catch (ClassNotFoundException | LinkageError e) {
+            Running.failClass(Subject.ofClass(root.framework, null, root.className, null), e);
+            return null;
+        }
+    }
+
+    private static void run(String framework, List<Class<?>> classes) {
+        if (classes.isEmpty()) {
+            return;
+        }
+        switch (framework) {
+            case PlatformNode.FRAMEWORK:
+                PlatformDriver.run(classes, LOADER);
+                break;
+            case Junit4Run.FRAMEWORK:
+                Junit4Driver.run(classes, LOADER);
+                break;
+            case TestNgRun.FRAMEWORK:
+                TestNgDriver.run(classes, LOADER);
+                break;
+            default:
+                throw new IllegalArgumentException("unknown framework " + framework);
+        }
+    }
+}

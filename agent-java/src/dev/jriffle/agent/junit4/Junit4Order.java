@@ -1,0 +1,47 @@
+package dev.jriffle.agent.junit4;
+
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.protocol.Pass;
+import java.util.Collections;
+import java.util.List;
+
+/** Puts a runner's children in the order of a pass. A Sorter would pass over {@code @FixMethodOrder} and JUnit 3's suites. */
+final class Junit4Order {
+    private final Pass pass;
+    private final Object runner;
+
+    Junit4Order(Pass pass, Object runner) {
+        this.pass = pass;
+        this.runner = runner;
+    }
+
+    void arrange() {
+        if (Runners.isJunit3(runner)) {
+            arrangeJunit3(Reflect.call(runner, "getTest"));
+        } else if (Runners.classOf(runner) != null) {
+            // The suite without a class is the driver's own, and in order already.
+            List<Object> sorted = Pass.sorted(Runners.children(runner), child -> placeOf(Runners.describe(runner, child)));
+            Reflect.setField(runner, sorted, "filteredChildren", "fFilteredChildren");
+        }
+    }
+
+    private void arrangeJunit3(Object test) {
+        if (Reflect.isA(test, "junit.extensions.TestDecorator")) {
+            arrangeJunit3(Reflect.call(test, "getTest"));
+        } else if (Reflect.isA(test, "junit.framework.TestSuite")) {
+            @SuppressWarnings("unchecked")
+            List<Object> tests = (List<Object>) Reflect.field(test, "fTests");
+            Collections.copy(tests, Pass.sorted(tests, each -> placeOf(Reflect.callStatic(runner.getClass(), "makeDescription", each))));
+            tests.forEach(this::arrangeJunit3);
+        }
+    }
+
+    private int placeOf(Object description) {
+        List<?> children = Descriptions.children(description);
+        int place = children.isEmpty() ? pass.placeOf(Descriptions.subject(description, Junit4Run.FRAMEWORK, null)) : Pass.LAST;
+        for (Object child : children) {
+            place = Math.min(place, placeOf(child));
+        }
+        return place;
+    }
+}

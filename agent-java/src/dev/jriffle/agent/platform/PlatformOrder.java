@@ -1,0 +1,38 @@
+package dev.jriffle.agent.platform;
+
+import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.protocol.Pass;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Puts the children of a descriptor that has started in the order of a pass, before its engine reads them. */
+final class PlatformOrder {
+    private PlatformOrder() {}
+
+    static void arrange(Object descriptor, PlatformNode node, Pass pass) {
+        if (PlatformNode.childrenOf(descriptor).size() < 2) {
+            return;
+        }
+        Collection<Object> children = modifiableChildren(descriptor);
+        List<Object> sorted = Pass.sorted(children, child -> placeOf(child, node.child(child), pass));
+        children.clear();
+        children.addAll(sorted);
+    }
+
+    /** The descriptor's own methods would tell a vintage runner to drop the tests. */
+    @SuppressWarnings("unchecked")
+    static Collection<Object> modifiableChildren(Object descriptor) {
+        boolean isKnown = Reflect.isA(descriptor, "org.junit.platform.engine.support.descriptor.AbstractTestDescriptor");
+        return isKnown ? (Collection<Object>) Reflect.field(descriptor, "children") : new ArrayList<>();
+    }
+
+    private static int placeOf(Object descriptor, PlatformNode node, Pass pass) {
+        Collection<?> children = PlatformNode.childrenOf(descriptor);
+        int place = children.isEmpty() && node.subject != null ? pass.placeOf(node.subject) : Pass.LAST;
+        for (Object child : children) {
+            place = Math.min(place, placeOf(child, node.child(child), pass));
+        }
+        return place;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.jriffle.agent.protocol;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+
+/** A part of the session's {@code steps} in which no name repeats, so that a framework can run it in one go. */
+public final class Pass {
+    /** The place of a test that no step names. */
+    public static final int LAST = Integer.MAX_VALUE;
+
+    /** A class to hand to a framework. */
+    public static final class Root {
+        public final String framework;
+        public final String className;
+
+        private Root(String framework, String className) {
+            this.framework = framework;
+            this.className = className;
+        }
+    }
+
+    private static volatile Pass current;
+
+    private final Map<String, Integer> places = new HashMap<>();
+    /** The place of the first step of each class. */
+    private final Map<String, Integer> classPlaces = new HashMap<>();
+    /** The root of the step at each place. */
+    private final List<String> rootAt = new ArrayList<>();
+    private final Set<String> rootNames = new HashSet<>();
+    private final Map<String, Root> roots = new LinkedHashMap<>();
+
+    private Pass() {}
+
+    public static List<Pass> cut(List<String> steps) {
+        List<Pass> passes = new ArrayList<>();
+        Pass pass = null;
+        for (String step : steps) {
+            String[] fields = step.split("\t");
+            if (fields.length != 3) {
+                throw new IllegalArgumentException("expected FRAMEWORK, ROOT-CLASS and NAME with tabs between them, not " + step);
+            }
+            String name = Subject.withoutInvocation(fields[2]);
+            if (pass == null || pass.places.containsKey(name)) {
+                pass = new Pass();
+                passes.add(pass);
+            }
+            pass.add(fields[0], fields[1], name);
+        }
+        return passes;
+    }
+
+    private void add(String framework, String root, String name) {
+        places.put(name, rootAt.size());
+        classPlaces.putIfAbsent(Subject.classIn(name), rootAt.size());
+        rootAt.add(root);
+        rootNames.add(root);
+        roots.putIfAbsent(framework + " " + root, new Root(framework, root));
+    }
+
+    /** The pass that the driver is running. Null under a build tool, which keeps its own order. */
+    public static Pass current() {
+        return current;
+    }
+
+    public void begin() {
+        current = this;
+    }
+
+    /** In the order of their first steps. */
+    public Collection<Root> roots() {
+        return roots.values();
+    }
+
+    /** A class may run both in a suite and by itself, so the root counts too. */
+    boolean lists(Subject subject) {
+        for (String name : subject.listings()) {
+            Integer place = places.get(name);
+            // A runner that hides its members' root leaves them with one that no step has.
+            if (place != null && (rootAt.get(place).equals(subject.root) || !rootNames.contains(subject.root))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean listsPartOf(Subject itsClass) {
+        return classPlaces.containsKey(itsClass.className) || lists(itsClass);
+    }
+
+    /** The index of the first step that runs a test, or any part of a class. */
+    public int placeOf(Subject subject) {
+        int place = subject.method == null ? classPlaces.getOrDefault(subject.className, LAST) : LAST;
+        for (String name : subject.listings()) {
+            place = Math.min(place, places.getOrDefault(name, LAST));
+        }
+        return place;
+    }
+
+    /** A copy in the order of the places, each of which is asked for once. Ties keep their order. */
+    public static <T> List<T> sorted(Collection<? extends T> items, ToIntFunction<T> placeOf) {
+        Map<Integer, List<T>> byPlace = new TreeMap<>();
+        for (T item : items) {
+            byPlace.computeIfAbsent(placeOf.applyAsInt(item), place -> new ArrayList<>()).add(item);
+        }
+        List<T> sorted = new ArrayList<>();
+        byPlace.values().forEach(sorted::addAll);
+        return sorted;
+    }
+}
