@@ -5,6 +5,7 @@ mod rows;
 mod session;
 mod steps;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -241,6 +242,64 @@ fn a_test_draws_the_same_alone_as_in_its_suite_and_on_a_cold_cache() {
             assert_eq!(run().stdout.trim_end(), line, "JDK {}", jdk.feature);
         }
     }
+}
+
+#[test]
+fn overloads_and_repeats_draw_hashes_of_their_own() {
+    for (jdk, platform) in versions(PLATFORM_1, PLATFORM_6) {
+        let session = Session::new("jupiter", &[platform]);
+        session.steps("platform", &["a.Overloaded", "a.Overloaded"]);
+        let twice = session
+            .attach(jdk.shuffled("stable-1"))
+            .arg(DRIVER)
+            .succeeds();
+        let hashes = BTreeSet::from_iter(twice.split_whitespace());
+        assert_eq!(hashes.len(), 2 * (1 + 2 * 2), "{twice}");
+
+        let mut console = session.attach(jdk.shuffled("stable-1"));
+        console.arg("org.junit.platform.console.ConsoleLauncher");
+        console.args((platform == PLATFORM_6).then_some("execute"));
+        console.args([
+            "--details=none",
+            "-m",
+            "a.Overloaded#draws(org.junit.jupiter.api.TestInfo)",
+        ]);
+        let alone = console.succeeds();
+        let in_suite = Vec::from_iter(twice.lines());
+        assert_eq!(
+            Vec::from_iter(
+                alone
+                    .lines()
+                    .filter(|line| line.starts_with(char::is_numeric))
+            ),
+            [in_suite[0], in_suite[2]]
+        );
+    }
+}
+
+#[test]
+fn what_jupiter_promises_is_not_shuffled_under_it() {
+    for (jdk, platform) in versions(PLATFORM_1, PLATFORM_6) {
+        let session = Session::new("jupiter", &[platform]);
+        session.steps("platform", &["a.Promised"]);
+        let printed = session
+            .attach(jdk.shuffled("reverse-1"))
+            .arg(DRIVER)
+            .succeeds();
+        let run = |row| format!("First Second {row} WithSecond\n");
+        assert_eq!(printed.replace('\r', ""), run("null") + &run("value"));
+    }
+}
+
+#[test]
+fn a_control_counts_choices_and_reports_its_id() {
+    let session = Session::new("junit4", JUNIT_4_13);
+    session.steps("junit4", &["a.Fixed"]);
+    let mut java = newest().shuffled("stable2-7");
+    java.arg("-Djriffle.control=true");
+    let events = session.drive(java);
+    assert_eq!(events.0[0]["id"], "stable2-7");
+    assert!(events.find("end", "a.Fixed")["choices"].as_u64().unwrap() > 0);
 }
 
 #[test]

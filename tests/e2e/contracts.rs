@@ -106,7 +106,7 @@ fn compare(jdk: &Jdk, ids: &[&str], one_in: u32) -> Vec<String> {
 
 #[test]
 fn a_fixed_sample_gives_the_stock_results() {
-    let ids = ["reverse-1", "stable-1", "full-1"];
+    let ids = ["reverse-1", "stable-1", "stable2-1", "full-1", "full2-1"];
     let differences: Vec<_> = oldest_and_newest()
         .flat_map(|jdk| compare(jdk, &ids, 3))
         .collect();
@@ -123,6 +123,9 @@ fn whole() {
         "stable-2",
         "full-1",
         "full-2",
+        "stable2-1",
+        "stable2-2",
+        "full2-1",
     ];
     let differences: Vec<_> = jdks()
         .iter()

@@ -1,6 +1,6 @@
 //! The rewritten JDK changes every open order, and nothing that is specified.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -103,6 +103,86 @@ fn the_contracts_hold_and_all_walks_agree() {
     for jdk in oldest_and_newest() {
         assert_eq!(passed(jdk.java(), &classes[..2]), "16\n");
         assert_eq!(passed(jdk.shuffled("full-6"), &classes[..2]), "16\n");
+        assert_eq!(passed(jdk.shuffled("full2-6"), &classes[..2]), "16\n");
+        for id in ["stable2-1", "stable2-2", "stable2-3"] {
+            assert_eq!(passed(jdk.shuffled(id), &classes), "20\n");
+        }
+    }
+}
+
+pub fn printed(mut java: Command, class: &str) -> String {
+    java.args(["-XX:TieredStopAtLevel=1", "-cp"]).arg(fixture());
+    java.arg(class).succeeds()
+}
+
+/// The file was printed under the boot jar of commit 31c9915. Users store IDs, so it must never change.
+#[test]
+fn released_ids_keep_their_orders() {
+    let released = include_str!("../fixtures/runtime/released-orders.txt");
+    for jdk in jdks() {
+        let mut now = String::new();
+        for id in ["reverse-1", "stable-1", "stable-42", "stable--7", "full-42"] {
+            for line in printed(jdk.shuffled(id), "Recorded").lines() {
+                now += &format!("{id} {line}\n");
+            }
+        }
+        assert_eq!(now, released, "JDK {}", jdk.feature);
+    }
+}
+
+#[test]
+fn in_stable2_a_bucket_follows_insertion_either_way_round() {
+    for jdk in oldest_and_newest() {
+        let mut seen = BTreeSet::new();
+        for seed in 1..=4 {
+            for line in printed(jdk.shuffled(&format!("stable2-{seed}")), "Buckets").lines() {
+                let [table, one, alike, backwards] = Vec::from_iter(line.split('|'))[..] else {
+                    panic!("{line}");
+                };
+                assert!(one == alike && one != backwards, "{line}");
+                seen.insert(format!("{table} {one}"));
+            }
+        }
+        assert_eq!(seen.len(), 4 * 2, "{seen:?}");
+    }
+}
+
+#[test]
+fn a_control_gives_the_stock_results() {
+    let dir = temp_dir();
+    let folder = folder(dir.path(), 1);
+    for jdk in oldest_and_newest() {
+        let control = |id: &str| {
+            let mut java = jdk.shuffled(id);
+            java.arg("-Djriffle.control=true");
+            java
+        };
+        let (stock, walks) = (orders(jdk.java(), &folder), printed(jdk.java(), "Walks"));
+        for id in ["reverse-1", "stable2-1", "full-2"] {
+            assert_eq!(
+                printed(control(id), "Walks"),
+                walks,
+                "{id} on JDK {}",
+                jdk.feature
+            );
+            for (name, items) in orders(control(id), &folder) {
+                if name.starts_with("repeats")
+                    || name.starts_with("specified")
+                    || name.contains("File")
+                {
+                    assert_eq!(
+                        items, stock[&name],
+                        "{name} under {id} on JDK {}",
+                        jdk.feature
+                    );
+                }
+            }
+        }
+        // The last line is an identity hash, which no seed may reach.
+        assert_eq!(
+            printed(control("stable-1"), "Brief"),
+            printed(control("stable-2"), "Brief")
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::orders::fixture;
+use crate::orders::{fixture, printed};
 use crate::support::{Jdk, Run, jdks, newest, oldest_and_newest, temp_dir};
 
 const STOCK: &str = "[1, 2, 3, 4, 5, 6, 7, 8]";
@@ -84,6 +84,36 @@ fn filters_select_apis_and_callers() {
     }
 }
 
+/// A pattern needs the JDK's method, so it still takes a whole stack trace at each call.
+#[test]
+fn a_prefix_finds_the_same_callers_as_a_stack_trace_at_a_fraction_of_its_cost() {
+    for jdk in jdks() {
+        let run = |exclude: &str, rounds: u32| {
+            let mut java = jdk.shuffled("reverse-1");
+            java.args([
+                format!("-Djriffle.exclude={exclude}"),
+                format!("-Drounds={rounds}"),
+            ]);
+            let printed = printed(java, "Callers");
+            let (firsts, nanos) = printed.trim_end().split_once('\n').unwrap();
+            (firsts.trim_end().to_owned(), nanos.parse::<u64>().unwrap())
+        };
+        let traced = run("Callers$Lib,/nothing/", 1);
+        let walked = run("Callers$Lib", 3);
+        let unmatched = run("org.somelib", 3);
+        assert_eq!(
+            [&traced.0, &walked.0, &unmatched.0],
+            ["3 [1, 1, 1] 3", "3 [1, 1, 1] 3", "3 [3, 3, 3] 3"]
+        );
+        let costs = [traced.1, walked.1, unmatched.1];
+        assert!(
+            costs[0] > 5 * costs[1] && costs[1] > 2 * costs[2],
+            "JDK {}: {costs:?} ns",
+            jdk.feature
+        );
+    }
+}
+
 #[test]
 fn a_malformed_property_stops_the_jvm() {
     for jdk in oldest_and_newest() {
@@ -95,6 +125,7 @@ fn a_malformed_property_stops_the_jvm() {
             &["seed=18446744073709551616"],
             &["seed=0x10"],
             &["mode=random"],
+            &["control=yes"],
             &["seed=2", "id=stable-1"],
             &["include=com.acme.*"],
         ] {

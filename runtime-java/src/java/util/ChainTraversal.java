@@ -10,10 +10,14 @@ abstract class ChainTraversal extends Traversal {
     private Object[] chain = {};
     private int chainPosition;
 
-    /** The stock iterators of both tables that use this start at the last bucket. */
-    ChainTraversal(int view, long order) {
+    /**
+     * The stock iterators of both tables that use this start at the last bucket.
+     *
+     * @param stockAscends true for their other walks, which start at the first; only a control follows them in that
+     */
+    ChainTraversal(int view, long order, boolean stockAscends) {
         super(view);
-        this.order = Order.forDescendingTable(order);
+        this.order = stockAscends && order == Order.AS_STOCK ? order : Order.forDescendingTable(order);
     }
 
     final void begin(Object[] buckets) {

@@ -14,7 +14,7 @@ final class ShuffledHashMap {
         if (map instanceof LinkedHashMap<?, ?>) {
             return Order.STOCK;
         }
-        return Choices.forTraversal(api, map, Choices.drawsAnew() ? Chains.summary(map.table, map.size) : 0);
+        return Choices.forChainedTable(api, map, Choices.drawsAnew() ? Chains.summary(map.table, map.size) : 0);
     }
 
     private static long chooseNow(HashMap<Object, Object> map, String api) {

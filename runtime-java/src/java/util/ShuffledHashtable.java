@@ -7,33 +7,37 @@ import java.util.function.BiFunction;
 
 /** The traversal of a Hashtable, and the hooks that start one. As an enumeration it never fails fast. */
 final class ShuffledHashtable extends ChainTraversal implements Enumeration<Object> {
+    private static final int ENUMERATION = 0;
+    private static final int ITERATOR = 1;
+    private static final int BULK = 2;
+
     private final Hashtable<Object, Object> map;
     private final boolean isIterator;
     private int expectedModCount;
     private Hashtable.Entry<Object, Object> upcoming;
     private Hashtable.Entry<Object, Object> current;
 
-    private ShuffledHashtable(Hashtable<Object, Object> map, int view, long order, boolean isIterator) {
-        super(view, order);
+    private ShuffledHashtable(Hashtable<Object, Object> map, int view, long order, int way) {
+        super(view, order, way == BULK);
         this.map = map;
-        this.isIterator = isIterator;
+        isIterator = way != ENUMERATION;
     }
 
-    private static ShuffledHashtable open(Hashtable<Object, Object> map, int view, boolean isIterator, String api) {
+    private static ShuffledHashtable open(Hashtable<Object, Object> map, int view, int way, String api) {
         if (map.count < 2) {
             return null;
         }
-        long order = Choices.forTraversal(api, map, Choices.drawsAnew() ? Chains.summary(map.table, map.count) : 0);
-        return order == Order.STOCK ? null : new ShuffledHashtable(map, view, order, isIterator);
+        long order = Choices.forChainedTable(api, map, Choices.drawsAnew() ? Chains.summary(map.table, map.count) : 0);
+        return order == Order.STOCK ? null : new ShuffledHashtable(map, view, order, way);
     }
 
     static Iterator<Object> iterator(Hashtable<Object, Object> map, int view, String api) {
-        Traversal traversal = open(map, view, true, api);
+        Traversal traversal = open(map, view, ITERATOR, api);
         return traversal == null ? null : traversal.bound();
     }
 
     static Enumeration<Object> enumeration(Hashtable<Object, Object> map, int view, String api) {
-        ShuffledHashtable traversal = open(map, view, false, api);
+        ShuffledHashtable traversal = open(map, view, ENUMERATION, api);
         if (traversal != null) {
             traversal.bind();
         }
@@ -41,12 +45,12 @@ final class ShuffledHashtable extends ChainTraversal implements Enumeration<Obje
     }
 
     static boolean forEachMapping(Hashtable<Object, Object> map, BiConsumer<Object, Object> action, String api) {
-        Traversal traversal = open(map, ENTRIES, true, api);
+        Traversal traversal = open(map, ENTRIES, BULK, api);
         return traversal != null && traversal.forEachPair(action);
     }
 
     static boolean replaceValues(Hashtable<Object, Object> map, BiFunction<Object, Object, Object> function, String api) {
-        Traversal traversal = open(map, ENTRIES, true, api);
+        Traversal traversal = open(map, ENTRIES, BULK, api);
         return traversal != null && traversal.replaceAll(function);
     }
 

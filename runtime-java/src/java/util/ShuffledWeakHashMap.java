@@ -14,34 +14,34 @@ final class ShuffledWeakHashMap extends ChainTraversal {
     private Object upcomingKey;
     private Object currentKey;
 
-    private ShuffledWeakHashMap(WeakHashMap<Object, Object> map, int view, long order) {
-        super(view, order);
+    private ShuffledWeakHashMap(WeakHashMap<Object, Object> map, int view, long order, boolean isIterator) {
+        super(view, order, !isIterator);
         this.map = map;
     }
 
-    private static Traversal open(WeakHashMap<Object, Object> map, int view, String api) {
+    private static Traversal open(WeakHashMap<Object, Object> map, int view, boolean isIterator, String api) {
         // The size depends on when the collector ran, so it is no part of the choice.
-        long order = Choices.forTraversal(api, map, 0);
-        return order == Order.STOCK ? null : new ShuffledWeakHashMap(map, view, order);
+        long order = Choices.forChainedTable(api, map, 0);
+        return order == Order.STOCK ? null : new ShuffledWeakHashMap(map, view, order, isIterator);
     }
 
     static Iterator<Object> iterator(WeakHashMap<Object, Object> map, int view, String api) {
-        Traversal traversal = open(map, view, api);
+        Traversal traversal = open(map, view, true, api);
         return traversal == null ? null : traversal.bound();
     }
 
     static Spliterator<Object> spliterator(WeakHashMap<Object, Object> map, int view, String api) {
-        Traversal traversal = open(map, view, api);
+        Traversal traversal = open(map, view, false, api);
         return traversal == null ? null : traversal.viewSpliterator(0);
     }
 
     static boolean forEachMapping(WeakHashMap<Object, Object> map, BiConsumer<Object, Object> action, String api) {
-        Traversal traversal = open(map, ENTRIES, api);
+        Traversal traversal = open(map, ENTRIES, false, api);
         return traversal != null && traversal.forEachPair(action);
     }
 
     static boolean replaceValues(WeakHashMap<Object, Object> map, BiFunction<Object, Object, Object> function, String api) {
-        Traversal traversal = open(map, ENTRIES, api);
+        Traversal traversal = open(map, ENTRIES, false, api);
         return traversal != null && traversal.replaceAll(function);
     }
 

@@ -11,6 +11,7 @@ public final class Choices {
     /** The order of every call in {@code reverse} and {@code stable}. */
     private static long fixedOrder;
     private static boolean drawsAnew;
+    private static boolean isControl;
     private static Filter filter;
     private static Recorder recorder;
     private static boolean followsTests;
@@ -22,7 +23,14 @@ public final class Choices {
         seed = Mix.of(settings.seed, "orders");
         filter = settings.filter;
         recorder = settings.recorder;
-        drawsAnew = settings.mode == Mode.FULL;
+        drawsAnew = Mode.drawsAnew(settings.mode);
+        isControl = settings.isControl;
+        if (Mode.chainsFollowInsertion(settings.mode)) {
+            Order.followInsertion();
+        }
+        if (isControl) {
+            Order.prepare(seed, Order.AS_STOCK);
+        }
         long order = settings.mode == Mode.REVERSE ? Order.REVERSE : Order.seeded(seed);
         if (drawsAnew || recorder != null) {
             Order.prepareAll(seed);
@@ -56,28 +64,49 @@ public final class Choices {
      * @param content any summary of the collection that is the same from run to run
      */
     public static long forTraversal(String api, Object subject, int content) {
-        return decidesEachCall ? decideTraversal(api, subject, content) : fixedOrder;
+        long order = forChainedTable(api, subject, content);
+        return isControl ? Order.STOCK : order;
     }
 
-    private static long decideTraversal(String api, Object subject, int content) {
-        ThreadState thread = ThreadState.current();
-        if (drawsAnew || filter != null || recorder != null) {
-            return decide(api, subject, content, thread);
+    /** As {@link #forTraversal}, for a walk that can also follow {@link Order#AS_STOCK}. */
+    public static long forChainedTable(String api, Object subject, int content) {
+        long order = fixedOrder;
+        if (decidesEachCall) {
+            ThreadState thread = ThreadState.current();
+            if (drawsAnew || filter != null || recorder != null) {
+                order = decide(api, subject, content, thread);
+            } else if (!Harness.admitsChoice(thread)) {
+                // A pause is ignored, as it is without an agent, so that an ID means the same either way.
+                order = Order.STOCK;
+            }
         }
-        // A pause is ignored, as it is without an agent, so that an ID means the same either way.
-        return Harness.admitsChoice(thread) ? fixedOrder : Order.STOCK;
+        return isControl && order != Order.STOCK ? Order.AS_STOCK : order;
     }
 
-    /** As {@link #forTraversal}, for results that another shuffled API may be built on. */
-    public static long forResult(String api, Object subject, int content) {
-        return isOn() ? decide(api, subject, content, ThreadState.current()) : Order.STOCK;
+    /** Rearranges an array, on which the result of another shuffled API may be built. */
+    static Object[] forResult(String api, ArrayChoice choice, int content) {
+        Object[] arranged = choice.inOrder(decide(api, choice, content, ThreadState.current()));
+        return isControl ? choice.inOrder(Order.STOCK) : arranged;
+    }
+
+    public static void classLoaded(Class<?> type) {
+        if (filter != null) {
+            filter.classLoaded(type);
+        }
+    }
+
+    public static Class<?> bootClassFound(Class<?> type) {
+        if (type != null) {
+            classLoaded(type);
+        }
+        return type;
     }
 
     private static long decide(String api, Object subject, int content, ThreadState thread) {
         if (thread.pauses > 0) {
             return thread.pausedOrder;
         }
-        if (filter != null && !passesFilter(api, thread)) {
+        if (filter != null && !filter.allowsCurrentCall(api, thread)) {
             return Order.STOCK;
         }
         if (followsTests && !Harness.admitsChoice(thread)) {
@@ -97,16 +126,6 @@ public final class Choices {
             return Order.STOCK;
         }
         return recorder.othersSeed == 0 ? Order.FORWARD : Order.seeded(Mix.of(0, recorder.othersSeed));
-    }
-
-    private static boolean passesFilter(String api, ThreadState thread) {
-        // Walking the stack walks hash tables too.
-        thread.pauses++;
-        try {
-            return filter.allowsCurrentCall(api);
-        } finally {
-            thread.pauses--;
-        }
     }
 
     /** Until {@link #resume}, results on this thread keep their stock order. */

@@ -7,12 +7,29 @@ import java.util.regex.PatternSyntaxException;
 
 /** {@code jriffle.include} and {@code jriffle.exclude}: which APIs and which callers are shuffled. */
 final class Filter {
+    /** The JDK's packages whose frames count as a library's, and which it may load without a word. */
+    private static final String UNANNOUNCED_PACKAGES = "org.w3c.,org.xml.,org.ietf.,org.jcp.,org.omg.,com.oracle.,netscape.,apple.,com.apple.";
+
     private final Selection included;
     private final Selection excluded;
+    /** Until a class that matches a prefix has been loaded, no stack can hold one, and none is walked. */
+    private volatile boolean callerMayMatch;
 
     private Filter(Selection included, Selection excluded) {
         this.included = included;
         this.excluded = excluded;
+        // Loading these later, in the middle of loading another class, would come back here.
+        Frames.isSurelyJdk("");
+        for (String start : UNANNOUNCED_PACKAGES.split(",")) {
+            packageLoaded(start);
+        }
+        if (Callers.installed != null && !(included.callers.isEmpty() && excluded.callers.isEmpty())) {
+            Callers.installed.prepare();
+        }
+        // The JDK has loaded the classes that these name by now.
+        if (System.getProperty("java.system.class.loader") != null || System.getProperty("java.security.manager") != null) {
+            packageLoaded("");
+        }
     }
 
     /** Returns null if neither property is set. */
@@ -31,16 +48,51 @@ final class Filter {
         return (included.isOpenToAllApis() || included.hasApi(api, null)) && !excluded.hasApi(api, null);
     }
 
-    boolean allowsCurrentCall(String api) {
-        if (!included.readsStack() && !excluded.readsStack()) {
-            return allowsApi(api);
+    boolean allowsCurrentCall(String api, ThreadState thread) {
+        boolean hasPatterns = !included.patterns.isEmpty() || !excluded.patterns.isEmpty();
+        if (!hasPatterns && !(callerMayMatch && allowsApi(api))) {
+            return allows(api, null, "");
         }
-        StackTraceElement[] stack = new Throwable().getStackTrace();
-        StackTraceElement chooser = Frames.chooser(stack);
-        StackTraceElement site = Frames.firstOutsideJdk(stack);
-        String caller = site == null ? "" : site.getClassName();
+        // Walking the stack walks hash tables too.
+        thread.pauses++;
+        try {
+            String caller = hasPatterns || Callers.installed == null ? null : Callers.installed.firstOutsideJdk();
+            if (caller != null) {
+                return allows(api, null, caller);
+            }
+            StackTraceElement[] stack = new Throwable().getStackTrace();
+            StackTraceElement site = Frames.firstOutsideJdk(stack);
+            return allows(api, Frames.chooser(stack), site == null ? "" : site.getClassName());
+        } finally {
+            thread.pauses--;
+        }
+    }
+
+    private boolean allows(String api, StackTraceElement chooser, String caller) {
         return (included.isOpenToAllApis() || included.hasApi(api, chooser)) && !excluded.hasApi(api, chooser)
                 && (included.callers.isEmpty() || included.hasCaller(caller)) && !excluded.hasCaller(caller);
+    }
+
+    void classLoaded(Class<?> type) {
+        if (callerMayMatch) {
+            return;
+        }
+        String name = type.getName();
+        if (type.getClassLoader() != null) {
+            if (included.hasCaller(name) || excluded.hasCaller(name)) {
+                callerMayMatch = true;
+            }
+        } else if (!Frames.isSurelyJdk(name)) {
+            // The VM does not tell what one class of the boot class path loads for another.
+            packageLoaded(name.substring(0, name.indexOf('.', name.indexOf('.') + 1) + 1));
+        }
+    }
+
+    /** Any class whose name starts so may be on a stack from now on. */
+    private void packageLoaded(String start) {
+        if (included.overlaps(start) || excluded.overlaps(start)) {
+            callerMayMatch = true;
+        }
     }
 
     private static final class Selection {
@@ -89,11 +141,7 @@ final class Filter {
         }
 
         boolean isEmpty() {
-            return apis.isEmpty() && !readsStack();
-        }
-
-        boolean readsStack() {
-            return !callers.isEmpty() || !patterns.isEmpty();
+            return apis.isEmpty() && callers.isEmpty() && patterns.isEmpty();
         }
 
         boolean isOpenToAllApis() {
@@ -109,6 +157,15 @@ final class Filter {
                 }
             }
             return apis.contains(api);
+        }
+
+        boolean overlaps(String start) {
+            for (String prefix : callers) {
+                if (prefix.startsWith(start)) {
+                    return true;
+                }
+            }
+            return hasCaller(start);
         }
 
         boolean hasCaller(String className) {

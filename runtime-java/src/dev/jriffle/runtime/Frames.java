@@ -54,17 +54,26 @@ public final class Frames {
         return Orderings.plain(printed).replace('#', '_').replace(';', '_');
     }
 
+    static boolean isSurelyJdk(String name) {
+        return name.startsWith("java.") || name.startsWith("dev.jriffle.runtime.") || name.startsWith("jdk.") || name.startsWith("sun.")
+                || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.agent.") || !HAS_MODULES && hasSharedPrefix(name);
+    }
+
+    /** Libraries use these prefixes as well as the JDK. */
+    static boolean hasSharedPrefix(String name) {
+        return name.startsWith("javax.") || name.startsWith("com.sun.") || name.startsWith("com.azul.");
+    }
+
     public static boolean isJdk(StackTraceElement frame) {
         String name = frame.getClassName();
-        if (name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.")
-                || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.runtime.") || name.startsWith("dev.jriffle.agent.")) {
+        if (isSurelyJdk(name)) {
             return true;
         }
-        if (!name.startsWith("javax.") && !name.startsWith("com.sun.") && !name.startsWith("com.azul.")) {
+        if (!hasSharedPrefix(name)) {
             return false;
         }
-        // Libraries use these prefixes as well. A frame of the JDK's prints its module first.
+        // A frame of the JDK's prints its module first.
         String printed = frame.toString();
-        return !HAS_MODULES || printed.startsWith("java.") || printed.startsWith("jdk.");
+        return printed.startsWith("java.") || printed.startsWith("jdk.");
     }
 }

@@ -1,6 +1,7 @@
 package dev.jriffle.runtime;
 
 import java.util.ArrayList;
+import java.util.TreeMap;
 
 /** What the test agent tells the runtime, and asks of it. Like {@link Choices}, it has no static initializer. */
 public final class Harness {
@@ -8,6 +9,8 @@ public final class Harness {
     /** Not atomic: a lock on the hot path would cost more than an exact count is worth. */
     private static long choices;
     private static ArrayList<Scope> running;
+    /** How often each start or call has happened in this JVM, by its key. */
+    private static TreeMap<Long, Integer> occurrences;
     /** The innermost running scope, while there is exactly one. */
     private static volatile Scope sole;
 
@@ -21,6 +24,7 @@ public final class Harness {
     public static synchronized String attach() {
         if (running == null) {
             running = new ArrayList<>();
+            occurrences = new TreeMap<>();
             // Loading it later, inside a choice, would need choices itself.
             Scope.class.getName();
             Choices.followTests();
@@ -36,18 +40,19 @@ public final class Harness {
     /**
      * A test or a class begins on this thread, which forgets what ran before.
      *
+     * @param signature the name, with whatever tells it from another test of that name
      * @param parent what this method returned for the scope around it, or null
      * @return the argument for {@link #testEnded}
      */
-    public static Object testStarted(String name, boolean unshuffled, Object parent) {
+    public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
         if (!Choices.isOn()) {
             return null;
         }
         ThreadState thread = ThreadState.current();
-        Scope scope = new Scope(name, unshuffled, (Scope) parent, thread);
+        Scope scope = new Scope(name, signature, unshuffled, (Scope) parent, thread);
         update(scope, true);
         thread.scope = scope;
-        restart(name);
+        restart(signature);
         return scope;
     }
 
@@ -63,12 +68,16 @@ public final class Harness {
             thread.scope = scope.previous;
         }
         // Not the key of the class's start, or its tear-down would repeat the hashes of its set-up.
-        IdentityHashes.restartCurrentThread(Mix.of(1, scope.parent == null ? scope.name : scope.parent.name));
+        IdentityHashes.restartCurrentThread(Mix.of(1, (scope.parent == null ? scope : scope.parent).signature));
     }
 
-    /** Makes this thread's next choices and hashes follow from the seed and {@code name} alone. */
+    /** Makes this thread's next choices and hashes follow from the seed and {@code name}, and from how often that was given before. */
     public static void restart(String name) {
-        IdentityHashes.restartCurrentThread(Mix.of(0, name));
+        if (Choices.isOn()) {
+            long key = Mix.of(0, name);
+            int earlier = countOccurrence(key);
+            IdentityHashes.restartCurrentThread(earlier == 0 ? key : Mix.of(key, earlier));
+        }
     }
 
     /**
@@ -78,8 +87,16 @@ public final class Harness {
     public static void calling(String method) {
         ThreadState thread = Choices.isOn() ? ThreadState.current() : null;
         if (thread != null && thread.scope != null && !thread.scope.ended) {
-            IdentityHashes.rekey(thread, thread.scope.nextCall(method));
+            long key = Mix.of(Mix.of(2, thread.scope.signature), method);
+            IdentityHashes.rekey(thread, Mix.of(key, countOccurrence(key)));
         }
+    }
+
+    /** Returns the count so far. A test that runs again must not draw the hashes of objects that it may have kept. */
+    private static synchronized int countOccurrence(long key) {
+        int earlier = occurrences.getOrDefault(key, 0);
+        occurrences.put(key, earlier + 1);
+        return earlier;
     }
 
     private static synchronized void update(Scope scope, boolean starts) {

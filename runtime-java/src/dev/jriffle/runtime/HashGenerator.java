@@ -18,21 +18,24 @@ final class HashGenerator {
     private final long nativeThreadField;
     /** Oldest word first. */
     private final int[] offsets = new int[WORDS];
+    /** For a control: each write puts back what was there. */
+    private final boolean isDry;
 
-    private HashGenerator(Memory memory, long nativeThreadField) {
+    private HashGenerator(Memory memory, long nativeThreadField, boolean isDry) {
+        this.isDry = isDry;
         this.memory = memory;
         this.nativeThreadField = nativeThreadField;
     }
 
     /** Returns null on a VM that makes its hashes in another way. */
-    static HashGenerator find(Memory memory) {
+    static HashGenerator find(Memory memory, boolean isDry) {
         String vm = System.getProperty("java.vm.name", "");
         if (!vm.contains("HotSpot") && !vm.contains("OpenJDK")) {
             return null;
         }
         HashGenerator generator;
         try {
-            generator = new HashGenerator(memory, memory.offsetOf(Thread.class.getDeclaredField("eetop")));
+            generator = new HashGenerator(memory, memory.offsetOf(Thread.class.getDeclaredField("eetop")), isDry);
         } catch (NoSuchFieldException e) {
             return null;
         }
@@ -80,7 +83,7 @@ final class HashGenerator {
 
     void seed(long thread, long seed) {
         for (int word = 0; word < WORDS; word++) {
-            memory.write(thread + offsets[word], word(seed, word));
+            write(thread + offsets[word], word(seed, word));
         }
     }
 
@@ -89,9 +92,20 @@ final class HashGenerator {
         return (int) (Long.rotateLeft(seed, word * 16) >>> 32) | (word == 1 ? 1 : 0);
     }
 
-    /** Whether a hash has been drawn since {@link #seed}. */
-    boolean hasMoved(long thread, long seed) {
-        return memory.read(thread + offsets[0]) != word(seed, 0);
+    /** It changes with each hash that is drawn. */
+    int mark(long thread) {
+        return memory.read(thread + offsets[0]);
+    }
+
+    /** Has the VM give the object its hash now, from the seed alone. */
+    void pin(long thread, Object object, long seed) {
+        if (!isDry) {
+            int[] words = new int[WORDS];
+            save(thread, words);
+            seed(thread, seed);
+            System.identityHashCode(object);
+            restore(thread, words);
+        }
     }
 
     void save(long thread, int[] words) {
@@ -102,7 +116,11 @@ final class HashGenerator {
 
     void restore(long thread, int[] words) {
         for (int word = 0; word < WORDS; word++) {
-            memory.write(thread + offsets[word], words[word]);
+            write(thread + offsets[word], words[word]);
         }
+    }
+
+    private void write(long address, int value) {
+        memory.write(address, isDry ? memory.read(address) : value);
     }
 }

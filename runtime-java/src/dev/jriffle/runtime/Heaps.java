@@ -18,7 +18,7 @@ public final class Heaps {
         }
         if (size > 1 && Choices.isOn()) {
             ArrayChoice choice = new ArrayChoice(Arrays.copyOf(result, size), ArrayChoice.BY_POSITION);
-            System.arraycopy(choice.inOrder(Choices.forResult(api, choice, size)), 0, result, 0, size);
+            System.arraycopy(Choices.forResult(api, choice, size), 0, result, 0, size);
         }
         return result;
     }

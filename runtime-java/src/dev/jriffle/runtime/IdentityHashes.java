@@ -36,10 +36,10 @@ public final class IdentityHashes {
         chosenSeed = Mix.of(settings.seed, "identity hashes");
         othersSeed = recorder == null ? chosenSeed : Mix.of(recorder.othersSeed, "other hashes");
         seed = recorder == null || recorder.choosesAnywhere(OBJECT_API) ? chosenSeed : othersSeed;
-        generator = HashGenerator.find(memory);
+        generator = HashGenerator.find(memory, settings.isControl);
         if (generator == null) {
             Boot.say("this VM's identity hashes cannot be seeded; those of the main thread are only shifted");
-            for (long skipped = (seed >>> 1) % MAX_SKIPPED_HASHES; skipped >= 0; skipped--) {
+            for (long skipped = (seed >>> 1) % MAX_SKIPPED_HASHES; skipped >= 0 && !settings.isControl; skipped--) {
                 HashGenerator.draw();
             }
             return;
@@ -177,12 +177,13 @@ public final class IdentityHashes {
         long stream = Mix.of(thread.key - (isChosen ? chosenSeed : othersSeed), thread.tableHashes);
         generator.save(thread.nativeThread, thread.savedGenerator);
         generator.seed(thread.nativeThread, stream);
+        int mark = generator.mark(thread.nativeThread);
         thread.detourDepth++;
         try {
             return byIdentity ? System.identityHashCode(key) : key.hashCode();
         } finally {
             thread.detourDepth--;
-            boolean drew = generator.hasMoved(thread.nativeThread, stream);
+            boolean drew = generator.mark(thread.nativeThread) != mark;
             generator.restore(thread.nativeThread, thread.savedGenerator);
             if (drew) {
                 thread.tableHashes++;
@@ -230,16 +231,11 @@ public final class IdentityHashes {
         return builtIn ? byName : Mix.of(byName, System.identityHashCode(loader));
     }
 
-    /** Has the VM give the object its hash now, from the key alone. */
     private static void pin(Object object, long key) {
         seedCurrentThread();
         ThreadState thread = ThreadState.current();
         if (locate(thread)) {
-            int[] words = new int[HashGenerator.WORDS];
-            generator.save(thread.nativeThread, words);
-            generator.seed(thread.nativeThread, key);
-            System.identityHashCode(object);
-            generator.restore(thread.nativeThread, words);
+            generator.pin(thread.nativeThread, object, key);
         }
     }
 }

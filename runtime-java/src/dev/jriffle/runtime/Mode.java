@@ -6,8 +6,10 @@ final class Mode {
     static final int REVERSE = 1;
     static final int STABLE = 2;
     static final int FULL = 3;
+    static final int STABLE2 = 4;
+    static final int FULL2 = 5;
 
-    private static final String[] NAMES = {"off", "reverse", "stable", "full"};
+    private static final String[] NAMES = {"off", "reverse", "stable", "full", "stable2", "full2"};
 
     private Mode() {}
 
@@ -23,5 +25,13 @@ final class Mode {
 
     static String name(int mode) {
         return NAMES[mode];
+    }
+
+    static boolean drawsAnew(int mode) {
+        return mode == FULL || mode == FULL2;
+    }
+
+    static boolean chainsFollowInsertion(int mode) {
+        return mode == STABLE2 || mode == FULL2;
     }
 }

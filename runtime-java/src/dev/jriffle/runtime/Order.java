@@ -14,6 +14,8 @@ public final class Order {
     private static final int BLOCK_BITS = 6;
     private static final int SEEDED_ROWS = 64;
     private static final int IDENTITY_ROW = SEEDED_ROWS;
+    /** The identity again. It marks the orders that leave each chain as it is. */
+    private static final int AS_STOCK_ROW = IDENTITY_ROW + 1;
     private static final int ROW_MASK = 127;
     private static final int FLIP_SHIFT = 7;
     private static final int STRIDE_SHIFT = 13;
@@ -25,11 +27,20 @@ public final class Order {
     public static final long REVERSE = (-1L << FLIP_SHIFT) | IDENTITY_ROW;
     /** First slot first, and each chain backwards: the reverse of a table that is walked downwards. */
     static final long FORWARD = (1L << STRIDE_SHIFT) | IDENTITY_ROW;
+    /** For a control: our own walk, in the order of the JDK's. */
+    public static final long AS_STOCK = FORWARD | AS_STOCK_ROW;
 
-    /** For each block size from 1 to 64, the seeded rows and then the identity. */
+    /** For each block size from 1 to 64, the seeded rows and then the two identities. */
     private static final byte[] ROWS = new byte[(BLOCK_BITS + 1) * (ROW_MASK + 1) * BLOCK];
 
+    private static boolean chainsFollowInsertion;
+
     private Order() {}
+
+    /** From now on each chain is walked forwards or backwards, and is not sorted by its keys' hashes. */
+    static void followInsertion() {
+        chainsFollowInsertion = true;
+    }
 
     /** Fills the rows that {@code order} uses. */
     static void prepare(long seed, long order) {
@@ -48,7 +59,7 @@ public final class Order {
         for (int bits = 0; bits <= BLOCK_BITS; bits++) {
             int start = rowStart(bits, row);
             for (int i = 0; i < 1 << bits; i++) {
-                int other = row == IDENTITY_ROW ? i : (int) ((Mix.of(seed, start + i) >>> 1) % (i + 1));
+                int other = row >= IDENTITY_ROW ? i : (int) ((Mix.of(seed, start + i) >>> 1) % (i + 1));
                 ROWS[start + i] = ROWS[start + other];
                 ROWS[start + other] = (byte) i;
             }
@@ -69,7 +80,7 @@ public final class Order {
 
     /** The same choice, for a table whose stock iterator starts at the last slot. */
     public static long forDescendingTable(long order) {
-        return order == REVERSE ? FORWARD : order;
+        return order == REVERSE ? FORWARD : order == AS_STOCK ? REVERSE | AS_STOCK_ROW : order;
     }
 
     /** One less than the number of positions that cover {@code slots} slots, a power of two. */
@@ -114,11 +125,11 @@ public final class Order {
     }
 
     /**
-     * Where a node goes within its chain; lower ranks come first. It follows from the key's hash, so
-     * that equal maps agree however they were filled. Only equal hashes are told apart by position.
+     * Where a node goes within its chain; lower ranks come first. In {@code stable} and {@code full}
+     * it follows from the key's hash, and only equal hashes are told apart by position.
      */
     public static long chainRank(long order, int hash, int position) {
-        int multiplier = ((int) (order >>> 32) | 1) & ~reverseBits(order);
+        int multiplier = chainsFollowInsertion ? 0 : ((int) (order >>> 32) | 1) & ~reverseBits(order);
         return (long) (hash * multiplier >>> 1) << 32 | (position ^ positionFlip(order));
     }
 
@@ -128,7 +139,12 @@ public final class Order {
     }
 
     private static int positionFlip(long order) {
-        return ((int) (order >>> 20) | reverseBits(order)) & Integer.MAX_VALUE;
+        if (((int) order & ROW_MASK) == AS_STOCK_ROW) {
+            return 0;
+        }
+        int bits = (int) (order >>> 20);
+        // All bits or none, so that adding or removing a key moves no other, as on a real JDK.
+        return ((chainsFollowInsertion ? -(bits & 1) : bits) | reverseBits(order)) & Integer.MAX_VALUE;
     }
 
     /** All ones for a reversal, else zero. */

@@ -52,6 +52,6 @@ public final class Results {
             return stock;
         }
         ArrayChoice choice = new ArrayChoice(stock, way);
-        return choice.inOrder(Choices.forResult(api, choice, Choices.drawsAnew() ? Ranking.summary(stock) : 0));
+        return Choices.forResult(api, choice, Choices.drawsAnew() ? Ranking.summary(stock) : 0);
     }
 }

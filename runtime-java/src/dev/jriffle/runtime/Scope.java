@@ -1,10 +1,10 @@
 package dev.jriffle.runtime;
 
-import java.util.TreeMap;
-
 /** A test, or a class around its tests, while it runs. */
 final class Scope {
     final String name;
+    /** What its hashes follow from: the name, and for an overload the parameter types. */
+    final String signature;
     final boolean unshuffled;
     /** The scope around this one, or null. */
     final Scope parent;
@@ -14,20 +14,13 @@ final class Scope {
     final Scope previous;
     volatile int runningChildren;
     volatile boolean ended;
-    private final TreeMap<String, Integer> calls = new TreeMap<>();
 
-    Scope(String name, boolean unshuffled, Scope parent, ThreadState owner) {
+    Scope(String name, String signature, boolean unshuffled, Scope parent, ThreadState owner) {
         this.name = name;
+        this.signature = signature;
         this.unshuffled = unshuffled;
         this.parent = parent;
         this.owner = owner;
         this.previous = owner.scope == null || owner.scope.ended ? null : owner.scope;
-    }
-
-    /** A key for the next call of one of the test's methods. */
-    synchronized long nextCall(String method) {
-        int earlier = calls.getOrDefault(method, 0);
-        calls.put(method, earlier + 1);
-        return Mix.of(Mix.of(Mix.of(2, name), method), earlier);
     }
 }

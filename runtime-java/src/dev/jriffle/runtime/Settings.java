@@ -5,11 +5,14 @@ final class Settings {
     private static final String ID = "jriffle.id";
     private static final String MODE = "jriffle.mode";
     private static final String SEED = "jriffle.seed";
+    private static final String CONTROL = "jriffle.control";
     private static final long FRESH_SEEDS = 1_000_000_000L;
 
     final int mode;
     final long seed;
     final boolean seedIsFresh;
+    /** The execution does all of its work, and gives only stock results. */
+    final boolean isControl;
     /** Null when every call is shuffled. */
     final Filter filter;
     /** Null unless choices are being debugged. */
@@ -40,6 +43,11 @@ final class Settings {
                 throw malformed(SEED, "it contradicts -Djriffle.id=" + id);
             }
         }
+        String control = System.getProperty(CONTROL, "false");
+        if (!control.equals("true") && !control.equals("false")) {
+            throw malformed(CONTROL, "expected true or false");
+        }
+        isControl = control.equals("true");
         filter = Filter.fromProperties(apiNames);
         recorder = Recorder.fromProperties();
     }
@@ -55,7 +63,7 @@ final class Settings {
     private static int parseMode(String property, String text) {
         int mode = property.equals(NonDexProperties.MODE) && text.equalsIgnoreCase("ONE") ? Mode.STABLE : Mode.named(text);
         if (mode < 0) {
-            throw malformed(property, "the mode must be off, reverse, stable or full");
+            throw malformed(property, "the mode must be off, reverse, stable, full, stable2 or full2");
         }
         return mode;
     }

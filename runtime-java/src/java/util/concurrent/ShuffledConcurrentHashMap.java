@@ -37,7 +37,7 @@ final class ShuffledConcurrentHashMap {
     }
 
     private static <K, V> long choose(Node<K, V>[] table, String api) {
-        return table == null || !Choices.isOn() ? Order.STOCK : Choices.forTraversal(api, new Keys<>(table), table.length);
+        return table == null || !Choices.isOn() ? Order.STOCK : Choices.forChainedTable(api, new Keys<>(table), table.length);
     }
 
     /** A traverser does not know its map. */
@@ -68,7 +68,9 @@ final class ShuffledConcurrentHashMap {
         int mask = baseSize - 1;
         Node<K, V> bin = ConcurrentHashMap.tabAt(table, (position & ~mask) | Order.slot(order, position & mask, mask));
         Node<K, V> head = bin instanceof TreeBin<?, ?> ? ((TreeBin<K, V>) bin).first : bin;
-        return head == null || head.hash < 0 || head.next == null ? head : sortedCopy(head, order);
+        Node<K, V> sorted = head == null || head.hash < 0 || head.next == null ? head : sortedCopy(head, order);
+        // A control pays for the copy, but must see the changes that the stock walk sees.
+        return order == Order.AS_STOCK ? bin : sorted;
     }
 
     /** A copy misses later changes to this one bin, which a weakly consistent walk may. */

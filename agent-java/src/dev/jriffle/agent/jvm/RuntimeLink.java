@@ -1,5 +1,6 @@
 package dev.jriffle.agent.jvm;
 
+import dev.jriffle.runtime.Choices;
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.IdentityHashes;
 
@@ -23,8 +24,8 @@ public final class RuntimeLink {
         return ID == null ? 0 : Harness.choices();
     }
 
-    public static Object testStarted(String name, boolean unshuffled, Object parent) {
-        return ID == null ? null : Harness.testStarted(name, unshuffled, parent);
+    public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
+        return ID == null ? null : Harness.testStarted(name, signature, unshuffled, parent);
     }
 
     public static void testEnded(Object started) {
@@ -55,6 +56,19 @@ public final class RuntimeLink {
     public static void endDetour() {
         if (ID != null) {
             IdentityHashes.endDetour();
+        }
+    }
+
+    /** Until {@link #resume}, the arrays that this thread gets from the JDK keep their stock order. */
+    public static void pause() {
+        if (ID != null) {
+            Choices.pause();
+        }
+    }
+
+    public static void resume() {
+        if (ID != null) {
+            Choices.resume();
         }
     }
 }

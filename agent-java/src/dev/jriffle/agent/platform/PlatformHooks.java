@@ -93,7 +93,7 @@ public final class PlatformHooks {
         try {
             Open parent = openParent(descriptor);
             if (parent != null && RuntimeLink.ID != null) {
-                RuntimeLink.instantiating(parent.node.child(descriptor).subject.name());
+                RuntimeLink.instantiating(parent.node.child(descriptor).subject.signature());
             }
         } catch (Throwable e) {
             Events.hookFailed(e);

@@ -77,7 +77,8 @@ public final class PlatformNode {
         Object source = ((Optional<?>) Reflect.call(descriptor, "getSource")).orElse(null);
         if (Reflect.isA(source, SOURCES + "MethodSource")) {
             Subject owner = subject != null ? subject : classOf(source);
-            return new PlatformNode(owner.test(Reflect.text(source, "getMethodName"), invocation, display).withRow(row), true, "", "", row);
+            Subject test = owner.test(Reflect.text(source, "getMethodName"), invocation, display);
+            return new PlatformNode(test.declaredBy(methodOf(descriptor)).withRow(row), true, "", "", row);
         }
         if (Reflect.isA(source, SOURCES + "ClassSource") && !isTest(descriptor)
                 && (subject == null || !subject.className.equals(Reflect.text(source, "getClassName")))) {

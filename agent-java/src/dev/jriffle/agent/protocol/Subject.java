@@ -1,5 +1,7 @@
 package dev.jriffle.agent.protocol;
 
+import dev.jriffle.agent.jvm.Overloads;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +20,8 @@ public final class Subject {
     final String display;
     /** What identifies a case of a parameterized test wherever it stands. May be null. */
     public final String row;
+    /** Null for a class, and where the framework allows no overloads. */
+    private final Method declared;
 
     private Subject(String framework, String root, String className, Class<?> type) {
         this.framework = framework;
@@ -28,9 +32,10 @@ public final class Subject {
         invocation = "";
         display = className;
         row = null;
+        declared = null;
     }
 
-    private Subject(Subject owner, String method, String invocation, String display, String row) {
+    private Subject(Subject owner, String method, String invocation, String display, String row, Method declared) {
         framework = owner.framework;
         root = owner.root;
         className = owner.className;
@@ -39,6 +44,7 @@ public final class Subject {
         this.invocation = invocation;
         this.display = display;
         this.row = row;
+        this.declared = declared;
     }
 
     /** @param root null if the class is its own */
@@ -53,12 +59,16 @@ public final class Subject {
     }
 
     public Subject test(String name, String number, String displayName) {
-        return new Subject(this, clean(name), number, displayName, null);
+        return new Subject(this, clean(name), number, displayName, null, declared);
     }
 
     /** @param text null or empty if nothing identifies the case */
     public Subject withRow(String text) {
-        return text == null || text.isEmpty() ? this : new Subject(this, method, invocation, display, Rows.shortened(text));
+        return text == null || text.isEmpty() ? this : new Subject(this, method, invocation, display, Rows.shortened(text), declared);
+    }
+
+    public Subject declaredBy(Method declaration) {
+        return new Subject(this, method, invocation, display, row, declaration);
     }
 
     public Subject itsClass() {
@@ -67,6 +77,11 @@ public final class Subject {
 
     public String name() {
         return method == null ? className : className + "#" + method + invocation;
+    }
+
+    /** The name, with whatever tells it from an overload. */
+    public String signature() {
+        return name() + Overloads.distinction(type, declared);
     }
 
     /** The entries of a list that stand for this: its own name, and that of each class that it runs inside. */

@@ -79,7 +79,7 @@ public final class Running {
         boolean unshuffled = Unshuffled.applies(subject.type, subject.method);
         Events.start(subject, unshuffled, container);
         // Last, so that the agent's own work shifts none of the test's hashes.
-        scope = RuntimeLink.testStarted(subject.name(), unshuffled, parent == null ? null : parent.scope);
+        scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, parent == null ? null : parent.scope);
         return this;
     }
 

@@ -109,7 +109,7 @@ public final class TestNgRun extends Reflect.Listener {
             current.test.skip(true);
             current.test.end();
         }
-        current.test = Running.startTest(test, around, false);
+        current.test = Running.startTest(test.declaredBy(declarationOf(method)), around, false);
     }
 
     void invoked(Object result) {
@@ -229,8 +229,13 @@ public final class TestNgRun extends Reflect.Listener {
         }
     }
 
+    /** Null for a constructor. */
+    private static Method declarationOf(Object method) {
+        return (Method) Reflect.call(Reflect.call(method, "getConstructorOrMethod"), "getMethod");
+    }
+
     private static boolean hasDataProvider(Object method) {
-        Method declared = (Method) Reflect.call(Reflect.call(method, "getConstructorOrMethod"), "getMethod");
+        Method declared = declarationOf(method);
         if (declared == null || declared.getParameterCount() == 0) {
             return false;
         }
