@@ -12,12 +12,16 @@ final class Filter {
 
     private final Selection included;
     private final Selection excluded;
+    private final boolean hasPatterns;
+    private final boolean namesApis;
     /** Until a class that matches a prefix has been loaded, no stack can hold one, and none is walked. */
     private volatile boolean callerMayMatch;
 
     private Filter(Selection included, Selection excluded) {
         this.included = included;
         this.excluded = excluded;
+        hasPatterns = !included.patterns.isEmpty() || !excluded.patterns.isEmpty();
+        namesApis = !included.apis.isEmpty() || !excluded.apis.isEmpty();
         // Loading these later, in the middle of loading another class, would come back here.
         Frames.isSurelyJdk("");
         for (String start : UNANNOUNCED_PACKAGES.split(",")) {
@@ -49,9 +53,13 @@ final class Filter {
     }
 
     boolean allowsCurrentCall(String api, ThreadState thread) {
-        boolean hasPatterns = !included.patterns.isEmpty() || !excluded.patterns.isEmpty();
-        if (!hasPatterns && !(callerMayMatch && allowsApi(api))) {
-            return allows(api, null, "");
+        if (!hasPatterns) {
+            if (namesApis && !allowsApi(api)) {
+                return false;
+            }
+            if (!callerMayMatch) {
+                return included.callers.isEmpty();
+            }
         }
         // Walking the stack walks hash tables too.
         thread.pauses++;
