@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Item, UseTree, Visibility};
 
 /// These still have a circle. The test fails once one has none, so that the list only shrinks.
-const NOT_YET: [&str; 3] = ["crates/classlib", "crates/runner", "instrumenter"];
+const NOT_YET: [&str; 2] = ["crates/classlib", "instrumenter"];
 
 /// Names, from the crate's root down.
 type Names = Vec<String>;

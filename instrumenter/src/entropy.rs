@@ -1,33 +1,12 @@
 //! The hidden inputs other than order, as `specs/entropy` lists them.
 
 use crate::{Catalogue, Error, Options, Runtime, Summary, embedded, instrument_with};
-use serde::{Deserialize, Serialize};
+pub use jriffle_model::EntropyKind;
+use serde::Deserialize;
 use std::path::Path;
 use std::sync::LazyLock;
 
 const SOURCES: &str = "specs/entropy/sources.toml";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum EntropyKind {
-    Time,
-    Random,
-    Env,
-    Sysprop,
-}
-
-impl EntropyKind {
-    pub const ALL: [Self; 4] = [Self::Time, Self::Random, Self::Env, Self::Sysprop];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Time => "TIME",
-            Self::Random => "RANDOM",
-            Self::Env => "ENV",
-            Self::Sysprop => "SYSPROP",
-        }
-    }
-}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

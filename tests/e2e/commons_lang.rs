@@ -1,9 +1,10 @@
-//! The published tests of commons-lang3 3.9, run by the JUnit console launcher.
+//! The published tests of commons-lang3 3.9, through `jriffle test` and on the bare boot jar.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
-use crate::support::{Jdk, Run, class_path, jdks, maven_jar, oldest_and_newest, temp_dir};
+use crate::support::project::{Project, verdicts};
+use crate::support::{Jdk, Run, class_path, jdks, maven_jar, newest, temp_dir};
 
 const CLASS_PATH: [&str; 7] = [
     "org.junit.platform:junit-platform-console-standalone:1.9.3",
@@ -130,17 +131,51 @@ fn check(jdk: &Jdk, selection: &[String]) -> Vec<String> {
         .collect()
 }
 
+fn known_classes() -> BTreeSet<String> {
+    let class = |test: &String| test.split('#').next().unwrap().to_owned();
+    known_tests().iter().map(class).collect()
+}
+
 #[test]
 fn the_known_tests_fail_in_reverse_and_a_stable_id_replays() {
-    let classes: BTreeSet<String> = known_tests()
-        .iter()
-        .map(|test| format!("--select-class={}", test.split('#').next().unwrap()))
-        .collect();
-    let selection = Vec::from_iter(classes);
-    let problems: Vec<_> = oldest_and_newest()
-        .flat_map(|jdk| check(jdk, &selection))
-        .collect();
+    let selection = Vec::from_iter(
+        known_classes()
+            .iter()
+            .map(|class| format!("--select-class={class}")),
+    );
+    let problems = check(newest(), &selection);
     assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
+
+#[test]
+fn the_known_tests_are_found_and_explained_and_no_other_is_blamed() {
+    let project = Project::new("../../../benchmarks/commons-lang").with("maven", "3.9.16", 8);
+    let classes = project.folder.join("target/test-classes");
+    std::fs::create_dir_all(&classes).unwrap();
+    let mut unpack = project.command("jar");
+    unpack
+        .arg("xf")
+        .arg(maven_jar(CLASS_PATH[2]))
+        .current_dir(classes)
+        .succeeds();
+    let selection = format!("-Dtest={}", Vec::from_iter(known_classes()).join(","));
+    project
+        .jriffle(&["test", "--debug", "--", "mvn", "test", &selection])
+        .exits(1);
+
+    let report = project.report();
+    let known = known_tests()
+        .into_iter()
+        .map(|test| test + " order-dependent");
+    assert_eq!(verdicts(&report), Vec::from_iter(known));
+    assert_eq!(report["unjudged"], serde_json::json!([]));
+    for test in report["tests"].as_array().unwrap() {
+        let found = &test["debug"];
+        assert!(
+            found["minimal"] == true && found["causes"][0]["api"].is_string(),
+            "{test:#}"
+        );
+    }
 }
 
 #[test]

@@ -153,8 +153,13 @@ fn one_accepted_cause_covers_all_of_its_tests() {
 #[test]
 fn an_identity_hash_can_be_the_cause() {
     let project = causes();
+    project.write("learning", "");
     project
-        .jriffle(&["test", "--debug", "--runs", "6", "--tests", "HashTest"])
+        .jriffle(&["replay", "reverse-1", "HashTest"])
+        .exits(0);
+    fs::remove_file(project.folder.join("learning")).unwrap();
+    project
+        .jriffle(&["test", "--debug", "--runs", "1", "--tests", "HashTest"])
         .exits(1);
     let report = project.report();
     let of = |name: &str| &finding(&report, &format!("c.HashTest#{name}"))["debug"];
@@ -190,9 +195,14 @@ fn named_jupiter_tests_are_debugged_without_earlier_results() {
 #[test]
 fn a_flaky_test_gets_its_read_and_a_replay() {
     let project = causes();
-    let finished = project
-        .jriffle(&["test", "--debug", "--runs", "1", "--tests", "DiceTest"])
+    project.write("loaded", "");
+    project
+        .jriffle(&["test", "--runs", "1", "--tests", "DiceTest"])
         .exits(0);
+    fs::remove_file(project.folder.join("loaded")).unwrap();
+    let cut_short = debugged(&project, &["--budget", "2"], 0);
+    assert_eq!(cut_short["tests"][0]["launches"], 2);
+    let finished = project.jriffle(&["debug"]).exits(0);
     assert!(
         finished.stdout.contains("Math.random at c.DiceTest.rolls("),
         "{finished:?}"

@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binaries on real JDKs. One binary, so that the boot jars are built once.
 
+mod accounting;
 mod agent;
 mod builds;
 mod commands;
@@ -16,6 +17,7 @@ mod nulls;
 mod orders;
 mod properties;
 mod reduce;
+mod released;
 mod report;
 mod run;
 mod scan;

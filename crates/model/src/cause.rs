@@ -22,6 +22,9 @@ pub struct Diagnosis {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cause {
+    /// The name of a kind, or `read` for a clock or random read. Empty in results that were stored without it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub kind: String,
     pub api: String,
     /// The first frame outside the JDK, as `a.B.render(B.java:12)`.
     pub site: String,

@@ -33,3 +33,26 @@ impl KindName {
         }
     }
 }
+
+/// What a clock, random or environment read is a read of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum EntropyKind {
+    Time,
+    Random,
+    Env,
+    Sysprop,
+}
+
+impl EntropyKind {
+    pub const ALL: [Self; 4] = [Self::Time, Self::Random, Self::Env, Self::Sysprop];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "TIME",
+            Self::Random => "RANDOM",
+            Self::Env => "ENV",
+            Self::Sysprop => "SYSPROP",
+        }
+    }
+}

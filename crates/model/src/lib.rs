@@ -10,7 +10,7 @@ mod test;
 
 pub use cause::{Cause, Diagnosis, Source};
 pub use execution::{ExecutionId, Seed};
-pub use kind::KindName;
+pub use kind::{EntropyKind, KindName};
 pub use mode::Mode;
 pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark, Verdict};
 pub use schedule::{Schedule, Shard};

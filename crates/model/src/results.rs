@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Diagnosis, ExecutionId, Failure, KindName, Schedule, Shard, Source, TestId, TestName};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     pub schedule: Schedule,
     /// Absent for an unsharded or merged run.
@@ -125,6 +125,9 @@ pub struct Finding {
     /// For a case of a parameterized test, what tells it from the others wherever it stands: its arguments.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
+    /// The name that the framework gave that case under `id`, if it is not its name in the stock run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<TestName>,
     pub verdict: Verdict,
     /// The first execution of the schedule in which it failed. Null if it failed in the stock run.
     pub id: Option<ExecutionId>,
@@ -146,4 +149,12 @@ pub struct Finding {
     /// Present once `jriffle debug` has looked at it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debug: Option<Diagnosis>,
+}
+
+impl Finding {
+    /// The tests that it needs, and then the test itself.
+    pub fn with_needs(&self) -> Vec<TestId> {
+        let names = self.needs.iter().chain([&self.test.name]);
+        names.map(|name| self.test.sibling(&name.0)).collect()
+    }
 }

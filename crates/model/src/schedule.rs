@@ -12,8 +12,22 @@ use crate::{ExecutionId, Mode, ParseError, Seed};
 pub struct Schedule {
     pub runs: usize,
     pub seed: Seed,
-    /// Every execution's mode. Without one, `reverse` goes first and `stable` follows.
+    /// Every execution's mode. Without one, `reverse` goes first and `seeded` follows.
     pub mode: Option<Mode>,
+    #[serde(
+        default = "first_seeded_mode",
+        skip_serializing_if = "is_first_seeded_mode"
+    )]
+    pub seeded: Mode,
+}
+
+/// Results that do not name the mode were made with this one.
+fn first_seeded_mode() -> Mode {
+    Mode::Stable
+}
+
+fn is_first_seeded_mode(mode: &Mode) -> bool {
+    *mode == first_seeded_mode()
 }
 
 impl Default for Schedule {
@@ -22,6 +36,7 @@ impl Default for Schedule {
             runs: 3,
             seed: Seed(1),
             mode: None,
+            seeded: Mode::Stable2,
         }
     }
 }
@@ -37,7 +52,7 @@ impl Schedule {
         };
         // 32 bits keep the IDs short.
         let seeds = std::iter::repeat_with(|| Seed(random.next_u32().into()));
-        let mode = self.mode.unwrap_or(Mode::Stable);
+        let mode = self.mode.unwrap_or(self.seeded);
         let later = seeds.filter(|seed| seen.insert(*seed));
         let later = later.map(|seed| ExecutionId { mode, seed });
         std::iter::once(first)
@@ -84,10 +99,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_default_schedule_never_changes() {
-        let ids = Schedule::default().executions();
-        let ids: Vec<_> = ids.iter().map(ToString::to_string).collect();
-        assert_eq!(ids, ["reverse-1", "stable-2359561649", "stable-1728662762"]);
+    fn the_seeds_of_a_schedule_never_change() {
+        let ids = |schedule: Schedule| {
+            Vec::from_iter(schedule.executions().iter().map(ToString::to_string))
+        };
+        assert_eq!(
+            ids(Schedule::default()),
+            ["reverse-1", "stable2-2359561649", "stable2-1728662762"]
+        );
+        let released = Schedule {
+            seeded: first_seeded_mode(),
+            ..Schedule::default()
+        };
+        assert_eq!(
+            ids(released),
+            ["reverse-1", "stable-2359561649", "stable-1728662762"]
+        );
     }
 
     #[test]

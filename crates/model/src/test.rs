@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// `package.Class#method`, with `[...]` after it for one invocation. A class alone stands for its set-up.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct TestName(pub String);
 
@@ -40,6 +40,20 @@ pub struct TestId {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub module: String,
     pub name: TestName,
+}
+
+impl TestId {
+    /// The test or class of that name in the same module.
+    pub fn sibling(&self, name: &str) -> Self {
+        Self {
+            module: self.module.clone(),
+            name: TestName(name.to_owned()),
+        }
+    }
+
+    pub fn method(&self) -> Self {
+        self.sibling(self.name.method())
+    }
 }
 
 impl fmt::Display for TestId {

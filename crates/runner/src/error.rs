@@ -23,6 +23,14 @@ pub enum Error {
     SeparatorInPath(PathBuf),
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
+    #[error("cannot write to the temporary folder {folder}: {0}", folder = std::env::temp_dir().display())]
+    TemporaryFolder(io::Error),
+    #[error("bad --only: {0}")]
+    BadChoice(String),
+    #[error("the replay proves nothing: {0}")]
+    Inconclusive(String),
+    #[error(transparent)]
+    Engine(jriffle_engine::Error),
     #[error("cannot save the results: {0}")]
     Save(io::Error),
     #[error("there is no Maven or Gradle build in {}", .0.display())]
@@ -66,6 +74,13 @@ impl From<jriffle_process::Error> for Error {
     }
 }
 
+/// The engine hands back what our own executor and host gave it.
+impl From<jriffle_engine::Error> for Error {
+    fn from(error: jriffle_engine::Error) -> Self {
+        error.downcast().map_or_else(Self::Engine, |ours| *ours)
+    }
+}
+
 fn matching(filter: &[String]) -> String {
     match filter {
         [] => String::new(),
@@ -78,7 +93,7 @@ impl Error {
     pub fn help(&self) -> Option<String> {
         let help = match self {
             Self::Instrument(error) => return error.help(),
-            Self::Interrupted => return None,
+            Self::Interrupted | Self::BadChoice(_) | Self::Engine(_) => return None,
             Self::BuildFailed { log, .. } | Self::NoReceipt { log, .. } => {
                 return Some(format!("the whole output is in {}", log.display()));
             }
@@ -90,6 +105,10 @@ impl Error {
             }
             Self::NoTests { .. } => {
                 "name tests as package.Class#method; the package or the method may be left out, and * matches any text"
+            }
+            Self::TemporaryFolder(_) => "make room there, or set TMPDIR to another folder",
+            Self::Inconclusive(_) => {
+                "leave out --only to change every choice, or run `jriffle debug` for a command that fits today's code"
             }
             Self::SetUpFailed { .. } => "make the tests pass on the stock JDK first",
             Self::NotForked { setting } => setting,

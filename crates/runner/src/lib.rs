@@ -6,15 +6,16 @@ mod debug;
 pub mod entropy;
 mod error;
 mod explore;
+mod host;
 mod java;
 mod launch;
-mod parallel;
+mod launcher;
+mod leftovers;
 mod process;
 mod project;
 mod replay;
 mod session;
 mod sources;
-mod suite;
 mod supervise;
 
 pub use cache::Cache;

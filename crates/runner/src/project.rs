@@ -5,7 +5,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jriffle_model::{ExecutionId, Results, TestName};
+use jriffle_engine::{OFF, Scenario, is_named};
+use jriffle_model::{Results, TestName};
 
 #[derive(Debug, Clone)]
 pub struct Project {
@@ -40,22 +41,19 @@ pub trait Observer: Sync {
 }
 
 impl Project {
-    /// The command that replays `test` after the tests that it needs, from a fresh clone too.
+    /// The command that replays `scenario`, from a fresh clone too. `bundle` holds its reads.
     pub(crate) fn replay_command(
         &self,
-        id: ExecutionId,
-        test: &TestName,
-        needs: &[TestName],
-        more: &[String],
+        scenario: &Scenario,
+        target: &TestName,
+        bundle: Option<PathBuf>,
     ) -> String {
-        let mut words: Vec<OsString> = vec![
-            "jriffle".into(),
-            "replay".into(),
-            id.to_string().into(),
-            (&test.0).into(),
-        ];
+        let id = scenario.variation.id.unwrap_or(OFF).to_string();
+        let mut words: Vec<OsString> = ["jriffle", "replay", &id, &target.0].map(Into::into).into();
         let mut option = |name: &str, value: &str| words.extend([name.into(), value.into()]);
-        for pattern in patterns(needs) {
+        let steps = scenario.steps.iter().map(|step| step.name.clone());
+        let earlier = Vec::from_iter(steps.filter(|step| !is_named(step, None, target.method())));
+        for pattern in patterns(&earlier) {
             option("--after", pattern);
         }
         for (name, list) in [("--include", &self.include), ("--exclude", &self.exclude)] {
@@ -66,7 +64,17 @@ impl Project {
         if let Some(timeout) = self.timeout {
             option("--timeout", &timeout.as_secs_f64().to_string());
         }
-        words.extend(more.iter().map(Into::into));
+        if let Some(only) = &scenario.variation.only {
+            only.choices
+                .iter()
+                .for_each(|choice| option("--only", &choice.to_string()));
+            if only.others > 0 {
+                option("--others", &only.others.to_string());
+            }
+        }
+        if let Some(bundle) = bundle {
+            option("--bundle", &bundle.to_string_lossy());
+        }
         if !self.command.is_empty() {
             words.push("--".into());
             words.extend(self.command.iter().cloned());

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use jriffle_engine::{Collections, Kind, Only, Variation, is_named};
 use jriffle_model::{ExecutionId, FailedTest, Receipt, TestId, TestName};
 use serde::Serialize;
-use wildmatch::WildMatchPattern;
 
-use crate::entropy::flaky;
-use crate::suite::Trial;
-use crate::{Error, Observer, Progress, Project, explore, shell_word};
+use crate::entropy::Bundle;
+use crate::host::with_suite;
+use crate::{Error, Observer, Progress, Project, shell_word};
 
 #[derive(Debug, Clone)]
 pub struct Replay {
@@ -49,123 +49,75 @@ pub struct IdeFlags {
     pub flags: String,
 }
 
+/// With no failure, it is an error unless the test passed and every choice of `only` was made.
 pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Error> {
+    let (id, wanted) = (replay.id, replay.test.as_deref());
     let mut project = replay.project.clone();
     if let Some(test) = &replay.test {
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }
-    let is_replayed = |name: &str| {
-        let test = TestId {
-            module: String::new(),
-            name: TestName(name.to_owned()),
-        };
-        replay
-            .test
-            .as_ref()
-            .is_none_or(|wanted| is_named(&test, wanted))
-    };
-    let serving = replay
-        .bundle
-        .as_ref()
-        .map(|path| flaky::serving(path, &is_replayed))
-        .transpose()?;
-    let suite = explore::discover(&project, observer)?;
-    let counts = |test: &TestId| match &replay.test {
-        Some(wanted) if !replay.after.is_empty() || wanted.contains('[') => is_named(test, wanted),
-        _ => true,
-    };
-    if !suite.stock.tests().any(counts) {
-        return Err(Error::NoTests {
-            filter: replay.test.iter().cloned().collect(),
-            said: String::new(),
-            log: suite.log(None),
-        });
-    }
-
-    observer.progress(Progress::Phase(&replay.id.to_string()));
-    let _ = std::fs::remove_file(suite.log(Some(replay.id)));
-    let mut flags = Vec::new();
+    let mut variation = Variation::from(id);
+    let mut ide_flags = Vec::new();
     if !replay.only.is_empty() {
-        flags.push(format!("-Djriffle.only={}", replay.only.join(";")));
-        flags.push(format!("-Djriffle.others={}", replay.others));
-    }
-    let with_reads = Vec::from_iter(
-        flags
+        let choices = replay
+            .only
             .iter()
-            .chain(serving.as_ref().map(|(_, flag)| flag))
-            .cloned(),
-    );
-    let trial = Trial {
-        jvm_flags: &with_reads,
-        entropy: serving.is_some(),
-        ..Trial::all(replay.id)
-    };
-    let mut observed = suite.vetted(trial, suite.run(trial)?)?;
-    if let Some(port) = replay.debugger {
-        observer.progress(Progress::Line(&format!(
-            "waiting for a debugger at 127.0.0.1:{port}"
-        )));
-        let agent = format!(
-            "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}"
-        );
-        let trial = Trial {
-            jvm_flags: &[&with_reads[..], &[agent]].concat(),
-            slack: None,
-            ..trial
+            .flat_map(|entries| entries.split(';'))
+            .map(str::parse);
+        variation.only = Some(Only {
+            choices: choices
+                .collect::<Result<_, _>>()
+                .map_err(Error::BadChoice)?,
+            others: replay.others,
+        });
+        ide_flags.push(format!("-Djriffle.only={}", replay.only.join(";")));
+        ide_flags.push(format!("-Djriffle.others={}", replay.others));
+    }
+    if let Some(path) = &replay.bundle {
+        let fits = |test: &str| {
+            wanted.is_none_or(|wanted| is_named(&TestName(test.to_owned()), None, wanted))
         };
-        observed = suite.vetted(trial, suite.run(trial)?)?;
+        variation.reads = Some(Bundle::read_for(path, fits)?.reads);
     }
 
-    let mut run = observed.to_run(&[]);
-    run.failed.retain(|failed| counts(&failed.test));
-    let also_on_stock = run
-        .failed
-        .iter()
-        .map(|failed| &failed.test)
-        .filter(|test| suite.stock.failure(test).is_some());
-    let ide = suite
-        .ide_flags(replay.id, &flags)?
-        .into_iter()
-        .map(|(java_home, invocation)| IdeFlags {
-            java_home,
-            flags: invocation
-                .arguments
-                .iter()
-                .map(|flag| shell_word(flag).replace('\'', "\""))
-                .collect::<Vec<_>>()
-                .join(" "),
-        });
-    Ok(Replayed {
-        id: replay.id,
-        tests_run: run.tests_run,
-        receipts: run.receipts,
-        also_on_stock: also_on_stock.cloned().collect(),
-        failed: run.failed,
-        ide: ide.collect(),
-        log: suite.log(Some(replay.id)),
-    })
-}
-
-/// Whether `wanted`, in which `*` is any text, is the test, its method or a class around it, with or without the package.
-/// A failing class counts for its tests.
-pub(crate) fn is_named(test: &TestId, wanted: &str) -> bool {
-    let name = &test.name;
-    let wanted = if name.is_class() {
-        wanted.split('#').next().unwrap_or(wanted)
-    } else {
-        wanted
-    };
-    let package = name.class().rfind('.').map_or(0, |dot| dot + 1);
-    let outer = name.class().match_indices('$').map(|(at, _)| &name.0[..at]);
-    let dotted = name.method().replace('#', ".");
-    let mut spellings = [&name.0, name.method(), &dotted, name.class()]
-        .into_iter()
-        .chain(outer);
-    let pattern = WildMatchPattern::<'*', '\0'>::new(wanted);
-    spellings.any(|spelling| {
-        pattern.matches(spelling)
-            || spelling
-                .get(package..)
-                .is_some_and(|short| pattern.matches(short))
+    with_suite(&project, observer, |suite, launcher, _| {
+        observer.progress(Progress::Phase(&id.to_string()));
+        let log = launcher.log(Some(id));
+        let _ = std::fs::remove_file(&log);
+        // Otherwise the filter has left only what is wanted, and it knows suites too.
+        let wanted = wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains('['));
+        let replayed = jriffle_engine::replay(
+            suite,
+            variation,
+            &Collections.control(id),
+            wanted,
+            replay.debugger,
+        )?;
+        if let Some(doubt) = replayed.doubt.filter(|_| replayed.failed.is_empty()) {
+            return Err(Error::Inconclusive(doubt));
+        }
+        let failed = replayed.failed.iter().map(|failed| failed.test.clone());
+        let ide = launcher
+            .ide_flags(id, ide_flags)?
+            .into_iter()
+            .map(|(java_home, invocation)| {
+                let flags = invocation
+                    .arguments
+                    .iter()
+                    .map(|flag| shell_word(flag).replace('\'', "\""));
+                let flags = Vec::from_iter(flags).join(" ");
+                IdeFlags { java_home, flags }
+            });
+        Ok(Replayed {
+            id,
+            tests_run: replayed.tests_run,
+            receipts: replayed.receipts,
+            also_on_stock: failed
+                .filter(|test| suite.stock.ending(test).failure().is_some())
+                .collect(),
+            failed: replayed.failed,
+            ide: ide.collect(),
+            log,
+        })
     })
 }

@@ -40,6 +40,25 @@ pub struct Ended {
     pub longest_silence: Duration,
 }
 
+impl Ended {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    pub fn has_failure(&self) -> bool {
+        let mut records = self.jvms.iter().flat_map(|jvm| &jvm.records);
+        records.any(|record| record.ending.failure().is_some())
+    }
+
+    pub fn in_words(&self) -> String {
+        match self.status.map(|status| status.code()) {
+            None => "hung".to_owned(),
+            Some(None) => "was killed".to_owned(),
+            Some(Some(code)) => format!("ended with exit code {code}"),
+        }
+    }
+}
+
 struct Watched {
     log: JvmLog,
     first_seen: SystemTime,
@@ -96,6 +115,7 @@ pub fn supervise(
     jvms.sort_by_key(|jvm| jvm.first_seen);
     for jvm in &mut jvms {
         match status {
+            Some(status) if was_killed(status) => jvm.log.lose(),
             Some(_) => jvm.log.close(FailureKind::Exit, "it exited or crashed"),
             None => jvm
                 .log
@@ -107,6 +127,17 @@ pub fn supervise(
         jvms: jvms.into_iter().map(|jvm| jvm.log).collect(),
         longest_silence: watch.longest_silence,
     })
+}
+
+/// By SIGKILL, as when the machine runs out of memory. That says nothing about the test that was running.
+#[cfg(unix)]
+fn was_killed(status: ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(&status) == Some(9)
+}
+
+#[cfg(not(unix))]
+fn was_killed(_: ExitStatus) -> bool {
+    false
 }
 
 fn timed_out(limit: Option<Duration>) -> String {

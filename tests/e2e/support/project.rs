@@ -63,6 +63,13 @@ impl Project {
         }
     }
 
+    /// Maven itself cannot read an accent under `LC_ALL=C`.
+    pub fn in_ascii_folder(self) -> Self {
+        let folder = self.folder.with_file_name("plain");
+        fs::rename(&self.folder, &folder).unwrap();
+        Self { folder, ..self }
+    }
+
     pub fn with(self, tool: &str, version: &str, feature: u32) -> Self {
         Self {
             tool: build_tool(tool, version),

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use jriffle_model::{Failure, Finding, TestId, Verdict};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
 use jriffle_runner::{DEFAULT_BUDGET, Debugging, debug};
 
@@ -104,35 +103,15 @@ fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
         !findings.iter().any(|finding| alone.covers(finding))
             && !unjudged
                 .iter()
-                .any(|remark| covers_test(&alone, &remark.test))
+                .any(|remark| alone.covers_test(&remark.test))
     };
-    let unjudged = unjudged
-        .iter()
-        .filter(|it| covers_test(debugging, &it.test));
+    let unjudged = unjudged.iter().filter(|it| debugging.covers_test(&it.test));
     Debugged {
         report,
         findings: findings.iter().filter(|f| debugging.covers(f)).collect(),
         passing: debugging.tests.iter().filter(passes).cloned().collect(),
         unjudged: unjudged.cloned().collect(),
     }
-}
-
-/// Whether `debugging` would cover `test` if it were a finding.
-fn covers_test(debugging: &Debugging, test: &TestId) -> bool {
-    debugging.covers(&Finding {
-        test: test.clone(),
-        display_name: None,
-        row: None,
-        verdict: Verdict::OrderDependent,
-        id: None,
-        replay: None,
-        failure: Failure::default(),
-        source: None,
-        only_in_full: false,
-        needs: Vec::new(),
-        accepted: false,
-        debug: None,
-    })
 }
 
 impl output::Report for Debugged<'_> {

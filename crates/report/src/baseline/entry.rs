@@ -41,11 +41,16 @@ impl Entry {
         [&test.name.0, test.name.method()].map(|name| Self::test(&test.module, name))
     }
 
-    /// Those that name a finding by its number, its method or its row.
+    /// Those that name a finding by its number, its method, its row, or the place that it was shuffled to.
     pub fn accepting_finding(finding: &Finding) -> impl Iterator<Item = Self> {
+        let moved = finding
+            .moved_to
+            .as_ref()
+            .map(|name| Self::test(&finding.test.module, &name.0));
         Self::accepting(&finding.test)
             .into_iter()
             .chain([Self::finding(finding)])
+            .chain(moved)
     }
 
     /// The entries for the method and for the class of a test's entry.

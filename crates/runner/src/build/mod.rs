@@ -11,6 +11,15 @@ use std::process::Command;
 use crate::session::Session;
 use crate::{Error, Project};
 
+const LAUNCHERS: [&str; 6] = [
+    maven::TEST_MAIN,
+    "org.junit.platform.console.ConsoleLauncher",
+    "org.junit.runner.JUnitCore",
+    "org.testng.TestNG",
+    "org.apache.tools.ant.taskdefs.optional.junit.JUnitTestRunner",
+    "org.apache.tools.ant.taskdefs.optional.junitlauncher.StandaloneLauncher",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
     Maven,
@@ -60,7 +69,8 @@ impl Build {
     pub fn test_mains(&self) -> Vec<String> {
         match self.tool {
             Tool::Maven => vec![maven::TEST_MAIN.to_owned()],
-            Tool::Gradle | Tool::Other => Vec::new(),
+            Tool::Gradle => Vec::new(),
+            Tool::Other => LAUNCHERS.map(str::to_owned).into(),
         }
     }
 

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use jriffle_engine::{ProgramOutcome, Read};
+use jriffle_model::TestId;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::program::Outcome;
-use super::read::Read;
 use crate::Error;
 
 const FORMAT: &str = "jriffle-entropy-bundle";
@@ -21,7 +21,7 @@ pub struct Bundle {
     /// The main class, or the test.
     pub program: String,
     pub arguments_digest: String,
-    pub outcome: Outcome,
+    pub outcome: ProgramOutcome,
     pub reads: Vec<Read>,
 }
 
@@ -41,6 +41,26 @@ struct Stored<B> {
 }
 
 impl Bundle {
+    pub fn of_test(test: &TestId, reads: Vec<Read>) -> Self {
+        Self {
+            program: test.name.0.clone(),
+            arguments_digest: String::new(),
+            outcome: ProgramOutcome {
+                fingerprint: String::new(),
+                exit: None,
+            },
+            reads,
+        }
+    }
+
+    /// `fits` is asked about the test that it was recorded for.
+    pub fn read_for(path: &Path, fits: impl Fn(&str) -> bool) -> Result<Self, Error> {
+        match Self::read(path)? {
+            bundle if fits(&bundle.program) => Ok(bundle),
+            bundle => Err(bad(path, format!("it was recorded for {}", bundle.program))),
+        }
+    }
+
     /// A damaged value would otherwise surface as an exception inside the program.
     fn checksum(&self) -> String {
         let mut digest = Sha256::new_with_prefix(&self.outcome.fingerprint);

@@ -1,21 +1,21 @@
-//! Runs the user's program once.
+//! The executor for a program that is no test.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read as _, Seek};
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
+use jriffle_engine::{
+    Ending, Executor, OFF, Observation, ProgramOutcome, Read, Scenario, Step, Variation,
+};
+use jriffle_model::{TestId, TestName};
 use sha2::{Digest, Sha256};
 
-use super::pin::{Subject, Take};
-use super::read::Read;
-use super::tape::Tape;
 use crate::process::Tree;
-use crate::suite::CONTROL;
+use crate::session::Trace;
 use crate::{Cache, Error, Invocation, Java};
 
 /// For a run that nothing has been measured for.
@@ -31,15 +31,14 @@ pub struct Program {
     pub timeout: Option<Duration>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// Of the exit code and stdout.
-    pub fingerprint: String,
-    /// Null after a signal or a timeout.
-    pub exit: Option<i32>,
-}
-
 impl Program {
+    pub(super) fn as_step(&self) -> TestId {
+        TestId {
+            module: String::new(),
+            name: TestName(self.main.clone()),
+        }
+    }
+
     /// Stands for the arguments in a bundle, as they may be secret.
     pub fn arguments_digest(&self) -> String {
         format!(
@@ -49,50 +48,56 @@ impl Program {
     }
 }
 
-pub struct Launcher<'a> {
+pub struct ProgramLauncher<'a> {
     program: &'a Program,
     java: Java,
     boot_jar: PathBuf,
-    launches: AtomicUsize,
-    pub limit: Duration,
+    /// Derives from the first run, since a served clock may keep a loop going.
+    limit: OnceLock<Duration>,
     /// Copies what the program printed to our stderr.
-    pub echoes: bool,
+    echoes: bool,
 }
 
-impl<'a> Launcher<'a> {
-    pub fn new(program: &'a Program) -> Result<Self, Error> {
+impl Executor for ProgramLauncher<'_> {
+    fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
+        let started = Instant::now();
+        let (outcome, reads) = self.launch(&scenario.variation)?;
+        if outcome.exit.is_none() && self.limit.get().is_none() {
+            return Err(Box::new(Error::ProgramDidNotStart {
+                main: self.program.main.clone(),
+                said: "it was killed, or did not end in 10 minutes".to_owned(),
+            }));
+        }
+        self.limit
+            .get_or_init(|| Duration::from_secs(10) + 10 * started.elapsed());
+        let mut seen = Observation::default();
+        seen.add_jvm(vec![Step::new(
+            self.program.as_step(),
+            Ending::Exited(outcome),
+        )]);
+        seen.reads = reads;
+        Ok(seen)
+    }
+}
+
+impl<'a> ProgramLauncher<'a> {
+    pub fn new(program: &'a Program, echoes: bool) -> Result<Self, Error> {
         let java = Java::of_home_or_default(program.java_home.as_deref())?;
         Ok(Self {
             program,
             boot_jar: Cache::for_user()?.entropy_boot_jar(&java.jdk)?,
             java,
-            launches: AtomicUsize::new(0),
-            limit: program.timeout.unwrap_or(FIRST_LIMIT),
-            echoes: false,
+            limit: program.timeout.map(OnceLock::from).unwrap_or_default(),
+            echoes,
         })
     }
 
-    /// Also sets the time limit of later runs, in which a served clock may keep a loop going.
-    pub fn first_run(&mut self) -> Result<Take<Outcome>, Error> {
-        let started = Instant::now();
-        let take = self.run(&[])?;
-        self.limit = self
-            .program
-            .timeout
-            .unwrap_or(Duration::from_secs(10) + 10 * started.elapsed());
-        Ok(take)
-    }
-}
-
-impl Subject for Launcher<'_> {
-    type Outcome = Outcome;
-
-    fn run(&self, serve: &[&Read]) -> Result<Take<Outcome>, Error> {
+    pub fn launch(&self, variation: &Variation) -> Result<(ProgramOutcome, Vec<Read>), Error> {
         let program = self.program;
-        let tape = Tape::new(serve.iter().copied())?;
+        let trace = Trace::new(variation)?;
         let mut arguments = program.jvm_options.clone();
+        arguments.extend(trace.flags.iter().map(Into::into));
         arguments.extend([
-            tape.flag().into(),
             "-cp".into(),
             program.class_path.clone(),
             (&program.main).into(),
@@ -101,13 +106,10 @@ impl Subject for Launcher<'_> {
         let invocation = Invocation::inheriting(arguments).shuffled(
             self.java.jdk.feature,
             &self.boot_jar,
-            &CONTROL.into(),
+            &variation.id.unwrap_or(OFF).into(),
         )?;
 
-        let scratch = |cause| Error::Write {
-            path: std::env::temp_dir(),
-            cause,
-        };
+        let scratch = Error::TemporaryFolder;
         let (mut stdout, mut stderr) = (
             tempfile::tempfile().map_err(scratch)?,
             tempfile::tempfile().map_err(scratch)?,
@@ -117,15 +119,14 @@ impl Subject for Launcher<'_> {
             .stdin(Stdio::null())
             .stdout(stdout.try_clone().map_err(scratch)?)
             .stderr(stderr.try_clone().map_err(scratch)?);
-        self.launches.fetch_add(1, Ordering::Relaxed);
         let mut tree = Tree::start(command)?;
-        let status = tree.wait(self.limit);
+        let status = tree.wait(*self.limit.get().unwrap_or(&FIRST_LIMIT));
         tree.end();
         let exit = status?.and_then(|status| status.code());
 
         let said = start_of(&mut stderr).map_err(scratch)?;
-        let reads = tape
-            .recorded()
+        let reads = trace
+            .reads()
             .filter(|_| exit != Some(1) || !is_launcher_error(&said));
         let reads = reads.ok_or_else(|| Error::ProgramDidNotStart {
             main: program.main.clone(),
@@ -148,17 +149,8 @@ impl Subject for Launcher<'_> {
                 .rewind()
                 .and_then(|()| io::copy(printed, &mut io::stderr()));
         }
-        Ok(Take {
-            outcome: Outcome {
-                fingerprint: format!("{:.16x}", digest.finalize()),
-                exit,
-            },
-            reads,
-        })
-    }
-
-    fn launches(&self) -> usize {
-        self.launches.load(Ordering::Relaxed)
+        let fingerprint = format!("{:.16x}", digest.finalize());
+        Ok((ProgramOutcome { fingerprint, exit }, reads))
     }
 }
 

@@ -13,7 +13,16 @@ pub enum Event {
     Launch(Launch),
     Start(Start),
     End(End),
-    Error { message: String },
+    /// A framework builds the class, and may run its code, before any test starts.
+    Discovering {
+        name: TestName,
+    },
+    Discovered,
+    /// The driver has run every step.
+    Done,
+    Error {
+        message: String,
+    },
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -37,12 +46,14 @@ pub struct Launch {
     pub assertions: bool,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 pub struct Start {
     pub name: TestName,
     pub root: Option<String>,
     pub framework: String,
     pub display: Option<String>,
+    pub row: Option<String>,
+    pub origin: Option<PathBuf>,
     #[serde(default)]
     pub unshuffled: bool,
     /// A template or factory, around its invocations.
@@ -54,6 +65,9 @@ pub struct Start {
 pub struct End {
     pub name: TestName,
     pub outcome: Outcome,
+    /// A skip that is not the test's own doing.
+    #[serde(default)]
+    pub blocked: bool,
     #[serde(default)]
     pub millis: u64,
     #[serde(default)]
@@ -61,7 +75,7 @@ pub struct End {
     pub failure: Option<Failure>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Skipped,

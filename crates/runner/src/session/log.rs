@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::PathBuf;
 
-use jriffle_model::{Failure, FailureKind};
+use jriffle_engine::{Ending, Hindrance};
+use jriffle_model::{Failure, FailureKind, TestName};
 
 use super::events::{Event, Jvm, Launch, Outcome, Start};
 
@@ -12,22 +13,9 @@ use super::events::{Event, Jvm, Launch, Outcome, Start};
 #[derive(Debug, Clone)]
 pub struct Record {
     pub start: Start,
-    /// `Skipped` until it ends.
-    pub outcome: Outcome,
+    /// Not run, until it ends.
+    pub ending: Ending,
     pub millis: u64,
-    pub failure: Option<Box<Failure>>,
-}
-
-impl Record {
-    /// Whether it counts as a test that ran. A template does only if it failed.
-    pub fn is_test(&self) -> bool {
-        let least = if self.start.container {
-            Outcome::Failed
-        } else {
-            Outcome::Passed
-        };
-        !self.start.name.is_class() && self.outcome >= least
-    }
 }
 
 #[derive(Debug, Default)]
@@ -40,6 +28,10 @@ pub struct JvmLog {
     pub records: Vec<Record>,
     /// The indices of the records that have not ended.
     open: Vec<usize>,
+    /// The classes that a framework is building, innermost last.
+    discovering: Vec<TestName>,
+    /// The driver got to its end.
+    pub done: bool,
     pub tests_ended: u64,
     pub choices: u64,
     pub error: Option<String>,
@@ -80,15 +72,10 @@ impl JvmLog {
             Event::Jvm(jvm) => self.jvm = jvm,
             Event::Launch(launch) => self.launch = Some(launch),
             Event::Error { message } => self.error = Some(message),
-            Event::Start(start) => {
-                self.open.push(self.records.len());
-                self.records.push(Record {
-                    start,
-                    outcome: Outcome::Skipped,
-                    millis: 0,
-                    failure: None,
-                });
-            }
+            Event::Discovering { name } => self.discovering.push(name),
+            Event::Discovered => drop(self.discovering.pop()),
+            Event::Done => self.done = true,
+            Event::Start(start) => self.start(start),
             Event::End(end) => {
                 self.choices = self.choices.max(end.choices);
                 if let Some(at) = self
@@ -97,18 +84,45 @@ impl JvmLog {
                     .rposition(|&index| self.records[index].start.name == end.name)
                 {
                     let record = &mut self.records[self.open.remove(at)];
-                    record.outcome = end.outcome;
                     record.millis = end.millis;
-                    record.failure = (end.outcome == Outcome::Failed)
-                        .then(|| end.failure.unwrap_or_default().into());
-                    self.tests_ended += u64::from(record.is_test());
+                    record.ending = match end.outcome {
+                        Outcome::Passed => Ending::Passed,
+                        Outcome::Failed => Ending::Failed(end.failure.unwrap_or_default().into()),
+                        Outcome::Skipped if end.blocked => Ending::NotRun(Hindrance::NotOffered),
+                        Outcome::Skipped => Ending::Skipped,
+                    };
+                    self.tests_ended += u64::from(!end.name.is_class() && !record.start.container);
                 }
             }
         }
     }
 
+    fn start(&mut self, start: Start) {
+        self.open.push(self.records.len());
+        self.records.push(Record {
+            start,
+            ending: Ending::NotRun(Hindrance::NotOffered),
+            millis: 0,
+        });
+    }
+
+    /// The JVM was killed from outside.
+    pub fn lose(&mut self) {
+        for index in std::mem::take(&mut self.open) {
+            self.records[index].ending =
+                Ending::NotRun(Hindrance::Lost("its JVM was killed".to_owned()));
+            self.cut_short = true;
+        }
+    }
+
     /// The JVM is gone. Fails the tests that were running or, if none was, the innermost class.
     pub fn close(&mut self, kind: FailureKind, message: &str) {
+        if let Some(name) = std::mem::take(&mut self.discovering).pop() {
+            self.start(Start {
+                name,
+                ..Start::default()
+            });
+        }
         let open = std::mem::take(&mut self.open);
         let name = |index: usize| &self.records[index].start.name;
         let has_open_invocation = |index: usize| {
@@ -125,8 +139,7 @@ impl JvmLog {
         }
         self.cut_short |= !open.is_empty();
         for index in blamed {
-            self.records[index].outcome = Outcome::Failed;
-            self.records[index].failure = Some(Box::new(Failure {
+            self.records[index].ending = Ending::Failed(Box::new(Failure {
                 kind,
                 message: message.to_owned(),
                 ..Failure::default()

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::{Plan, TOOL_OPTIONS};
+use super::folder::{Plan, TOOL_OPTIONS};
 use crate::launch::words;
 use crate::{Error, Invocation, Java, hand_over};
 

@@ -139,6 +139,11 @@ impl Report for Document {
                 out,
                 "The cause is outside the catalogue, such as thread timing, a file, the network or an identity hash."
             )?;
+        } else if checked.causes.is_empty() && checked.out_of_budget {
+            writeln!(
+                out,
+                "The budget ran out before a read was confirmed; raise --budget."
+            )?;
         } else if checked.causes.is_empty() {
             writeln!(out, "Add --minimize to find the read that decides.")?;
         } else {

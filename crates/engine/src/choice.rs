@@ -1,0 +1,202 @@
+//! The choices that a run made, as the runtime's `Recorder` writes them, and the way to ask for some of them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Past this many calls at a site, the runtime writes only each multiple of it.
+const SAMPLING: u32 = 64;
+const ITEM_SEPARATOR: char = '\u{1f}';
+/// The site of the identity hashes that no hook sees being drawn.
+pub const ANYWHERE: &str = "*";
+/// The runtime's limit.
+const LAST_CALL: u32 = 1 << 24;
+const FRAMEWORKS: [&str; 7] = [
+    "org.junit.",
+    "junit.",
+    "org.opentest4j.",
+    "org.testng.",
+    "org.gradle.",
+    "worker.org.gradle.",
+    "org.apache.maven.surefire.",
+];
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Site {
+    pub api: String,
+    pub frame: String,
+}
+
+impl Site {
+    /// Whether it is in no code of the project or its libraries.
+    pub fn is_in_framework(&self) -> bool {
+        !self.frame.contains('(')
+            || FRAMEWORKS
+                .iter()
+                .any(|prefix| self.frame.starts_with(prefix))
+    }
+
+    /// Whether the two differ at most in their line.
+    pub fn is_in_same_method(&self, other: &Self) -> bool {
+        self.api == other.api && self.frame.split(':').next() == other.frame.split(':').next()
+    }
+}
+
+/// Some calls at one site; with no numbers, all of them.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Choice {
+    pub site: Site,
+    pub calls: Vec<u32>,
+}
+
+impl From<Site> for Choice {
+    fn from(site: Site) -> Self {
+        Self {
+            site,
+            calls: Vec::new(),
+        }
+    }
+}
+
+/// An entry of `jriffle.only`.
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{}", self.site.api, self.site.frame)?;
+        for (index, run) in self.calls.chunk_by(|a, b| a + 1 == *b).enumerate() {
+            write!(f, "{}{}", if index == 0 { '#' } else { ',' }, run[0])?;
+            if let [_, .., last] = run {
+                write!(f, "-{last}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Choice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let wrong =
+            || format!("`{text}` is not API@SITE or API@SITE#1,5-9, as `jriffle debug` prints it");
+        let (site, ranges) = text
+            .split_once('#')
+            .map_or((text, None), |(site, ranges)| (site, Some(ranges)));
+        let (api, frame) = site.split_once('@').ok_or_else(wrong)?;
+        let mut calls = Vec::new();
+        for range in ranges.into_iter().flat_map(|ranges| ranges.split(',')) {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            match (first.parse(), last.parse()) {
+                (Ok(first @ 1..), Ok(last @ ..=LAST_CALL)) if first <= last => {
+                    calls.extend(first..=last)
+                }
+                _ => return Err(wrong()),
+            }
+        }
+        let (api, frame) = (api.to_owned(), frame.to_owned());
+        let site = Site { api, frame };
+        Ok(Self { site, calls })
+    }
+}
+
+impl Choice {
+    pub fn was_made(&self, log: &ChoiceLog) -> bool {
+        log.get(&self.site).is_some_and(|visits| {
+            // The runtime writes the stack of the first call that it changes.
+            (self.site.frame == ANYWHERE || !visits.stack.is_empty())
+                && self.calls.iter().all(|&call| call <= visits.most_calls)
+        })
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Visits {
+    /// No call has a higher number.
+    pub most_calls: u32,
+    /// For each test method, the line of the record at which it last came here.
+    pub last_in: HashMap<String, usize>,
+    pub last: usize,
+    /// Of the first call that was shuffled.
+    pub stack: Vec<String>,
+    pub stock_order: Vec<String>,
+    pub failing_order: Vec<String>,
+}
+
+pub type ChoiceLog = BTreeMap<Site, Visits>;
+
+/// A line that a crash cut short is left out.
+pub fn parse_choices(text: &str) -> ChoiceLog {
+    let mut record = ChoiceLog::new();
+    for (position, line) in text.split_inclusive('\n').enumerate() {
+        let fields: Vec<&str> = line
+            .strip_suffix('\n')
+            .unwrap_or_default()
+            .split('\t')
+            .collect();
+        let [api, frame, call, scope, details @ ..] = &fields[..] else {
+            continue;
+        };
+        let call: u32 = call.parse().unwrap_or(1);
+        let visits = record
+            .entry(Site {
+                api: api.to_string(),
+                frame: frame.to_string(),
+            })
+            .or_default();
+        let unwritten = if call < SAMPLING {
+            0
+        } else {
+            SAMPLING - 1 - call % SAMPLING
+        };
+        visits.most_calls = visits.most_calls.max(call.saturating_add(unwritten));
+        visits.last = position;
+        let method = scope.split('[').next().unwrap_or(scope);
+        visits.last_in.insert(method.to_owned(), position);
+        for (list, field) in [
+            &mut visits.stack,
+            &mut visits.stock_order,
+            &mut visits.failing_order,
+        ]
+        .into_iter()
+        .zip(details)
+        {
+            *list = field
+                .split_terminator(ITEM_SEPARATOR)
+                .map(str::to_owned)
+                .collect();
+        }
+    }
+    record
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn calls_print_as_ranges() {
+        let site = Site {
+            api: "HashMap".into(),
+            frame: "a.B.c(B.java:1)".into(),
+        };
+        let choice = Choice {
+            site,
+            calls: vec![1, 3, 4, 5, 9],
+        };
+        assert_eq!(choice.to_string(), "HashMap@a.B.c(B.java:1)#1,3-5,9");
+        assert_eq!(choice.to_string().parse(), Ok(choice));
+        for wrong in ["HashMap", "A@b#", "A@b#0", "A@b#3-2", "A@b#1-4000000000"] {
+            assert!(wrong.parse::<Choice>().is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn sampled_calls_are_bounded_and_a_cut_line_is_ignored() {
+        let record = parse_choices("A\tf\t1\tt\tx\u{1f}y\u{1f}\nA\tf\t128\t\nB\tg\t1\tt");
+        let visits = Vec::from_iter(record.values());
+        assert_eq!(visits.len(), 1);
+        assert_eq!((visits[0].most_calls, visits[0].last_in["t"]), (191, 0));
+        assert_eq!(visits[0].stack, ["x", "y"]);
+    }
+}

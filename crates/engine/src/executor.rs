@@ -1,0 +1,74 @@
+//! What the engine asks of the world.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use jriffle_model::{Failure, Results, Source, TestId};
+
+use crate::observation::Observation;
+use crate::scenario::Scenario;
+
+/// Whatever stopped an executor or a host. The engine only passes it on.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub trait Executor: Sync {
+    /// One attempt. What it does not reach is the engine's to try again.
+    fn run(&self, scenario: &Scenario) -> Result<Observation>;
+}
+
+/// The user and the project's files.
+pub trait Host: Sync {
+    fn phase(&self, name: &str);
+    /// Something worth keeping on the screen.
+    fn say(&self, line: &str);
+    /// About this many tests are still to be run.
+    fn expect_tests(&self, count: usize);
+    fn save(&self, results: &Results) -> Result<()>;
+    fn source(&self, frame: &str, module: &str) -> Option<Source>;
+    /// The usual repair for a dependence on this API.
+    fn advice(&self, api: &str) -> String;
+    /// The files that earlier runs left behind, and that may be why a test now fails in this way.
+    fn leftovers(&self, failure: Option<&Failure>) -> Vec<String>;
+    /// A command that runs `scenario` and reports on `target`.
+    fn replay_command(&self, scenario: &Scenario, target: &TestId) -> Result<String>;
+}
+
+/// Once it is spent, a scenario runs nothing.
+pub(crate) struct Budget<'a> {
+    executor: &'a dyn Executor,
+    limit: usize,
+    asked: AtomicUsize,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(executor: &'a dyn Executor, limit: usize) -> Self {
+        Self {
+            executor,
+            limit,
+            asked: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn spent(&self) -> usize {
+        self.asked.load(Ordering::Relaxed).min(self.limit)
+    }
+
+    pub fn left(&self) -> usize {
+        self.limit - self.spent()
+    }
+
+    /// Whether some run was not made, so that what was seen since proves nothing.
+    pub fn has_refused(&self) -> bool {
+        self.asked.load(Ordering::Relaxed) > self.limit
+    }
+}
+
+impl Executor for Budget<'_> {
+    fn run(&self, scenario: &Scenario) -> Result<Observation> {
+        if self.asked.fetch_add(1, Ordering::Relaxed) < self.limit {
+            self.executor.run(scenario)
+        } else {
+            Ok(Observation::default())
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Whether a test that did badly in an execution does well with nothing varied, and if not, why.
+
+use jriffle_model::{ExecutionId, TestId};
+
+use super::{Judge, REPEATS};
+use crate::executor::Result;
+use crate::observation::{Ending, Observation};
+use crate::scenario::OFF;
+
+const NAMED_FILES: usize = 5;
+
+impl Judge<'_> {
+    /// Returns the failures of `seen` that are still suspect: those that always pass in the control,
+    /// and those that pass there only in some company.
+    pub(super) fn control(
+        &mut self,
+        id: ExecutionId,
+        seen: &Observation,
+        doubted: Vec<TestId>,
+    ) -> Result<(Vec<TestId>, Vec<TestId>)> {
+        let (suite, control) = (self.suite, self.kind.control(id));
+        if !doubted.is_empty() {
+            suite
+                .host
+                .phase(&format!("confirming {} suspects of {id}", doubted.len()));
+        }
+        // Both ways round, or one suspect could set up for another what that one lacks alone.
+        let mut scenario = suite.scenario(control.clone(), &doubted);
+        let forwards = suite.steady(&scenario, &doubted, REPEATS / 2)?;
+        scenario.steps.reverse();
+        let watched = Vec::from_iter(forwards.keys().cloned());
+        let backwards = suite.steady(&scenario, &watched, REPEATS / 2)?;
+
+        let (mut clean, mut mixed, mut never, mut unsteady) = (vec![], vec![], vec![], vec![]);
+        for test in doubted {
+            match [&forwards, &backwards].map(|way| way.get(&test)) {
+                [Some(Ending::Passed), Some(Ending::Passed)] => clean.push(test),
+                [Some(Ending::Passed), Some(_)] | [Some(_), Some(Ending::Passed)] => {
+                    mixed.push(test)
+                }
+                [Some(_), Some(_)] => never.push(test),
+                _ => unsteady.push(test),
+            }
+        }
+        let has_failed = |test: &TestId| seen.ending(test).failure().is_some();
+        let broken = suite.vet(&control, never.clone())?;
+        mixed.extend(never.into_iter().filter(|test| !broken.contains_key(test)));
+        let broken = Vec::from_iter(broken.into_iter().filter(|(test, _)| has_failed(test)));
+        self.explain_broken(id, seen, broken)?;
+        for test in unsteady.iter().filter(|test| has_failed(test)) {
+            self.give_up_on(test, id, seen);
+        }
+        clean.retain(has_failed);
+        mixed.retain(has_failed);
+        Ok((clean, mixed))
+    }
+
+    /// These passed in the stock run, and pass in no control.
+    fn explain_broken(
+        &mut self,
+        id: ExecutionId,
+        seen: &Observation,
+        broken: Vec<(TestId, Ending)>,
+    ) -> Result<()> {
+        let suite = self.suite;
+        let tests = Vec::from_iter(broken.iter().map(|(test, _)| test.clone()));
+        let at_no_cost = suite.steady(&suite.after_everything(OFF.into(), &tests), &tests, 2)?;
+        for (test, ending) in broken {
+            let files = suite.host.leftovers(ending.failure());
+            let reason = match (at_no_cost.get(&test), &ending) {
+                (Some(Ending::Passed), Ending::Failed(_)) => {
+                    "it also fails when jriffle does the same work and changes nothing. It may have a tight time limit".to_owned()
+                }
+                                (Some(_), _) if !files.is_empty() => format!(
+                    "since then it does not pass even with nothing varied. Remove what was left behind, and run again: {}",
+                    files[..files.len().min(NAMED_FILES)].join(", ")
+                ),
+                (steady, _) => {
+                    self.broken_since.extend(steady.map(|_| test.clone()));
+                    self.give_up_on(&test, id, seen);
+                    continue;
+                }
+            };
+            self.unjudged
+                .insert(test, format!("It failed under {id}, but {reason}."));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,255 @@
+//! Verdicts. A test is blamed only if it keeps failing in one way under an ID, and keeps passing in the control.
+
+mod controls;
+mod unsteady;
+mod widen;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jriffle_model::{ExecutionId, Finding, Results, Schedule, TestId, TestRemark, Verdict};
+
+use crate::executor::Result;
+use crate::kind::Kind;
+use crate::observation::{Ending, Hindrance, Observation};
+use crate::scenario::Scenario;
+use crate::suite::Suite;
+
+/// Four failures and four passing controls: a coin gives both once in 256 times.
+const REPEATS: usize = 4;
+/// How often the tests that an execution did not reach are run again.
+const MORE_CHANCES: usize = 2;
+
+pub struct Judge<'a> {
+    suite: &'a Suite<'a>,
+    kind: &'a dyn Kind,
+    schedule: Schedule,
+    findings: BTreeMap<TestId, Finding>,
+    knock_on: BTreeSet<TestId>,
+    unjudged: BTreeMap<TestId, String>,
+    left_out: BTreeMap<TestId, String>,
+    /// Tests that failed in the stock run and passed in some execution.
+    recovered: BTreeSet<TestId>,
+    /// Tests that passed in the stock run, and since their first failure never again.
+    broken_since: BTreeSet<TestId>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(suite: &'a Suite<'a>, kind: &'a dyn Kind, schedule: Schedule) -> Self {
+        Self {
+            suite,
+            kind,
+            schedule,
+            findings: BTreeMap::new(),
+            knock_on: BTreeSet::new(),
+            unjudged: BTreeMap::new(),
+            left_out: BTreeMap::new(),
+            recovered: BTreeSet::new(),
+            broken_since: BTreeSet::new(),
+        }
+    }
+
+    /// Accounts for every test in `seen`, which gains the runs that this takes.
+    pub fn execution(&mut self, id: ExecutionId, seen: &mut Observation) -> Result<()> {
+        let suite = self.suite;
+        let stock_failures = suite.stock.failures().map(|(test, _)| test);
+        self.recovered
+            .extend(stock_failures.filter(|test| seen.passed(test)).cloned());
+        let mut tried = BTreeSet::new();
+        let mut chances = MORE_CHANCES;
+        loop {
+            suite.missed_lately().clear();
+            let mut doubted = self.doubted(seen);
+            doubted
+                .retain(|test| tried.insert((test.clone(), seen.ending(test).failure().is_some())));
+            let (clean, mixed) = self.control(id, seen, doubted)?;
+            if !seen.through_build && !suite.need_build().is_empty() {
+                *seen = suite.run(&suite.scenario(id, suite.stock.tests()))?;
+                seen.through_build = true;
+                suite
+                    .host
+                    .say(&seen.summary(&format!("{id} through the build")));
+                tried.clear();
+                continue;
+            }
+            self.widen(id, seen, clean, mixed)?;
+
+            let missed = Vec::from_iter(
+                suite
+                    .stock
+                    .tests()
+                    .filter(|test| self.is_missed(test, seen)),
+            );
+            if missed.is_empty() || chances == 0 {
+                break;
+            }
+            chances -= 1;
+            suite.host.phase(&format!(
+                "running {} tests that {id} did not reach",
+                missed.len()
+            ));
+            seen.absorb(suite.run(&suite.scenario(id, missed))?);
+        }
+        self.account(id, seen);
+        Ok(())
+    }
+
+    /// What did worse than in the stock run, has no verdict, and is not explained by another's failure.
+    fn doubted(&self, seen: &Observation) -> Vec<TestId> {
+        let stock = &self.suite.stock;
+        let failed = seen
+            .steps()
+            .filter(|step| step.ending.failure().is_some() && !step.opts_out);
+        let absent = stock.tests().filter(|test| match seen.ending(test) {
+            Ending::NotRun(Hindrance::Behind(_)) => false,
+            ending => ending.why_not_run().is_some() && !self.left_out.contains_key(test),
+        });
+        let is_open = |test: &&TestId| {
+            stock.ending(test).failure().is_none()
+                && !self.findings.contains_key(test)
+                && !self.unjudged.contains_key(test)
+        };
+        let doubted = failed.map(|step| &step.test).chain(absent);
+        doubted.filter(is_open).cloned().collect()
+    }
+
+    /// Whether it did not run, and no rule excuses that.
+    fn is_missed(&self, test: &TestId, seen: &Observation) -> bool {
+        let stock = &self.suite.stock;
+        match seen.ending(test) {
+            _ if self.is_blamed(test) => false,
+            Ending::NotRun(Hindrance::EndsStockJvm) => false,
+            Ending::NotRun(Hindrance::Behind(other)) => {
+                !self.is_blamed(other)
+                    && !self.knock_on.contains(other)
+                    && !stock.ending(other).is_fatal()
+            }
+            ending => matches!(ending, Ending::NotRun(_)),
+        }
+    }
+
+    /// Notes the tests that got no say in this execution.
+    fn account(&mut self, id: ExecutionId, seen: &Observation) {
+        let stock = &self.suite.stock;
+        for test in stock.tests().filter(|test| !seen.passed(test)) {
+            let opts_out = seen.step(test).is_some_and(|step| step.opts_out);
+            let reason = match seen.ending(test).why_not_run() {
+                Some(why) => format!("It did not run under {id}: {why}."),
+                None if opts_out && stock.passed(test) => {
+                    format!("It failed under {id}, but it opts out of shuffling.")
+                }
+                None => continue,
+            };
+            let list = if self.is_missed(test, seen) {
+                &mut self.unjudged
+            } else {
+                &mut self.left_out
+            };
+            list.entry(test.clone()).or_insert(reason);
+        }
+    }
+
+    fn is_blamed(&self, test: &TestId) -> bool {
+        let finding = self.findings.get(test);
+        finding.is_some_and(|finding| finding.verdict == self.kind.verdict())
+    }
+
+    fn record(
+        &mut self,
+        test: &TestId,
+        verdict: Verdict,
+        id: Option<ExecutionId>,
+        seen: &Observation,
+    ) {
+        let step = seen.step(test);
+        let display = step.and_then(|step| step.display.clone());
+        let says_more = |display: &String| !test.name.0.ends_with(display.trim_end_matches("()"));
+        let failure = seen.ending(test).failure().cloned().unwrap_or_default();
+        let finding = Finding {
+            test: test.clone(),
+            display_name: display.filter(says_more),
+            row: step.and_then(|step| step.row.clone()),
+            moved_to: step.and_then(|step| step.moved_to.clone()),
+            verdict,
+            id,
+            replay: None,
+            source: self.suite.host.source(&failure.place, &test.module),
+            failure,
+            only_in_full: false,
+            needs: Vec::new(),
+            accepted: false,
+            debug: None,
+        };
+        self.knock_on.remove(test);
+        self.findings.insert(test.clone(), finding);
+    }
+
+    /// Its failure in `seen` was not confirmed.
+    fn give_up_on(&mut self, test: &TestId, id: ExecutionId, seen: &Observation) {
+        let has_no_method = self.suite.scenario(id, [test]).steps.is_empty();
+        if has_no_method || self.suite.missed_lately().contains(&test.method()) {
+            let reason = format!(
+                "It failed under {id}, but it could not be run often enough to confirm that."
+            );
+            self.unjudged.insert(test.clone(), reason);
+        } else {
+            self.record(test, Verdict::Flaky, Some(id), seen);
+        }
+    }
+
+    /// `scenario` has shown the failure that `seen` holds, with `needs` before the test.
+    fn blame(
+        &mut self,
+        test: &TestId,
+        scenario: &Scenario,
+        needs: &[&TestId],
+        seen: &Observation,
+    ) -> Result<()> {
+        self.record(test, self.kind.verdict(), scenario.variation.id, seen);
+        let name = seen
+            .step(test)
+            .map_or(test.name.clone(), |step| step.lasting_name());
+        let replay = self
+            .suite
+            .host
+            .replay_command(scenario, &test.sibling(&name.0))?;
+        self.findings.entry(test.clone()).and_modify(|finding| {
+            finding.replay = Some(replay);
+            finding.needs = needs.iter().map(|need| need.name.clone()).collect();
+        });
+        Ok(())
+    }
+
+    pub fn fill(&self, results: &mut Results) {
+        let remarks = |reasons: &BTreeMap<TestId, String>, outranked: &dyn Fn(&TestId) -> bool| {
+            let listed = reasons
+                .iter()
+                .filter(|(test, _)| !self.is_blamed(test) && !outranked(test));
+            Vec::from_iter(listed.map(|(test, reason)| TestRemark {
+                test: test.clone(),
+                reason: reason.clone(),
+            }))
+        };
+        let has_more_to_say =
+            |test: &TestId| self.unjudged.contains_key(test) || self.findings.contains_key(test);
+        results.unjudged = remarks(&self.unjudged, &|_| false);
+        results.left_out = remarks(&self.left_out, &has_more_to_say);
+        results.tests = self.findings.values().cloned().collect();
+        results.knock_on = self.knock_on.iter().cloned().collect();
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let note = |start: &str, tests: &BTreeSet<TestId>| {
+            Some(match (tests.first()?, tests.len() - 1) {
+                (first, 0) => format!("{start}: {first}."),
+                (first, more) => format!("{start}: {first} and {more} more."),
+            })
+        };
+        let build = "Each execution ran the build, because these tests do not pass without it";
+        let broken = "These tests passed in the stock run and now never do, even with nothing varied, so something outside the JVM has changed";
+        let notes = [
+            note(build, &self.suite.need_build()),
+            note(broken, &self.broken_since),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}

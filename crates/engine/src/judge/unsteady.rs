@@ -1,0 +1,145 @@
+//! The verdicts that belong to no one execution.
+
+use std::collections::BTreeMap;
+
+use jriffle_model::{ExecutionId, FailureKind, Schedule, TestId, Verdict};
+
+use super::{Judge, REPEATS};
+use crate::executor::Result;
+use crate::observation::Ending;
+use crate::scenario::OFF;
+
+/// How many IDs to try for one that fails and one that passes.
+const SEARCHED_IDS: usize = 6;
+/// How many IDs of the default schedule must pass before a finding is said to fail only in `full`.
+const MILDER_IDS: usize = 9;
+
+impl Judge<'_> {
+    pub fn finish(&mut self) -> Result<()> {
+        self.suite.host.expect_tests(0);
+        self.judge_stock_failures()?;
+        self.look_again_at_flaky()?;
+        self.label_only_in_full()
+    }
+
+    fn judge_stock_failures(&mut self) -> Result<()> {
+        let (suite, stock) = (self.suite, &self.suite.stock);
+        let repeatable = stock
+            .steps()
+            .filter(|step| step.is_test() && !step.ending.is_fatal());
+        let failed = repeatable.filter(|step| step.ending.failure().is_some());
+        let tests = Vec::from_iter(failed.map(|step| step.test.clone()));
+        if !tests.is_empty() {
+            suite.host.phase(&format!(
+                "repeating {} failures of the stock run",
+                tests.len()
+            ));
+        }
+        let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, 2 * REPEATS)?;
+        for (test, _) in stock.failures() {
+            let verdict = match steady.get(test) {
+                None if tests.contains(test) => Verdict::Flaky,
+                // One that passes alone and never in the suite is broken by another test.
+                Some(Ending::Passed) if self.recovered.contains(test) => Verdict::Flaky,
+                _ => Verdict::AlreadyFailing,
+            };
+            self.record(test, verdict, None, stock);
+        }
+        Ok(())
+    }
+
+    /// The stock order of `Set.of` and of methods changes from run to run, so a test that depends on it
+    /// looks like a coin in the control. Unlike a coin it is steady under each ID, and another ID is its control.
+    fn look_again_at_flaky(&mut self) -> Result<()> {
+        let suite = self.suite;
+        let flaky = self.findings.values().filter(|finding| {
+            finding.verdict == Verdict::Flaky
+                && finding.failure.kind == FailureKind::Exception
+                && !self.broken_since.contains(&finding.test)
+        });
+        let tests = Vec::from_iter(flaky.map(|finding| finding.test.clone()));
+        let (mut failing, mut passing) = (BTreeMap::new(), BTreeMap::new());
+        let runs = SEARCHED_IDS;
+        for id in self.kind.executions(&Schedule {
+            runs,
+            ..self.schedule
+        }) {
+            if tests
+                .iter()
+                .all(|test| failing.contains_key(test) && passing.contains_key(test))
+            {
+                break;
+            }
+            suite
+                .host
+                .phase(&format!("trying {} flaky tests under {id}", tests.len()));
+            let seen = suite.run(&suite.scenario(id, &tests))?;
+            for test in &tests {
+                if seen.passed(test) {
+                    passing.entry(test).or_insert(id);
+                } else if seen.fails_like(test, &self.findings[test].failure) {
+                    failing.entry(test).or_insert(id);
+                }
+            }
+        }
+        let mut by_ids: BTreeMap<[ExecutionId; 2], Vec<TestId>> = BTreeMap::new();
+        for (test, fails) in failing {
+            if let Some(&passes) = passing.get(test) {
+                by_ids
+                    .entry([fails, passes])
+                    .or_default()
+                    .push(test.clone());
+            }
+        }
+        for ([fails, passes], mut group) in by_ids {
+            // One more repeat on each side, since this is a coin's second chance.
+            for id in [fails, passes] {
+                let steady = suite.steady(&suite.scenario(id, &tests), &group, REPEATS + 1)?;
+                group.retain(|test| match steady.get(test) {
+                    Some(Ending::Failed(failure)) => {
+                        id == fails && failure.is_same_as(&self.findings[test].failure)
+                    }
+                    ending => id == passes && ending == Some(&Ending::Passed),
+                });
+            }
+            for test in group {
+                let scenario = suite.scenario(fails, [&test]);
+                let alone = suite.run(&scenario)?;
+                if alone.fails_like(&test, &self.findings[&test].failure)
+                    && suite.run(&suite.scenario(passes, [&test]))?.passed(&test)
+                {
+                    self.blame(&test, &scenario, &[], &alone)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn label_only_in_full(&mut self) -> Result<()> {
+        let (suite, blamed) = (self.suite, self.kind.verdict());
+        let mut passing = Vec::from_iter(self.findings.values_mut().filter(|finding| {
+            finding.verdict == blamed && finding.id.is_some_and(|id| id.mode.draws_anew())
+        }));
+        let milder = Schedule {
+            runs: MILDER_IDS,
+            mode: None,
+            ..self.schedule
+        };
+        for id in self.kind.executions(&milder) {
+            if passing.is_empty() {
+                break;
+            }
+            suite.host.phase(&format!(
+                "trying {} findings of full under {id}",
+                passing.len()
+            ));
+            let tests = Vec::from_iter(passing.iter().flat_map(|finding| finding.with_needs()));
+            let seen = suite.run(&suite.scenario(id, &tests))?;
+            passing.retain(|finding| seen.passed(&finding.test));
+        }
+        passing
+            .into_iter()
+            .for_each(|finding| finding.only_in_full = true);
+        Ok(())
+    }
+}

@@ -1,0 +1,202 @@
+//! The least company in which a suspect fails again, and the repeats that confirm it there.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jriffle_model::{ExecutionId, TestId};
+
+use super::{Judge, REPEATS};
+use crate::executor::Result;
+use crate::observation::{Ending, Observation};
+use crate::scenario::OFF;
+use crate::suite::Reach;
+
+impl Judge<'_> {
+    /// Gives each suspect its verdict. The `clean` ones have passed their controls already.
+    pub(super) fn widen(
+        &mut self,
+        id: ExecutionId,
+        seen: &Observation,
+        clean: Vec<TestId>,
+        mut mixed: Vec<TestId>,
+    ) -> Result<()> {
+        let suite = self.suite;
+        let (alone, mut suspects) = self.isolate(id, seen, clean, |_| Vec::new())?;
+        let together = suite.steady(&suite.scenario(id, &alone), &alone, REPEATS)?;
+        for test in alone {
+            if together
+                .get(&test)
+                .is_some_and(|ending| ending.is_same_as(seen.ending(&test)))
+            {
+                self.blame(&test, &suite.scenario(id, [&test]), &[], seen)?;
+            } else {
+                mixed.push(test);
+            }
+        }
+
+        for (reach, with_findings) in [
+            (Reach::Alone, false),
+            (Reach::Class, false),
+            (Reach::Class, true),
+            (Reach::Jvm, false),
+            (Reach::Jvm, true),
+        ] {
+            let mut groups: BTreeMap<TestId, Vec<TestId>> = BTreeMap::new();
+            let waiting = if reach == Reach::Alone {
+                &mut mixed
+            } else {
+                &mut suspects
+            };
+            for test in waiting.drain(..) {
+                let shared = match reach {
+                    Reach::Alone => test.name.method(),
+                    Reach::Class => test.name.class(),
+                    Reach::Jvm => "",
+                };
+                groups.entry(test.sibling(shared)).or_default().push(test);
+            }
+            for group in groups.into_values() {
+                suspects.extend(if with_findings {
+                    self.try_after_findings(id, seen, group, reach)?
+                } else {
+                    self.try_in_company(id, seen, group, reach)?
+                });
+            }
+        }
+        for test in suspects {
+            self.give_up_on(&test, id, seen);
+        }
+        Ok(())
+    }
+
+    /// Runs each test after `company` alone, and splits them into those that fail as in `seen` and the rest.
+    fn isolate<'t>(
+        &self,
+        id: ExecutionId,
+        seen: &Observation,
+        tests: Vec<TestId>,
+        company: impl Fn(&TestId) -> Vec<&'t TestId>,
+    ) -> Result<(Vec<TestId>, Vec<TestId>)> {
+        let suite = self.suite;
+        // The cases of one method share a launch.
+        let methods = Vec::from_iter(tests.chunk_by(|a, b| a.method() == b.method()));
+        let scenario = |cases: &&[TestId]| {
+            suite.scenario(id, company(&cases[0]).into_iter().chain([&cases[0]]))
+        };
+        let runs = suite.run_all(&Vec::from_iter(methods.iter().map(scenario)))?;
+        let mut failing = BTreeSet::new();
+        for (cases, again) in methods.iter().zip(runs) {
+            failing.extend(
+                cases
+                    .iter()
+                    .filter(|case| again.agrees_on(case, seen))
+                    .cloned(),
+            );
+        }
+        Ok(tests.into_iter().partition(|test| failing.contains(test)))
+    }
+
+    /// The methods that failed in `seen` and are findings.
+    fn blamed_methods(&self, seen: &Observation) -> BTreeSet<TestId> {
+        let blamed = seen
+            .failures()
+            .map(|(test, _)| test)
+            .filter(|test| self.is_blamed(test));
+        self.suite.scenario(OFF, blamed).steps.into_iter().collect()
+    }
+
+    /// Tries `group` after the earlier tests that are not to blame for anything. Returns those that stay open.
+    fn try_in_company(
+        &mut self,
+        id: ExecutionId,
+        seen: &Observation,
+        mut group: Vec<TestId>,
+        reach: Reach,
+    ) -> Result<Vec<TestId>> {
+        let suite = self.suite;
+        let mut unwanted = self.blamed_methods(seen);
+        unwanted.extend(suite.scenario(id, &group).steps);
+        let company = |test: &TestId| {
+            let earlier = suite.company(test, reach).into_iter();
+            Vec::from_iter(earlier.filter(|earlier| !unwanted.contains(earlier)))
+        };
+        let mut open = Vec::from_iter(
+            group.extract_if(.., |test| reach != Reach::Alone && company(test).is_empty()),
+        );
+        let scenario = |variation, tests: &[TestId]| {
+            let earlier = Vec::from_iter(tests.iter().flat_map(&company).cloned());
+            suite.scenario(variation, earlier.iter().chain(tests))
+        };
+
+        let again = suite.run(&scenario(id.into(), &group))?;
+        let shared = group.iter().any(|test| test.method() != group[0].method());
+        open.extend(group.extract_if(.., |test| !again.agrees_on(test, seen)));
+        if shared {
+            // One of them may only suffer from what another left when it failed.
+            let sufferers;
+            (group, sufferers) = self.isolate(id, seen, group, company)?;
+            open.extend(sufferers);
+        }
+        let controls = suite.steady(&scenario(self.kind.control(id), &group), &group, REPEATS)?;
+        // These may need more company to pass at all.
+        open.extend(group.extract_if(.., |test| {
+            controls
+                .get(test)
+                .is_some_and(|ending| *ending != Ending::Passed)
+        }));
+        let passed = Vec::from_iter(
+            group
+                .iter()
+                .filter(|test| controls.contains_key(test))
+                .cloned(),
+        );
+        let repeats = suite.steady(&scenario(id.into(), &group), &passed, REPEATS)?;
+        for test in &group {
+            if repeats
+                .get(test)
+                .is_some_and(|ending| ending.is_same_as(seen.ending(test)))
+            {
+                let own = scenario(id.into(), std::slice::from_ref(test));
+                self.blame(test, &own, &company(test), seen)?;
+            } else {
+                self.give_up_on(test, id, seen);
+            }
+        }
+        Ok(open)
+    }
+
+    /// Tries `group` after all earlier tests. Those that fail only now are knock-on failures; the rest are returned.
+    fn try_after_findings(
+        &mut self,
+        id: ExecutionId,
+        seen: &Observation,
+        mut group: Vec<TestId>,
+        reach: Reach,
+    ) -> Result<Vec<TestId>> {
+        let suite = self.suite;
+        let blamed = self.blamed_methods(seen);
+        let follows_finding = |test: &TestId| {
+            suite
+                .company(test, reach)
+                .iter()
+                .any(|earlier| blamed.contains(earlier))
+        };
+        let mut open = Vec::from_iter(group.extract_if(.., |test| !follows_finding(test)));
+        for (variation, expected) in [
+            (id.into(), None),
+            (self.kind.control(id), Some(&Ending::Passed)),
+        ] {
+            let tests = group
+                .iter()
+                .flat_map(|test| suite.company(test, reach))
+                .chain(&group);
+            let again = suite.run(&suite.scenario(variation, tests))?;
+            open.extend(group.extract_if(.., |test| {
+                !again
+                    .ending(test)
+                    .is_same_as(expected.unwrap_or(seen.ending(test)))
+            }));
+        }
+        self.knock_on.extend(group);
+        Ok(open)
+    }
+}

@@ -1,0 +1,99 @@
+//! From two runs with different endings to the few reads that decide between them.
+
+use jriffle_model::{EntropyKind, TestId};
+use jriffle_reduce::{Outcome, Reduced};
+
+use crate::executor::{Budget, Result};
+use crate::observation::{Ending, Observation};
+use crate::probe::{outcome, reduce};
+use crate::read::{Read, by_key};
+
+/// Spare launches up to this many go into repeats, which tell a cause from a coincidence.
+const AFFORDABLE_LAUNCHES: usize = 25;
+const FEWEST_REPEATS: usize = 3;
+const MOST_REPEATS: usize = 10;
+
+/// One run of a program or a test.
+pub struct Recording {
+    pub ending: Ending,
+    pub reads: Vec<Read>,
+}
+
+impl Recording {
+    pub fn of(test: &TestId, seen: Observation) -> Self {
+        Self {
+            ending: seen.ending(test).clone(),
+            reads: seen.reads,
+        }
+    }
+}
+
+pub struct Replayer<'a> {
+    /// Serves these reads; any other gets a live value.
+    pub run: &'a (dyn Fn(Vec<Read>) -> Result<Recording> + Sync),
+    /// What `run` spends.
+    pub budget: &'a Budget<'a>,
+    /// Launches that were made before the budget began.
+    pub launches_before: usize,
+}
+
+/// The fewest reads whose values from `bad` turn `good` into it. None if no recorded read explains the difference.
+pub fn pin<'r>(
+    replayer: &Replayer,
+    good: &'r Recording,
+    bad: &'r Recording,
+) -> Result<Option<Reduced<&'r Read>>> {
+    let in_good = by_key(&good.reads);
+    let differs = |read: &&Read| {
+        read.is_volatile()
+            && in_good
+                .get(&read.key)
+                .is_some_and(|value| *value != read.value)
+    };
+    let mut suspects = Vec::from_iter(bad.reads.iter().filter(differs));
+    // A read that only the bad run reached follows from the cause, and keeps its value.
+    let base = Vec::from_iter(
+        bad.reads
+            .iter()
+            .chain(&good.reads)
+            .filter(|read| read.is_volatile()),
+    );
+    let test = |changed: &[&Read]| {
+        let served = base.iter().chain(changed).map(|&read| read.clone());
+        Ok(outcome(
+            &(replayer.run)(served.collect())?.ending,
+            &good.ending,
+            &bad.ending,
+        ))
+    };
+    if suspects.is_empty() || test(&[])? != Outcome::Pass {
+        return Ok(None);
+    }
+
+    // Clocks mixed from two runs can jump, and so bring about a failure that neither run's clock did.
+    let random = Vec::from_iter(
+        suspects
+            .iter()
+            .copied()
+            .filter(|read| read.key.kind == EntropyKind::Random),
+    );
+    if !random.is_empty() && random.len() < suspects.len() && test(&random)? == Outcome::Fail {
+        suspects = random;
+    } else if test(&suspects)? != Outcome::Fail {
+        return Ok(None);
+    }
+    let budget = replayer.budget;
+    let reduced = reduce(&suspects, budget, FEWEST_REPEATS, 1, test)?;
+
+    let spare = AFFORDABLE_LAUNCHES.saturating_sub(replayer.launches_before + budget.spent());
+    let repeats = spare
+        .min(budget.left().saturating_sub(1))
+        .clamp(FEWEST_REPEATS, MOST_REPEATS);
+    let sides = [(&reduced.items[..], Outcome::Fail), (&[], Outcome::Pass)];
+    for (changed, expected) in sides.into_iter().cycle().take(repeats) {
+        if test(changed)? != expected {
+            return Ok(None);
+        }
+    }
+    Ok(Some(reduced))
+}

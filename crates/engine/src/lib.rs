@@ -1,0 +1,28 @@
+//! Verdicts and causes. It starts no process and opens no file: an [`Executor`] and a [`Host`] do.
+
+mod choice;
+mod debug;
+mod executor;
+mod explore;
+mod judge;
+mod kind;
+mod observation;
+mod probe;
+mod read;
+mod recover;
+mod replay;
+mod rows;
+mod scenario;
+mod suite;
+
+pub use choice::{Choice, ChoiceLog, Site, Visits, parse_choices};
+pub use debug::{diagnose, is_unreproduced};
+pub use executor::{Error, Executor, Host, Result};
+pub use explore::explore;
+pub use kind::reads::{Check, Checked, Setting, check, is_local};
+pub use kind::{Collections, Kind};
+pub use observation::{Ending, Hindrance, Observation, ProgramOutcome, Step};
+pub use read::{Key, Read, by_key};
+pub use replay::{Replayed, is_named, replay};
+pub use scenario::{OFF, Only, Scenario, Variation};
+pub use suite::Suite;

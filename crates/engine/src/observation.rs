@@ -1,0 +1,234 @@
+//! What became of each test in one run.
+
+use std::collections::BTreeMap;
+
+use jriffle_model::{Failure, FailureKind, Receipt, TestId, TestName};
+use serde::{Deserialize, Serialize};
+
+use crate::choice::ChoiceLog;
+use crate::read::Read;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Ending {
+    NotRun(Hindrance),
+    /// By its own assumption.
+    Skipped,
+    Passed,
+    Failed(Box<Failure>),
+    /// A whole program has no passing and failing, only outcomes that agree or differ.
+    Exited(ProgramOutcome),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Hindrance {
+    /// The failure of its class, of another of its cases, or of a test that it depends on.
+    Behind(TestId),
+    /// Its JVM or its build ended first, and this is how.
+    Lost(String),
+    EndsStockJvm,
+    NotOffered,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramOutcome {
+    /// Of the exit code and stdout.
+    pub fingerprint: String,
+    /// Null after a signal or a timeout.
+    pub exit: Option<i32>,
+}
+
+impl Ending {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Failed(one), Self::Failed(other)) => one.is_same_as(other),
+            _ => self == other,
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// Whether it hung or ended its JVM.
+    pub fn is_fatal(&self) -> bool {
+        self.failure()
+            .is_some_and(|failure| failure.kind != FailureKind::Exception)
+    }
+
+    /// None if it ran to its end.
+    pub fn why_not_run(&self) -> Option<String> {
+        Some(match self {
+            Self::Skipped => "its own assumption skipped it".to_owned(),
+            Self::NotRun(Hindrance::Behind(other)) => format!("{other} failed before it"),
+            Self::NotRun(Hindrance::Lost(how)) => how.clone(),
+            Self::NotRun(Hindrance::EndsStockJvm) => {
+                "it hangs or ends the JVM on the stock JDK".to_owned()
+            }
+            Self::NotRun(Hindrance::NotOffered) => "the test framework did not run it".to_owned(),
+            Self::Passed | Self::Failed(_) | Self::Exited(_) => return None,
+        })
+    }
+
+    fn weight(&self) -> u8 {
+        match self {
+            Self::NotRun(_) => 0,
+            Self::Skipped => 1,
+            Self::Passed | Self::Exited(_) => 2,
+            Self::Failed(_) => 3,
+        }
+    }
+}
+
+/// A test or a class that started.
+#[derive(Debug, Clone)]
+pub struct Step {
+    pub test: TestId,
+    pub ending: Ending,
+    pub display: Option<String>,
+    /// The outer class or the suite that it ran in.
+    pub root: Option<String>,
+    /// For a case of a parameterized test, what identifies it wherever it stands.
+    pub row: Option<String>,
+    /// The name that the framework gave a case, if the stock run had it in another place.
+    pub moved_to: Option<TestName>,
+    /// A parameterized method, around its cases.
+    pub is_container: bool,
+    /// It is marked `NoShuffle`.
+    pub opts_out: bool,
+}
+
+impl Step {
+    pub fn new(test: TestId, ending: Ending) -> Self {
+        Self {
+            test,
+            ending,
+            display: None,
+            root: None,
+            row: None,
+            moved_to: None,
+            is_container: false,
+            opts_out: false,
+        }
+    }
+
+    /// Whether it counts as a test that ran. A container does only if it failed.
+    pub fn is_test(&self) -> bool {
+        let counts = self.ending.failure().is_some() || !self.is_container;
+        counts && !self.test.name.is_class() && self.ending.why_not_run().is_none()
+    }
+
+    /// A name that finds it again in another build.
+    pub fn lasting_name(&self) -> TestName {
+        match (&self.moved_to, &self.row) {
+            (Some(_), Some(row)) => self.test.name.with_row(row),
+            _ => self.test.name.clone(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Observation {
+    /// Each JVM's steps, in the order that they started.
+    jvms: Vec<Vec<Step>>,
+    /// For a test that ran twice, the step with the worse ending.
+    index: BTreeMap<TestId, (usize, usize)>,
+    /// The scenario's tests that have no step.
+    pub(crate) unreached: BTreeMap<TestId, Ending>,
+    pub receipts: Vec<Receipt>,
+    pub seconds: f64,
+    pub launches: usize,
+    pub through_build: bool,
+    /// How a JVM or the build ended, if that may have been before its last test.
+    pub cut_short: Option<String>,
+    /// The choices and reads that really happened, if the scenario asked for them.
+    pub choices: ChoiceLog,
+    pub reads: Vec<Read>,
+}
+
+impl Observation {
+    pub fn add_jvm(&mut self, steps: Vec<Step>) {
+        let jvm = self.jvms.len();
+        self.jvms.push(steps);
+        for (at, step) in self.jvms[jvm].iter().enumerate() {
+            let kept = self.index.entry(step.test.clone()).or_insert((jvm, at));
+            if step.ending.weight() > self.jvms[kept.0][kept.1].ending.weight() {
+                *kept = (jvm, at);
+            }
+        }
+    }
+
+    pub fn jvms(&self) -> &[Vec<Step>] {
+        &self.jvms
+    }
+
+    pub(crate) fn edit_jvms(&mut self, edit: impl Fn(&mut [Step])) {
+        self.index.clear();
+        for mut steps in std::mem::take(&mut self.jvms) {
+            edit(&mut steps);
+            self.add_jvm(steps);
+        }
+    }
+
+    /// Takes in a later run of the tests that this one did not reach.
+    pub(crate) fn absorb(&mut self, later: Self) {
+        later.jvms.into_iter().for_each(|steps| self.add_jvm(steps));
+        self.unreached.extend(later.unreached);
+        self.receipts.extend(later.receipts);
+        self.seconds += later.seconds;
+        self.launches += later.launches;
+        self.through_build |= later.through_build;
+        self.cut_short = later.cut_short;
+        self.choices.extend(later.choices);
+        self.reads.extend(later.reads);
+    }
+
+    pub fn step(&self, test: &TestId) -> Option<&Step> {
+        self.index.get(test).map(|&(jvm, at)| &self.jvms[jvm][at])
+    }
+
+    /// One for each test and class, sorted.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.index.values().map(|&(jvm, at)| &self.jvms[jvm][at])
+    }
+
+    pub fn ending(&self, test: &TestId) -> &Ending {
+        let started = self.step(test).map(|step| &step.ending);
+        let ending = started.or_else(|| self.unreached.get(test));
+        ending.unwrap_or(&Ending::NotRun(Hindrance::NotOffered))
+    }
+
+    pub fn passed(&self, test: &TestId) -> bool {
+        *self.ending(test) == Ending::Passed
+    }
+
+    /// Whether `test` ended here as it did in `other`.
+    pub fn agrees_on(&self, test: &TestId, other: &Self) -> bool {
+        self.ending(test).is_same_as(other.ending(test))
+    }
+
+    pub fn fails_like(&self, test: &TestId, expected: &Failure) -> bool {
+        let failure = self.ending(test).failure();
+        failure.is_some_and(|failure| failure.is_same_as(expected))
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = (&TestId, &Failure)> {
+        self.steps()
+            .filter_map(|step| Some((&step.test, step.ending.failure()?)))
+    }
+
+    /// The tests that passed or failed, sorted. Classes are left out.
+    pub fn tests(&self) -> impl Iterator<Item = &TestId> {
+        let ran = self.steps().filter(|step| step.is_test());
+        ran.map(|step| &step.test)
+    }
+
+    /// A line for the screen.
+    pub fn summary(&self, label: &str) -> String {
+        let (tests, failed) = (self.tests().count(), self.failures().count());
+        let seconds = self.seconds;
+        format!("{label}: {tests} tests, {failed} failed, {seconds:.1} s")
+    }
+}

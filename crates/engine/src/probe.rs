@@ -1,0 +1,122 @@
+//! Runs one failing test again and again, within a budget, to find the least that makes it fail.
+
+use jriffle_model::{Finding, TestId, TestName};
+use jriffle_reduce::{Options, Outcome, Reduced, minimize};
+
+use crate::executor::{Budget, Result};
+use crate::observation::{Ending, Observation, Step};
+use crate::scenario::{Scenario, Variation};
+use crate::suite::{Reach, Suite};
+
+pub struct Probe<'a> {
+    pub(crate) suite: &'a Suite<'a>,
+    pub(crate) budget: Budget<'a>,
+    pub(crate) test: TestId,
+    /// The methods that run before it.
+    pub(crate) earlier: Vec<TestId>,
+    pub(crate) failing: Ending,
+}
+
+impl<'a> Probe<'a> {
+    pub(crate) fn new(suite: &'a Suite<'a>, finding: &Finding, budget: usize) -> Self {
+        let mut earlier = finding.with_needs();
+        earlier.pop();
+        Self {
+            suite,
+            budget: Budget::new(suite.executor, budget),
+            test: finding.test.clone(),
+            earlier,
+            failing: Ending::Failed(finding.failure.clone().into()),
+        }
+    }
+
+    pub(crate) fn scenario(&self, earlier: &[TestId], variation: Variation) -> Scenario {
+        Scenario {
+            // A stack trace at each choice slows a test down, but a hang must stay a hang.
+            patient: variation.traced && !self.failing.is_fatal(),
+            ..self
+                .suite
+                .scenario(variation, earlier.iter().chain([&self.test]))
+        }
+    }
+
+    pub(crate) fn run(&self, earlier: &[TestId], variation: Variation) -> Result<Observation> {
+        self.suite
+            .run_on(&self.budget, &self.scenario(earlier, variation))
+    }
+
+    pub(crate) fn outcome(&self, seen: &Observation) -> Outcome {
+        outcome(seen.ending(&self.test), &Ending::Passed, &self.failing)
+    }
+
+    /// Runs the test as it was found, then after its class, then after its whole JVM, until it fails.
+    pub(crate) fn reproduce(&mut self, variation: &Variation) -> Result<Option<Observation>> {
+        let wider = [Reach::Class, Reach::Jvm].map(|reach| {
+            Vec::from_iter(self.suite.company(&self.test, reach).into_iter().cloned())
+        });
+        let mut companies = Vec::from_iter([self.earlier.clone()].into_iter().chain(wider));
+        companies.retain(|company| company.len() >= self.earlier.len());
+        companies.dedup();
+        for earlier in companies {
+            let seen = self.run(&earlier, variation.clone())?;
+            // Older results name a case by the place that it was shuffled to.
+            let is_meant = |step: &&Step| {
+                step.moved_to.as_ref() == Some(&self.test.name) && step.ending.failure().is_some()
+            };
+            if let Some(step) = seen
+                .steps()
+                .find(is_meant)
+                .filter(|_| seen.passed(&self.test))
+            {
+                self.test = step.test.clone();
+            }
+            // An edit since `jriffle test` may have moved the failure's line.
+            let [now, then] = [seen.ending(&self.test), &self.failing].map(|ending| {
+                ending
+                    .failure()
+                    .map(|failure| (failure.kind, &failure.exception))
+            });
+            if now == then {
+                self.failing = seen.ending(&self.test).clone();
+                self.earlier = earlier;
+                return Ok(Some(seen));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The command that replays the test under `variation`. `name` is what the test is called there.
+    pub(crate) fn replay_command(&self, variation: Variation, name: &TestName) -> Result<String> {
+        let scenario = self.scenario(&self.earlier, variation);
+        self.suite
+            .host
+            .replay_command(&scenario, &self.test.sibling(&name.0))
+    }
+}
+
+/// Any other ending is unresolved: with only some calls changed, two views of one map can disagree.
+pub(crate) fn outcome(ending: &Ending, good: &Ending, bad: &Ending) -> Outcome {
+    match ending {
+        _ if ending.is_same_as(bad) => Outcome::Fail,
+        _ if ending.is_same_as(good) => Outcome::Pass,
+        _ => Outcome::Unresolved,
+    }
+}
+
+/// The fewest of `atoms` that still fail `test`, as far as `budget` allows. It leaves `reserve` launches.
+pub(crate) fn reduce<T: Clone + Sync>(
+    atoms: &[T],
+    budget: &Budget,
+    reserve: usize,
+    jobs: usize,
+    test: impl Fn(&[T]) -> Result<Outcome> + Sync,
+) -> Result<Reduced<T>> {
+    let options = Options {
+        jobs,
+        budget: Some(budget.left().saturating_sub(reserve)),
+        ..Options::default()
+    };
+    let mut reduced = minimize(atoms, &options, test)?;
+    reduced.minimal &= !budget.has_refused();
+    Ok(reduced)
+}

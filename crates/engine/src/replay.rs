@@ -1,0 +1,147 @@
+//! `jriffle replay`: whether a failure is back, gone, or was not put to the test.
+
+use jriffle_model::{FailedTest, Receipt, TestId, TestName};
+use wildmatch::WildMatchPattern;
+
+use crate::choice::Choice;
+use crate::executor::Result;
+use crate::observation::{Observation, Step};
+use crate::scenario::{Scenario, Variation};
+use crate::suite::Suite;
+
+#[derive(Debug)]
+pub struct Replayed {
+    pub tests_run: usize,
+    pub receipts: Vec<Receipt>,
+    pub failed: Vec<FailedTest>,
+    /// With no failure: why this run does not show that the failure is gone.
+    pub doubt: Option<String>,
+}
+
+/// Runs the whole suite under `variation`, and reports on the tests that `wanted` names, or on all.
+pub fn replay(
+    suite: &Suite,
+    mut variation: Variation,
+    control: &Variation,
+    wanted: Option<&str>,
+    debugger: Option<u16>,
+) -> Result<Replayed> {
+    let counts = |step: &Step| {
+        let spellings = [Some(&step.test.name), step.moved_to.as_ref()]
+            .into_iter()
+            .flatten();
+        wanted.is_none_or(|wanted| {
+            { spellings }.any(|name| is_named(name, step.row.as_deref(), wanted))
+        })
+    };
+    let targets = Vec::from_iter(
+        suite
+            .stock
+            .steps()
+            .filter(|step| step.is_test() && counts(step)),
+    );
+    let failed = |seen: &Observation| {
+        Vec::from_iter(seen.steps().filter(|step| counts(step)).filter_map(|step| {
+            let (test, failure) = (step.test.clone(), step.ending.failure()?.clone());
+            Some(FailedTest { test, failure })
+        }))
+    };
+    let run = |variation: &Variation, debugger| {
+        suite.run(&Scenario {
+            debugger,
+            patient: variation.traced,
+            ..suite.scenario(variation.clone(), suite.stock.tests())
+        })
+    };
+
+    variation.traced = variation.only.is_some();
+    let mut seen = run(&variation, None)?;
+    let doubted = targets.iter().map(|step| &step.test);
+    let doubted: Vec<TestId> = doubted
+        .filter(|test| suite.stock.passed(test) && !seen.passed(test))
+        .cloned()
+        .collect();
+    if !seen.through_build {
+        suite.vet(control, doubted)?;
+        if !suite.need_build().is_empty() {
+            seen = run(&variation, None)?;
+        }
+    }
+
+    let chosen = variation.only.iter().flat_map(|only| &only.choices);
+    let unmade = Vec::from_iter(
+        chosen
+            .filter(|choice| !choice.was_made(&seen.choices))
+            .cloned(),
+    );
+    let nearby = |choice: &Choice| {
+        let sites = seen
+            .choices
+            .keys()
+            .filter(|site| site.is_in_same_method(&choice.site) && **site != choice.site);
+        Vec::from_iter(sites.map(|site| Choice {
+            site: site.clone(),
+            calls: choice.calls.clone(),
+        }))
+    };
+    let moved = Vec::from_iter(unmade.iter().flat_map(nearby));
+    if let Some(only) = variation
+        .only
+        .as_mut()
+        .filter(|_| !moved.is_empty() && failed(&seen).is_empty())
+    {
+        let names = Vec::from_iter(moved.iter().map(Choice::to_string)).join(", ");
+        suite.host.say(&format!(
+            "the line of --only may have moved; trying {names}"
+        ));
+        only.choices.extend(moved);
+        seen = run(&variation, None)?;
+    }
+    if let Some(port) = debugger {
+        suite
+            .host
+            .say(&format!("waiting for a debugger at 127.0.0.1:{port}"));
+        seen = run(&variation, debugger)?;
+    }
+
+    let not_run = targets.iter().find_map(|step| {
+        let why = seen.ending(&step.test).why_not_run()?;
+        Some(format!("{} did not run, because {why}", step.test))
+    });
+    let not_made = unmade
+        .first()
+        .map(|choice| format!("the choice {choice} was never made"));
+    let no_target = targets
+        .is_empty()
+        .then(|| "no test of that name ran".to_owned());
+    Ok(Replayed {
+        tests_run: seen.tests().count(),
+        failed: failed(&seen),
+        doubt: no_target.or(not_run).or(not_made),
+        receipts: seen.receipts,
+    })
+}
+
+/// Whether `wanted`, in which `*` is any text, is the test, its method or a class around it, with or without the package.
+/// A failing class counts for its tests, and a case may be named by its `row`.
+pub fn is_named(name: &TestName, row: Option<&str>, wanted: &str) -> bool {
+    let wanted = match wanted.split_once('#') {
+        Some((class, _)) if name.is_class() => class,
+        _ => wanted,
+    };
+    let package = name.class().rfind('.').map_or(0, |dot| dot + 1);
+    let outer = name.class().match_indices('$').map(|(at, _)| &name.0[..at]);
+    let dotted = name.method().replace('#', ".");
+    let by_row = row.map(|row| name.with_row(row).0);
+    let spellings = [&name.0, name.method(), &dotted, name.class()].into_iter();
+    let pattern = WildMatchPattern::<'*', '\0'>::new(wanted);
+    spellings
+        .chain(outer)
+        .chain(by_row.as_deref())
+        .any(|spelling| {
+            pattern.matches(spelling)
+                || spelling
+                    .get(package..)
+                    .is_some_and(|short| pattern.matches(short))
+        })
+}

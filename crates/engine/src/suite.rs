@@ -1,0 +1,360 @@
+//! A project's tests: found by one stock run, then run again in any company and under any variation.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use jriffle_model::{FailedTest, Run, TestId, TestRemark};
+use rayon::prelude::*;
+
+use crate::executor::{Executor, Host, Result};
+use crate::observation::{Ending, Hindrance, Observation, Step};
+use crate::recover::run_to_end;
+use crate::rows::{self, Cases};
+use crate::scenario::{Scenario, Variation};
+
+/// Which of the tests before it a test is run after.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    Alone,
+    Class,
+    Jvm,
+}
+
+/// The smallest unit that can be run alone.
+struct Method {
+    id: TestId,
+    jvm: usize,
+    root: Option<String>,
+    /// The method itself, or its cases.
+    tests: Vec<TestId>,
+}
+
+impl Method {
+    fn is_in(&self, class: &TestId) -> bool {
+        let (own, name) = (self.id.name.class(), class.name.0.as_str());
+        let is_nested = || {
+            own.strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with('$'))
+        };
+        self.id.module == class.module
+            && (own == name || self.root.as_deref() == Some(name) || is_nested())
+    }
+}
+
+pub struct Suite<'a> {
+    pub stock: Observation,
+    pub(crate) executor: &'a dyn Executor,
+    pub(crate) host: &'a dyn Host,
+    pub(crate) jobs: usize,
+    /// In the stock run's order.
+    methods: Vec<Method>,
+    positions: HashMap<TestId, usize>,
+    cases: Cases,
+    /// Methods and classes that would only hang or end the JVM again, and hold no test that passed.
+    fatal: Vec<TestId>,
+    /// Methods that pass only in a JVM that the build starts.
+    need_build: Mutex<BTreeSet<TestId>>,
+    /// Methods that a run did not reach, and their classes.
+    missed_lately: Mutex<BTreeSet<TestId>>,
+    launches: AtomicUsize,
+}
+
+impl<'a> Suite<'a> {
+    /// Makes the stock run.
+    pub fn discover(executor: &'a dyn Executor, host: &'a dyn Host, jobs: usize) -> Result<Self> {
+        host.phase("stock run");
+        let stock = run_to_end(executor, Scenario::default(), |_, _| false)?;
+        let (mut methods, mut positions) = (Vec::new(), HashMap::new());
+        let mut crashed = HashMap::new();
+        for (jvm, steps) in stock.jvms().iter().enumerate() {
+            // A JVM that went on after a crash counts as the same: without the crash, it is.
+            let module = steps.first().map(|step| &step.test.module);
+            let jvm = crashed.remove(&module).unwrap_or(jvm);
+            if steps.iter().any(|step| step.ending.is_fatal()) {
+                crashed.insert(module, jvm);
+            }
+            for step in steps.iter().filter(|step| step.is_test()) {
+                let at = *positions
+                    .entry(step.test.method())
+                    .or_insert_with_key(|id| {
+                        methods.push(Method {
+                            id: id.clone(),
+                            jvm,
+                            root: step.root.clone(),
+                            tests: Vec::new(),
+                        });
+                        methods.len() - 1
+                    });
+                methods[at].tests.push(step.test.clone());
+            }
+        }
+        let mut suite = Self {
+            launches: stock.launches.into(),
+            cases: rows::cases_of(&stock),
+            stock,
+            executor,
+            host,
+            jobs: jobs.max(1),
+            methods,
+            positions,
+            fatal: Vec::new(),
+            need_build: Mutex::default(),
+            missed_lately: Mutex::default(),
+        };
+        let fatal = suite.stock.steps().filter(|step| step.ending.is_fatal());
+        let has_passed = |at: usize| {
+            suite.methods[at]
+                .tests
+                .iter()
+                .any(|test| suite.stock.passed(test))
+        };
+        let fatal =
+            fatal.filter(|step| !suite.positions_of(&step.test).into_iter().any(has_passed));
+        suite.fatal = fatal.map(|step| step.test.method()).collect();
+        Ok(suite)
+    }
+
+    /// Every test JVM so far, the stock run's included.
+    pub fn launches(&self) -> usize {
+        self.launches.load(Ordering::Relaxed)
+    }
+
+    /// Of a test's method, or of each method that runs inside a class.
+    fn positions_of(&self, test: &TestId) -> Vec<usize> {
+        if test.name.is_class() {
+            let all = 0..self.methods.len();
+            all.filter(|&at| self.methods[at].is_in(test)).collect()
+        } else {
+            Vec::from_iter(self.positions.get(&test.method()).copied())
+        }
+    }
+
+    /// The methods that the stock run had before `test`.
+    pub(crate) fn company(&self, test: &TestId, reach: Reach) -> Vec<&TestId> {
+        let first = self.positions_of(test).first().copied();
+        let Some(first) = first.filter(|_| reach != Reach::Alone) else {
+            return Vec::new();
+        };
+        let earlier = self.methods[..first].iter().filter(|method| {
+            method.jvm == self.methods[first].jvm
+                && !self.fatal.contains(&method.id)
+                && (reach == Reach::Jvm || method.id.name.class() == test.name.class())
+        });
+        earlier.map(|method| &method.id).collect()
+    }
+
+    /// Runs the methods of `tests`, each once and in the stock run's order.
+    pub fn scenario<'t>(
+        &self,
+        variation: impl Into<Variation>,
+        tests: impl IntoIterator<Item = &'t TestId>,
+    ) -> Scenario {
+        let positions = tests.into_iter().flat_map(|test| self.positions_of(test));
+        let steps = BTreeSet::from_iter(positions).into_iter();
+        let steps = Vec::from_iter(steps.map(|at| self.methods[at].id.clone()));
+        let need_build = self.need_build();
+        Scenario {
+            through_build: steps.iter().any(|step| need_build.contains(step)),
+            steps,
+            variation: variation.into(),
+            ..Scenario::default()
+        }
+    }
+
+    pub(crate) fn need_build(&self) -> MutexGuard<'_, BTreeSet<TestId>> {
+        self.need_build
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn missed_lately(&self) -> MutexGuard<'_, BTreeSet<TestId>> {
+        self.missed_lately
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn run(&self, scenario: &Scenario) -> Result<Observation> {
+        self.run_on(self.executor, scenario)
+    }
+
+    /// Every test of the scenario has an ending in the result.
+    pub(crate) fn run_on(
+        &self,
+        executor: &dyn Executor,
+        scenario: &Scenario,
+    ) -> Result<Observation> {
+        let mut asked = scenario.clone();
+        asked.steps.retain(|step| !self.fatal.contains(step));
+        asked.avoid.clone_from(&self.fatal);
+        let mut seen = Observation::default();
+        if !asked.steps.is_empty() {
+            let is_stopped =
+                |step: &TestId, seen: &Observation| self.failed_class(step, seen).is_some();
+            seen = run_to_end(executor, asked, is_stopped)?;
+        }
+        self.launches.fetch_add(seen.launches, Ordering::Relaxed);
+        seen.edit_jvms(|steps| {
+            rows::align(&self.cases, steps);
+            name_blockers(steps);
+        });
+        let methods = scenario
+            .steps
+            .iter()
+            .map(|step| &self.methods[self.positions[step]]);
+        for method in methods {
+            for test in &method.tests {
+                if seen.step(test).is_none() {
+                    let ending = self.unreached(method, &seen);
+                    seen.unreached.insert(test.clone(), ending);
+                }
+                if let Ending::NotRun(Hindrance::Lost(_) | Hindrance::NotOffered) =
+                    seen.ending(test)
+                {
+                    self.missed_lately()
+                        .extend([test.method(), test.sibling(test.name.class())]);
+                }
+            }
+        }
+        Ok(seen)
+    }
+
+    /// The steps of what runs around a method: the method as a container, its class, the outer classes, and the suite.
+    fn around<'o>(&self, method: &TestId, seen: &'o Observation) -> Vec<&'o Step> {
+        let class = method.name.class();
+        let outer = class.match_indices('$').map(|(at, _)| &class[..at]);
+        let root = self.methods[self.positions[method]].root.as_deref();
+        let names = [&method.name.0, class].into_iter().chain(outer).chain(root);
+        names
+            .filter_map(|name| seen.step(&method.sibling(name)))
+            .collect()
+    }
+
+    fn failed_class<'o>(&self, method: &TestId, seen: &'o Observation) -> Option<&'o Step> {
+        let mut around = self.around(method, seen).into_iter();
+        around.find(|step| step.ending.failure().is_some())
+    }
+
+    /// Why a test of `method` has no step.
+    fn unreached(&self, method: &Method, seen: &Observation) -> Ending {
+        let fatal_case = || {
+            method
+                .tests
+                .iter()
+                .find(|case| seen.ending(case).is_fatal())
+        };
+        let failed = self.failed_class(&method.id, seen).map(|step| &step.test);
+        let is_skipped = |step: &&Step| step.ending == Ending::Skipped;
+        Ending::NotRun(match failed.or_else(fatal_case) {
+            _ if self.fatal.contains(&method.id) => Hindrance::EndsStockJvm,
+            Some(other) => Hindrance::Behind(other.clone()),
+            None if self.around(&method.id, seen).iter().any(is_skipped) => return Ending::Skipped,
+            None => (seen.cut_short.clone()).map_or(Hindrance::NotOffered, Hindrance::Lost),
+        })
+    }
+
+    /// The results are in the order of `scenarios`, and at most `jobs` run at once.
+    pub(crate) fn run_all(&self, scenarios: &[Scenario]) -> Result<Vec<Observation>> {
+        let run = |scenario| self.run(scenario);
+        match self.jobs.min(scenarios.len()) {
+            0 | 1 => scenarios.iter().map(run).collect(),
+            threads => rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()?
+                .install(|| scenarios.par_iter().with_max_len(1).map(run).collect()),
+        }
+    }
+
+    /// Runs `scenario` up to `times` times. Returns those of `watched` that always end in one way, with that way.
+    pub(crate) fn steady(
+        &self,
+        scenario: &Scenario,
+        watched: &[TestId],
+        times: usize,
+    ) -> Result<BTreeMap<TestId, Ending>> {
+        let mut steady: Option<BTreeMap<TestId, Ending>> = None;
+        for side_by_side in vec![scenario.clone(); times].chunks(self.jobs) {
+            if watched.is_empty() || steady.as_ref().is_some_and(BTreeMap::is_empty) {
+                break;
+            }
+            for seen in self.run_all(side_by_side)? {
+                let first = |test: &TestId| (test.clone(), seen.ending(test).clone());
+                steady
+                    .get_or_insert_with(|| watched.iter().map(first).collect())
+                    .retain(|test, ending| ending.is_same_as(seen.ending(test)));
+            }
+        }
+        Ok(steady.unwrap_or_default())
+    }
+
+    /// Runs `doubted` unvaried, after all that came before them. Those that pass only through the build go through it
+    /// from now on. Returns the ones that do not pass either way, each with its last ending.
+    pub fn vet(
+        &self,
+        control: &Variation,
+        mut doubted: Vec<TestId>,
+    ) -> Result<BTreeMap<TestId, Ending>> {
+        let mut seen = Observation::default();
+        for through_build in [false, true] {
+            if doubted.is_empty() || seen.through_build {
+                break;
+            }
+            let mut scenario = self.after_everything(control.clone(), &doubted);
+            scenario.through_build |= through_build;
+            seen = self.run(&scenario)?;
+            let passed = Vec::from_iter(doubted.extract_if(.., |test| seen.passed(test)));
+            if through_build {
+                let methods = self.scenario(control.clone(), &passed).steps;
+                self.need_build().extend(methods);
+            }
+        }
+        let with_ending = |test: TestId| (test.clone(), seen.ending(&test).clone());
+        Ok(doubted.into_iter().map(with_ending).collect())
+    }
+
+    /// Runs `tests` after all that the stock run had before them in their JVMs.
+    pub(crate) fn after_everything(&self, variation: Variation, tests: &[TestId]) -> Scenario {
+        let positions = BTreeSet::from_iter(tests.iter().flat_map(|test| self.positions_of(test)));
+        let last =
+            HashMap::<_, _>::from_iter(positions.into_iter().map(|at| (self.methods[at].jvm, at)));
+        let methods = self.methods.iter().enumerate();
+        let methods =
+            methods.filter(|(at, method)| last.get(&method.jvm).is_some_and(|last| at <= last));
+        self.scenario(variation, methods.map(|(_, method)| &method.id))
+    }
+
+    /// `seen` as it is stored.
+    pub(crate) fn to_run(&self, seen: &Observation) -> Run {
+        let failed = seen.failures().map(|(test, failure)| FailedTest {
+            test: test.clone(),
+            failure: failure.clone(),
+        });
+        let why_not_run = Vec::from_iter(self.stock.tests().filter_map(|test| {
+            let reason = format!("It did not run: {}.", seen.ending(test).why_not_run()?);
+            let test = test.clone();
+            Some(TestRemark { test, reason })
+        }));
+        Run {
+            tests_run: seen.tests().count(),
+            seconds: seen.seconds,
+            receipts: seen.receipts.clone(),
+            failed: failed.collect(),
+            not_run: why_not_run.iter().map(|why| why.test.clone()).collect(),
+            why_not_run,
+        }
+    }
+}
+
+/// A framework that holds a test back does not say for whom. The last failure before it is the likeliest.
+fn name_blockers(steps: &mut [Step]) {
+    let mut last_failed = None;
+    for step in steps {
+        match (&step.ending, &last_failed) {
+            (Ending::Failed(_), _) => last_failed = Some(step.test.clone()),
+            (Ending::NotRun(Hindrance::NotOffered), Some(other)) => {
+                step.ending = Ending::NotRun(Hindrance::Behind(other.clone()));
+            }
+            _ => {}
+        }
+    }
+}

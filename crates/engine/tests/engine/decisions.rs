@@ -1,0 +1,166 @@
+//! One small suite for each decision.
+
+use jriffle_engine::{Collections, Kind, Only, Variation, replay};
+use jriffle_model::FailureKind::{Exception, Exit};
+use jriffle_model::{ExecutionId, Results};
+
+use crate::world::Behaviour::{self, *};
+use crate::world::{Class, World};
+
+fn world(behaviours: &[Behaviour]) -> World {
+    World::new(vec![Class::new("", "C", behaviours)], 1)
+}
+
+fn described(results: &Results) -> Vec<String> {
+    let findings = results
+        .tests
+        .iter()
+        .map(|finding| format!("{} {:?}", finding.test, finding.verdict));
+    let knock_on = results
+        .knock_on
+        .iter()
+        .map(|test| format!("{test} knock-on"));
+    let unjudged = results
+        .unjudged
+        .iter()
+        .map(|remark| format!("{} unjudged", remark.test));
+    let left_out = results
+        .left_out
+        .iter()
+        .map(|remark| format!("{} left out", remark.test));
+    findings
+        .chain(knock_on)
+        .chain(unjudged)
+        .chain(left_out)
+        .collect()
+}
+
+fn verdicts(behaviours: &[Behaviour]) -> Vec<String> {
+    described(&world(behaviours).explore().1)
+}
+
+#[test]
+fn only_the_same_failure_confirms() {
+    for turns in ["PFFO", "PFFS", "PFPPPPFO", "PFPPPPFS"] {
+        assert_eq!(verdicts(&[Scripted(turns)]), ["C#t0 Flaky"], "{turns}");
+    }
+}
+
+#[test]
+fn a_test_that_suffers_from_a_finding_is_not_blamed() {
+    for pair in [[Polluter(0), Victim(0)], [Setter(1), NeedsSetter(1)]] {
+        assert_eq!(verdicts(&pair), ["C#t0 OrderDependent", "C#t1 knock-on"]);
+    }
+}
+
+#[test]
+fn a_finding_names_the_tests_that_it_needs_and_debugging_cuts_them_down() {
+    let world = world(&[Correct, FillsCache(0), Correct, ReadsCache(0)]);
+    let (suite, mut results) = world.explore();
+    assert_eq!(described(&results), ["C#t3 OrderDependent"]);
+    assert_eq!(results.tests[0].needs.len(), 3);
+    World::debug(&suite, &mut results, 100).unwrap();
+    assert_eq!(results.tests[0].with_needs()[0].name.0, "C#t1");
+    assert_eq!(
+        results.tests[0].debug.as_ref().unwrap().causes[0].site,
+        "C.t1(X.java:1)"
+    );
+}
+
+#[test]
+fn a_case_keeps_its_name_when_its_rows_move() {
+    let results = world(&[Rows]).explore().1;
+    assert_eq!(
+        described(&results),
+        ["C#t0[1] OrderDependent", "C#t0[2] AlreadyFailing"]
+    );
+    assert_eq!(results.tests[0].row.as_deref(), Some("bad"));
+}
+
+#[test]
+fn what_cannot_be_judged_says_why() {
+    for (behaviour, why) in [(Leftover, "C#t0.txt"), (Costly, "time limit")] {
+        let results = world(&[behaviour]).explore().1;
+        assert_eq!(described(&results), ["C#t0 unjudged"]);
+        assert!(results.unjudged[0].reason.contains(why), "{results:?}");
+    }
+    let mut world = world(&[Correct]);
+    world.loss = 1.0;
+    assert_eq!(described(&world.explore().1), ["C#t0 unjudged"]);
+}
+
+#[test]
+fn a_class_that_ends_the_jvm_hides_no_other() {
+    let mut classes = vec![
+        Class::new("", "A", &[Correct]),
+        Class::new("", "B", &[Ordered(Exception)]),
+    ];
+    classes[0].set_up = Some(Exit);
+    let results = World::new(classes, 1).explore().1;
+    assert_eq!(
+        described(&results),
+        ["A OrderDependent", "B#t0 OrderDependent", "A#t0 left out"]
+    );
+}
+
+#[test]
+fn a_test_that_needs_the_build_gets_it() {
+    let results = world(&[NeedsBuild, SkipsWhenShuffled]).explore().1;
+    assert_eq!(described(&results), ["C#t1 left out"]);
+    assert!(
+        results
+            .executions
+            .iter()
+            .all(|execution| execution.through_build)
+    );
+    assert!(results.notes[0].contains("C#t0"));
+}
+
+#[test]
+fn interrupted_debugging_says_how_many_findings_wait() {
+    let tests = [Ordered(Exception); 3];
+    let mut world = world(&tests);
+    world.interrupts_at = Some(self::world(&tests).explore().1.launches + 5);
+    let (suite, mut results) = world.explore();
+    assert!(World::debug(&suite, &mut results, 100).is_err());
+    assert_eq!(world.state().saved[0].awaiting_cause, 2);
+}
+
+#[test]
+fn a_replay_is_clear_only_if_the_test_ran_with_every_choice() {
+    let id: ExecutionId = "reverse-1".parse().unwrap();
+    let replayed = |behaviour, only: Option<&str>| {
+        let world = world(&[behaviour]);
+        let only = only.map(|choice| Only {
+            choices: vec![choice.parse().unwrap()],
+            others: 0,
+        });
+        let variation = Variation { only, ..id.into() };
+        let replayed = replay(
+            &world.explore().0,
+            variation,
+            &Collections.control(id),
+            None,
+            None,
+        )
+        .unwrap();
+        (replayed.failed.len(), replayed.doubt.is_some())
+    };
+    assert_eq!(
+        replayed(Correct, Some("HashMap@C.t0(X.java:1)#1")),
+        (0, false)
+    );
+    assert_eq!(
+        replayed(Correct, Some("HashMap@C.t0(X.java:1)#2")),
+        (0, true)
+    );
+    assert_eq!(
+        replayed(Ordered(Exception), Some("HashMap@D.gone(X.java:1)")),
+        (0, true)
+    );
+    assert_eq!(
+        replayed(Ordered(Exception), Some("HashMap@C.t0(X.java:7)")).0,
+        1
+    );
+    assert_eq!(replayed(SkipsWhenShuffled, None), (0, true));
+}

@@ -1,0 +1,6 @@
+//! The engine on a fake executor: no JVM starts.
+
+mod decisions;
+mod draw;
+mod simulation;
+mod world;

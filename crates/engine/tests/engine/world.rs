@@ -1,0 +1,351 @@
+//! Simulated tests, and the executor and host that stand in for JVMs and files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard};
+
+use jriffle_engine::{
+    Collections, Ending, Executor, Hindrance, Host, Observation, Result, Scenario, Site, Step,
+    Suite, Variation, Visits, diagnose, explore,
+};
+use jriffle_model::{ExecutionId, Failure, FailureKind, Mode, Results, Source, TestId, TestName};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// A `usize` names a piece of state in the JVM.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Behaviour {
+    Correct,
+    Broken(FailureKind),
+    Coin,
+    Ordered(FailureKind),
+    /// Depends on an order, and leaves the state dirty when it fails.
+    Polluter(usize),
+    Victim(usize),
+    /// Passes, and stores the order that it saw.
+    FillsCache(usize),
+    ReadsCache(usize),
+    /// Depends on an order, and sets the state only if it passes.
+    Setter(usize),
+    NeedsSetter(usize),
+    /// Depends on an order, and leaves a file when it fails.
+    Leftover,
+    SkipsWhenShuffled,
+    Disabled,
+    NeedsBuild,
+    /// Correct, but too slow for the work of an execution.
+    Costly,
+    /// Ends in these ways in turn, and then always in the last: Passed, Failed, Other failure, Skipped.
+    Scripted(&'static str),
+    /// Three cases that are shuffled. One depends on an order, and one always fails.
+    Rows,
+}
+
+#[derive(Debug, Clone)]
+pub struct Class {
+    pub id: TestId,
+    /// How its set-up fails when shuffled.
+    pub set_up: Option<FailureKind>,
+    pub tests: Vec<(TestId, Behaviour)>,
+}
+
+impl Class {
+    pub fn new(module: &str, name: &str, behaviours: &[Behaviour]) -> Self {
+        let (module, name) = (module.to_owned(), TestName(name.to_owned()));
+        let id = TestId { module, name };
+        let test = |(at, behaviour): (usize, &Behaviour)| {
+            (id.sibling(&format!("{}#t{at}", id.name)), *behaviour)
+        };
+        let tests = behaviours.iter().enumerate().map(test).collect();
+        Self {
+            id,
+            set_up: None,
+            tests,
+        }
+    }
+}
+
+pub struct State {
+    random: ChaCha8Rng,
+    files: BTreeSet<TestId>,
+    calls: BTreeMap<TestId, usize>,
+    pub scenarios: Vec<Scenario>,
+    /// What really passed or failed under each ID, with nothing held back.
+    pub ran: BTreeSet<(ExecutionId, TestId)>,
+    pub saved: Vec<Results>,
+}
+
+pub struct World {
+    pub classes: Vec<Class>,
+    /// The chance that a JVM is killed at any one test.
+    pub loss: f64,
+    /// After this many scenarios, the user presses Ctrl-C.
+    pub interrupts_at: Option<usize>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct Jvm {
+    dirty: BTreeSet<usize>,
+    set: BTreeSet<usize>,
+    cached: BTreeMap<usize, bool>,
+}
+
+/// Whether the order that `test` leans on is another than the stock one under `id`.
+pub fn is_swapped(test: &TestId, id: ExecutionId) -> bool {
+    let sum = test.name.0.bytes().map(i64::from).sum::<i64>();
+    id.mode == Mode::Reverse || (id.mode != Mode::Off && (sum + id.seed.0 / 2) % 2 == 0)
+}
+
+fn failed(kind: FailureKind, exception: &str) -> Ending {
+    let exception = exception.to_owned();
+    Ending::Failed(Box::new(Failure {
+        kind,
+        exception,
+        ..Failure::default()
+    }))
+}
+
+fn passes_if(holds: bool) -> Ending {
+    if holds {
+        Ending::Passed
+    } else {
+        failed(FailureKind::Exception, "AssertionError")
+    }
+}
+
+impl World {
+    pub fn new(classes: Vec<Class>, seed: u64) -> Self {
+        let state = State {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            files: BTreeSet::new(),
+            calls: BTreeMap::new(),
+            scenarios: Vec::new(),
+            ran: BTreeSet::new(),
+            saved: Vec::new(),
+        };
+        Self {
+            classes,
+            loss: 0.0,
+            interrupts_at: None,
+            state: state.into(),
+        }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = (&Class, &TestId, Behaviour)> {
+        let classes = self.classes.iter();
+        classes.flat_map(|class| {
+            class
+                .tests
+                .iter()
+                .map(move |(test, behaviour)| (class, test, *behaviour))
+        })
+    }
+
+    pub fn explore(&self) -> (Suite<'_>, Results) {
+        let suite = Suite::discover(self, self, 1).unwrap();
+        let mut results = Results::default();
+        explore(&suite, &Collections, &mut results).unwrap();
+        (suite, results)
+    }
+
+    pub fn debug(suite: &Suite, results: &mut Results, budget: usize) -> Result<()> {
+        let tests = Vec::from_iter(results.tests.iter().map(|finding| finding.test.clone()));
+        diagnose(suite, &Collections, results, &tests, budget)
+    }
+
+    /// One call at a site that is named after `owner`.
+    fn walk(owner: &TestId, variation: &Variation, seen: &mut Observation) -> bool {
+        let (api, frame) = (
+            "HashMap".to_owned(),
+            format!("{}(X.java:1)", owner.name).replace('#', "."),
+        );
+        let site = Site { api, frame };
+        let chosen = variation
+            .only
+            .as_ref()
+            .is_none_or(|only| only.choices.iter().any(|choice| choice.site == site));
+        if variation.traced {
+            let stack = Vec::from_iter(chosen.then(|| site.frame.clone()));
+            let visits = Visits {
+                most_calls: 1,
+                stack,
+                ..Visits::default()
+            };
+            seen.choices.insert(site, visits);
+        }
+        chosen && !variation.control && variation.id.is_some_and(|id| is_swapped(owner, id))
+    }
+
+    fn run_test(
+        test: &TestId,
+        behaviour: Behaviour,
+        swapped: bool,
+        scenario: &Scenario,
+        jvm: &mut Jvm,
+        state: &mut State,
+    ) -> Vec<Step> {
+        let id = scenario.variation.id;
+        let ending = match behaviour {
+            Behaviour::Correct => Ending::Passed,
+            Behaviour::Broken(kind) => failed(kind, "Broken"),
+            Behaviour::Coin => passes_if(state.random.random()),
+            Behaviour::Ordered(kind) if swapped => failed(kind, "AssertionError"),
+            Behaviour::Ordered(_) => Ending::Passed,
+            Behaviour::Polluter(key) => {
+                jvm.dirty.extend(swapped.then_some(key));
+                passes_if(!swapped)
+            }
+            Behaviour::Victim(key) => passes_if(!jvm.dirty.contains(&key)),
+            Behaviour::FillsCache(key) => {
+                jvm.cached.insert(key, swapped);
+                Ending::Passed
+            }
+            Behaviour::ReadsCache(key) => passes_if(jvm.cached.get(&key) != Some(&true)),
+            Behaviour::Setter(key) => {
+                jvm.set.extend((!swapped).then_some(key));
+                passes_if(!swapped)
+            }
+            Behaviour::NeedsSetter(key) => passes_if(jvm.set.contains(&key)),
+            Behaviour::Leftover if state.files.contains(test) => {
+                failed(FailureKind::Exception, "FileExists")
+            }
+            Behaviour::Leftover => {
+                state.files.extend(swapped.then(|| test.clone()));
+                passes_if(!swapped)
+            }
+            Behaviour::SkipsWhenShuffled if !swapped => Ending::Passed,
+            Behaviour::SkipsWhenShuffled | Behaviour::Disabled => Ending::Skipped,
+            Behaviour::NeedsBuild => passes_if(scenario.through_build || id.is_none()),
+            Behaviour::Costly => passes_if(id.is_none_or(|id| id.mode == Mode::Off)),
+            Behaviour::Scripted(turns) => {
+                let calls = state.calls.entry(test.clone()).or_default();
+                *calls += 1;
+                match turns.as_bytes()[turns.len().min(*calls) - 1] {
+                    b'O' => failed(FailureKind::Exception, "ConnectException"),
+                    b'S' => Ending::Skipped,
+                    turn => passes_if(turn == b'P'),
+                }
+            }
+            Behaviour::Rows => {
+                let mut rows = [("bad", !swapped), ("broken", false), ("good", true)];
+                rows.rotate_left(usize::from(swapped));
+                let case = |(number, (row, passes)): (usize, (&str, bool))| Step {
+                    row: Some(row.to_owned()),
+                    ..Step::new(
+                        test.sibling(&format!("{}[{number}]", test.name)),
+                        passes_if(passes),
+                    )
+                };
+                return (1..).zip(rows).map(case).collect();
+            }
+        };
+        vec![Step::new(test.clone(), ending)]
+    }
+
+    fn run_jvm(
+        &self,
+        tests: &[(&Class, &TestId, Behaviour)],
+        scenario: &Scenario,
+        seen: &mut Observation,
+    ) {
+        let (state, variation) = (&mut *self.state(), &scenario.variation);
+        let (mut jvm, mut steps) = (Jvm::default(), Vec::<Step>::new());
+        'jvm: for members in tests.chunk_by(|a, b| a.0.id == b.0.id) {
+            let class = members[0].0;
+            let set_up = class
+                .set_up
+                .filter(|_| Self::walk(&class.id, variation, seen));
+            steps.push(Step::new(
+                class.id.clone(),
+                set_up.map_or(Ending::Passed, |kind| failed(kind, "SetUp")),
+            ));
+            for &(_, test, behaviour) in members.iter().filter(|_| set_up.is_none()) {
+                if variation.id.is_some() && state.random.random_bool(self.loss) {
+                    let lost = Ending::NotRun(Hindrance::Lost("killed".to_owned()));
+                    let has_started = state.random.random() && behaviour != Behaviour::Rows;
+                    steps.extend(has_started.then(|| Step::new(test.clone(), lost)));
+                    seen.cut_short = Some("killed".to_owned());
+                    break 'jvm;
+                }
+                let swapped = Self::walk(test, variation, seen);
+                steps.extend(Self::run_test(
+                    test, behaviour, swapped, scenario, &mut jvm, state,
+                ));
+                let last = &steps[steps.len() - 1].ending;
+                if last.why_not_run().is_none() && !variation.control && variation.only.is_none() {
+                    state.ran.extend(variation.id.map(|id| (id, test.clone())));
+                }
+                if last.is_fatal() {
+                    break;
+                }
+            }
+            if steps[steps.len() - 1].ending.is_fatal() {
+                seen.cut_short = Some("ended".to_owned());
+                break;
+            }
+        }
+        seen.launches += 1;
+        seen.add_jvm(steps);
+    }
+}
+
+impl Executor for World {
+    fn run(&self, scenario: &Scenario) -> Result<Observation> {
+        if self.interrupts_at == Some(self.state().scenarios.len()) {
+            return Err("interrupted".into());
+        }
+        self.state().scenarios.push(scenario.clone());
+        let named = |step: &TestId| self.tests().find(|(_, test, _)| *test == step);
+        let mut tests = match scenario.variation.id {
+            None => Vec::from_iter(self.tests()),
+            Some(_) => scenario.steps.iter().filter_map(named).collect(),
+        };
+        tests.retain(|(class, test, _)| {
+            !scenario.avoid.contains(test) && !scenario.avoid.contains(&class.id)
+        });
+        let mut seen = Observation::default();
+        seen.through_build = scenario.through_build;
+        for module in tests.chunk_by(|a, b| a.1.module == b.1.module) {
+            self.run_jvm(module, scenario, &mut seen);
+        }
+        Ok(seen)
+    }
+}
+
+impl Host for World {
+    fn phase(&self, _: &str) {}
+
+    fn say(&self, _: &str) {}
+
+    fn expect_tests(&self, _: usize) {}
+
+    fn save(&self, results: &Results) -> Result<()> {
+        self.state().saved = vec![results.clone()];
+        Ok(())
+    }
+
+    fn source(&self, _: &str, _: &str) -> Option<Source> {
+        None
+    }
+
+    fn advice(&self, _: &str) -> String {
+        String::new()
+    }
+
+    fn leftovers(&self, _: Option<&Failure>) -> Vec<String> {
+        self.state()
+            .files
+            .iter()
+            .map(|test| format!("{test}.txt"))
+            .collect()
+    }
+
+    /// The scenario itself, so that a test can run it.
+    fn replay_command(&self, scenario: &Scenario, _: &TestId) -> Result<String> {
+        Ok(serde_json::to_string(scenario)?)
+    }
+}

@@ -1,0 +1,170 @@
+//! `jriffle debug`.
+
+use std::collections::BTreeSet;
+
+use jriffle_engine::{Collections, OFF, diagnose, is_named, is_unreproduced};
+use jriffle_model::{Finding, Results, TestId, Verdict};
+
+use crate::error::Error;
+use crate::explore::{Exploration, explore};
+use crate::host::with_suite;
+use crate::project::{Observer, Progress, Project};
+
+/// Launches for one test.
+pub const DEFAULT_BUDGET: usize = 100;
+
+#[derive(Debug, Clone)]
+pub struct Debugging {
+    pub project: Project,
+    /// Names or patterns of tests and classes; empty for every finding.
+    pub tests: Vec<String>,
+    pub budget: usize,
+}
+
+impl Debugging {
+    pub fn covers(&self, finding: &Finding) -> bool {
+        match &self.tests[..] {
+            [] => finding.verdict != Verdict::AlreadyFailing,
+            names => names.iter().any(|name| names_finding(name, finding)),
+        }
+    }
+
+    /// For a test that has no verdict.
+    pub fn covers_test(&self, test: &TestId) -> bool {
+        self.tests.is_empty() || self.tests.iter().any(|name| may_name(name, test))
+    }
+
+    fn filtered(&self, filter: Vec<String>) -> Project {
+        Project {
+            filter,
+            ..self.project.clone()
+        }
+    }
+}
+
+/// With no row at hand, the method stands for a case that is named by its row.
+fn may_name(name: &str, test: &TestId) -> bool {
+    is_named(&test.name, None, name.split("[\"").next().unwrap_or(name))
+}
+
+fn names_finding(name: &str, finding: &Finding) -> bool {
+    is_named(&finding.test.name, finding.row.as_deref(), name)
+}
+
+/// Returns `last` with a diagnosis in each finding that `debugging` covers. Named tests that it lacks are explored first.
+pub fn debug(
+    debugging: &Debugging,
+    last: Option<Results>,
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
+    let Some(mut results) = last else {
+        return explore_named(debugging, &debugging.tests, &Results::default(), observer);
+    };
+    let covered = results
+        .tests
+        .iter()
+        .filter(|finding| debugging.covers(finding));
+    let mut pending = Vec::from_iter(covered.cloned());
+    (results.launches, results.awaiting_cause) = (0, pending.len());
+    let mut unknown = debugging.tests.clone();
+    unknown.retain(|name| {
+        !results
+            .tests
+            .iter()
+            .any(|finding| names_finding(name, finding))
+    });
+    if !unknown.is_empty() {
+        let more = explore_named(debugging, &unknown, &results, &Unsaved(observer))?;
+        results
+            .unjudged
+            .retain(|old| !more.suite.contains(&old.test));
+        results.unjudged.extend(more.unjudged);
+        results.unjudged.sort_by(|a, b| a.test.cmp(&b.test));
+        results.tests.extend(more.tests);
+        results.tests.sort_by(|a, b| a.test.cmp(&b.test));
+        results.tests.dedup_by(|a, b| a.test == b.test);
+        results.launches = more.launches;
+    }
+    observer.save(&results).map_err(Error::Save)?;
+
+    // Building for the findings' classes alone is quicker, and nearly always enough.
+    let classes = pending
+        .iter()
+        .flat_map(Finding::with_needs)
+        .map(|test| test.name.class().to_owned());
+    for filter in [
+        Vec::from_iter(BTreeSet::from_iter(classes)),
+        results.filter.clone(),
+    ] {
+        let tests = Vec::from_iter(pending.iter().map(|finding| finding.test.clone()));
+        if tests.is_empty() {
+            break;
+        }
+        with_suite(&debugging.filtered(filter), observer, |suite, _, _| {
+            if results
+                .executions
+                .iter()
+                .any(|execution| execution.through_build)
+            {
+                suite.vet(&OFF.into(), tests.clone())?;
+            }
+            results.launches += suite.launches();
+            Ok(diagnose(
+                suite,
+                &Collections,
+                &mut results,
+                &tests,
+                debugging.budget,
+            )?)
+        })?;
+        let open = results
+            .tests
+            .iter()
+            .filter(|finding| tests.contains(&finding.test) && is_unreproduced(finding));
+        pending = open.cloned().collect();
+    }
+    Ok(results)
+}
+
+/// A mistyped name must not pass for a test that never fails.
+fn explore_named(
+    debugging: &Debugging,
+    names: &[String],
+    last: &Results,
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
+    let filter = if names.is_empty() {
+        &debugging.project.filter
+    } else {
+        names
+    };
+    let exploration = Exploration {
+        project: debugging.filtered(filter.to_vec()),
+        schedule: last.schedule,
+        shard: None,
+        debug: Some(debugging.budget),
+    };
+    let results = explore(&exploration, observer)?;
+    let exists = |name: &String| results.suite.iter().any(|test| may_name(name, test));
+    match Vec::from_iter(names.iter().filter(|name| !exists(name)).cloned()) {
+        filter if filter.is_empty() => Ok(results),
+        filter => Err(Error::NoTests {
+            filter,
+            said: String::new(),
+            log: exploration.project.logs,
+        }),
+    }
+}
+
+/// Keeps a run of a few tests from replacing the results of all.
+struct Unsaved<'a>(&'a dyn Observer);
+
+impl Observer for Unsaved<'_> {
+    fn progress(&self, progress: Progress) {
+        self.0.progress(progress);
+    }
+
+    fn save(&self, _: &Results) -> std::io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! `jriffle test`.
+
+use jriffle_engine::{Collections, diagnose};
+use jriffle_model::{Results, Schedule, Shard, Verdict};
+
+use crate::error::Error;
+use crate::host::with_suite;
+use crate::project::{Observer, Project};
+
+#[derive(Debug, Clone)]
+pub struct Exploration {
+    pub project: Project,
+    pub schedule: Schedule,
+    pub shard: Option<Shard>,
+    /// To go on and debug each finding, with this many launches for each.
+    pub debug: Option<usize>,
+}
+
+/// Results are saved as they come, so an error or an interruption loses none.
+pub fn explore(exploration: &Exploration, observer: &dyn Observer) -> Result<Results, Error> {
+    let project = &exploration.project;
+    with_suite(project, observer, |suite, _, note| {
+        let command = project
+            .command
+            .iter()
+            .map(|word| word.to_string_lossy().into_owned());
+        let mut results = Results {
+            schedule: exploration.schedule,
+            shard: exploration.shard,
+            filter: project.filter.clone(),
+            include: project.include.clone(),
+            exclude: project.exclude.clone(),
+            command: command.collect(),
+            notes: Vec::from_iter(note),
+            ..Results::default()
+        };
+        jriffle_engine::explore(suite, &Collections, &mut results)?;
+        if let Some(budget) = exploration.debug {
+            let findings = results
+                .tests
+                .iter()
+                .filter(|finding| finding.verdict != Verdict::AlreadyFailing);
+            let tests = Vec::from_iter(findings.map(|finding| finding.test.clone()));
+            diagnose(suite, &Collections, &mut results, &tests, budget)?;
+        }
+        Ok(results)
+    })
+}

@@ -1,0 +1,113 @@
+//! The engine's view of the user and of the project's files.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jriffle_engine::{Host, Scenario, Suite};
+use jriffle_model::{Failure, Results, Source, TestId};
+use sha2::{Digest, Sha256};
+
+use crate::entropy::Bundle;
+use crate::error::Error;
+use crate::launcher::Launcher;
+use crate::leftovers::Leftovers;
+use crate::project::{Observer, Progress, Project};
+use crate::sources::Sources;
+
+struct ProjectHost<'a> {
+    project: &'a Project,
+    observer: &'a dyn Observer,
+    sources: OnceLock<Sources>,
+    leftovers: Leftovers,
+    tests_done: AtomicU64,
+    /// 0 until the stock run has ended.
+    tests_expected: AtomicU64,
+}
+
+/// Builds the project, runs its tests on the stock JDK, and gives `work` the suite and any note on that run.
+pub fn with_suite<T>(
+    project: &Project,
+    observer: &dyn Observer,
+    work: impl FnOnce(&Suite, &Launcher, Option<String>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let host = ProjectHost {
+        project,
+        observer,
+        sources: OnceLock::new(),
+        leftovers: Leftovers::watch(project),
+        tests_done: 0.into(),
+        tests_expected: 0.into(),
+    };
+    let on_tests = |more| host.count_tests(more);
+    let launcher = Launcher::new(project, &on_tests)?;
+    let suite = Suite::discover(&launcher, &host, project.jobs)?;
+    let note = launcher.check_stock_run(&suite.stock)?;
+    host.leftovers.stock_run_ended();
+    host.say(&suite.stock.summary("stock run"));
+    work(&suite, &launcher, note)
+}
+
+impl ProjectHost<'_> {
+    fn count_tests(&self, more: u64) {
+        let done = self.tests_done.fetch_add(more, Ordering::Relaxed) + more;
+        let total = Some(self.tests_expected.load(Ordering::Relaxed)).filter(|&total| total > 0);
+        let done = done.min(total.unwrap_or(done));
+        self.observer.progress(Progress::Tests { done, total });
+    }
+}
+
+impl Host for ProjectHost<'_> {
+    fn phase(&self, name: &str) {
+        self.observer.progress(Progress::Phase(name));
+    }
+
+    fn say(&self, line: &str) {
+        self.observer.progress(Progress::Line(line));
+    }
+
+    fn expect_tests(&self, count: usize) {
+        let total = self.tests_done.load(Ordering::Relaxed) + count as u64;
+        self.tests_expected.store(total, Ordering::Relaxed);
+    }
+
+    fn save(&self, results: &Results) -> jriffle_engine::Result<()> {
+        Ok(self.observer.save(results).map_err(Error::Save)?)
+    }
+
+    fn source(&self, frame: &str, module: &str) -> Option<Source> {
+        let sources = self
+            .sources
+            .get_or_init(|| Sources::under(&self.project.folder));
+        sources.of(frame, module)
+    }
+
+    fn advice(&self, api: &str) -> String {
+        let mut apis = jriffle_instrumenter::catalogue().apis(None).into_iter();
+        apis.find(|known| known.name == api)
+            .map(|known| known.fix)
+            .unwrap_or_default()
+    }
+
+    fn leftovers(&self, failure: Option<&Failure>) -> Vec<String> {
+        self.leftovers.behind(failure)
+    }
+
+    fn replay_command(
+        &self,
+        scenario: &Scenario,
+        target: &TestId,
+    ) -> jriffle_engine::Result<String> {
+        let mut bundle = None;
+        if let Some(reads) = &scenario.variation.reads {
+            let name = format!("reads-{:.12x}.json", Sha256::digest(target.to_string()));
+            let path = self.project.logs.join(name);
+            Bundle::of_test(target, reads.clone()).write(&path)?;
+            bundle = Some(
+                path.strip_prefix(&self.project.folder)
+                    .unwrap_or(&path)
+                    .to_owned(),
+            );
+        }
+        Ok(self.project.replay_command(scenario, &target.name, bundle))
+    }
+}

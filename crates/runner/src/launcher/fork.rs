@@ -1,0 +1,119 @@
+//! One test JVM of the stock run, which can be started again without the build tool.
+
+use std::collections::HashMap;
+use std::env;
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::Command;
+
+use jriffle_model::TestId;
+
+use super::modules::Modules;
+use crate::session::{JvmLog, Launch, Session};
+use crate::{Error, Invocation, Java};
+
+const DRIVER: &str = "dev.jriffle.agent.Driver";
+const BRIEF_MILLIS: u64 = 1000;
+
+pub struct Fork {
+    pub java_home: PathBuf,
+    folder: PathBuf,
+    launch: Option<Launch>,
+    methods: HashMap<TestId, Method>,
+}
+
+struct Method {
+    /// Its line in the driver's `steps`. None if the driver cannot run it.
+    step: Option<String>,
+    millis: u64,
+}
+
+impl Fork {
+    pub fn new(log: JvmLog, modules: &Modules) -> Self {
+        let mut methods = HashMap::new();
+        for (record, test) in log.records.iter().zip(modules.tests_of(&log)) {
+            let start = &record.start;
+            if !test.name.is_class() && record.ending.why_not_run().is_none() {
+                let step = |root| format!("{}\t{root}\t{}", start.framework, test.name.method());
+                let (step, millis) = (start.root.as_ref().map(step), 0);
+                methods
+                    .entry(test.method())
+                    .or_insert(Method { step, millis })
+                    .millis += record.millis;
+            }
+        }
+        Self {
+            java_home: log.jvm.java_home,
+            folder: log.jvm.folder,
+            launch: log.launch,
+            methods,
+        }
+    }
+
+    pub fn holds(&self, method: &TestId) -> bool {
+        self.methods.contains_key(method)
+    }
+
+    pub fn can_start(&self) -> bool {
+        self.methods.is_empty()
+            || self.launch.is_some() && self.methods.values().all(|method| method.step.is_some())
+    }
+
+    /// The command that runs those of `steps` that are this fork's, through the agent's own driver.
+    pub fn command(&self, session: &Session, steps: &[TestId]) -> Result<Command, Error> {
+        let launch = self
+            .launch
+            .as_ref()
+            .expect("only a fork that can start is started");
+        let tests = Vec::from_iter(steps.iter().filter_map(|step| self.methods.get(step)));
+        session.write_list("steps", tests.iter().filter_map(|test| test.step.as_ref()))?;
+        let mut properties = format!("jriffle.assertions={}\n", launch.assertions);
+        for (name, value) in &launch.properties {
+            properties += &format!("{}={}\n", escaped(name), escaped(value));
+        }
+        session.write("launch.properties", properties)?;
+
+        let class_path = env::join_paths(&launch.class_path)
+            .map_err(|_| Error::SeparatorInPath(self.folder.clone()))?;
+        // Old Gradles read the class path from stdin through a security manager of their own.
+        let arguments = launch
+            .arguments
+            .iter()
+            .filter(|flag| !flag.starts_with("-Djava.security.manager=worker.org.gradle."));
+        let mut invocation = Invocation {
+            folder: Some(self.folder.clone()),
+            ..Invocation::default()
+        };
+        // A brief run is mostly start-up, where the optimizing compiler only competes for the cores.
+        if tests.iter().map(|test| test.millis).sum::<u64>() < BRIEF_MILLIS {
+            invocation.arguments.push("-XX:TieredStopAtLevel=1".into());
+        }
+        // The JVM's input arguments hold those from JAVA_TOOL_OPTIONS and its kin, so these stay unset.
+        invocation.arguments.extend(arguments.map(Into::into));
+        invocation
+            .arguments
+            .extend(["-cp".into(), class_path, DRIVER.into()]);
+        let java = Java::of_home_or_default(Some(&self.java_home))?;
+        let invocation = session
+            .plan
+            .apply(invocation, &java, Some(session.path()))?;
+
+        let mut command = Command::new(&java.program);
+        command.env_clear().envs(&launch.environment);
+        Ok(invocation.applied_to(command))
+    }
+}
+
+/// For a properties file.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii_alphanumeric() || b"./-_".contains(&byte) => {
+                escaped.push(byte.into())
+            }
+            _ => drop(write!(escaped, "\\u{unit:04x}")),
+        }
+    }
+    escaped
+}

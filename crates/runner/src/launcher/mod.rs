@@ -1,0 +1,259 @@
+//! The executor for a project's tests: through its build, or in JVMs that we start as the stock run's were.
+
+mod fork;
+mod modules;
+mod stock;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use jriffle_engine::{Executor, Observation, Scenario};
+use jriffle_model::ExecutionId;
+
+use crate::build::{Build, Tool};
+use crate::cache::Cache;
+use crate::error::Error;
+use crate::java::Java;
+use crate::launch::Invocation;
+use crate::project::Project;
+use crate::session::{Plan, Session, Trace};
+use crate::supervise::{Ended, Limits, supervise};
+use modules::Modules;
+use stock::Stock;
+
+/// How many times as long a test may take while its choices are logged.
+const PATIENCE: u32 = 5;
+
+pub struct Launcher<'a> {
+    project: &'a Project,
+    on_tests: &'a (dyn Fn(u64) + Sync),
+    build: Build,
+    plan: Plan,
+    modules: Modules,
+    stock: Mutex<Stock>,
+    /// Two builds in one folder would overwrite each other's files.
+    building: Mutex<()>,
+}
+
+impl Executor for Launcher<'_> {
+    fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
+        let started = Instant::now();
+        let variation = &scenario.variation;
+        let trace = Trace::new(variation)?;
+        let mut plan = Plan {
+            id: variation.id,
+            jvm_flags: trace.flags.clone(),
+            entropy: variation.reads.is_some(),
+            ..self.plan.clone()
+        };
+        plan.jvm_flags.extend(scenario.debugger.map(|port| {
+            format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}")
+        }));
+        let mut seen = Observation::default();
+        // A script may set up what its tests need, and tear it down again.
+        seen.through_build = scenario.through_build
+            || self.build.tool == Tool::Other
+            || plan.id.is_none()
+            || !self.stock().can_start_forks();
+        if seen.through_build {
+            self.run_build(&plan, scenario, &mut seen)?;
+        } else {
+            self.run_directly(&plan, scenario, &mut seen)?;
+        }
+        seen.choices = trace.choices();
+        seen.reads = trace.reads().unwrap_or_default();
+        seen.seconds = started.elapsed().as_secs_f64();
+        Ok(seen)
+    }
+}
+
+impl<'a> Launcher<'a> {
+    /// `on_tests` hears how many more tests have ended.
+    pub fn new(project: &'a Project, on_tests: &'a (dyn Fn(u64) + Sync)) -> Result<Self, Error> {
+        fs::create_dir_all(&project.logs).map_err(|cause| Error::Write {
+            path: project.logs.clone(),
+            cause,
+        })?;
+        let (build, cache) = (Build::of(project)?, Cache::for_user()?);
+        let launcher = Self {
+            project,
+            on_tests,
+            plan: Plan {
+                id: None,
+                include: project.include.clone(),
+                exclude: project.exclude.clone(),
+                jvm_flags: Vec::new(),
+                entropy: false,
+                agent: cache.agent_jar()?,
+                cache,
+            },
+            modules: Modules::of(&project.folder)?,
+            stock: Stock::new(&build).into(),
+            build,
+            building: Mutex::default(),
+        };
+        // A log is appended to by every launch under its ID.
+        let _ = fs::remove_file(launcher.log(None));
+        Ok(launcher)
+    }
+
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Fails if the stock run proves nothing. Otherwise gives what the user should know of it.
+    pub fn check_stock_run(&self, seen: &Observation) -> Result<Option<String>, Error> {
+        self.stock()
+            .check(seen, self.build.tool, &self.project.filter, self.log(None))
+    }
+
+    fn run_build(
+        &self,
+        plan: &Plan,
+        scenario: &Scenario,
+        seen: &mut Observation,
+    ) -> Result<(), Error> {
+        let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
+        let started = Instant::now();
+        let session = Session::new(plan.clone())?;
+        session.write_list("relaunch", &self.stock().test_mains)?;
+        session.write_list("filter", &self.project.filter)?;
+        session.write_list("only", self.modules.entries(&scenario.steps))?;
+        session.write_list("skip", self.modules.entries(&scenario.avoid))?;
+        if session.is_stock() {
+            session.write("record", "")?;
+        }
+        let ended = self.supervise(self.build.command(&session)?, &session, scenario)?;
+        seen.launches += ended.jvms.len();
+        // Tests in such a JVM saw our JAVA_TOOL_OPTIONS, as did the JVMs that they started.
+        let has_new_main =
+            session.is_stock() && self.stock().learn_mains(&ended, self.build.tool)?;
+        if has_new_main && self.build.tool == Tool::Other && ended.has_failure() {
+            return self.run_build(plan, scenario, seen);
+        }
+        // Maven and Gradle were told to go on after a failing test, and other commands were not.
+        let stopped = !ended.succeeded() && (self.build.tool == Tool::Other || !session.is_stock());
+        if stopped || ended.jvms.iter().any(|jvm| jvm.cut_short) {
+            seen.cut_short = Some(self.how_it_ended("the build", &ended, plan.id));
+        }
+        for log in &ended.jvms {
+            self.modules.observe(log, seen);
+        }
+        if session.is_stock() {
+            self.stock().add(ended, started.elapsed(), &self.modules);
+        }
+        Ok(())
+    }
+
+    fn run_directly(
+        &self,
+        plan: &Plan,
+        scenario: &Scenario,
+        seen: &mut Observation,
+    ) -> Result<(), Error> {
+        let forks = self.stock().forks.clone();
+        for fork in forks
+            .iter()
+            .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
+        {
+            let session = Session::new(plan.clone())?;
+            session.write_list("skip", self.modules.entries(&scenario.avoid))?;
+            seen.launches += 1;
+            let ended = fork.command(&session, &scenario.steps);
+            match ended.and_then(|command| self.supervise(command, &session, scenario)) {
+                // Such as a class path that is too long for a command line.
+                Err(error @ (Error::Start { .. } | Error::SeparatorInPath(_))) => {
+                    seen.cut_short = Some(error.to_string())
+                }
+                Err(error) => return Err(error),
+                Ok(ended) => {
+                    if !ended.jvms.iter().any(|jvm| jvm.done && !jvm.cut_short) {
+                        seen.cut_short = Some(self.how_it_ended("its JVM", &ended, plan.id));
+                    }
+                    ended
+                        .jvms
+                        .iter()
+                        .for_each(|log| self.modules.observe(log, seen));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `command` to its end, and checks each test JVM's receipt.
+    fn supervise(
+        &self,
+        command: Command,
+        session: &Session,
+        scenario: &Scenario,
+    ) -> Result<Ended, Error> {
+        let limits = match (
+            scenario.debugger,
+            self.stock()
+                .limits(self.project.timeout, session.is_stock()),
+        ) {
+            (Some(_), _) => Limits::default(),
+            (None, limits) => limits.times(if scenario.patient { PATIENCE } else { 1 }),
+        };
+        let log = self.log(session.plan.id);
+        let ended = supervise(command, &session.events(), &log, limits, self.on_tests);
+        session.check_intact()?;
+        let ended = ended?;
+        for jvm in &ended.jvms {
+            if let Some(message) = &jvm.error {
+                return Err(Error::Agent(message.clone()));
+            }
+            if let Some(id) = session
+                .plan
+                .id
+                .filter(|&id| !jvm.records.is_empty() && jvm.jvm.id != Some(id))
+            {
+                let main = jvm.jvm.main.as_deref().unwrap_or("a JVM");
+                let said = format!("\n  {main} ran tests on the stock JDK");
+                return Err(Error::NoReceipt { id, said, log });
+            }
+        }
+        Ok(ended)
+    }
+
+    fn how_it_ended(&self, what: &str, ended: &Ended, id: Option<ExecutionId>) -> String {
+        let log = self.log(id);
+        let shown = log
+            .strip_prefix(&self.project.folder)
+            .unwrap_or(&log)
+            .display();
+        format!(
+            "{what} {} before it; the output is in {shown}",
+            ended.in_words()
+        )
+    }
+
+    pub fn log(&self, id: Option<ExecutionId>) -> PathBuf {
+        let name = id.map_or("stock.log".to_owned(), |id| format!("{id}.log"));
+        self.project.logs.join(name)
+    }
+
+    /// The options that make an IDE's test JVM replay `id`, and the JDK that they are for.
+    pub fn ide_flags(
+        &self,
+        id: ExecutionId,
+        jvm_flags: Vec<String>,
+    ) -> Result<Vec<(PathBuf, Invocation)>, Error> {
+        let plan = Plan {
+            id: Some(id),
+            jvm_flags,
+            ..self.plan.clone()
+        };
+        let homes =
+            BTreeSet::from_iter(self.stock().forks.iter().map(|fork| fork.java_home.clone()));
+        let flags = |home: PathBuf| {
+            let java = Java::of_home_or_default(Some(&home))?;
+            Ok((home, plan.apply(Invocation::default(), &java, None)?))
+        };
+        homes.into_iter().map(flags).collect()
+    }
+}

@@ -1,0 +1,112 @@
+//! What the stock run tells of a build: its test JVMs, how long they take, and whether it works.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jriffle_engine::Observation;
+
+use super::fork::Fork;
+use super::modules::Modules;
+use crate::build::{Build, Tool, complaint, forking_setting};
+use crate::error::Error;
+use crate::supervise::{Ended, Limits};
+
+/// Room for a busy machine, on top of three times the slowest step of the stock run.
+const TEST_GRACE: Duration = Duration::from_secs(10);
+const BUILD_GRACE: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub struct Stock {
+    pub forks: Vec<Arc<Fork>>,
+    pub test_mains: Vec<String>,
+    longest_silence: Duration,
+    elapsed: Duration,
+    /// How the last attempt ended, unless it succeeded.
+    failed: Option<String>,
+    /// Whether a later attempt found no test left, which a launcher may call a failure.
+    had_nothing_left: bool,
+}
+
+impl Stock {
+    pub fn new(build: &Build) -> Self {
+        Self {
+            test_mains: build.test_mains(),
+            ..Self::default()
+        }
+    }
+
+    /// Says whether tests ran under a main class that was not known.
+    pub fn learn_mains(&mut self, ended: &Ended, tool: Tool) -> Result<bool, Error> {
+        let known = self.test_mains.len();
+        for log in ended.jvms.iter().filter(|log| !log.records.is_empty()) {
+            let main = log.jvm.main.clone().unwrap_or_default();
+            if let Some(setting) = forking_setting(&main) {
+                return Err(Error::NotForked { setting });
+            }
+            if tool != Tool::Gradle && !self.test_mains.contains(&main) {
+                self.test_mains.push(main);
+            }
+        }
+        Ok(self.test_mains.len() > known)
+    }
+
+    pub fn add(&mut self, ended: Ended, elapsed: Duration, modules: &Modules) {
+        self.elapsed += elapsed;
+        self.longest_silence = self.longest_silence.max(ended.longest_silence);
+        self.failed = (!ended.succeeded()).then(|| ended.in_words());
+        let (before, announced) = (self.forks.len(), ended.jvms.len());
+        let with_tests = ended.jvms.into_iter().filter(|log| !log.records.is_empty());
+        self.forks
+            .extend(with_tests.map(|log| Fork::new(log, modules).into()));
+        self.had_nothing_left = before > 0 && announced > 0 && self.forks.len() == before;
+    }
+
+    pub fn can_start_forks(&self) -> bool {
+        self.forks.iter().all(|fork| fork.can_start())
+    }
+
+    pub fn limits(&self, timeout: Option<Duration>, is_stock: bool) -> Limits {
+        let test = timeout.unwrap_or(TEST_GRACE + 3 * self.longest_silence);
+        Limits {
+            test: if is_stock { timeout } else { Some(test) },
+            command: (!is_stock).then_some(test + BUILD_GRACE + 3 * self.elapsed),
+        }
+    }
+
+    pub fn check(
+        &self,
+        seen: &Observation,
+        tool: Tool,
+        filter: &[String],
+        log: PathBuf,
+    ) -> Result<Option<String>, Error> {
+        let said = complaint(&log);
+        if seen.tests().next().is_none() {
+            if let Some((class, failure)) = seen.failures().next() {
+                return Err(Error::SetUpFailed {
+                    class: class.to_string(),
+                    said: format!("{} {}", failure.exception, failure.message),
+                });
+            }
+            if self.failed.is_none() || (tool == Tool::Other && !filter.is_empty()) {
+                let skipped = seen
+                    .steps()
+                    .find(|step| step.ending.why_not_run().is_some());
+                let said = skipped.map_or(said, |step| format!("; {} was skipped", step.test));
+                let filter = filter.to_vec();
+                return Err(Error::NoTests { filter, said, log });
+            }
+        }
+        let may_be_harmless =
+            self.had_nothing_left || (tool == Tool::Other && seen.failures().next().is_some());
+        match &self.failed {
+            None => Ok(None),
+            Some(how) if may_be_harmless => Ok(Some(format!(
+                "The command {how} on the stock JDK, also with its failing tests left out, so some tests may never have started. It said:{}",
+                said.replace("\n  |", " |")
+            ))),
+            Some(_) => Err(Error::BuildFailed { said, log }),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Finds the files that a failing test left behind. It deletes none.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+
+use jriffle_model::Failure;
+use walkdir::WalkDir;
+
+use crate::project::Project;
+
+/// Folders that build tools fill anew in each run.
+const OF_TOOLS: [&str; 7] = [
+    ".git",
+    ".gradle",
+    "node_modules",
+    "surefire",
+    "surefire-reports",
+    "failsafe-reports",
+    "test-results",
+];
+/// File times are coarser than the clock.
+const CLOCK_SLACK: Duration = Duration::from_secs(1);
+
+pub struct Leftovers {
+    project: PathBuf,
+    results: PathBuf,
+    began: SystemTime,
+    after_stock_run: OnceLock<HashSet<PathBuf>>,
+}
+
+impl Leftovers {
+    pub fn watch(project: &Project) -> Self {
+        let results = project
+            .logs
+            .parent()
+            .filter(|folder| *folder != project.folder);
+        Self {
+            project: project.folder.clone(),
+            results: results.unwrap_or(&project.logs).into(),
+            began: SystemTime::now() - CLOCK_SLACK,
+            after_stock_run: OnceLock::new(),
+        }
+    }
+
+    pub fn stock_run_ended(&self) {
+        self.after_stock_run.get_or_init(|| self.files().collect());
+    }
+
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = WalkDir::new(&self.project).min_depth(1).into_iter();
+        let entries = entries.filter_entry(|entry| {
+            entry.path() != self.results && !OF_TOOLS.iter().any(|name| entry.file_name() == *name)
+        });
+        entries.flatten().map(walkdir::DirEntry::into_path)
+    }
+
+    /// The files that `failure` names and that have changed since we began, or else those that are new since the stock run.
+    pub fn behind(&self, failure: Option<&Failure>) -> Vec<String> {
+        let message = failure.map_or("", |failure| &failure.message);
+        let words = HashSet::<_>::from_iter(
+            message.split(|c: char| c.is_whitespace() || "\"'<>[](),".contains(c)),
+        );
+        let is_named = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            path.is_file()
+                && words.iter().any(|word| {
+                    word.trim_end_matches([':', '.']).rsplit(['/', '\\']).next() == Some(&name)
+                })
+        };
+        let has_changed = |path: &PathBuf| {
+            path.metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| time >= self.began)
+        };
+        let outside = words
+            .iter()
+            .copied()
+            .chain([message])
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        let mut files = Vec::from_iter(
+            self.files()
+                .filter(is_named)
+                .chain(outside)
+                .filter(has_changed),
+        );
+        if files.is_empty() {
+            let known = self.after_stock_run.get_or_init(HashSet::new);
+            files.extend(self.files().filter(|path| !known.contains(path)));
+        }
+        let shown = |path: &PathBuf| {
+            Path::display(path.strip_prefix(&self.project).unwrap_or(path)).to_string()
+        };
+        let mut files = Vec::from_iter(files.iter().map(shown));
+        files.sort();
+        files.dedup();
+        files
+    }
+}
