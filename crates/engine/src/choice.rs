@@ -29,15 +29,12 @@ pub struct Site {
     pub frame: String,
 }
 
-impl Site {
-    /// Whether it is in no code of the project or its libraries.
-    pub fn is_in_framework(&self) -> bool {
-        !self.frame.contains('(')
-            || FRAMEWORKS
-                .iter()
-                .any(|prefix| self.frame.starts_with(prefix))
-    }
+/// Whether `frame` is in no code of the project or its libraries.
+pub fn is_in_framework(frame: &str) -> bool {
+    !frame.contains('(') || FRAMEWORKS.iter().any(|prefix| frame.starts_with(prefix))
+}
 
+impl Site {
     /// Whether the two differ at most in their line.
     pub fn is_in_same_method(&self, other: &Self) -> bool {
         self.api == other.api && self.frame.split(':').next() == other.frame.split(':').next()

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use jriffle_model::{Failure, Results, Source, TestId};
+use jriffle_model::{Results, Source, TestId};
 
 use crate::observation::Observation;
 use crate::scenario::Scenario;
@@ -27,8 +27,8 @@ pub trait Host: Sync {
     fn source(&self, frame: &str, module: &str) -> Option<Source>;
     /// The usual repair for a dependence on this API.
     fn advice(&self, api: &str) -> String;
-    /// The files that earlier runs left behind, and that may be why a test now fails in this way.
-    fn leftovers(&self, failure: Option<&Failure>) -> Vec<String>;
+    /// The files that earlier runs left behind, and that may be why a test now fails with this message.
+    fn leftovers(&self, message: &str) -> Vec<String>;
     /// A command that runs `scenario` and reports on `target`.
     fn replay_command(&self, scenario: &Scenario, target: &TestId) -> Result<String>;
 }

@@ -3,9 +3,10 @@
 use jriffle_model::{FailedTest, Receipt, TestId, TestName};
 use wildmatch::WildMatchPattern;
 
-use crate::choice::Choice;
+use crate::choice::{Choice, is_in_framework};
 use crate::executor::Result;
 use crate::observation::{Observation, Step};
+use crate::read::by_key;
 use crate::scenario::{Scenario, Variation};
 use crate::suite::Suite;
 
@@ -41,10 +42,19 @@ pub fn replay(
             .filter(|step| step.is_test() && counts(step)),
     );
     let failed = |seen: &Observation| {
-        Vec::from_iter(seen.steps().filter(|step| counts(step)).filter_map(|step| {
-            let (test, failure) = (step.test.clone(), step.ending.failure()?.clone());
-            Some(FailedTest { test, failure })
-        }))
+        Vec::from_iter(
+            seen.steps()
+                .filter(|step| {
+                    counts(step)
+                        || targets
+                            .binary_search_by(|target| target.test.cmp(&step.test))
+                            .is_ok()
+                })
+                .filter_map(|step| {
+                    let (test, failure) = (step.test.clone(), step.ending.failure()?.clone());
+                    Some(FailedTest { test, failure })
+                }),
+        )
     };
     let run = |variation: &Variation, debugger| {
         suite.run(&Scenario {
@@ -111,13 +121,23 @@ pub fn replay(
     let not_made = unmade
         .first()
         .map(|choice| format!("the choice {choice} was never made"));
+    let made = by_key(&seen.reads);
+    let mut stored = variation
+        .reads
+        .iter()
+        .flatten()
+        .filter(|read| read.is_volatile());
+    let not_served =
+        stored.find(|read| !made.contains_key(&read.key) && !is_in_framework(&read.key.frame()));
+    let not_served =
+        not_served.map(|read| format!("the bundle's read at {} was never made", read.key));
     let no_target = targets
         .is_empty()
         .then(|| "no test of that name ran".to_owned());
     Ok(Replayed {
         tests_run: seen.tests().count(),
         failed: failed(&seen),
-        doubt: no_target.or(not_run).or(not_made),
+        doubt: no_target.or(not_run).or(not_made).or(not_served),
         receipts: seen.receipts,
     })
 }

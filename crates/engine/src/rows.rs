@@ -9,6 +9,9 @@ use crate::observation::{Observation, Step};
 /// The stock run's cases, by method.
 pub type Cases = HashMap<TestId, Vec<Step>>;
 
+/// Two cases with equal signs may be the same.
+type Sign<'a> = &'a dyn Fn(&Step) -> Option<String>;
+
 pub fn cases_of(stock: &Observation) -> Cases {
     let mut cases = Cases::new();
     for step in stock.steps().filter(|step| is_case(step)) {
@@ -39,15 +42,20 @@ fn align_method(stock: &[Step], mut cases: Vec<&mut Step>) {
         *rows.entry(row).or_default() += 1;
     }
     // From the surest sign to the weakest: its arguments, a failure that the stock run had too, its place.
-    let signs: [fn(&Step) -> Option<String>; 5] = [
-        |case| Some(format!("{} {}", case.test.name, case.row.as_ref()?)),
-        |case| case.row.clone(),
-        |case| {
-            let failure = case.ending.failure()?;
-            Some([&*failure.exception, &failure.place, &failure.message].join(" "))
-        },
-        |case| Some(case.test.name.0.clone()),
-        |_| Some(String::new()),
+    let sole_row = |case: &Step| case.row.clone().filter(|row| rows.get(row) == Some(&1));
+    let failure = |case: &Step, with_message: bool| {
+        let failure = case.ending.failure()?;
+        let message = if with_message { &*failure.message } else { "" };
+        Some([&*failure.exception, &failure.place, message].join(" "))
+    };
+    let signs: [Sign; 7] = [
+        &sole_row,
+        &|case| failure(case, true),
+        &|case| failure(case, false),
+        &|case| Some(format!("{} {}", case.test.name, case.row.as_ref()?)),
+        &|case| case.row.clone(),
+        &|case| Some(case.test.name.0.clone()),
+        &|_| Some(String::new()),
     ];
     let mut partners: Vec<Option<&Step>> = vec![None; cases.len()];
     let mut taken = vec![false; stock.len()];

@@ -203,9 +203,12 @@ impl<'a> Suite<'a> {
             .iter()
             .map(|step| &self.methods[self.positions[step]]);
         for method in methods {
+            let mut why = None;
             for test in &method.tests {
                 if seen.step(test).is_none() {
-                    let ending = self.unreached(method, &seen);
+                    let ending = why
+                        .get_or_insert_with(|| self.unreached(method, &seen))
+                        .clone();
                     seen.unreached.insert(test.clone(), ending);
                 }
                 if let Ending::NotRun(Hindrance::Lost(_) | Hindrance::NotOffered) =
@@ -299,7 +302,8 @@ impl<'a> Suite<'a> {
             if doubted.is_empty() || seen.through_build {
                 break;
             }
-            let mut scenario = self.after_everything(control.clone(), &doubted);
+            let mut scenario =
+                self.in_company(control.clone(), &doubted, Reach::Jvm, &BTreeSet::new());
             scenario.through_build |= through_build;
             seen = self.run(&scenario)?;
             let passed = Vec::from_iter(doubted.extract_if(.., |test| seen.passed(test)));
@@ -312,15 +316,31 @@ impl<'a> Suite<'a> {
         Ok(doubted.into_iter().map(with_ending).collect())
     }
 
-    /// Runs `tests` after all that the stock run had before them in their JVMs.
-    pub(crate) fn after_everything(&self, variation: Variation, tests: &[TestId]) -> Scenario {
-        let positions = BTreeSet::from_iter(tests.iter().flat_map(|test| self.positions_of(test)));
-        let last =
-            HashMap::<_, _>::from_iter(positions.into_iter().map(|at| (self.methods[at].jvm, at)));
-        let methods = self.methods.iter().enumerate();
-        let methods =
-            methods.filter(|(at, method)| last.get(&method.jvm).is_some_and(|last| at <= last));
-        self.scenario(variation, methods.map(|(_, method)| &method.id))
+    /// Runs `tests` after the company of each, less the `unwanted` methods.
+    pub(crate) fn in_company(
+        &self,
+        variation: Variation,
+        tests: &[TestId],
+        reach: Reach,
+        unwanted: &BTreeSet<TestId>,
+    ) -> Scenario {
+        // The company of the last test of a class or a JVM holds that of the others.
+        let mut last = HashMap::new();
+        for at in BTreeSet::from_iter(
+            tests
+                .iter()
+                .filter_map(|test| self.positions_of(test).first().copied()),
+        ) {
+            let Method { id, jvm, .. } = &self.methods[at];
+            last.insert((jvm, (reach == Reach::Class).then(|| id.name.class())), id);
+        }
+        let earlier = last
+            .into_values()
+            .flat_map(|test| self.company(test, reach));
+        self.scenario(
+            variation,
+            earlier.filter(|test| !unwanted.contains(test)).chain(tests),
+        )
     }
 
     /// `seen` as it is stored.

@@ -107,9 +107,7 @@ impl Error {
                 "name tests as package.Class#method; the package or the method may be left out, and * matches any text"
             }
             Self::TemporaryFolder(_) => "make room there, or set TMPDIR to another folder",
-            Self::Inconclusive(_) => {
-                "leave out --only to change every choice, or run `jriffle debug` for a command that fits today's code"
-            }
+            Self::Inconclusive(_) => "run `jriffle debug` for a command that fits today's code",
             Self::SetUpFailed { .. } => "make the tests pass on the stock JDK first",
             Self::NotForked { setting } => setting,
             Self::ProgramDidNotStart { .. } => {

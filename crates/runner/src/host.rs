@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use jriffle_engine::{Host, Scenario, Suite};
-use jriffle_model::{Failure, Results, Source, TestId};
+use jriffle_model::{Results, Source, TestId};
 use sha2::{Digest, Sha256};
 
 use crate::entropy::Bundle;
@@ -88,8 +88,8 @@ impl Host for ProjectHost<'_> {
             .unwrap_or_default()
     }
 
-    fn leftovers(&self, failure: Option<&Failure>) -> Vec<String> {
-        self.leftovers.behind(failure)
+    fn leftovers(&self, message: &str) -> Vec<String> {
+        self.leftovers.behind(message)
     }
 
     fn replay_command(

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use jriffle_model::Failure;
 use walkdir::WalkDir;
 
 use crate::project::Project;
@@ -56,9 +55,8 @@ impl Leftovers {
         entries.flatten().map(walkdir::DirEntry::into_path)
     }
 
-    /// The files that `failure` names and that have changed since we began, or else those that are new since the stock run.
-    pub fn behind(&self, failure: Option<&Failure>) -> Vec<String> {
-        let message = failure.map_or("", |failure| &failure.message);
+    /// The files that a failure's `message` names and that have changed since we began, or else those that are new since the stock run.
+    pub fn behind(&self, message: &str) -> Vec<String> {
         let words = HashSet::<_>::from_iter(
             message.split(|c: char| c.is_whitespace() || "\"'<>[](),".contains(c)),
         );

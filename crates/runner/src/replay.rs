@@ -85,7 +85,8 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
         let log = launcher.log(Some(id));
         let _ = std::fs::remove_file(&log);
         // Otherwise the filter has left only what is wanted, and it knows suites too.
-        let wanted = wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains('['));
+        let wanted =
+            wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains(['[', '#']));
         let replayed = jriffle_engine::replay(
             suite,
             variation,

@@ -1,11 +1,14 @@
 //! Whether a test that did badly in an execution does well with nothing varied, and if not, why.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jriffle_model::{ExecutionId, TestId};
 
 use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
 use crate::scenario::OFF;
+use crate::suite::Reach;
 
 const NAMED_FILES: usize = 5;
 
@@ -64,9 +67,17 @@ impl Judge<'_> {
     ) -> Result<()> {
         let suite = self.suite;
         let tests = Vec::from_iter(broken.iter().map(|(test, _)| test.clone()));
-        let at_no_cost = suite.steady(&suite.after_everything(OFF.into(), &tests), &tests, 2)?;
+        let at_no_cost = suite.steady(
+            &suite.in_company(OFF.into(), &tests, Reach::Jvm, &BTreeSet::new()),
+            &tests,
+            2,
+        )?;
+        let mut leftovers = BTreeMap::new();
         for (test, ending) in broken {
-            let files = suite.host.leftovers(ending.failure());
+            let message = ending.failure().map_or("", |failure| &failure.message);
+            let files = leftovers
+                .entry(message.to_owned())
+                .or_insert_with(|| suite.host.leftovers(message));
             let reason = match (at_no_cost.get(&test), &ending) {
                 (Some(Ending::Passed), Ending::Failed(_)) => {
                     "it also fails when jriffle does the same work and changes nothing. It may have a tight time limit".to_owned()

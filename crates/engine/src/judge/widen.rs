@@ -7,7 +7,7 @@ use jriffle_model::{ExecutionId, TestId};
 use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
-use crate::scenario::OFF;
+use crate::scenario::{OFF, Variation};
 use crate::suite::Reach;
 
 impl Judge<'_> {
@@ -20,7 +20,16 @@ impl Judge<'_> {
         mut mixed: Vec<TestId>,
     ) -> Result<()> {
         let suite = self.suite;
-        let (alone, mut suspects) = self.isolate(id, seen, clean, |_| Vec::new())?;
+        let shared =
+            clean.iter().any(|test| test.method() != clean[0].method()) || !mixed.is_empty();
+        let (mut alone, mut suspects) = self.isolate(id.into(), seen, clean, |_| Vec::new())?;
+        if shared {
+            // In the controls, another suspect may have set up what this one lacks alone.
+            let brittle;
+            (alone, brittle) =
+                self.isolate(self.kind.control(id), &suite.stock, alone, |_| Vec::new())?;
+            suspects.extend(brittle);
+        }
         let together = suite.steady(&suite.scenario(id, &alone), &alone, REPEATS)?;
         for test in alone {
             if together
@@ -68,10 +77,10 @@ impl Judge<'_> {
         Ok(())
     }
 
-    /// Runs each test after `company` alone, and splits them into those that fail as in `seen` and the rest.
+    /// Runs each test after `company` alone, and splits them into those that end as in `seen` and the rest.
     fn isolate<'t>(
         &self,
-        id: ExecutionId,
+        variation: Variation,
         seen: &Observation,
         tests: Vec<TestId>,
         company: impl Fn(&TestId) -> Vec<&'t TestId>,
@@ -80,7 +89,10 @@ impl Judge<'_> {
         // The cases of one method share a launch.
         let methods = Vec::from_iter(tests.chunk_by(|a, b| a.method() == b.method()));
         let scenario = |cases: &&[TestId]| {
-            suite.scenario(id, company(&cases[0]).into_iter().chain([&cases[0]]))
+            suite.scenario(
+                variation.clone(),
+                company(&cases[0]).into_iter().chain([&cases[0]]),
+            )
         };
         let runs = suite.run_all(&Vec::from_iter(methods.iter().map(scenario)))?;
         let mut failing = BTreeSet::new();
@@ -88,7 +100,10 @@ impl Judge<'_> {
             failing.extend(
                 cases
                     .iter()
-                    .filter(|case| again.agrees_on(case, seen))
+                    .filter(|case| {
+                        again.agrees_on(case, seen)
+                            || (seen.step(case).is_none() && again.passed(case))
+                    })
                     .cloned(),
             );
         }
@@ -114,26 +129,35 @@ impl Judge<'_> {
     ) -> Result<Vec<TestId>> {
         let suite = self.suite;
         let mut unwanted = self.blamed_methods(seen);
-        unwanted.extend(suite.scenario(id, &group).steps);
+        let follows_any = |test: &TestId| {
+            suite
+                .company(test, reach)
+                .iter()
+                .any(|earlier| !unwanted.contains(earlier))
+        };
+        let mut open = Vec::from_iter(
+            group.extract_if(.., |test| reach != Reach::Alone && !follows_any(test)),
+        );
+        let again = suite.run(&suite.in_company(id.into(), &group, reach, &unwanted))?;
+        let failed = group.iter().filter(|test| !again.passed(test));
+        let failed = suite.scenario(id, failed).steps;
+        open.extend(group.extract_if(.., |test| !again.agrees_on(test, seen)));
+
+        // One that failed may have left a mess, or left something undone, for another.
+        let shared = failed.len() > 1;
+        unwanted.extend(failed);
         let company = |test: &TestId| {
             let earlier = suite.company(test, reach).into_iter();
             Vec::from_iter(earlier.filter(|earlier| !unwanted.contains(earlier)))
         };
-        let mut open = Vec::from_iter(
-            group.extract_if(.., |test| reach != Reach::Alone && company(test).is_empty()),
-        );
-        let scenario = |variation, tests: &[TestId]| {
-            let earlier = Vec::from_iter(tests.iter().flat_map(&company).cloned());
-            suite.scenario(variation, earlier.iter().chain(tests))
-        };
-
-        let again = suite.run(&scenario(id.into(), &group))?;
-        let shared = group.iter().any(|test| test.method() != group[0].method());
-        open.extend(group.extract_if(.., |test| !again.agrees_on(test, seen)));
-        if shared {
-            // One of them may only suffer from what another left when it failed.
+        let scenario =
+            |variation, tests: &[TestId]| suite.in_company(variation, tests, reach, &unwanted);
+        for (variation, expected) in [(id.into(), seen), (self.kind.control(id), &suite.stock)]
+            .into_iter()
+            .filter(|_| shared)
+        {
             let sufferers;
-            (group, sufferers) = self.isolate(id, seen, group, company)?;
+            (group, sufferers) = self.isolate(variation, expected, group, company)?;
             open.extend(sufferers);
         }
         let controls = suite.steady(&scenario(self.kind.control(id), &group), &group, REPEATS)?;
@@ -185,11 +209,7 @@ impl Judge<'_> {
             (id.into(), None),
             (self.kind.control(id), Some(&Ending::Passed)),
         ] {
-            let tests = group
-                .iter()
-                .flat_map(|test| suite.company(test, reach))
-                .chain(&group);
-            let again = suite.run(&suite.scenario(variation, tests))?;
+            let again = suite.run(&suite.in_company(variation, &group, reach, &BTreeSet::new()))?;
             open.extend(group.extract_if(.., |test| {
                 !again
                     .ending(test)

@@ -164,3 +164,26 @@ fn a_replay_is_clear_only_if_the_test_ran_with_every_choice() {
     );
     assert_eq!(replayed(SkipsWhenShuffled, None), (0, true));
 }
+
+#[test]
+fn a_test_between_two_findings_that_set_it_up_is_not_blamed() {
+    let expected = [
+        "C#t0 OrderDependent",
+        "C#t2 OrderDependent",
+        "C#t1 knock-on",
+    ];
+    assert_eq!(verdicts(&[Setter(1), NeedsSetter(1), Setter(1)]), expected);
+}
+
+#[test]
+fn a_flaky_test_that_sets_up_a_finding_does_not_hide_it() {
+    assert_eq!(
+        verdicts(&[UnluckySetter(1), OrderedAfterSetter(1)]),
+        ["C#t0 Flaky", "C#t1 OrderDependent"]
+    );
+}
+
+#[test]
+fn a_failing_case_that_looks_like_the_others_is_not_blamed_in_its_new_place() {
+    assert_eq!(verdicts(&[LookAlikeRows]), ["C#t0[2] AlreadyFailing"]);
+}

@@ -15,11 +15,9 @@ pub fn world(seed: u64) -> World {
     let oddness = *[0.05, 0.2, 0.6].choose(random).unwrap();
     let mut classes = Vec::new();
     for module in 0..random.random_range(1..=2) {
-        let mut setters = 0;
         // Names repeat between modules.
         for class in 0..random.random_range(1..=3) {
-            let tests =
-                (0..random.random_range(1..=4)).map(|_| behaviour(random, oddness, &mut setters));
+            let tests = (0..random.random_range(1..=4)).map(|_| behaviour(random, oddness));
             let mut class = Class::new(
                 &format!("m{module}"),
                 &format!("p.C{class}"),
@@ -36,7 +34,7 @@ pub fn world(seed: u64) -> World {
     world
 }
 
-fn behaviour(random: &mut ChaCha8Rng, oddness: f64, setters: &mut usize) -> Behaviour {
+fn behaviour(random: &mut ChaCha8Rng, oddness: f64) -> Behaviour {
     use Behaviour::*;
     if !random.random_bool(oddness) {
         return *[Correct, Correct, Correct, Correct, Victim(0), Coin]
@@ -51,8 +49,8 @@ fn behaviour(random: &mut ChaCha8Rng, oddness: f64, setters: &mut usize) -> Beha
         Polluter(0),
         FillsCache(0),
         ReadsCache(0),
-        Setter(*setters + 1),
-        NeedsSetter(*setters),
+        Setter(1),
+        NeedsSetter(1),
         Leftover,
         SkipsWhenShuffled,
         Disabled,
@@ -62,7 +60,5 @@ fn behaviour(random: &mut ChaCha8Rng, oddness: f64, setters: &mut usize) -> Beha
         Scripted("PFPPPPFS"),
         Rows,
     ];
-    let drawn = *odd.choose(random).unwrap();
-    *setters += usize::from(matches!(drawn, Setter(_)));
-    drawn
+    *odd.choose(random).unwrap()
 }

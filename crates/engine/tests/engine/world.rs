@@ -38,6 +38,12 @@ pub enum Behaviour {
     Scripted(&'static str),
     /// Three cases that are shuffled. One depends on an order, and one always fails.
     Rows,
+    /// Three cases that are shuffled and cannot be told apart. One always fails.
+    LookAlikeRows,
+    /// Sets the state, and fails once by chance.
+    UnluckySetter(usize),
+    /// Needs the state, and depends on an order too.
+    OrderedAfterSetter(usize),
 }
 
 #[derive(Debug, Clone)]
@@ -230,8 +236,17 @@ impl World {
                     turn => passes_if(turn == b'P'),
                 }
             }
-            Behaviour::Rows => {
-                let mut rows = [("bad", !swapped), ("broken", false), ("good", true)];
+            Behaviour::UnluckySetter(key) => {
+                jvm.set.insert(key);
+                passes_if(id.is_none() || state.calls.insert(test.clone(), 1).is_some())
+            }
+            Behaviour::OrderedAfterSetter(key) if jvm.set.contains(&key) => passes_if(!swapped),
+            Behaviour::OrderedAfterSetter(_) => failed(FailureKind::Exception, "NotReady"),
+            Behaviour::Rows | Behaviour::LookAlikeRows => {
+                let mut rows = match behaviour {
+                    Behaviour::Rows => [("bad", !swapped), ("broken", false), ("good", true)],
+                    _ => [("same", true), ("same", false), ("same", true)],
+                };
                 rows.rotate_left(usize::from(swapped));
                 let case = |(number, (row, passes)): (usize, (&str, bool))| Step {
                     row: Some(row.to_owned()),
@@ -336,7 +351,7 @@ impl Host for World {
         String::new()
     }
 
-    fn leftovers(&self, _: Option<&Failure>) -> Vec<String> {
+    fn leftovers(&self, _: &str) -> Vec<String> {
         self.state()
             .files
             .iter()

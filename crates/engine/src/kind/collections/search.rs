@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use jriffle_model::{Cause, ExecutionId, TestId, TestName};
 use jriffle_reduce::Outcome;
 
-use crate::choice::{Choice, ChoiceLog, Site};
+use crate::choice::{Choice, ChoiceLog, Site, is_in_framework};
 use crate::executor::Result;
 use crate::observation::Observation;
 use crate::probe::{Probe, reduce};
@@ -188,11 +188,14 @@ impl<'p, 'a> Search<'p, 'a> {
         let mut sites = Vec::from_iter(log.keys());
         sites.sort_by_key(|site| {
             (
-                site.is_in_framework(),
+                is_in_framework(&site.frame),
                 Reverse((last_in_test(site), log[site].last)),
             )
         });
-        let own = sites.iter().filter(|site| !site.is_in_framework()).count();
+        let own = sites
+            .iter()
+            .filter(|site| !is_in_framework(&site.frame))
+            .count();
         let in_test = sites[..own]
             .iter()
             .filter_map(|site| last_in_test(site))
