@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::support::project::{Project, finding, verdicts};
-use crate::support::{Run, class_path, maven_jar};
+use crate::support::{Run, junit4};
 
 fn names(list: &Value) -> Vec<&str> {
     let tests = list.as_array().unwrap().iter();
@@ -164,9 +164,8 @@ fn replay_never_calls_a_failure_gone_that_it_did_not_try() {
 }
 
 fn script(project: &Project, modules: &[&str]) -> Command {
-    let junit = ["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"].map(maven_jar);
     let mut test = project.jriffle(&["test", "--runs", "1", "--jobs", "2", "--", "sh", "build.sh"]);
-    test.args(modules).env("JUNIT", class_path(&junit));
+    test.args(modules).env("JUNIT", junit4());
     test
 }
 

@@ -22,5 +22,6 @@ mod report;
 mod run;
 mod scan;
 mod support;
+mod teams;
 mod testkit;
 mod verdicts;

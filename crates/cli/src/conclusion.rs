@@ -71,6 +71,7 @@ impl Conclusion {
     pub fn finish(self, report: Report, folder: Option<Folder>) -> Result<ExitCode, Error> {
         let needs_causes = self.needs_causes();
         let report = self.publish(report, folder, |format, report| format.print(report))?;
+        write_job_summary(&report);
         if needs_causes && report.awaits_debugging() {
             say(
                 "the baseline's causes accept only tests that have been debugged; run `jriffle debug`",
@@ -109,6 +110,22 @@ impl Conclusion {
             say(&format!("details are in {}", page.display()));
         }
         Ok(report)
+    }
+}
+
+/// On GitHub Actions. The result stands without it, so a failure is only mentioned.
+fn write_job_summary(report: &Report) {
+    if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
+        let file = std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(&path);
+        if let Err(cause) = file.and_then(|mut file| report.write_markdown(&mut file)) {
+            say(&format!(
+                "cannot write the job summary to {}: {cause}",
+                path.display()
+            ));
+        }
     }
 }
 

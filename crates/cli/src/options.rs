@@ -50,6 +50,13 @@ pub const SETTINGS: &[Setting] = &[
         default: None,
     },
     Setting {
+        name: "changed-since",
+        value: Some("REF"),
+        commands: &["test"],
+        help: "Explore only the tests that a change since this Git commit or branch can reach",
+        default: None,
+    },
+    Setting {
         name: "debug",
         value: None,
         commands: &["test"],

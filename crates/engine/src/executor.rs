@@ -25,6 +25,8 @@ pub trait Host: Sync {
     fn expect_tests(&self, count: usize);
     fn save(&self, results: &Results) -> Result<()>;
     fn source(&self, frame: &str, module: &str) -> Option<Source>;
+    /// Where a test or its class is declared, for a failure that has no line.
+    fn declaration(&self, test: &TestId) -> Option<Source>;
     /// The usual repair for a dependence on this API.
     fn advice(&self, api: &str) -> String;
     /// The files that earlier runs left behind, and that may be why a test now fails with this message.

@@ -164,7 +164,7 @@ impl Observation {
         &self.jvms
     }
 
-    pub(crate) fn edit_jvms(&mut self, edit: impl Fn(&mut [Step])) {
+    pub(crate) fn edit_jvms(&mut self, edit: impl Fn(&mut Vec<Step>)) {
         self.index.clear();
         for mut steps in std::mem::take(&mut self.jvms) {
             edit(&mut steps);

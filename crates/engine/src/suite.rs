@@ -65,6 +65,17 @@ impl<'a> Suite<'a> {
     pub fn discover(executor: &'a dyn Executor, host: &'a dyn Host, jobs: usize) -> Result<Self> {
         host.phase("stock run");
         let stock = run_to_end(executor, Scenario::default(), |_, _| false)?;
+        Ok(Self::of(stock, executor, host, jobs))
+    }
+
+    /// Forgets the tests and classes of the stock run that are not `wanted`.
+    pub fn retain(&mut self, wanted: impl Fn(&Step) -> bool) {
+        let mut stock = std::mem::take(&mut self.stock);
+        stock.edit_jvms(|steps| steps.retain(&wanted));
+        *self = Self::of(stock, self.executor, self.host, self.jobs);
+    }
+
+    fn of(stock: Observation, executor: &'a dyn Executor, host: &'a dyn Host, jobs: usize) -> Self {
         let (mut methods, mut positions) = (Vec::new(), HashMap::new());
         let mut crashed = HashMap::new();
         for (jvm, steps) in stock.jvms().iter().enumerate() {
@@ -112,7 +123,7 @@ impl<'a> Suite<'a> {
         let fatal =
             fatal.filter(|step| !suite.positions_of(&step.test).into_iter().any(has_passed));
         suite.fatal = fatal.map(|step| step.test.method()).collect();
-        Ok(suite)
+        suite
     }
 
     /// Every test JVM so far, the stock run's included.

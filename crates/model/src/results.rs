@@ -47,6 +47,9 @@ pub struct Results {
     /// Tests that a rule kept out of some execution, sorted: their own assumption, or a finding that stops them from starting.
     #[serde(default)]
     pub left_out: Vec<TestRemark>,
+    /// How many tests `--changed-since` left out, since no change can reach them. They are not in `suite`.
+    #[serde(default)]
+    pub unaffected: usize,
     /// How many findings debugging was asked for and has not reached. It stays above 0 after an interruption.
     #[serde(default)]
     pub awaiting_cause: usize,

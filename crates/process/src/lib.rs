@@ -1,6 +1,8 @@
 //! Other processes: becoming one, ending one with all that it started, and being interrupted.
 
 mod error;
+#[cfg(unix)]
+mod guard;
 mod hand_over;
 mod interrupts;
 mod tree;

@@ -14,6 +14,8 @@ use crate::Error;
 pub struct Tree {
     program: PathBuf,
     child: Box<dyn ChildWrapper>,
+    #[cfg(unix)]
+    _guard: Option<crate::guard::Guard>,
 }
 
 impl Tree {
@@ -26,7 +28,12 @@ impl Tree {
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         match command.spawn() {
-            Ok(child) => Ok(Self { program, child }),
+            Ok(child) => Ok(Self {
+                #[cfg(unix)]
+                _guard: crate::guard::Guard::over(child.id()),
+                program,
+                child,
+            }),
             Err(cause) => Err(Error::Start { program, cause }),
         }
     }

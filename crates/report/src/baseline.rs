@@ -71,7 +71,8 @@ impl Baseline {
             if line.trim_end().contains('\r') {
                 return Err(wrong("lines must end in LF or CRLF".to_owned()));
             }
-            let content = without_comment(line).trim();
+            let typed = entry::plain(line);
+            let content = without_comment(&typed).trim();
             let (kind, subject) = content
                 .split_once(char::is_whitespace)
                 .unwrap_or((content, ""));
@@ -99,10 +100,7 @@ impl Baseline {
                     Some((api, site)) => Some(Entry::cause_at(api, site)),
                     None => return Err(wrong("`cause` needs `API at METHOD` after it".to_owned())),
                 },
-                ("null", subject) => match subject
-                    .replace(char::is_whitespace, " ")
-                    .split_once(" in ")
-                {
+                ("null", subject) => match subject.split_once(" in ") {
                     Some((callee, caller)) => Some(Entry::Null(format!(
                         "{} in {}",
                         callee.trim(),
@@ -236,7 +234,7 @@ fn without_comment(line: &str) -> &str {
         let (before, after) = line.split_at(*at);
         let row = before.split_once("[\"").map(|(_, row)| row);
         let in_row = row.is_some_and(|row| !row.contains("\"]") && after.contains("\"]"));
-        !in_row && (before.is_empty() || before.ends_with([' ', '\t']))
+        !in_row && (before.is_empty() || before.ends_with(' '))
     };
     let comment = line
         .match_indices('#')

@@ -11,6 +11,7 @@ mod html;
 mod identity;
 mod json;
 mod junit;
+mod markdown;
 mod merge;
 mod nulls;
 mod numbers;

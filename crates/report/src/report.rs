@@ -62,7 +62,7 @@ impl Report {
             Some(format!("only {ended} of {scheduled} executions ended"))
         } else if !results.complete {
             Some("the run stopped before every failure had a verdict".to_owned())
-        } else if results.suite.is_empty() {
+        } else if results.suite.is_empty() && results.unaffected == 0 {
             Some("no test ran".to_owned())
         } else {
             None

@@ -49,7 +49,7 @@ pub struct Alert {
     pub stack: Vec<Location>,
     /// Names it from one commit to the next, so it must hold no line number.
     pub fingerprint: String,
-    /// The baseline holds it.
+    /// The baseline holds it, so it is not written.
     pub accepted: bool,
 }
 
@@ -80,6 +80,8 @@ impl Log {
             .tool_execution_notifications(Vec::from_iter(notifications))
             .build();
         let results = self.results.iter().zip(self.fingerprints());
+        // GitHub ignores a suppression, and would open an alert.
+        let results = results.filter(|(alert, _)| !alert.accepted);
         let results = results.map(|(alert, fingerprint)| alert.to_sarif(fingerprint));
         let run = sarif::Run::builder()
             .tool(sarif::Tool::builder().driver(driver).build())
@@ -138,14 +140,13 @@ impl Level {
 
 impl Alert {
     fn to_sarif(&self, fingerprint: String) -> sarif::Result {
-        let suppression = || sarif::Suppression::builder().kind("external").build();
         let mut result = sarif::Result::builder()
             .rule_id(&self.rule)
             .level(self.level.to_sarif())
             .message(message(&self.message))
-            .locations([self.location.to_sarif()])
+            .locations([self.location.in_a_file().to_sarif()])
             .partial_fingerprints(BTreeMap::from([("jriffle/v1".to_owned(), fingerprint)]))
-            .suppressions(Vec::from_iter(self.accepted.then(suppression)))
+            .suppressions([])
             .build();
         if !self.related.is_empty() {
             // The schema forbids two equal items, which their IDs rule out.
@@ -155,7 +156,7 @@ impl Alert {
                 .zip(1..)
                 .map(|(location, id)| sarif::Location {
                     id: Some(id),
-                    ..location.to_sarif()
+                    ..location.in_a_file().to_sarif()
                 });
             result.related_locations = Some(related.collect());
         }
@@ -183,6 +184,27 @@ impl Location {
         Self {
             name: name.into(),
             ..Self::default()
+        }
+    }
+
+    /// GitHub refuses a whole log for one result with no file. Without the source, the class says what its file is called.
+    fn in_a_file(&self) -> Self {
+        let guessed = || {
+            let name = self
+                .name
+                .split(['#', '(', '$', ' '])
+                .next()
+                .unwrap_or_default();
+            let parts = Vec::from_iter(name.split('.'));
+            let class = parts
+                .iter()
+                .position(|part| part.starts_with(char::is_uppercase));
+            parts[..class.map_or(parts.len(), |class| class + 1)].join("/") + ".java"
+        };
+        Self {
+            file: Some(self.file.clone().unwrap_or_else(guessed)),
+            line: Some(self.line.unwrap_or(1).max(1)),
+            ..self.clone()
         }
     }
 

@@ -110,7 +110,7 @@ pub fn debug(
             }
             results.launches += suite.launches();
             Ok(diagnose(
-                suite,
+                &suite,
                 &Collections,
                 &mut results,
                 &tests,
@@ -142,6 +142,7 @@ fn explore_named(
         project: debugging.filtered(filter.to_vec()),
         schedule: last.schedule,
         shard: None,
+        changed_since: None,
         debug: Some(debugging.budget),
     };
     let results = explore(&exploration, observer)?;

@@ -25,6 +25,12 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("cannot write to the temporary folder {folder}: {0}", folder = std::env::temp_dir().display())]
     TemporaryFolder(io::Error),
+    #[error("the command needs a secret that jriffle does not store: set {}", .0.join(" and "))]
+    SecretMissing(Vec<String>),
+    #[error("the JVM cannot open {}, because the locale's character set is ASCII", .0.display())]
+    AsciiLocale(PathBuf),
+    #[error("cannot tell what has changed since {reference}: {said}")]
+    Git { reference: String, said: String },
     #[error("bad --only: {0}")]
     BadChoice(String),
     #[error("the replay proves nothing: {0}")]
@@ -105,6 +111,15 @@ impl Error {
             }
             Self::NoTests { .. } => {
                 "name tests as package.Class#method; the package or the method may be left out, and * matches any text"
+            }
+            Self::SecretMissing(_) => {
+                "set the variable in the environment, or give the whole command again after --"
+            }
+            Self::AsciiLocale(_) => {
+                "set LC_ALL=C.UTF-8, or set JRIFFLE_CACHE_DIR and TMPDIR to folders with plain names"
+            }
+            Self::Git { .. } => {
+                "name a commit or a branch that this clone has; in CI, fetch the history too, as with `fetch-depth: 0`"
             }
             Self::TemporaryFolder(_) => "make room there, or set TMPDIR to another folder",
             Self::Inconclusive(_) => "run `jriffle debug` for a command that fits today's code",

@@ -24,11 +24,11 @@ struct ProjectHost<'a> {
     tests_expected: AtomicU64,
 }
 
-/// Builds the project, runs its tests on the stock JDK, and gives `work` the suite and any note on that run.
+/// Builds the project, runs its tests on the stock JDK, and gives `work` the suite and the notes on that run.
 pub fn with_suite<T>(
     project: &Project,
     observer: &dyn Observer,
-    work: impl FnOnce(&Suite, &Launcher, Option<String>) -> Result<T, Error>,
+    work: impl FnOnce(Suite, &Launcher, Vec<String>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let host = ProjectHost {
         project,
@@ -40,14 +40,28 @@ pub fn with_suite<T>(
     };
     let on_tests = |more| host.count_tests(more);
     let launcher = Launcher::new(project, &on_tests)?;
-    let suite = Suite::discover(&launcher, &host, project.jobs)?;
-    let note = launcher.check_stock_run(&suite.stock)?;
+    let discover = || {
+        let suite = Suite::discover(&launcher, &host, project.jobs)?;
+        Ok((launcher.check_stock_run(&suite.stock)?, suite))
+    };
+    let (notes, suite) =
+        discover().map_err(|error| match (&error, launcher.unreadable_path()) {
+            (Error::BuildFailed { .. } | Error::NoTests { .. } | Error::Agent(_), Some(path)) => {
+                Error::AsciiLocale(path)
+            }
+            _ => error,
+        })?;
     host.leftovers.stock_run_ended();
     host.say(&suite.stock.summary("stock run"));
-    work(&suite, &launcher, note)
+    work(suite, &launcher, notes)
 }
 
 impl ProjectHost<'_> {
+    fn sources(&self) -> &Sources {
+        self.sources
+            .get_or_init(|| Sources::under(&self.project.folder))
+    }
+
     fn count_tests(&self, more: u64) {
         let done = self.tests_done.fetch_add(more, Ordering::Relaxed) + more;
         let total = Some(self.tests_expected.load(Ordering::Relaxed)).filter(|&total| total > 0);
@@ -75,10 +89,11 @@ impl Host for ProjectHost<'_> {
     }
 
     fn source(&self, frame: &str, module: &str) -> Option<Source> {
-        let sources = self
-            .sources
-            .get_or_init(|| Sources::under(&self.project.folder));
-        sources.of(frame, module)
+        self.sources().of(frame, module)
+    }
+
+    fn declaration(&self, test: &TestId) -> Option<Source> {
+        self.sources().declaration(test)
     }
 
     fn advice(&self, api: &str) -> String {
@@ -102,11 +117,7 @@ impl Host for ProjectHost<'_> {
             let name = format!("reads-{:.12x}.json", Sha256::digest(target.to_string()));
             let path = self.project.logs.join(name);
             Bundle::of_test(target, reads.clone()).write(&path)?;
-            bundle = Some(
-                path.strip_prefix(&self.project.folder)
-                    .unwrap_or(&path)
-                    .to_owned(),
-            );
+            bundle = pathdiff::diff_paths(&path, &self.project.folder).or(Some(path));
         }
         Ok(self.project.replay_command(scenario, &target.name, bundle))
     }

@@ -2,6 +2,8 @@
 
 mod build;
 mod cache;
+mod changes;
+mod command;
 mod debug;
 pub mod entropy;
 mod error;
@@ -14,6 +16,8 @@ mod leftovers;
 mod process;
 mod project;
 mod replay;
+mod scratch;
+mod secrets;
 mod session;
 mod sources;
 mod supervise;
@@ -28,5 +32,6 @@ pub use launch::{Invocation, Shuffle};
 pub use process::hand_over;
 pub use project::{Observer, Progress, Project, shell_word};
 pub use replay::{IdeFlags, Replay, Replayed, replay};
+pub use scratch::Scratch;
 pub use session::{jvm_arguments, relaunch};
 pub use sources::Sources;

@@ -8,6 +8,8 @@ use std::time::Duration;
 use jriffle_engine::{OFF, Scenario, is_named};
 use jriffle_model::{Results, TestName};
 
+use crate::command::portable;
+
 #[derive(Debug, Clone)]
 pub struct Project {
     pub folder: PathBuf,
@@ -77,7 +79,11 @@ impl Project {
         }
         if !self.command.is_empty() {
             words.push("--".into());
-            words.extend(self.command.iter().cloned());
+            words.extend(
+                portable(&self.command, &self.folder)
+                    .into_iter()
+                    .map(Into::into),
+            );
         }
         let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
         words.join(" ")

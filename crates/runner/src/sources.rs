@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use jriffle_model::Source;
+use jriffle_model::{Source, TestId};
 use walkdir::{DirEntry, WalkDir};
 
 const LANGUAGES: [&str; 4] = ["java", "kt", "groovy", "scala"];
@@ -49,7 +49,46 @@ impl Sources {
     pub fn of(&self, frame: &str, module: &str) -> Option<Source> {
         let (method, place) = frame.strip_suffix(')')?.rsplit_once('(')?;
         let (name, line) = place.rsplit_once(':')?;
-        let line: u32 = line.parse().ok()?;
+        let line: usize = line.parse().ok()?;
+        self.line(method, name, module, |_| line.checked_sub(1))
+    }
+
+    /// The line that declares the test's method, or else its class, or else the file's first.
+    pub fn declaration(&self, test: &TestId) -> Option<Source> {
+        let (class, method) = test
+            .name
+            .method()
+            .split_once('#')
+            .unwrap_or((&test.name.0, "<clinit>"));
+        let simple = class.rsplit('.').next()?.split('$').next()?;
+        let declares = |text: &str| {
+            let signs = [
+                format!("void {method}("),
+                format!("fun {method}("),
+                format!("class {simple}"),
+            ];
+            Some(
+                signs
+                    .iter()
+                    .find_map(|sign| text.lines().position(|line| line.contains(sign)))
+                    .unwrap_or(0),
+            )
+        };
+        let mut files = LANGUAGES
+            .iter()
+            .map(|language| format!("{simple}.{language}"));
+        files
+            .find_map(|name| self.line(&format!("{class}.{method}"), &name, &test.module, declares))
+    }
+
+    /// `choose` gets the text of the file `name`, and counts its lines from 0.
+    fn line(
+        &self,
+        method: &str,
+        name: &str,
+        module: &str,
+        choose: impl Fn(&str) -> Option<usize>,
+    ) -> Option<Source> {
         let package: PathBuf = method
             .rsplitn(3, '.')
             .nth(2)
@@ -64,8 +103,10 @@ impl Sources {
         let path = fitting.min_by_key(|path| !path.starts_with(self.project.join(module)))?;
         let bytes = fs::read(path).ok()?;
         let text = String::from_utf8_lossy(&bytes);
+        let index = choose(&text)?;
+        let line = u32::try_from(index + 1).ok()?;
         Some(Source {
-            frame: frame.to_owned(),
+            frame: format!("{method}({name}:{line})"),
             file: path
                 .strip_prefix(&self.repository)
                 .ok()?
@@ -75,7 +116,7 @@ impl Sources {
             text: text
                 .trim_start_matches('\u{feff}')
                 .lines()
-                .nth((line as usize).checked_sub(1)?)?
+                .nth(index)?
                 .trim()
                 .to_owned(),
         })

@@ -108,3 +108,15 @@ fn mistakes_are_named_and_never_overwritten() {
         assert_eq!(place.read("accepted.txt"), text);
     }
 }
+
+#[test]
+fn an_entry_matches_in_any_unicode_form_and_with_any_space() {
+    let place = Place::with(&sample());
+    let results = sample()
+        .to_string()
+        .replace("#drains", "#caf\u{e9} au lait");
+    place.write(".jriffle/report.json", results);
+    let typed = BASELINE.replace("#drains", "#cafe\u{301}\u{a0}au\u{2009}lait\u{200b}");
+    place.write("accepted.txt", typed.replace("test ", "test\u{3000}"));
+    assert_eq!(place.json(CHECK, 0)["stale_baseline"], json!([]));
+}

@@ -23,27 +23,16 @@ fn each_cause_and_each_unexplained_test_is_a_result() {
         |pointer: &str| Value::from_iter(results.iter().map(|r| r.pointer(pointer).cloned()));
     assert_eq!(
         each("/ruleId"),
-        json!([
-            "unspecified-order",
-            "unspecified-order",
-            "order-dependent-test"
-        ])
+        json!(["unspecified-order", "order-dependent-test"])
     );
+    // The accepted cause is left out, and a test with no source still has a file.
     assert_eq!(
         each("/locations/0/physicalLocation/artifactLocation/uri"),
-        json!([
-            "a%20b/%C3%A9/src/shop/Json.java",
-            "src/shop/Cache.java",
-            null
-        ])
+        json!(["a%20b/%C3%A9/src/shop/Json.java", "shop/QueueTest.java"])
     );
     assert_eq!(
         each("/locations/0/physicalLocation/region/startLine"),
-        json!([12, 20, null])
-    );
-    assert_eq!(
-        each("/suppressions/0/kind"),
-        json!([null, "external", null])
+        json!([12, 1])
     );
     let message = results[0]["message"]["text"].as_str().unwrap();
     for part in [

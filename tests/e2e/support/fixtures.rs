@@ -19,6 +19,11 @@ pub fn class_path(entries: &[PathBuf]) -> OsString {
     std::env::join_paths(entries).unwrap()
 }
 
+/// The class path of JUnit 4.
+pub fn junit4() -> OsString {
+    class_path(&["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"].map(maven_jar))
+}
+
 /// Compiles every source under `tests/fixtures/<fixture>`, once per test run. Returns the class folder.
 pub fn compile(fixture: &str, release: u32, libraries: &[PathBuf]) -> PathBuf {
     type Key = (String, u32, Vec<PathBuf>);

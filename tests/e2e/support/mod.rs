@@ -8,7 +8,7 @@ pub mod project;
 pub mod sarif;
 mod scratch;
 
-pub use fixtures::{class_path, compile, maven_jar};
+pub use fixtures::{class_path, compile, junit4, maven_jar};
 pub use jdks::{Jdk, jdks, newest, oldest_and_newest};
 pub use process::{Run, instrument, jriffle};
 pub use scratch::temp_dir;

@@ -5,10 +5,15 @@ use std::process::Command;
 
 use super::scratch::run_dir;
 
-/// A command that the developer's own JVM options do not reach.
+/// A command that the developer's own JVM options, and CI's job summary, do not reach.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
-    for variable in ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"] {
+    for variable in [
+        "JAVA_TOOL_OPTIONS",
+        "JDK_JAVA_OPTIONS",
+        "_JAVA_OPTIONS",
+        "GITHUB_STEP_SUMMARY",
+    ] {
         command.env_remove(variable);
     }
     command

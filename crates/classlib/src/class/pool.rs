@@ -131,6 +131,11 @@ impl Pool {
         }
     }
 
+    /// Every name, descriptor and string.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        (1..=self.0.len() as u16).filter_map(|index| self.utf8(index).ok())
+    }
+
     /// Every field and method that the class refers to.
     pub fn members(&self) -> impl Iterator<Item = MemberRef<'_>> {
         let is_member = |index: &u16| {

@@ -6,8 +6,7 @@ use std::process::ExitCode;
 
 use jriffle_model::ExecutionId;
 use jriffle_report::{harmless, harmless_lines};
-use jriffle_runner::{Replay, Replayed, replay};
-use tempfile::TempDir;
+use jriffle_runner::{Replay, Replayed, Scratch, replay};
 
 use crate::config::Config;
 use crate::error::Error;
@@ -45,11 +44,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let config = Config::load()?;
-    let unwritable = |cause| jriffle_runner::Error::Write {
-        path: std::env::temp_dir(),
-        cause,
-    };
-    let mut logs = TempDir::with_prefix("jriffle-replay-").map_err(unwritable)?;
+    let logs = Scratch::new()?;
     let mut project = args.project.project(&config, logs.path().into())?;
     if project.command.is_empty()
         && let Ok(last) = jriffle_report::read(&args.project.out(&config))
@@ -68,8 +63,13 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     };
     let replayed = replay(&request, &ProgressDisplay::start());
     // An error points at its log.
-    logs.disable_cleanup(replayed.as_ref().is_err_and(|error| error.help().is_some()));
-    let replayed = replayed?;
+    let replayed = match replayed {
+        Ok(replayed) => replayed,
+        Err(error) => {
+            logs.keep();
+            return Err(error.into());
+        }
+    };
     // What the tests printed is worth seeing, but not worth failing for.
     let _ = File::open(&replayed.log).and_then(|mut log| io::copy(&mut log, &mut io::stderr()));
     args.output.format_or(config.format).print(&replayed)?;

@@ -37,6 +37,8 @@ pub struct Args {
     vary: Vec<Kinds>,
     #[arg(long, value_parser = values::shard)]
     shard: Option<Shard>,
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    changed_since: Option<String>,
     #[arg(long)]
     debug: bool,
     #[command(flatten)]
@@ -67,6 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         project: args.project.project(&config, folder.logs()?)?,
         schedule,
         shard,
+        changed_since: args.changed_since.or(config.changed_since.clone()),
         debug: debug.then(|| args.budget.launches(&config)),
     };
     if random {

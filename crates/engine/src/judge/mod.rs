@@ -160,7 +160,7 @@ impl<'a> Judge<'a> {
         id: Option<ExecutionId>,
         seen: &Observation,
     ) {
-        let step = seen.step(test);
+        let (host, step) = (self.suite.host, seen.step(test));
         let display = step.and_then(|step| step.display.clone());
         let says_more = |display: &String| !test.name.0.ends_with(display.trim_end_matches("()"));
         let failure = seen.ending(test).failure().cloned().unwrap_or_default();
@@ -172,7 +172,9 @@ impl<'a> Judge<'a> {
             verdict,
             id,
             replay: None,
-            source: self.suite.host.source(&failure.place, &test.module),
+            source: host
+                .source(&failure.place, &test.module)
+                .or_else(|| host.declaration(test)),
             failure,
             only_in_full: false,
             needs: Vec::new(),

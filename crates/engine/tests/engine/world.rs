@@ -347,6 +347,10 @@ impl Host for World {
         None
     }
 
+    fn declaration(&self, _: &TestId) -> Option<Source> {
+        None
+    }
+
     fn advice(&self, _: &str) -> String {
         String::new()
     }

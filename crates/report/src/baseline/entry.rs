@@ -1,6 +1,7 @@
 //! One accepted thing, and how it is spelled.
 
 use jriffle_model::{Cause, Finding, TestId, TestName};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{causes, harmless, identity};
 
@@ -82,5 +83,18 @@ impl Entry {
 
 pub fn spelled(text: &str) -> String {
     // A space before `#` would start a comment.
-    harmless(text).replace(" #", " \\#").trim().to_owned()
+    plain(&harmless(text))
+        .replace(" #", " \\#")
+        .trim()
+        .to_owned()
+}
+
+/// One spelling for texts that look alike: accents are composed, every kind of space is a space, and invisible ones go.
+pub fn plain(text: &str) -> String {
+    let visible = text
+        .nfc()
+        .filter(|c| !matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}'));
+    visible
+        .map(|c| if c.is_whitespace() { ' ' } else { c })
+        .collect()
 }

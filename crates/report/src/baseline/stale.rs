@@ -41,7 +41,7 @@ pub fn among<'a>(entries: impl Iterator<Item = &'a Entry>, report: &Report) -> V
                 .map(|it| Entry::test(&it.module, it.name.class())),
         )
         .collect();
-    let unfiltered = results.filter.is_empty();
+    let unfiltered = results.filter.is_empty() && results.unaffected == 0;
     // Any cause may be behind a finding that has none yet, or behind an unjudged test.
     let mut confirmed = report.with_verdict(Verdict::OrderDependent);
     let explained = results.unjudged.is_empty() && confirmed.all(|it| !causes::of(it).is_empty());

@@ -27,3 +27,25 @@ pub fn options(session: &Session) -> Result<Vec<OsString>, Error> {
         "--console=plain".into(),
     ])
 }
+
+/// From the file in which the init script lists the test tasks that did not run, each with its own test sources.
+pub fn left_out(session: &Session) -> Option<String> {
+    const NAMED: usize = 5;
+    let listed = std::fs::read_to_string(session.path().join("other-tasks")).ok()?;
+    let tasks = Vec::from_iter(listed.lines().filter_map(|line| line.split_once('\t')));
+    let describe = |(task, sources): &(&str, &str)| match &Vec::from_iter(
+        sources.split_terminator('\t'),
+    )[..]
+    {
+        [] => task.to_string(),
+        few if few.len() <= NAMED => format!("{task} ({})", few.join(", ")),
+        many => format!(
+            "{task} ({} and {} more)",
+            many[..NAMED].join(", "),
+            many.len() - NAMED
+        ),
+    };
+    let described = Vec::from_iter(tasks.iter().map(describe)).join(", ");
+    let names = Vec::from_iter(tasks.iter().map(|(task, _)| *task)).join(" ");
+    (!tasks.is_empty()).then(|| format!("These test tasks were left out: {described}. To include them, run `jriffle test -- gradle test {names}`."))
+}

@@ -3,61 +3,118 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use quick_xml::events::Event;
+use roxmltree::{Document, Node};
+
+use crate::error::Error;
+use crate::process::Tree;
+use crate::scratch::Scratch;
 
 pub const TEST_MAIN: &str = "org.apache.maven.surefire.booter.ForkedBooter";
 
-/// Bounds a loop of modules.
-const DEEPEST_MODULE: usize = 16;
+/// The newest release that every Maven 3 can run.
+const EFFECTIVE_POM: &str = "org.apache.maven.plugins:maven-help-plugin:3.3.0:effective-pom";
+const TIME_TO_ANSWER: Duration = Duration::from_secs(600);
+/// It stops short of `verify`, where builds sign artifacts and check licences.
+const WITH_INTEGRATION_TESTS: &str = "post-integration-test";
+/// A POM with none of these words can get no integration test from anywhere, so Maven need not be asked.
+const MAY_ADD_TESTS: [&str; 5] = [
+    "integration-test",
+    "parent",
+    "module",
+    "subproject",
+    "extension",
+];
 
 pub fn is_in(folder: &Path) -> bool {
     folder.join("pom.xml").is_file()
 }
 
-/// Stops short of `verify`, where builds sign artifacts and check licences.
-pub fn goals(folder: &Path) -> Vec<OsString> {
-    let phase = if uses_failsafe(&folder.join("pom.xml"), 0) {
-        "post-integration-test"
-    } else {
-        "test"
+/// The phase that runs every test, and a note on the tests that it leaves out.
+pub fn phase(maven: &Path, folder: &Path) -> Result<(&'static str, Option<String>), Error> {
+    if fs::read_to_string(folder.join("pom.xml"))
+        .is_ok_and(|pom| !MAY_ADD_TESTS.iter().any(|word| pom.contains(word)))
+    {
+        return Ok(("test", None));
+    }
+    let answer = effective_pom(maven, folder)?.unwrap_or_default();
+    let Ok(document) = Document::parse(&answer) else {
+        let note = format!(
+            "Maven did not say whether the build has integration tests, so only `mvn test` ran. To include any, run `jriffle test -- mvn {WITH_INTEGRATION_TESTS}`."
+        );
+        return Ok(("test", Some(note)));
     };
-    vec![phase.into()]
+    // Maven has merged the active profiles into each project's own build.
+    let owners = document
+        .descendants()
+        .filter(runs_integration_tests)
+        .filter_map(|execution| {
+            let mut above = execution.ancestors().skip(4);
+            above
+                .next()
+                .filter(|build| build.has_tag_name("build"))
+                .and(above.next())
+        });
+    let (projects, profiles): (Vec<_>, Vec<_>) =
+        owners.partition(|owner| owner.has_tag_name("project"));
+    if !projects.is_empty() {
+        return Ok((WITH_INTEGRATION_TESTS, None));
+    }
+    let note = profiles.first().and_then(|profile| child_text(profile, "id")).map(|id| {
+        format!("The integration tests of the profile {id} were left out. To include them, run `jriffle test -- mvn -P{id} {WITH_INTEGRATION_TESTS}`.")
+    });
+    Ok(("test", note))
 }
 
-/// Whether this POM or one of its modules declares Failsafe in its build. Maven reports a broken POM itself.
-fn uses_failsafe(pom: &Path, depth: usize) -> bool {
-    let bytes = fs::read(pom).unwrap_or_default();
-    let xml = String::from_utf8_lossy(&bytes);
-    let mut reader = quick_xml::Reader::from_str(&xml);
-    let mut path = String::new();
-    loop {
-        match reader.read_event() {
-            Ok(Event::Start(tag)) => path += &format!("/{}", tag.local_name().as_ref()),
-            Ok(Event::End(_)) => path.truncate(path.rfind('/').unwrap_or(0)),
-            Ok(Event::Text(text)) => {
-                let declared = path == "/project/build/plugins/plugin/artifactId"
-                    && text.trim() == "maven-failsafe-plugin";
-                let in_module = || {
-                    let module = pom.with_file_name(text.trim());
-                    uses_failsafe(
-                        &if module.is_dir() {
-                            module.join("pom.xml")
-                        } else {
-                            module
-                        },
-                        depth + 1,
-                    )
-                };
-                if declared
-                    || (path == "/project/modules/module" && depth < DEEPEST_MODULE && in_module())
-                {
-                    return true;
-                }
-            }
-            Ok(Event::Eof) | Err(_) => return false,
-            Ok(_) => {}
+/// None if Maven fails, as it does offline without the plugin. The stock run reports a broken POM.
+fn effective_pom(maven: &Path, folder: &Path) -> Result<Option<String>, Error> {
+    let scratch = Scratch::new()?;
+    let file = scratch.path().join("effective.xml");
+    let mut command = Command::new(maven);
+    command
+        .current_dir(folder)
+        .args(["--batch-mode", "--quiet", EFFECTIVE_POM]);
+    command.arg(OsString::from_iter([
+        "-Doutput=".as_ref(),
+        file.as_os_str(),
+    ]));
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let mut tree = Tree::start(command)?;
+    let ended = tree.wait(TIME_TO_ANSWER);
+    tree.end();
+    ended?;
+    Ok(fs::read(file)
+        .ok()
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+fn child_text<'a>(node: &Node<'a, '_>, name: &str) -> Option<&'a str> {
+    node.children()
+        .find(|child| child.has_tag_name(name))?
+        .text()
+        .map(str::trim)
+}
+
+fn runs_integration_tests(node: &Node) -> bool {
+    let plugin = node
+        .ancestors()
+        .nth(2)
+        .filter(|_| node.has_tag_name("execution"));
+    let has_goal = |goal| {
+        node.descendants()
+            .any(|inner| inner.has_tag_name("goal") && inner.text() == Some(goal))
+    };
+    match plugin.and_then(|plugin| child_text(&plugin, "artifactId")) {
+        Some("maven-failsafe-plugin") => {
+            has_goal("integration-test") && child_text(node, "phase") != Some("none")
         }
+        Some("maven-surefire-plugin") => child_text(node, "phase") == Some("integration-test"),
+        _ => false,
     }
 }
 
@@ -67,6 +124,8 @@ pub fn options(users: &[OsString], stock: bool) -> Vec<&'static str> {
         "--batch-mode",
         "-Dmaven.test.failure.ignore=true",
         "-Dsurefire.skipAfterFailureCount=0",
+        // It runs before the tests, and would take the results folder for unlicensed source.
+        "-Drat.skip=true",
     ];
     let policies = [
         "-ff",

@@ -1,7 +1,10 @@
 //! The command that runs a project's tests, and how the agent gets into its test JVMs.
 
 mod gradle;
+mod licence;
 mod maven;
+
+pub use licence::licence_note;
 
 use std::ffi::OsString;
 use std::fs;
@@ -31,19 +34,21 @@ pub enum Tool {
 #[derive(Debug)]
 pub struct Build {
     pub tool: Tool,
+    /// Whether we chose its goals or tasks.
+    is_default: bool,
+    left_out: Option<String>,
     program: PathBuf,
     arguments: Vec<OsString>,
     folder: PathBuf,
 }
 
 impl Build {
-    pub fn of(project: &Project) -> Result<Self, Error> {
+    /// `command` is the project's, with its placeholders filled in.
+    pub fn of(project: &Project, command: &[OsString]) -> Result<Self, Error> {
         let folder = project.folder.clone();
-        let (program, arguments) = match project.command.split_first() {
+        let (program, mut arguments) = match command.split_first() {
             Some((program, arguments)) => (program.into(), arguments.to_vec()),
-            None if maven::is_in(&folder) => {
-                (wrapper_or(&folder, "mvnw", "mvn"), maven::goals(&folder))
-            }
+            None if maven::is_in(&folder) => (wrapper_or(&folder, "mvnw", "mvn"), Vec::new()),
             None if gradle::is_in(&folder) => (
                 wrapper_or(&folder, "gradlew", "gradle"),
                 vec!["test".into()],
@@ -57,12 +62,28 @@ impl Build {
             Some("gradle" | "gradlew") => Tool::Gradle,
             _ => Tool::Other,
         };
+        let mut left_out = None;
+        if command.is_empty() && tool == Tool::Maven {
+            let phase;
+            (phase, left_out) = maven::phase(&program, &folder)?;
+            arguments.push(phase.into());
+        }
         Ok(Self {
+            left_out,
+            is_default: command.is_empty(),
             tool,
             program,
             arguments,
             folder,
         })
+    }
+
+    /// After the stock run in `session`, a note on the tests that the build has and did not run.
+    pub fn left_out(&self, session: &Session) -> Option<String> {
+        match self.tool {
+            Tool::Gradle if self.is_default => gradle::left_out(session),
+            _ => self.left_out.clone(),
+        }
     }
 
     /// The main classes of test JVMs that are known before any has run.

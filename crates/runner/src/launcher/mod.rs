@@ -1,6 +1,7 @@
 //! The executor for a project's tests: through its build, or in JVMs that we start as the stock run's were.
 
 mod fork;
+mod masking;
 mod modules;
 mod stock;
 
@@ -14,12 +15,14 @@ use std::time::Instant;
 use jriffle_engine::{Executor, Observation, Scenario};
 use jriffle_model::ExecutionId;
 
-use crate::build::{Build, Tool};
+use crate::build::{Build, Tool, licence_note};
 use crate::cache::Cache;
+use crate::command;
 use crate::error::Error;
 use crate::java::Java;
 use crate::launch::Invocation;
 use crate::project::Project;
+use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
 use crate::supervise::{Ended, Limits, supervise};
 use modules::Modules;
@@ -33,6 +36,7 @@ pub struct Launcher<'a> {
     on_tests: &'a (dyn Fn(u64) + Sync),
     build: Build,
     plan: Plan,
+    secrets: Secrets,
     modules: Modules,
     stock: Mutex<Stock>,
     /// Two builds in one folder would overwrite each other's files.
@@ -65,6 +69,7 @@ impl Executor for Launcher<'_> {
             self.run_directly(&plan, scenario, &mut seen)?;
         }
         seen.choices = trace.choices();
+        masking::mask_orders(&self.secrets, &mut seen.choices);
         seen.reads = trace.reads().unwrap_or_default();
         seen.seconds = started.elapsed().as_secs_f64();
         Ok(seen)
@@ -78,7 +83,8 @@ impl<'a> Launcher<'a> {
             path: project.logs.clone(),
             cause,
         })?;
-        let (build, cache) = (Build::of(project)?, Cache::for_user()?);
+        let command = command::resolved(&project.command, &project.folder)?;
+        let (build, cache) = (Build::of(project, &command)?, Cache::for_user()?);
         let launcher = Self {
             project,
             on_tests,
@@ -91,6 +97,7 @@ impl<'a> Launcher<'a> {
                 agent: cache.agent_jar()?,
                 cache,
             },
+            secrets: Secrets::of(&command),
             modules: Modules::of(&project.folder)?,
             stock: Stock::new(&build).into(),
             build,
@@ -106,9 +113,37 @@ impl<'a> Launcher<'a> {
     }
 
     /// Fails if the stock run proves nothing. Otherwise gives what the user should know of it.
-    pub fn check_stock_run(&self, seen: &Observation) -> Result<Option<String>, Error> {
-        self.stock()
-            .check(seen, self.build.tool, &self.project.filter, self.log(None))
+    pub fn check_stock_run(&self, seen: &Observation) -> Result<Vec<String>, Error> {
+        let (project, log, stock) = (self.project, self.log(None), self.stock());
+        let licence = licence_note(&project.folder, &project.logs, &log);
+        match stock.check(seen, self.build.tool, &project.filter, log) {
+            Ok(failure) => Ok([failure, stock.left_out.clone(), licence]
+                .into_iter()
+                .flatten()
+                .collect()),
+            Err(Error::BuildFailed { said, log }) => {
+                let said = said + &licence.map_or(String::new(), |note| format!("\n{note}"));
+                Err(Error::BuildFailed { said, log })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A path of ours that a JVM cannot open under `LC_ALL=C`, if that is the locale.
+    pub fn unreadable_path(&self) -> Option<PathBuf> {
+        let mut settings = ["LC_ALL", "LC_CTYPE", "LANG"]
+            .into_iter()
+            .filter_map(std::env::var_os);
+        let is_ascii = settings
+            .find(|name| !name.is_empty())
+            .is_none_or(|name| name == "C" || name == "POSIX");
+        let mut paths = [
+            self.plan.agent.clone(),
+            std::env::temp_dir(),
+            self.project.folder.clone(),
+        ]
+        .into_iter();
+        paths.find(|path| cfg!(target_os = "linux") && is_ascii && !path.as_os_str().is_ascii())
     }
 
     fn run_build(
@@ -144,6 +179,7 @@ impl<'a> Launcher<'a> {
             self.modules.observe(log, seen);
         }
         if session.is_stock() {
+            self.stock().left_out = self.build.left_out(&session);
             self.stock().add(ended, started.elapsed(), &self.modules);
         }
         Ok(())
@@ -200,7 +236,9 @@ impl<'a> Launcher<'a> {
             (None, limits) => limits.times(if scenario.patient { PATIENCE } else { 1 }),
         };
         let log = self.log(session.plan.id);
-        let ended = supervise(command, &session.events(), &log, limits, self.on_tests);
+        let ended = masking::through_private_log(&self.secrets, session, &log, |output| {
+            supervise(command, &session.events(), output, limits, self.on_tests)
+        });
         session.check_intact()?;
         let ended = ended?;
         for jvm in &ended.jvms {

@@ -20,6 +20,8 @@ const BUILD_GRACE: Duration = Duration::from_secs(60);
 pub struct Stock {
     pub forks: Vec<Arc<Fork>>,
     pub test_mains: Vec<String>,
+    /// A note on the tests that the build has and did not run.
+    pub left_out: Option<String>,
     longest_silence: Duration,
     elapsed: Duration,
     /// How the last attempt ended, unless it succeeded.

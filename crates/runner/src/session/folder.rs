@@ -6,9 +6,9 @@ use std::{env, fs, io};
 
 use jriffle_model::ExecutionId;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 use crate::launch::words;
+use crate::scratch::Scratch;
 use crate::{Cache, Error, Invocation, Java, Shuffle};
 
 pub const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
@@ -74,30 +74,15 @@ impl Plan {
     }
 }
 
-pub fn temporary_folder() -> Result<TempDir, Error> {
-    TempDir::with_prefix("jriffle-").map_err(Error::TemporaryFolder)
-}
-
-pub fn write_in(
-    temporary: &Path,
-    name: &str,
-    contents: impl AsRef<[u8]>,
-) -> Result<PathBuf, Error> {
-    let path = temporary.join(name);
-    fs::write(&path, contents).map_err(Error::TemporaryFolder)?;
-    Ok(path)
-}
-
-/// It holds the test JVM's environment, so it is private and temporary.
 pub struct Session {
-    folder: TempDir,
+    folder: Scratch,
     pub plan: Plan,
 }
 
 impl Session {
     pub fn new(plan: Plan) -> Result<Self, Error> {
         let failed = Error::TemporaryFolder;
-        let folder = temporary_folder()?;
+        let folder = Scratch::new()?;
         let session = Self { folder, plan };
         fs::create_dir(session.events()).map_err(failed)?;
         session.write(INTACT, "")?;
@@ -128,7 +113,7 @@ impl Session {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
-        write_in(self.path(), name, contents)
+        self.folder.write(name, contents)
     }
 
     /// Fails if the disk filled up during the run, which would pass for a test that ended its JVM.

@@ -4,22 +4,21 @@ use std::fs;
 
 use jriffle_engine::{Choice, ChoiceLog, Read, Variation, parse_choices};
 use jriffle_instrumenter::entropy_sources;
-use tempfile::TempDir;
 
-use super::folder::{temporary_folder, write_in};
 use crate::error::Error;
+use crate::scratch::Scratch;
 
 const CHOICES: &str = "choices";
 
 pub struct Trace {
-    folder: TempDir,
+    folder: Scratch,
     /// For the JVM: all of the variation but its ID.
     pub flags: Vec<String>,
 }
 
 impl Trace {
     pub fn new(variation: &Variation) -> Result<Self, Error> {
-        let folder = temporary_folder()?;
+        let folder = Scratch::new()?;
         let mut flags = Vec::from_iter(
             variation
                 .control
@@ -34,17 +33,13 @@ impl Trace {
         if let Some(only) = &variation.only {
             // In a file, which is long enough, and is UTF-8 in any locale.
             let entries = Vec::from_iter(only.choices.iter().map(Choice::to_string));
-            let file = write_in(folder.path(), "only", entries.join(";"))?;
+            let file = folder.write("only", entries.join(";"))?;
             flags.push(format!("-Djriffle.only=@{}", file.display()));
             flags.push(format!("-Djriffle.others={}", only.others));
         }
         if let Some(reads) = &variation.reads {
-            write_in(folder.path(), "sources", sources())?;
-            write_in(
-                folder.path(),
-                "serve",
-                String::from_iter(reads.iter().map(Read::line)),
-            )?;
+            folder.write("sources", sources())?;
+            folder.write("serve", String::from_iter(reads.iter().map(Read::line)))?;
             flags.push(format!("-Djriffle.entropy={}", folder.path().display()));
         }
         Ok(Self { folder, flags })

@@ -72,7 +72,10 @@ impl Report for Scan {
                 rule: site.kind.name().to_owned(),
                 level: Level::Note,
                 message: describe(site),
-                location: Location::at(source.as_ref(), &name),
+                location: Location {
+                    line: site.line.map(u32::from),
+                    ..Location::at(source.as_ref(), &name)
+                },
                 related: Vec::new(),
                 stack: Vec::new(),
                 fingerprint: format!("{} at {name}", site.source),

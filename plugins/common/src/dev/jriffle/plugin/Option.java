@@ -18,6 +18,8 @@ public enum Option {
             "test"),
     SHARD("shard", "--shard", "K/N", "Run the Kth of N shares of the executions; `jriffle report` merges them",
             "test"),
+    CHANGED_SINCE("changedSince", "--changed-since", "REF", "Explore only the tests that a change since this Git commit or branch can reach",
+            "test"),
     DEBUG("debug", "--debug", null, "Go on to find the cause of each finding; a baseline with causes implies it",
             "test"),
     BUDGET("budget", "--budget", "N", "The most launches to spend on debugging one test [default: 100]",

@@ -20,6 +20,7 @@ public class JriffleExtension {
     private String mode;
     private List<String> vary = new ArrayList<>();
     private String shard;
+    private String changedSince;
     private Boolean debug;
     private Integer budget;
     private List<String> tests = new ArrayList<>();
@@ -71,6 +72,15 @@ public class JriffleExtension {
 
     public void setVary(List<String> vary) {
         this.vary = new ArrayList<>(vary);
+    }
+
+    /** A Git commit or branch. Only the tests that a change since then can reach are explored. */
+    public String getChangedSince() {
+        return changedSince;
+    }
+
+    public void setChangedSince(String changedSince) {
+        this.changedSince = changedSince;
     }
 
     /** K/N, to run the Kth of N shares of the executions. */
@@ -234,6 +244,7 @@ public class JriffleExtension {
         settings.put(Option.MODE.property(), text(mode));
         settings.put(Option.VARY.property(), text(vary));
         settings.put(Option.SHARD.property(), text(shard));
+        settings.put(Option.CHANGED_SINCE.property(), text(changedSince));
         settings.put(Option.DEBUG.property(), text(debug));
         settings.put(Option.BUDGET.property(), text(budget));
         settings.put(Option.TESTS.property(), text(tests));

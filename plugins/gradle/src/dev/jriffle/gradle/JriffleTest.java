@@ -1,5 +1,6 @@
 package dev.jriffle.gradle;
 
+import static dev.jriffle.plugin.Option.CHANGED_SINCE;
 import static dev.jriffle.plugin.Option.DEBUG;
 import static dev.jriffle.plugin.Option.MODE;
 import static dev.jriffle.plugin.Option.RUNS;
@@ -35,6 +36,11 @@ public class JriffleTest extends LaunchingTask {
     @Option(option = "vary", description = "The kinds of hidden input to vary, or all.")
     public void setVary(List<String> value) {
         choose(VARY, String.join(",", value));
+    }
+
+    @Option(option = "changed-since", description = "Explores only the tests that a change since this Git commit or branch can reach.")
+    public void setChangedSince(String value) {
+        choose(CHANGED_SINCE, value);
     }
 
     @Option(option = "shard", description = "K/N: runs the Kth of N shares of the executions.")

@@ -24,6 +24,10 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String vary;
 
+    /** A Git commit or branch. Only the tests that a change since then can reach are explored. */
+    @Parameter
+    private String changedSince;
+
     /** K/N, to run the Kth of N shares of the executions. */
     @Parameter
     private String shard;
@@ -141,6 +145,7 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.SEED.property(), seed);
         values.put("ONE".equals(mode) || "FULL".equals(mode) ? "nondexMode" : Option.MODE.property(), mode);
         values.put(Option.VARY.property(), vary);
+        values.put(Option.CHANGED_SINCE.property(), changedSince);
         values.put(Option.SHARD.property(), shard);
         values.put(Option.DEBUG.property(), debug);
         values.put(Option.BUDGET.property(), budget);

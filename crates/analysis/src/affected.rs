@@ -1,0 +1,160 @@
+//! Which of a project's classes a change to its sources can reach, by the references in the class files.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use jriffle_classlib::{ClassFile, visit_classes};
+
+/// A class that names one of these gets other classes by a search at run time, so any change may reach it.
+const SEARCHERS: [&str; 12] = [
+    "org.springframework.boot.test.",
+    "org.springframework.test.context.",
+    "org.springframework.context.annotation.",
+    "io.quarkus.test.",
+    "io.micronaut.test.",
+    "org.jboss.arquillian.",
+    "org.jboss.weld.",
+    "io.cucumber.",
+    "org.junit.platform.suite.",
+    "com.tngtech.archunit.",
+    "org.reflections.",
+    "io.github.classgraph.",
+];
+
+struct Class {
+    name: String,
+    /// The source file below its root, such as `a/b/C.java`.
+    source: String,
+    supertypes: Vec<String>,
+    /// Each word of its constants that could be a class's name: in code, in annotations and in strings.
+    mentions: HashSet<String>,
+}
+
+impl Class {
+    fn of(class: &ClassFile) -> Self {
+        let package = class
+            .name()
+            .rfind('/')
+            .map_or("", |end| &class.name()[..=end]);
+        let words = class
+            .pool
+            .texts()
+            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_$./".contains(c)));
+        // In a descriptor, the name follows an `L` and any primitive types before it.
+        let in_descriptor = |word: &str| {
+            word.trim_start_matches(|c| "BCDFIJSZ".contains(c))
+                .strip_prefix('L')
+                .map(str::to_owned)
+        };
+        let words = words.flat_map(|word| [word.to_owned()].into_iter().chain(in_descriptor(word)));
+        Self {
+            name: class.name().replace('/', "."),
+            source: format!("{package}{}", class.source_file().unwrap_or("?")),
+            supertypes: class
+                .superclass()
+                .into_iter()
+                .chain(class.interfaces())
+                .map(|name| name.replace('/', "."))
+                .collect(),
+            mentions: words.map(|word| word.replace('/', ".")).collect(),
+        }
+    }
+}
+
+pub struct Affected {
+    unaffected: HashSet<String>,
+}
+
+impl Affected {
+    /// `files` have changed, and `tests` are the test classes. The error says why every test must run.
+    pub fn by(files: &[String], project: &Path, tests: &BTreeSet<&str>) -> Result<Self, String> {
+        if let Some(file) = files.iter().find(|file| !file.ends_with(".java")) {
+            return Err(format!("{file}, which is no Java source, has changed"));
+        }
+        let entries = walkdir::WalkDir::new(project)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git");
+        let class_files = entries
+            .flatten()
+            .map(walkdir::DirEntry::into_path)
+            .filter(|path| path.extension().is_some_and(|end| end == "class"));
+        let visited = visit_classes(&Vec::from_iter(class_files), &|class| Ok(Class::of(class)));
+        let unreadable = |problem: String| {
+            format!("a class file cannot be read ({problem}), so it is unknown what has changed")
+        };
+        let visited = visited
+            .map_err(|error| unreadable(error.to_string()))?
+            .into_iter();
+        let classes: Vec<Class> = visited
+            .map(|visit| visit.result.map_err(unreadable))
+            .collect::<Result<_, _>>()?;
+
+        let mut users: HashMap<&str, Vec<&str>> = classes
+            .iter()
+            .map(|class| (&*class.name, Vec::new()))
+            .collect();
+        for class in &classes {
+            for used in &class.mentions {
+                users
+                    .get_mut(&**used)
+                    .into_iter()
+                    .for_each(|users| users.push(&class.name));
+            }
+            // Whoever uses a type may be handed any implementation of it.
+            if !tests.contains(&*class.name) {
+                let own = Vec::from_iter(
+                    class
+                        .supertypes
+                        .iter()
+                        .map(String::as_str)
+                        .filter(|name| users.contains_key(name)),
+                );
+                users.entry(&class.name).or_default().extend(own);
+            }
+        }
+
+        let searches = |class: &&Class| {
+            !files.is_empty()
+                && class
+                    .mentions
+                    .iter()
+                    .any(|name| SEARCHERS.iter().any(|prefix| name.starts_with(prefix)))
+        };
+        let mut affected = reach(&users, classes.iter().filter(searches));
+        for file in files {
+            let compiled_from = |class: &&Class| Path::new(file).ends_with(&class.source);
+            let reached = reach(&users, classes.iter().filter(compiled_from));
+            if !reached.iter().any(|class| tests.contains(class)) {
+                return Err(format!(
+                    "{file}, which tests could reach only by reflection, has changed"
+                ));
+            }
+            affected.extend(reached);
+        }
+        let unaffected = classes
+            .iter()
+            .filter(|class| !affected.contains(&*class.name));
+        Ok(Self {
+            unaffected: unaffected.map(|class| class.name.clone()).collect(),
+        })
+    }
+
+    /// Also true for a name that no class file has, since nothing is known of it.
+    pub fn holds(&self, class: &str) -> bool {
+        !self.unaffected.contains(class)
+    }
+}
+
+fn reach<'a>(
+    users: &HashMap<&'a str, Vec<&'a str>>,
+    changed: impl Iterator<Item = &'a Class>,
+) -> HashSet<&'a str> {
+    let mut pending = Vec::from_iter(changed.map(|class| &*class.name));
+    let mut reached = HashSet::new();
+    while let Some(class) = pending.pop() {
+        if reached.insert(class) {
+            pending.extend(&users[class]);
+        }
+    }
+    reached
+}

@@ -1,0 +1,127 @@
+//! The user's command as it may be stored and printed: with placeholders for secrets and for this machine's paths.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use crate::error::Error;
+use crate::secrets;
+
+const PROJECT: &str = "${jriffle.project}";
+const HOME: &str = "${jriffle.home}";
+
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\$\{jriffle\.(?:project|home|env\.(\w+))\}").expect("it is valid")
+});
+/// What may begin an absolute path within a word. The rest of the path is group 2.
+static PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(^|[=:;,@"'\s])((?:[A-Za-z]:\\|/)[^/=:;,"'][^=:;,"']*)"#).expect("it is valid")
+});
+
+/// Each secret stands as the variable that must hold it.
+pub fn without_secrets(command: &[OsString]) -> Vec<String> {
+    secrets::replaced(command, |name, _| {
+        let variable = name.to_ascii_uppercase().replace(['.', '-'], "_");
+        format!("${{jriffle.env.{variable}}}")
+    })
+}
+
+/// As [`without_secrets`], and with no absolute path.
+pub fn portable(command: &[OsString], project: &Path) -> Vec<String> {
+    let mut words = without_secrets(command);
+    if let Some(program) = words.first_mut() {
+        let path = PathBuf::from(&*program);
+        // Whoever pastes the command has a Maven, a Gradle or a Java of their own.
+        if let Some(name) = path.file_name().filter(|name| {
+            path.is_absolute() && !path.starts_with(project) && which::which(name).is_ok()
+        }) {
+            *program = name.to_string_lossy().into_owned();
+        }
+    }
+    let each = |found: &Captures| format!("{}{}", &found[1], placed(&found[2], project));
+    words
+        .iter()
+        .map(|word| PATH.replace_all(word, each).into_owned())
+        .collect()
+}
+
+/// `text` from the project or the home folder, if it begins with a folder of this machine.
+fn placed(text: &str, project: &Path) -> String {
+    let path = Path::new(text);
+    let home = env::home_dir().filter(|home| {
+        path.starts_with(home) && home.parent().is_some() && !path.starts_with(project)
+    });
+    let (placeholder, base) = home
+        .as_deref()
+        .map_or((PROJECT, project), |home| (HOME, home));
+    let is_real = path
+        .ancestors()
+        .any(|folder| folder.parent().is_some() && folder.exists());
+    match pathdiff::diff_paths(path, base).filter(|_| is_real) {
+        Some(relative) if relative.as_os_str().is_empty() => placeholder.to_owned(),
+        Some(relative) => format!(
+            "{placeholder}/{}{}",
+            relative.display(),
+            if text.ends_with('/') { "/" } else { "" }
+        ),
+        None => text.to_owned(),
+    }
+}
+
+/// The command to run, with its placeholders filled in.
+pub fn resolved(command: &[OsString], project: &Path) -> Result<Vec<OsString>, Error> {
+    let mut missing = Vec::new();
+    let mut value = |found: &Captures| match found.get(1).map(|name| name.as_str()) {
+        Some(name) => env::var(name).unwrap_or_else(|_| {
+            missing.push(name.to_owned());
+            String::new()
+        }),
+        None if &found[0] == PROJECT => project.display().to_string(),
+        None => env::home_dir().unwrap_or_default().display().to_string(),
+    };
+    let words = Vec::from_iter(command.iter().map(|word| {
+        match word.to_str() {
+            Some(text) => PLACEHOLDER
+                .replace_all(text, &mut value)
+                .into_owned()
+                .into(),
+            None => word.clone(),
+        }
+    }));
+    if missing.is_empty() {
+        Ok(words)
+    } else {
+        Err(Error::SecretMissing(missing))
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_leave_and_come_back() {
+        let scratch = tempfile::tempdir().unwrap();
+        let project = scratch.path().join("a b");
+        let (inside, beside) = (project.join("x.xml"), scratch.path().join("lib.jar"));
+        let list = format!("-Dpath={}:{}", inside.display(), beside.display());
+        let command = [
+            "/bin/sh",
+            &list,
+            "-Dcontext=/no/such/folder",
+            "http://host/tmp",
+        ]
+        .map(OsString::from);
+        let printed = portable(&command, &project);
+        let list = "-Dpath=${jriffle.project}/x.xml:${jriffle.project}/../lib.jar";
+        assert_eq!(
+            printed,
+            ["sh", list, "-Dcontext=/no/such/folder", "http://host/tmp"]
+        );
+        let back = resolved(&[list.into()], Path::new("/p")).unwrap();
+        assert_eq!(back, ["-Dpath=/p/x.xml:/p/../lib.jar"]);
+    }
+}
