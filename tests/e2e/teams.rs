@@ -276,3 +276,26 @@ fn a_pull_request_explores_what_it_can_reach_and_gets_a_job_summary() {
         .exits(2);
     assert!(unknown.stderr.contains("no-such-branch"));
 }
+
+#[test]
+fn the_walk_through_ends_green() {
+    let project = Project::new("../../../examples/shop");
+    project
+        .jriffle(&["test", "--debug", "--runs", "1"])
+        .exits(1);
+    let finding = project.report()["tests"][0].clone();
+    let (site, replay) = (
+        &finding["debug"]["causes"][0]["site"],
+        finding["replay"].as_str().unwrap(),
+    );
+    let walk_through = include_str!("../../docs/first-run.md");
+    assert!(walk_through.contains(site.as_str().unwrap()) && walk_through.contains(replay));
+    let file = "src/main/java/shop/Basket.java";
+    project.write(
+        file,
+        &fs::read_to_string(project.folder.join(file))
+            .unwrap()
+            .replace("HashMap", "LinkedHashMap"),
+    );
+    project.paste(replay).exits(0);
+}
