@@ -6,6 +6,7 @@ import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.protocol.Events;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import java.util.List;
 
@@ -21,7 +22,7 @@ public final class Transformer implements ClassFileTransformer {
         // Whether the cache has the class must not shift this thread's identity hashes.
         RuntimeLink.beginDetour();
         try {
-            return isHooked(name) && seesHooks(loader) ? Rewriter.rewrite(name, stock) : null;
+            return isHooked(name) && !hasHooks(stock) && seesHooks(loader) ? Rewriter.rewrite(name, stock) : null;
         } catch (Throwable e) {
             // The JVM would drop it without a word.
             Events.error("cannot hook " + name.replace('/', '.') + ": " + e);
@@ -36,6 +37,11 @@ public final class Transformer implements ClassFileTransformer {
             hooked = Bytes.lines(OwnJar.hookedClasses());
         }
         return hooked.contains(name);
+    }
+
+    /** JMockit redefines JUnit's classes from the bytes that were loaded. A second set of hooks would report each test twice. */
+    private static boolean hasHooks(byte[] classFile) {
+        return new String(classFile, StandardCharsets.ISO_8859_1).contains("dev/jriffle/agent/");
     }
 
     /** An OSGi loader may hide the boot class path. A hook would then break the framework that it loads. */
