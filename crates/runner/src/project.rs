@@ -56,7 +56,8 @@ impl Project {
         let steps = scenario.steps.iter().map(|step| step.name.clone());
         let earlier = Vec::from_iter(steps.filter(|step| !is_named(step, None, target.method())));
         for pattern in patterns(&earlier) {
-            option("--after", pattern);
+            // A name may be a sentence, whose comma would end the pattern.
+            option("--after", &pattern.replace(',', "*"));
         }
         for (name, list) in [("--include", &self.include), ("--exclude", &self.exclude)] {
             if !list.is_empty() {
