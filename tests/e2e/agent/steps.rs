@@ -5,7 +5,7 @@ use serde_json::json;
 use super::session::*;
 
 #[test]
-fn jupiter_follows_the_steps_and_sets_up_each_pass() {
+fn jupiter_follows_the_steps_but_for_a_declared_order() {
     for (jdk, platform) in versions(PLATFORM_1, PLATFORM_6) {
         let session = Session::new("jupiter", &[platform]);
         session.steps(
@@ -25,8 +25,8 @@ fn jupiter_follows_the_steps_and_sets_up_each_pass() {
         let events = session.drive(jdk.shuffled("stable-1"));
         assert_eq!(
             events.order(),
-            "Mixed$Inside#deep Mixed#passes Mixed#each Mixed#each[1] Mixed#each[2] Ordered#third Ordered#first \
-             Ordered#third Ordered#second \
+            "Mixed$Inside#deep Mixed#passes Mixed#each Mixed#each[1] Mixed#each[2] Ordered#first Ordered#third \
+             Ordered#second Ordered#third \
              Ordered#second Mixed$Inside#deep"
         );
         assert_eq!(session.read("set-ups"), "xxx");
@@ -35,7 +35,7 @@ fn jupiter_follows_the_steps_and_sets_up_each_pass() {
 }
 
 #[test]
-fn junit4_follows_the_steps_inside_suites_too() {
+fn junit4_follows_the_steps_but_for_a_declared_order() {
     for (jdk, jars, framework) in junit4_and_vintage() {
         let session = Session::new("junit4", jars);
         session.steps(
@@ -55,7 +55,7 @@ fn junit4_follows_the_steps_inside_suites_too() {
         );
         assert_eq!(
             session.drive(jdk.java()).order(),
-            "Fixed#b Fixed#a Old#testTwo Old#testOne Rows#other[0] Rows#other[1] Rows#each[0] Rows#each[1] \
+            "Fixed#a Fixed#b Rows#other[0] Rows#other[1] Old#testTwo Old#testOne Rows#each[0] Rows#each[1] \
              Fixed#a Fixed#b Old#testOne Old#testTwo",
             "{jars:?}"
         );

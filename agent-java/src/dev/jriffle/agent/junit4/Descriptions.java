@@ -1,9 +1,14 @@
 package dev.jriffle.agent.junit4;
 
+import dev.jriffle.agent.jvm.Hierarchy;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +42,26 @@ public final class Descriptions {
         }
         Subject test = owner.test(method, "[" + numberOf(className + "#" + method, display) + "]", display);
         return test.withRow(Junit4Rows.of(description, display.startsWith(method) ? display.substring(method.length()) : display));
+    }
+
+    /** The categories of a test and of its class, with their supertypes, which JUnit counts too. */
+    static List<String> categories(Object description, Class<?> type) {
+        List<Annotation> annotations = new ArrayList<>();
+        for (Object annotation : (Collection<?>) Reflect.call(description, "getAnnotations")) {
+            annotations.add((Annotation) annotation);
+        }
+        if (type != null) {
+            Collections.addAll(annotations, type.getAnnotations());
+        }
+        List<String> names = new ArrayList<>();
+        for (Annotation annotation : annotations) {
+            if (annotation != null && annotation.annotationType().getName().equals("org.junit.experimental.categories.Category")) {
+                for (Class<?> category : (Class<?>[]) Reflect.call(annotation, "value")) {
+                    Hierarchy.of(category).forEach(each -> names.add(each.getName()));
+                }
+            }
+        }
+        return names;
     }
 
     static List<?> children(Object description) {

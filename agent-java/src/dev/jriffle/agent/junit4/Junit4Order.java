@@ -2,10 +2,11 @@ package dev.jriffle.agent.junit4;
 
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Pass;
+import dev.jriffle.agent.run.DeclaredOrder;
 import java.util.Collections;
 import java.util.List;
 
-/** Puts a runner's children in the order of a pass. A Sorter would pass over {@code @FixMethodOrder} and JUnit 3's suites. */
+/** Puts a runner's children in the order of a pass. A Sorter would pass over JUnit 3's classes. */
 final class Junit4Order {
     private final Pass pass;
     private final Object runner;
@@ -17,8 +18,11 @@ final class Junit4Order {
 
     void arrange() {
         if (Runners.isJunit3(runner)) {
-            arrangeJunit3(Reflect.call(runner, "getTest"));
-        } else if (Runners.classOf(runner) != null) {
+            // A suite() method lists its tests in an order of the author's.
+            if (!Reflect.isA(runner, "org.junit.internal.runners.SuiteMethod")) {
+                arrangeJunit3(Reflect.call(runner, "getTest"));
+            }
+        } else if (Runners.classOf(runner) != null && !DeclaredOrder.isOn(Runners.classOf(runner))) {
             // The suite without a class is the driver's own, and in order already.
             List<Object> sorted = Pass.sorted(Runners.children(runner), child -> placeOf(Runners.describe(runner, child)));
             Reflect.setField(runner, sorted, "filteredChildren", "fFilteredChildren");
@@ -26,13 +30,10 @@ final class Junit4Order {
     }
 
     private void arrangeJunit3(Object test) {
-        if (Reflect.isA(test, "junit.extensions.TestDecorator")) {
-            arrangeJunit3(Reflect.call(test, "getTest"));
-        } else if (Reflect.isA(test, "junit.framework.TestSuite")) {
+        if (Reflect.isA(test, "junit.framework.TestSuite")) {
             @SuppressWarnings("unchecked")
             List<Object> tests = (List<Object>) Reflect.field(test, "fTests");
             Collections.copy(tests, Pass.sorted(tests, each -> placeOf(Reflect.callStatic(runner.getClass(), "makeDescription", each))));
-            tests.forEach(this::arrangeJunit3);
         }
     }
 

@@ -79,7 +79,8 @@ public final class Junit4Run {
         }
         TopRun.enter(this);
         if (entered.subject != null) {
-            entered.running = Running.startClass(entered.subject, innermost());
+            List<String> categories = Descriptions.categories(description, entered.subject.type);
+            entered.running = Running.startClass(entered.subject.withTags(categories), innermost());
         }
         runners.add(entered);
         return entered;
@@ -119,7 +120,7 @@ public final class Junit4Run {
         test.description = description;
         TopRun.enter(this);
         tests.add(test);
-        test.running = Running.start(subject, innermost(), false);
+        test.running = Running.start(subject.withTags(Descriptions.categories(description, subject.type)), innermost(), false);
     }
 
     /** @param failure null for an assumption that does not hold, or an ignored test */

@@ -43,7 +43,7 @@ public final class PlatformDriver {
     static void found(Object descriptor, Subject subject) {
         PlatformDriver driver = probing;
         if (driver != null) {
-            Object engine = ((List<?>) Reflect.call(Reflect.call(descriptor, "getUniqueId"), "getSegments")).get(0);
+            Object engine = PlatformNode.segmentsOf(descriptor).get(0);
             if (!driver.engines.contains(engine)) {
                 driver.engines.add(engine);
             }

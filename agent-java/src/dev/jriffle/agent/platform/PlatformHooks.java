@@ -8,7 +8,6 @@ import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Selection;
-import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.run.TopRun;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 
 /** The hooks of specs/frameworks/platform.toml. */
 public final class PlatformHooks {
@@ -50,42 +48,11 @@ public final class PlatformHooks {
                 return filters;
             }
             List<Object> all = new ArrayList<>((Collection<?>) filters);
-            all.add(selectionFilter(request.getClass().getClassLoader()));
+            all.add(PlatformSelection.filter(request.getClass().getClassLoader()));
             return all;
         } catch (Throwable e) {
             Events.hookFailed(e);
             return filters;
-        }
-    }
-
-    private static Object selectionFilter(ClassLoader loader) {
-        Class<?> result = Reflect.type("org.junit.platform.engine.FilterResult", loader);
-        return new Reflect.Listener() {
-            @Override
-            protected Object on(String method, Object[] arguments) {
-                if (method.equals("toPredicate")) {
-                    return (Predicate<Object>) PlatformHooks::isSelected;
-                }
-                return Reflect.callStatic(result, isSelected(arguments[0]) ? "included" : "excluded", "jriffle's selection");
-            }
-        }.as(loader, "org.junit.platform.launcher.PostDiscoveryFilter");
-    }
-
-    /** The launcher removes only leaves, and then prunes what that leaves empty. */
-    private static boolean isSelected(Object descriptor) {
-        try {
-            if (!PlatformNode.childrenOf(descriptor).isEmpty()) {
-                return true;
-            }
-            Subject subject = PlatformNode.of(descriptor).subject;
-            if (subject == null || !Descriptions.isSelected(subject)) {
-                return subject == null;
-            }
-            PlatformDriver.found(descriptor, subject);
-            return true;
-        } catch (Throwable e) {
-            Events.hookFailed(e);
-            return true;
         }
     }
 
@@ -103,7 +70,7 @@ public final class PlatformHooks {
     public static void started(Object adapter, Object descriptor) {
         try {
             if (PlatformNode.parentOf(descriptor) == null) {
-                if (!TopRun.isActive() && TopRun.enter(adapter)) {
+                if (!TopRun.isActive() && !PlatformNode.isLeftToTestNg(descriptor) && TopRun.enter(adapter)) {
                     ClassPath.frameworkIs(adapter);
                     PlatformDriver.postpone(descriptor, PlatformNode.of(descriptor));
                     start(descriptor);
@@ -127,7 +94,7 @@ public final class PlatformHooks {
         if (Pass.current() != null) {
             PlatformOrder.arrange(descriptor, node, Pass.current());
         }
-        Running running = node.begins ? Running.start(node.subject, around, !PlatformNode.isTest(descriptor)) : around;
+        Running running = node.begins ? Running.start(node.subject.withTags(PlatformNode.tagsOf(descriptor)), around, !PlatformNode.isTest(descriptor)) : around;
         OPEN.put(id, new Open(node, running));
     }
 

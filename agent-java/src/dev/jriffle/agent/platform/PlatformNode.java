@@ -4,6 +4,7 @@ import dev.jriffle.agent.junit4.Descriptions;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Subject;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,27 @@ public final class PlatformNode {
         return (Collection<?>) Reflect.call(descriptor, "getChildren");
     }
 
+    static List<?> segmentsOf(Object descriptor) {
+        return (List<?>) Reflect.call(Reflect.call(descriptor, "getUniqueId"), "getSegments");
+    }
+
+    static List<String> tagsOf(Object descriptor) {
+        List<String> tags = new ArrayList<>();
+        for (Object tag : (Collection<?>) Reflect.call(descriptor, "getTags")) {
+            tags.add(Reflect.text(tag, "getName"));
+        }
+        return tags;
+    }
+
+    static boolean isSuite(Object descriptor) {
+        return Reflect.isA(descriptor, "org.junit.platform.suite.engine.SuiteTestDescriptor");
+    }
+
+    /** The TestNG engine only starts TestNG, whose own hooks know which tests depend on which. */
+    static boolean isLeftToTestNg(Object descriptor) {
+        return Reflect.text(segmentsOf(descriptor).get(0), "getValue").equals("testng");
+    }
+
     /** Null unless the descriptor is that of a Jupiter method. */
     static Method methodOf(Object descriptor) {
         boolean isMethod = Reflect.isA(descriptor, "org.junit.jupiter.engine.descriptor.MethodBasedTestDescriptor");
@@ -61,7 +83,7 @@ public final class PlatformNode {
         if (descriptor.getClass().getName().startsWith("org.junit.vintage.") && !Reflect.isA(descriptor, SOURCES + "EngineDescriptor")) {
             return vintage(descriptor);
         }
-        List<?> segments = (List<?>) Reflect.call(Reflect.call(descriptor, "getUniqueId"), "getSegments");
+        List<?> segments = segmentsOf(descriptor);
         String id = Reflect.text(segments.get(segments.size() - 1), "getValue");
         String display = Reflect.text(descriptor, "getDisplayName");
         String number = "[" + (id.startsWith("#") ? id.substring(1) : id).replace('\n', ' ').replace('\r', ' ') + "]";
@@ -88,7 +110,8 @@ public final class PlatformNode {
             return new PlatformNode(subject, false, invocation, path + id + "/", row);
         }
         Subject owner = subject != null ? subject : Subject.ofClass(FRAMEWORK, null, Reflect.text(segments.get(0), "getValue"), null);
-        return new PlatformNode(owner.test(path + id, invocation, display).withRow(row), true, "", "", row);
+        String scenario = Scenarios.nameOf(descriptor);
+        return new PlatformNode(owner.test(scenario != null ? scenario : path + id, invocation, display).withRow(row), true, "", "", row);
     }
 
     /** The IDs of vintage tests hold their display names, so these are named as under JUnit 4. */

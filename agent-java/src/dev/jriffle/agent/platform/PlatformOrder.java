@@ -2,22 +2,36 @@ package dev.jriffle.agent.platform;
 
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Pass;
+import dev.jriffle.agent.run.DeclaredOrder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** Puts the children of a descriptor that has started in the order of a pass, before its engine reads them. */
 final class PlatformOrder {
     private PlatformOrder() {}
 
     static void arrange(Object descriptor, PlatformNode node, Pass pass) {
-        if (PlatformNode.childrenOf(descriptor).size() < 2) {
+        if (PlatformNode.childrenOf(descriptor).size() < 2 || isDeclared(descriptor, node)) {
             return;
         }
         Collection<Object> children = modifiableChildren(descriptor);
         List<Object> sorted = Pass.sorted(children, child -> placeOf(child, node.child(child), pass));
         children.clear();
         children.addAll(sorted);
+    }
+
+    private static boolean isDeclared(Object descriptor, PlatformNode node) {
+        Object parent = PlatformNode.parentOf(descriptor);
+        // The members of a suite hang below one descriptor for each engine.
+        if (PlatformNode.isSuite(parent) || node.begins && DeclaredOrder.isOn(node.subject.type)) {
+            return true;
+        }
+        Object jupiter = descriptor.getClass().getName().startsWith("org.junit.jupiter.") ? Reflect.field(descriptor, "configuration") : null;
+        String key = parent == null ? "junit.jupiter.testclass.order.default" : "junit.jupiter.testmethod.order.default";
+        Optional<?> orderer = jupiter == null ? Optional.empty() : (Optional<?>) Reflect.call(jupiter, "getRawConfigurationParameter", key);
+        return orderer.isPresent() && DeclaredOrder.isFixedBy((String) orderer.get());
     }
 
     /** The descriptor's own methods would tell a vintage runner to drop the tests. */

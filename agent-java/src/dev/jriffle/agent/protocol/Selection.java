@@ -44,7 +44,7 @@ public final class Selection {
         if (skips(subject) || ONLY != null && !ONLY.listsPartOf(subject) || pass != null && !pass.listsPartOf(subject)) {
             return false;
         }
-        if (subject.type == null || passesFilter(subject)) {
+        if (subject.type == null || passesFilter(subject) || namesTestOf(subject)) {
             return true;
         }
         try {
@@ -59,6 +59,17 @@ public final class Selection {
         } catch (LinkageError e) {
             return true;
         }
+    }
+
+    /** A test need not be a method: Kotest makes its tests as the class runs. */
+    private static boolean namesTestOf(Subject itsClass) {
+        for (String pattern : INCLUDED) {
+            int mark = pattern.indexOf('#');
+            if (mark > 0 && !pattern.startsWith("*#") && passesFilter(itsClass.test(pattern.substring(mark + 1), "", ""))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean passesFilter(Subject subject) {

@@ -3,6 +3,7 @@ package dev.jriffle.agent.protocol;
 import dev.jriffle.agent.jvm.Overloads;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** A test, or a class, as the events name it. */
@@ -22,6 +23,8 @@ public final class Subject {
     public final String row;
     /** Null for a class, and where the framework allows no overloads. */
     private final Method declared;
+    /** Its tags, groups or categories. */
+    public final List<String> tags;
 
     private Subject(String framework, String root, String className, Class<?> type) {
         this.framework = framework;
@@ -33,9 +36,10 @@ public final class Subject {
         display = className;
         row = null;
         declared = null;
+        tags = Collections.emptyList();
     }
 
-    private Subject(Subject owner, String method, String invocation, String display, String row, Method declared) {
+    private Subject(Subject owner, String method, String invocation, String display, String row, Method declared, List<String> tags) {
         framework = owner.framework;
         root = owner.root;
         className = owner.className;
@@ -45,6 +49,7 @@ public final class Subject {
         this.display = display;
         this.row = row;
         this.declared = declared;
+        this.tags = tags;
     }
 
     /** @param root null if the class is its own */
@@ -59,16 +64,20 @@ public final class Subject {
     }
 
     public Subject test(String name, String number, String displayName) {
-        return new Subject(this, clean(name), number, displayName, null, declared);
+        return new Subject(this, clean(name), number, displayName, null, declared, tags);
     }
 
     /** @param text null or empty if nothing identifies the case */
     public Subject withRow(String text) {
-        return text == null || text.isEmpty() ? this : new Subject(this, method, invocation, display, Rows.shortened(text), declared);
+        return text == null || text.isEmpty() ? this : new Subject(this, method, invocation, display, Rows.shortened(text), declared, tags);
     }
 
     public Subject declaredBy(Method declaration) {
-        return new Subject(this, method, invocation, display, row, declaration);
+        return new Subject(this, method, invocation, display, row, declaration, tags);
+    }
+
+    public Subject withTags(List<String> names) {
+        return new Subject(this, method, invocation, display, row, declared, names);
     }
 
     public Subject itsClass() {

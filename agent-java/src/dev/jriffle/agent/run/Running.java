@@ -76,7 +76,7 @@ public final class Running {
     }
 
     private Running begin(Running parent, boolean container) {
-        boolean unshuffled = Unshuffled.applies(subject.type, subject.method);
+        boolean unshuffled = Unshuffled.applies(subject);
         Events.start(subject, unshuffled, container);
         // Last, so that the agent's own work shifts none of the test's hashes.
         scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, parent == null ? null : parent.scope);

@@ -3,6 +3,7 @@ package dev.jriffle.agent.run;
 import dev.jriffle.agent.jvm.Bytes;
 import dev.jriffle.agent.jvm.Hierarchy;
 import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.protocol.Subject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.annotation.Annotation;
@@ -13,7 +14,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Finds the annotations that ask for a test to run unshuffled, whichever library declares them. */
+/** Finds the annotations and tags that ask for a test to run unshuffled, whichever library declares them. */
 final class Unshuffled {
     private static final String[] NAMES = {"NoShuffle", "NonDexIgnore"};
 
@@ -32,8 +33,17 @@ final class Unshuffled {
 
     private Unshuffled() {}
 
+    static boolean applies(Subject subject) {
+        for (String tag : subject.tags) {
+            if (isMarker(tag)) {
+                return true;
+            }
+        }
+        return applies(subject.type, subject.method);
+    }
+
     /** @param method null to ask about the class alone */
-    static boolean applies(Class<?> type, String method) {
+    private static boolean applies(Class<?> type, String method) {
         for (Class<?> member : Hierarchy.of(type)) {
             Set<String> marked = MARKED.get(member);
             if (marked.contains(ClassAnnotations.THE_CLASS) || marked.contains(method)) {

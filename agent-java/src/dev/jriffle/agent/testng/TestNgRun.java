@@ -10,6 +10,7 @@ import dev.jriffle.agent.run.Running;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -109,7 +110,8 @@ public final class TestNgRun extends Reflect.Listener {
             current.test.skip(true);
             current.test.end();
         }
-        current.test = Running.startTest(test.declaredBy(declarationOf(method)), around, false);
+        List<String> groups = Arrays.asList((String[]) Reflect.call(method, "getGroups"));
+        current.test = Running.startTest(test.declaredBy(declarationOf(method)).withTags(groups), around, false);
     }
 
     void invoked(Object result) {
