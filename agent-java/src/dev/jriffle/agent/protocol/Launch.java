@@ -17,7 +17,8 @@ import java.util.zip.ZipFile;
 /** The {@code launch} event: what it takes to start this JVM again without its build tool. */
 final class Launch {
     private static final String[] OWN_PROPERTIES = {"session", "relaunched", "id", "seed", "mode", "control"};
-    private static final String[] BOOT_FLAGS = {"-Xbootclasspath/p:", "--patch-module=java.base="};
+    private static final String BOOT_FLAG = "-Xbootclasspath/p:";
+    private static final String PATCH_FLAG = "--patch-module=";
     private static final String AGENT_FLAG = "-javaagent:";
 
     private Launch() {}
@@ -59,18 +60,18 @@ final class Launch {
 
     /** The user's own patch may share the flag. Null if nothing is left of it. */
     private static String withoutBootJar(String argument) {
-        for (String flag : BOOT_FLAGS) {
-            if (argument.startsWith(flag)) {
-                List<String> others = new ArrayList<>();
-                for (String entry : argument.substring(flag.length()).split(File.pathSeparator)) {
-                    if (!isBootJar(entry)) {
-                        others.add(entry);
-                    }
-                }
-                return others.isEmpty() ? null : flag + String.join(File.pathSeparator, others);
+        boolean isPatch = argument.startsWith(PATCH_FLAG);
+        if (!isPatch && !argument.startsWith(BOOT_FLAG)) {
+            return argument;
+        }
+        String flag = isPatch ? argument.substring(0, argument.indexOf('=', PATCH_FLAG.length()) + 1) : BOOT_FLAG;
+        List<String> others = new ArrayList<>();
+        for (String entry : argument.substring(flag.length()).split(File.pathSeparator)) {
+            if (!isBootJar(entry)) {
+                others.add(entry);
             }
         }
-        return argument;
+        return others.isEmpty() ? null : flag + String.join(File.pathSeparator, others);
     }
 
     private static boolean isBootJar(String path) {
