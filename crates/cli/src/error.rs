@@ -45,6 +45,8 @@ pub enum Error {
     Incomplete(String),
     #[error("{0} of the tests could not be run or judged")]
     Unjudged(usize),
+    #[error("{} started no shuffled JVM of JDK {jdk}", program.display())]
+    NothingShuffled { program: PathBuf, jdk: String },
     #[error("cannot write to stdout: {0}")]
     Stdout(io::Error),
     #[error("cannot write the demo program to a temporary folder: {0}")]
@@ -95,6 +97,9 @@ pub fn report(error: Error) -> ExitCode {
             Some("name compiled classes, jars, or folders of either".to_owned()),
         ),
         Error::Runner(cause) => (NOT_DONE, cause.help()),
+        Error::NothingShuffled { .. } => not_done(
+            "if it starts another JDK, name that with --java-home; it must also pass JAVA_TOOL_OPTIONS on, and use no daemon",
+        ),
         Error::DemoFiles(_) => not_done("set TMPDIR to a writable folder"),
         Error::DemoSurprise { .. } => not_done("try another JDK with --java-home"),
     };
