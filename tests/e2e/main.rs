@@ -17,6 +17,7 @@ mod nulls;
 mod orders;
 mod properties;
 mod reduce;
+mod release;
 mod released;
 mod report;
 mod run;

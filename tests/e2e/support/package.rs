@@ -12,7 +12,7 @@ pub fn repository() -> &'static Path {
         let out = run_dir().join("package");
         command("bash")
             .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/package"))
-            .arg("--out")
+            .args(["--documented", "--out"])
             .arg(&out)
             .arg("--binaries")
             .arg(Path::new(env!("CARGO_BIN_EXE_jriffle")).parent().unwrap())
