@@ -16,9 +16,7 @@ const MANIFEST: &str = "Manifest-Version: 1.0\r\n\
 const HOOKED_CLASSES: &str = "dev/jriffle/agent/hooked-classes.txt";
 
 fn rules(catalogue: &Catalogue) -> impl Iterator<Item = &Rule> {
-    catalogue
-        .entries(crate::OLDEST_JDK)
-        .flat_map(|entry| &entry.rules)
+    catalogue.rules(crate::OLDEST_JDK)
 }
 
 /// Writes the agent in one step. The manifest names the jar itself, so `out` must end in `agent.jar`.

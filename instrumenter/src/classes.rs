@@ -1,10 +1,9 @@
 //! The JDK's classes and the runtime's as one hierarchy, loaded on demand, with the edits so far.
 
 use crate::error::{Problem, mismatch};
+use crate::modules::Modules;
 use crate::{Error, Runtime};
-use jriffle_classlib::{
-    ClassFile, Error as LibraryError, Kind, Library, Malformed, Member, Type, access,
-};
+use jriffle_classlib::{ClassFile, Error as LibraryError, Kind, Malformed, Member, Type, access};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -20,14 +19,14 @@ pub fn dotted(name: &str) -> String {
     name.replace('/', ".")
 }
 
-fn package(name: &str) -> &str {
+pub fn package(name: &str) -> &str {
     name.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
 /// Where the classes that rules edit come from.
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
-    Library(&'a Library),
+    Jdk(&'a Modules),
     /// One class without its supertypes, which is enough for hooks that take `Object`.
     Lone(&'a ClassFile),
 }
@@ -35,28 +34,30 @@ pub enum Source<'a> {
 impl<'a> Source<'a> {
     fn path(self) -> &'a Path {
         match self {
-            Self::Library(library) => library.path(),
+            Self::Jdk(modules) => modules.base.path(),
             Self::Lone(class) => Path::new(class.name()),
         }
     }
 
     fn has_class(self, name: &str) -> Result<bool, LibraryError> {
         match self {
-            Self::Library(library) => library.has_class(name),
+            Self::Jdk(modules) => Ok(modules.holder(name)?.is_some()),
             Self::Lone(class) => Ok(class.name() == name),
         }
     }
 
     fn class(self, name: &str) -> Result<Option<ClassFile>, LibraryError> {
         match self {
-            Self::Library(library) => library.class(name),
+            Self::Jdk(modules) => modules
+                .holder(name)?
+                .map_or(Ok(None), |library| library.class(name)),
             Self::Lone(class) => Ok((class.name() == name).then(|| class.clone())),
         }
     }
 
     fn damaged(self, name: &str, reason: Malformed) -> LibraryError {
         match self {
-            Self::Library(library) => library.damaged(name, reason),
+            Self::Jdk(modules) => modules.base.damaged(name, reason),
             Self::Lone(_) => LibraryError::Damaged {
                 path: self.path().to_owned(),
                 reason: reason.to_string(),
@@ -110,6 +111,14 @@ impl<'a> Classes<'a> {
 
     pub fn source(&self) -> &'a Path {
         self.library.path()
+    }
+
+    /// Whether the JDK has the module that holds `class`. JDK 8 has no modules, but may be cut down.
+    pub fn has_module(&self, module: &str, class: &str) -> Result<bool, Problem> {
+        Ok(
+            matches!(self.library, Source::Jdk(modules) if modules.has(module))
+                || self.exists(class)?,
+        )
     }
 
     pub fn is_runtime(&self, name: &str) -> bool {

@@ -38,7 +38,11 @@ pub fn entropy_sources() -> &'static [EntropySource] {
 }
 
 /// As [`crate::instrument`], with hooks that record and serve the reads of those sources.
-pub fn instrument_for_entropy(library: &Path, out: &Path) -> Result<Summary, Error> {
+pub fn instrument_for_entropy(
+    library: &Path,
+    out: &Path,
+    options: &Options,
+) -> Result<Summary, Error> {
     let hooks = embedded::ENTROPY
         .iter()
         .filter(|(name, _)| *name != SOURCES);
@@ -48,6 +52,6 @@ pub fn instrument_for_entropy(library: &Path, out: &Path) -> Result<Summary, Err
         &Runtime::embedded(),
         library,
         out,
-        &Options::default(),
+        options,
     )
 }

@@ -6,9 +6,11 @@ mod classes;
 mod entropy;
 mod error;
 mod link;
+mod modules;
 mod output;
 mod rewrite;
 mod runtime;
+mod walks;
 
 mod embedded {
     include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
@@ -16,6 +18,7 @@ mod embedded {
 
 use jriffle_classlib::{Library, Release};
 use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -31,11 +34,13 @@ pub const BUILD_ID: &str = embedded::BUILD_ID;
 /// The oldest JDK that can load the runtime.
 const OLDEST_JDK: u16 = 8;
 
-/// Settings that do not affect the jar.
+/// Settings that do not affect the boot jar.
 #[derive(Debug, Default, Clone)]
 pub struct Options {
     /// A folder whose `before/` and `after/` receive each changed class.
     pub dump: Option<PathBuf>,
+    /// From JDK 9 on, a folder that receives `MODULE.jar` for each other module than `java.base` that rules edit.
+    pub modules: Option<PathBuf>,
 }
 
 /// The JDK that a class library belongs to.
@@ -66,6 +71,24 @@ pub struct Summary {
     pub classes_changed: usize,
     pub runtime_classes: usize,
     pub apis: usize,
+    /// The patches that were written for other modules than `java.base`.
+    pub module_jars: BTreeMap<String, PathBuf>,
+    /// Methods of this JDK that loop over a rewritten table, and that the catalogue does not know.
+    pub unknown_walks: BTreeSet<String>,
+}
+
+impl Summary {
+    /// What the user must know before trusting a verdict on this JDK.
+    pub fn warning(&self) -> Option<String> {
+        let methods = Vec::from_iter(self.unknown_walks.iter().map(String::as_str)).join(", ");
+        (!methods.is_empty()).then(|| {
+            format!(
+                "warning: JDK {} walks a collection's table in code that jriffle does not know: {methods}\n\
+                 help: that code keeps the stock order, so a test that uses it may be blamed wrongly; update jriffle, or use an older JDK",
+                self.jdk.runtime_version
+            )
+        })
+    }
 }
 
 /// The catalogue in `specs/`.
@@ -100,13 +123,15 @@ pub fn instrument_with(
     let (library, release) = open(input, runtime)?;
     output::check_destination(input, out)?;
 
-    let mut classes = classes::Classes::new(classes::Source::Library(&library), runtime);
+    let modules = modules::Modules::open(library, catalogue, release.feature)?;
+    let mut classes = classes::Classes::new(classes::Source::Jdk(&modules), runtime);
     let hooks = rewrite::apply(catalogue, &release, &mut classes)?;
     let reached = link::reach(hooks, &mut classes)?;
     let changed = classes.into_changed()?;
+    let unknown_walks = walks::unknown(catalogue, &release, &modules.base)?;
 
     if let Some(folder) = &options.dump {
-        output::dump(folder, &library, &changed)?;
+        output::dump(folder, &modules, &changed)?;
     }
     let jdk_classes = changed
         .iter()
@@ -114,7 +139,22 @@ pub fn instrument_with(
     let runtime_classes = runtime
         .classes()
         .filter(|(name, _)| reached.contains(*name));
-    output::write_boot_jar(out, &release, jdk_classes.chain(runtime_classes))?;
+    let mut boot = output::Patch::new();
+    let mut patches: BTreeMap<_, output::Patch> = BTreeMap::new();
+    for class in jdk_classes.chain(runtime_classes) {
+        match modules.patched_by(class.0) {
+            Some(module) => patches.entry(module).or_default().push(class),
+            None => boot.push(class),
+        }
+    }
+    // The boot jar comes last, so that whoever finds it finds the others too.
+    let module_jars = match &options.modules {
+        Some(folder) if release.feature > 8 => {
+            output::write_module_jars(folder, &release, patches)?
+        }
+        _ => BTreeMap::new(),
+    };
+    output::write_patch(out, &release, boot)?;
     Ok(Summary {
         classes_changed: changed.len(),
         runtime_classes: reached.len(),
@@ -122,7 +162,9 @@ pub fn instrument_with(
             .entries(release.feature)
             .filter(|entry| entry.is_api())
             .count(),
-        jdk: Jdk::new(&library, release),
+        module_jars,
+        unknown_walks,
+        jdk: Jdk::new(&modules.base, release),
     })
 }
 

@@ -1,11 +1,12 @@
 //! Everything that the instrumenter writes.
 
+use crate::modules::Modules;
 use crate::{BUILD_ID, Error};
 use jriffle_classlib::{Library, Release, library_files, write_jar};
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The entry that marks a boot jar, and says what made it.
 pub const MARKER: &str = "META-INF/jriffle.properties";
@@ -58,16 +59,32 @@ pub fn check_destination(input: &Path, out: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-pub fn write_boot_jar<'a>(
-    out: &Path,
+/// A patch, as internal class names and their bytes.
+pub type Patch<'a> = Vec<(&'a str, &'a [u8])>;
+
+/// Writes `MODULE.jar` in `folder` for each module, and returns the jars by module.
+pub fn write_module_jars(
+    folder: &Path,
     release: &Release,
-    classes: impl Iterator<Item = (&'a str, &'a [u8])>,
-) -> Result<(), Error> {
+    patches: BTreeMap<&str, Patch>,
+) -> Result<BTreeMap<String, PathBuf>, Error> {
+    fs::create_dir_all(folder).map_err(unwritable(folder))?;
+    let mut jars = BTreeMap::new();
+    for (module, classes) in patches {
+        let jar = folder.join(format!("{module}.jar"));
+        write_patch(&jar, release, classes)?;
+        jars.insert(module.to_owned(), jar);
+    }
+    Ok(jars)
+}
+
+pub fn write_patch(out: &Path, release: &Release, classes: Patch) -> Result<(), Error> {
     let marker = format!(
         "build={BUILD_ID}\njava.runtime.version={}\n",
         release.runtime_version
     );
     let mut entries: BTreeMap<_, _> = classes
+        .into_iter()
         .map(|(name, bytes)| (format!("{name}.class"), bytes))
         .collect();
     entries.insert(MARKER.to_owned(), marker.as_bytes());
@@ -100,10 +117,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Writes each changed class to `before/` and `after/` in `folder`, for `javap` and `diff`.
 pub fn dump(
     folder: &Path,
-    library: &Library,
+    modules: &Modules,
     changed: &BTreeMap<String, Vec<u8>>,
 ) -> Result<(), Error> {
     for (name, after) in changed {
+        let library = modules.holder(name)?.unwrap_or(&modules.base);
         let before = library.class_bytes(name)?.unwrap_or_default();
         for (side, bytes) in [("before", &before), ("after", after)] {
             let path = folder.join(side).join(format!("{name}.class"));

@@ -7,7 +7,7 @@ use std::{ffi::OsString, fs};
 
 use walkdir::WalkDir;
 
-use crate::support::{Jdk, Run, maven_jar, newest, oldest_and_newest, temp_dir};
+use crate::support::{Jdk, Run, compile, jriffle, maven_jar, newest, oldest_and_newest, temp_dir};
 
 fn files(root: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = WalkDir::new(root)
@@ -74,5 +74,34 @@ fn compiles_commons_lang_to_the_same_classes() {
             .filter(|class| stock[*class] != shuffled[*class])
             .collect();
         assert!(changed.is_empty(), "JDK {}: {changed:?}", jdk.feature);
+    }
+}
+
+#[test]
+fn run_checks_an_annotation_processor_for_reproducible_output() {
+    let folder = temp_dir();
+    fs::write(folder.path().join("A.java"), "class A {} class B {}").unwrap();
+    for jdk in oldest_and_newest() {
+        let generated = |id: &str, options: &[&str]| {
+            let finished = jriffle()
+                .args(["run", "--id", id, "--"])
+                .arg(jdk.tool("javac"))
+                .args([
+                    "-J-XX:TieredStopAtLevel=1",
+                    "-processor",
+                    "Names",
+                    "-processorpath",
+                ])
+                .arg(compile("runtime/processor", 8, &[]))
+                .args(options)
+                .args(["-d", ".", "A.java"])
+                .current_dir(&folder)
+                .exits(0);
+            assert!(finished.stderr.contains(&format!("1 JVM ran under {id}")));
+            fs::read_to_string(folder.path().join("names.txt")).unwrap()
+        };
+        assert_eq!(generated("off-1", &[]), "[A, B]");
+        assert_eq!(generated("reverse-1", &[]), "[B, A]");
+        assert_eq!(generated("reverse-1", &["-Asorted"]), "[A, B]");
     }
 }

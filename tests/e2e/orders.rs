@@ -1,5 +1,8 @@
 //! The rewritten JDK changes every open order, and nothing that is specified.
 
+mod new_jdk;
+mod revised;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -214,4 +217,24 @@ fn memory_stays_bounded() {
     java.args(["-Xmx8m", "-XX:+UseSerialGC", "-cp"])
         .arg(fixture());
     assert_eq!(java.arg("LongRun").succeeds(), "6000000\n");
+}
+
+/// What `Pairs` prints for one pair of APIs, having checked that they agree.
+fn pair(mut java: Command, name: &str) -> String {
+    java.arg("-cp")
+        .arg(fixture())
+        .args(["Pairs", name])
+        .succeeds()
+        .trim()
+        .to_owned()
+}
+
+#[test]
+fn annotations_by_type_follow_the_declared_annotations() {
+    for jdk in oldest_and_newest() {
+        assert_eq!(pair(jdk.shuffled("reverse-1"), "annotations"), "222");
+        let seeded = ["stable-1", "stable-2", "stable2-3", "stable2-4"]
+            .map(|id| pair(jdk.shuffled(id), "annotations"));
+        assert!(seeded.contains(&"222".to_owned()), "{seeded:?}");
+    }
 }

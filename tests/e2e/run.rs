@@ -244,8 +244,10 @@ fn what_cannot_run_is_exit_2_with_a_reason() {
     };
     let java = newest().tool("java");
     refused(
-        &mut run("", newest().tool("javac")),
-        "is not the `java` launcher\nhelp: ",
+        run("--id stable-1", env!("CARGO_BIN_EXE_jriffle"))
+            .arg("--version")
+            .stdout(Stdio::null()),
+        "started no shuffled JVM",
     );
     refused(
         &mut run("", "no-such-java"),
@@ -264,4 +266,34 @@ fn what_cannot_run_is_exit_2_with_a_reason() {
         run("", &java).env("JRIFFLE_CACHE_DIR", file),
         "help: set JRIFFLE_CACHE_DIR",
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn all_jvms_of_a_script_share_one_id_and_its_exit_code_passes_through() {
+    let script = r#""$JAVA_HOME/bin/java" Probe order; "$JAVA_HOME/bin/java" Probe order; exit 7"#;
+    let finished = run("--mode reverse", "sh")
+        .args(["-c", script])
+        .env("JAVA_HOME", &newest().home)
+        .env("JAVA_TOOL_OPTIONS", "-Xshare:on")
+        .exits(7);
+    assert_eq!(finished.stdout, REVERSED.repeat(2));
+    assert!(finished.stderr.contains("2 JVMs ran under reverse-"));
+}
+
+#[test]
+fn a_demand_for_class_sharing_is_dropped_wherever_it_is() {
+    let folder = temp_dir();
+    fs::write(folder.path().join("share"), "-ea -Xshare:on").unwrap();
+    for jdk in oldest_and_newest() {
+        let mut command = run("--id reverse-1", jdk.tool("java"));
+        if jdk.feature > 8 {
+            command.args(["@share", "-XX:VMOptionsFile=share"]);
+        }
+        for variable in ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"] {
+            command.env(variable, "-Xshare:on");
+        }
+        command.args(["-Xshare:on", "Probe", "order"]);
+        assert_eq!(command.current_dir(&folder).succeeds(), REVERSED);
+    }
 }

@@ -12,8 +12,9 @@ use jriffle_instrumenter::{
 use sha2::{Digest, Sha256};
 
 use crate::Error;
+use crate::launch::modules;
 
-type Make = fn(&path::Path, &path::Path) -> Result<Summary, jriffle_instrumenter::Error>;
+type Make = fn(&path::Path, &path::Path, &Options) -> Result<Summary, jriffle_instrumenter::Error>;
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Cache {
@@ -39,9 +40,7 @@ impl Cache {
 
     /// The boot jar for `jdk`, made on first use. Any number of processes may call this at once.
     pub fn boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
-        self.jar("", jdk, |library, out| {
-            instrument(library, out, &Options::default())
-        })
+        self.jar("", jdk, instrument)
     }
 
     /// As [`Self::boot_jar`], with the hooks that record clock, random and environment reads.
@@ -57,7 +56,12 @@ impl Cache {
         let jar = self
             .folder
             .join(format!("jdk{}-{key}{suffix}.jar", jdk.feature));
-        if is_whole(&jar) {
+        let is_ready = || {
+            let others_are_whole =
+                modules::jars_beside(&jar).is_ok_and(|jars| jars.values().all(|jar| is_whole(jar)));
+            is_whole(&jar) && (jdk.feature == 8 || others_are_whole)
+        };
+        if is_ready() {
             return Ok(jar);
         }
         // The write is atomic anyway. The lock saves repeated work, and Windows cannot replace a jar in use.
@@ -65,8 +69,14 @@ impl Cache {
             folder: self.folder.clone(),
             cause,
         })?;
-        if !is_whole(&jar) {
-            make(&jdk.source, &jar)?;
+        if !is_ready() {
+            let options = Options {
+                modules: Some(modules::folder_beside(&jar)),
+                ..Options::default()
+            };
+            if let Some(warning) = make(&jdk.source, &jar, &options)?.warning() {
+                eprintln!("{warning}");
+            }
         }
         Ok(jar)
     }

@@ -19,7 +19,7 @@ pub struct Java {
 impl Java {
     /// Resolves `program` as a shell would, then looks through links and version managers' shims.
     pub fn find(program: &Path) -> Result<Self, Error> {
-        let found = which::which(program).map_err(|_| Error::ProgramNotFound(program.into()))?;
+        let found = Self::locate(program)?;
         let real = dunce::canonicalize(&found).map_err(|cause| Error::Read {
             path: found.clone(),
             cause,
@@ -36,6 +36,17 @@ impl Java {
             program: found,
             jdk: identify(&home)?,
         })
+    }
+
+    /// The JDK that `program` is most likely to start: its own if it is a tool such as `javac`.
+    pub fn for_program(program: &Path) -> Result<Self, Error> {
+        let real = dunce::canonicalize(program).unwrap_or_else(|_| program.into());
+        Self::of_home_or_default(enclosing_home(&real))
+    }
+
+    /// Resolves any program as a shell would.
+    pub fn locate(program: &Path) -> Result<PathBuf, Error> {
+        which::which(program).map_err(|_| Error::ProgramNotFound(program.into()))
     }
 
     /// The launcher of `home`, else of `JAVA_HOME`, else the one on the `PATH`.

@@ -28,6 +28,7 @@ pub use error::Error;
 pub use explore::{Exploration, explore};
 pub use java::Java;
 pub use jriffle_shrink as reduce;
+pub use launch::indirect::{Tally, run_indirectly};
 pub use launch::{Invocation, Shuffle};
 pub use process::hand_over;
 pub use project::{Observer, Progress, Project, shell_word};

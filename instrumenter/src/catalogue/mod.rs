@@ -10,11 +10,13 @@ use rule::{Action, Rule};
 use serde::Serialize;
 
 pub use range::JdkRange;
+pub(crate) use syntax::Table;
 
 /// Every entry of some catalogue files, in the order in which they are written.
 #[derive(Debug)]
 pub struct Catalogue {
     entries: Vec<Entry>,
+    pub(crate) tables: Vec<Table>,
 }
 
 /// An `[[api]]` or a `[[support]]`.
@@ -57,8 +59,9 @@ impl Catalogue {
     /// Parses `(file name, TOML text)` pairs.
     pub fn parse(files: &[(&str, &str)]) -> Result<Self, Error> {
         let mut entries: Vec<Entry> = Vec::new();
+        let mut tables = Vec::new();
         for &(file, text) in files {
-            for entry in parse_file(file, text)? {
+            for entry in parse_file(file, text, &mut tables)? {
                 entry
                     .check_names(&entries)
                     .map_err(|reason| Error::Catalogue {
@@ -68,7 +71,7 @@ impl Catalogue {
                 entries.push(entry);
             }
         }
-        Ok(Self { entries })
+        Ok(Self { entries, tables })
     }
 
     /// The APIs, with only the names and rules of one JDK release if that is given.
@@ -105,6 +108,10 @@ impl Catalogue {
         self.entries
             .iter()
             .filter(move |entry| entry.jdk.contains(feature))
+    }
+
+    pub(crate) fn rules(&self, feature: u16) -> impl Iterator<Item = &Rule> {
+        self.entries(feature).flat_map(|entry| &entry.rules)
     }
 
     /// The value of `apis` in `pass`.
@@ -172,11 +179,12 @@ impl RuleInfo {
     }
 }
 
-fn parse_file(file: &str, text: &str) -> Result<Vec<Entry>, Error> {
+fn parse_file(file: &str, text: &str, tables: &mut Vec<Table>) -> Result<Vec<Entry>, Error> {
     let parsed: syntax::File = toml::from_str(text).map_err(|cause| Error::Catalogue {
         place: file.to_owned(),
         reason: cause.to_string().trim_end().to_owned(),
     })?;
+    tables.extend(parsed.table);
     let mut entries = Vec::new();
     for api in parsed.api {
         let position = api.span().start;

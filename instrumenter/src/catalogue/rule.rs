@@ -11,6 +11,8 @@ pub struct Rule {
     /// Its file, position and entry, for messages.
     pub label: String,
     pub kind: &'static str,
+    /// None for `java.base`.
+    pub module: Option<String>,
     /// Internal names.
     pub classes: Vec<String>,
     pub action: Action,
@@ -31,6 +33,13 @@ pub struct Hooking {
     pub glue: Glue,
     pub hook: MethodName,
     pub pass: Vec<Pass>,
+}
+
+impl Hooking {
+    /// Whether the hook decides what the method returns or visits.
+    pub fn chooses_order(&self) -> bool {
+        matches!(self.glue, Glue::Takeover | Glue::Result)
+    }
 }
 
 #[derive(Debug)]
@@ -129,6 +138,7 @@ impl Rule {
         Ok(Self {
             label,
             kind: kind.name(),
+            module: raw.module,
             classes,
             action,
             jdk: raw.jdk,

@@ -10,6 +10,18 @@ pub struct File {
     pub api: Vec<toml::Spanned<Api>>,
     #[serde(default)]
     pub support: Vec<toml::Spanned<Support>>,
+    #[serde(default)]
+    pub table: Vec<Table>,
+}
+
+/// The array behind a collection whose walks are rewritten.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub class: String,
+    pub field: String,
+    /// Methods that loop over it and need no rule, as `Class#method` without the package.
+    pub known: Vec<String>,
 }
 
 // Rules stay tables at first, so that an error in one can name its entry.
@@ -56,6 +68,7 @@ pub enum Alias {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
+    pub module: Option<String>,
     pub class: Names,
     pub method: Option<Names>,
     pub kind: Kind,

@@ -91,6 +91,11 @@ fn apply_rule(
         if rule.optional && !classes.exists(class)? {
             continue;
         }
+        if let Some(module) = &rule.module
+            && !classes.has_module(module, class)?
+        {
+            continue;
+        }
         match &rule.action {
             Action::Field { name, of } => classes.add_field(class, name, of)?,
             Action::Hook(hooking) => {
@@ -149,7 +154,7 @@ fn hook_class(
     Ok(!hooked.is_empty())
 }
 
-fn selects(selector: &Selector, class: &ClassFile, method: &Member) -> bool {
+pub fn selects(selector: &Selector, class: &ClassFile, method: &Member) -> bool {
     !method.has(access::ABSTRACT | access::NATIVE)
         && match selector {
             Selector::All => true,

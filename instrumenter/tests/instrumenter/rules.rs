@@ -80,6 +80,7 @@ fn a_dump_has_each_class_before_and_after() {
         &home.out,
         &Options {
             dump: Some(dump.clone()),
+            ..Options::default()
         },
     )
     .unwrap();

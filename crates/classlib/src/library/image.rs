@@ -1,4 +1,4 @@
-//! Looks resources of `java.base` up in a `lib/modules` image, through the image's own hash table.
+//! Looks the resources of one module up in a `lib/modules` image, through the image's own hash table.
 //!
 //! After the header come a redirect table, a table of location offsets, the locations, their
 //! strings and the resources. Fixed-size numbers are in the byte order of the image's platform.
@@ -12,11 +12,12 @@ const MAGIC: u32 = 0xCAFE_DADA;
 const COMPRESSED_MAGIC: u32 = 0xCAFE_FAFA;
 const HEADER_SIZE: usize = 28;
 const HASH_MULTIPLIER: u32 = 0x0100_0193;
-const MODULE: &str = "java.base";
 /// Bounds the work per name; real ones are under 200 bytes.
 const MAX_STRING: usize = 1024;
 
+#[derive(Clone)]
 pub(super) struct Image {
+    pub module: String,
     big_endian: bool,
     slots: usize,
     // Where each section begins in the file.
@@ -61,6 +62,7 @@ impl Image {
             return Err(Malformed::new("the image's index is incomplete").into());
         }
         let image = Self {
+            module: "java.base".into(),
             big_endian,
             slots: slots as usize,
             offsets: offsets as usize,
@@ -125,7 +127,7 @@ impl Image {
     }
 
     fn find(&self, file: &[u8], entry: &str) -> Parsed<Option<Location>> {
-        let path = format!("/{MODULE}/{entry}");
+        let path = format!("/{}/{entry}", self.module);
         let bucket = |seed: u32| {
             let hash = path.bytes().fold(seed, |hash, byte| {
                 hash.wrapping_mul(HASH_MULTIPLIER) ^ u32::from(byte)
@@ -181,9 +183,9 @@ impl Image {
         Reader::at(&file[self.resources..], clamp(location.offset))?.take(clamp(size))
     }
 
-    /// The resource's name within `java.base`, or `None` if it is another module's.
+    /// The resource's name within its module, or `None` if it is another module's.
     fn entry_name(&self, file: &[u8], location: &Location) -> Parsed<Option<String>> {
-        if self.string(file, location.module)? != MODULE {
+        if self.string(file, location.module)? != self.module {
             return Ok(None);
         }
         let parent = self.string(file, location.parent)?;

@@ -1,4 +1,4 @@
-//! A JDK's class library, whichever container holds it. From JDK 9 on that means `java.base`.
+//! A JDK's class library, whichever container holds it. From JDK 9 on that means one module, at first `java.base`.
 
 mod archive;
 mod image;
@@ -12,6 +12,7 @@ use memmap2::Mmap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use locate::library_files;
 
@@ -23,7 +24,7 @@ const JMOD_MAGIC: &[u8] = b"JM\x01\x00";
 /// An open class library. Opening reads its index; a class is read only when asked for.
 pub struct Library {
     path: PathBuf,
-    map: Mmap,
+    map: Arc<Mmap>,
     container: Container,
 }
 
@@ -108,9 +109,30 @@ impl Library {
         let container = container.map_err(|fault| fault.at(&path, None))?;
         Ok(Self {
             path,
-            map,
+            map: Arc::new(map),
             container,
         })
+    }
+
+    /// Another module of the same JDK, if this image holds it or its jmod lies beside this one.
+    pub fn module(&self, name: &str) -> Result<Option<Self>, Error> {
+        match &self.container {
+            Container::Archive { prefix: "", .. } => Ok(None),
+            Container::Archive { .. } => {
+                let jmod = self.path.with_file_name(format!("{name}.jmod"));
+                jmod.is_file().then(|| Self::open(&jmod)).transpose()
+            }
+            Container::Image(image) => {
+                let mut image = image.clone();
+                image.module = name.to_owned();
+                let module = Self {
+                    path: self.path.clone(),
+                    map: Arc::clone(&self.map),
+                    container: Container::Image(image),
+                };
+                Ok(module.has_class("module-info")?.then_some(module))
+            }
+        }
     }
 
     /// The file that the classes come from.

@@ -21,6 +21,9 @@ pub struct Args {
     /// Also write each changed class to this folder, before and after rewriting
     #[arg(long, value_name = "DIR")]
     dump: Option<PathBuf>,
+    /// From JDK 9 on, also write the patches for java.xml and java.desktop to this folder
+    #[arg(long, value_name = "DIR")]
+    modules: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -30,18 +33,34 @@ struct Written {
     output: String,
     /// What `java` needs in order to load it.
     flag: String,
+    /// What it needs in order to load the patches of `--modules` too.
+    module_flags: Vec<String>,
     #[serde(flatten)]
     summary: Summary,
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let summary = instrument(&args.library, &args.out, &Options { dump: args.dump })?;
-    // Absolute, because the JVM silently ignores a patch that it cannot find from its own folder.
-    let jar = std::path::absolute(&args.out).unwrap_or_else(|_| args.out.clone());
-    let flag = Invocation::boot_flag(summary.jdk.feature, &jar);
+    let options = Options {
+        dump: args.dump,
+        modules: args.modules,
+    };
+    let summary = instrument(&args.library, &args.out, &options)?;
+    if let Some(warning) = summary.warning() {
+        eprintln!("{warning}");
+    }
+    // The JVM silently ignores a patch that it cannot find from its own folder.
+    let absolute = |jar: &PathBuf| std::path::absolute(jar).unwrap_or_else(|_| jar.clone());
+    let flag = Invocation::boot_flag(summary.jdk.feature, &absolute(&args.out));
+    let module_flags = summary
+        .module_jars
+        .iter()
+        .map(|(module, jar)| Invocation::module_flag(module, absolute(jar).as_ref()))
+        .map(|flag| flag.display().to_string())
+        .collect();
     args.output.print(&Written {
         output: args.out.display().to_string(),
         flag: flag.display().to_string(),
+        module_flags,
         summary,
     })?;
     Ok(ExitCode::SUCCESS)
@@ -60,10 +79,8 @@ impl Report for Written {
             "wrote {} for JDK {}: {apis} APIs in {classes_changed} classes",
             self.output, jdk.runtime_version
         )?;
-        writeln!(
-            out,
-            "use it with: java {} ...",
-            shell_word(self.flag.as_ref())
-        )
+        let flags = [&self.flag].into_iter().chain(&self.module_flags);
+        let flags: Vec<_> = flags.map(|flag| shell_word(flag.as_ref())).collect();
+        writeln!(out, "use it with: java {} ...", flags.join(" "))
     }
 }

@@ -1,18 +1,21 @@
 //! `jriffle run`.
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jriffle_model::{ExecutionId, Mode, Seed};
-use jriffle_runner::{Cache, Invocation, Java, Shuffle, hand_over};
+use jriffle_runner::{Cache, Invocation, Java, Shuffle, hand_over, run_indirectly};
 
 use crate::error::Error;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jriffle run -- java -jar app.jar
-  jriffle run --id stable-42 -- java -cp classes com.example.Main")]
+  jriffle run --id stable-42 -- java -cp classes com.example.Main
+  jriffle run --id reverse-1 -- javac -processorpath processor.jar -d out Main.java")]
 pub struct Args {
     /// Replay this execution, such as stable-42
     #[arg(long, conflicts_with_all = ["seed", "mode"])]
@@ -29,7 +32,10 @@ pub struct Args {
     /// Leave these unshuffled; names as for --include
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     exclude: Vec<String>,
-    /// `java` and its arguments
+    /// The JDK that a script or a build tool will start [default: JAVA_HOME, or the `java` on the PATH]
+    #[arg(long, value_name = "DIR")]
+    java_home: Option<PathBuf>,
+    /// `java`, or a program that starts JVMs, and its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
 }
@@ -41,9 +47,54 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         include: args.include,
         exclude: args.exclude,
     };
-    let java = Java::find(args.command.remove(0).as_ref())?;
+    let program = PathBuf::from(args.command.remove(0));
+    let java = match Java::find(&program) {
+        Err(jriffle_runner::Error::NotJava(_)) => {
+            return run_other(&program, &args.command, args.java_home.as_deref(), shuffle);
+        }
+        found => found?,
+    };
     let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
     let invocation =
         Invocation::inheriting(args.command).shuffled(java.jdk.feature, &boot_jar, &shuffle)?;
     Ok(hand_over(invocation.command(&java.program))?)
+}
+
+/// Runs a program other than `java`, and gives all its JVMs one execution ID.
+fn run_other(
+    program: &Path,
+    arguments: &[OsString],
+    java_home: Option<&Path>,
+    shuffle: Shuffle,
+) -> Result<ExitCode, Error> {
+    const FRESH_SEEDS: u64 = 1_000_000_000;
+    let fresh = || Seed((RandomState::new().hash_one(()) % FRESH_SEEDS).cast_signed());
+    let id = ExecutionId {
+        mode: shuffle.mode.unwrap_or_default(),
+        seed: shuffle.seed.unwrap_or_else(fresh),
+    };
+    let found = Java::locate(program)?;
+    let java = match java_home {
+        Some(_) => Java::of_home_or_default(java_home)?,
+        None => Java::for_program(&found)?,
+    };
+    if shuffle.seed.is_none() {
+        eprintln!("jriffle: execution {id} (replay with --id {id})");
+    }
+    let shuffle = Shuffle {
+        mode: Some(id.mode),
+        seed: Some(id.seed),
+        ..shuffle
+    };
+    let tally = run_indirectly(&found, arguments, &java, &shuffle)?;
+    if tally.jvms == 0 {
+        return Err(Error::NothingShuffled {
+            program: program.into(),
+            jdk: java.jdk.runtime_version,
+        });
+    }
+    let plural = if tally.jvms == 1 { "" } else { "s" };
+    eprintln!("jriffle: {} JVM{plural} ran under {id}", tally.jvms);
+    let code = tally.status.code().and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }

@@ -1,5 +1,7 @@
 //! Turns a `java` command into a shuffled one.
 
+pub(crate) mod indirect;
+pub(crate) mod modules;
 mod options;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use options::{Sieve, after};
 
 /// The variables from which a JVM takes options, in the order that it reads them.
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+const BASE: &str = "java.base";
 const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
 /// What to tell the runtime. Whatever is unset is left to the command's own properties, or to the runtime's default.
@@ -104,11 +107,19 @@ impl Invocation {
             .iter()
             .map(|name| format!("-Djriffle.{name}="))
             .collect();
+        // Only the newer modes vary anything outside java.base. With no mode, the command may name one.
+        let others = match shuffle.mode {
+            None | Some(Mode::Stable2 | Mode::Full2) => {
+                modules::jars_beside(boot_jar).unwrap_or_default()
+            }
+            Some(_) => BTreeMap::new(),
+        };
+        let patched = others.keys().cloned().chain([BASE.to_owned()]);
         let mut sieve = Sieve {
             modular: feature > 8,
             folder: self.folder.as_deref().unwrap_or(Path::new("")),
             overridden: &overridden,
-            patches: Vec::new(),
+            patches: patched.map(|module| (module, Vec::new())).collect(),
         };
 
         let mut shuffled = self.clone();
@@ -127,10 +138,24 @@ impl Invocation {
 
         // Of several -Xbootclasspath/p, the last is searched first.
         let mut patch = Self::boot_flag(feature, boot_jar);
-        for paths in sieve.patches.iter().rev().filter(|paths| !paths.is_empty()) {
+        let users = |module: &str| {
+            sieve.patches[module]
+                .iter()
+                .rev()
+                .filter(|paths| !paths.is_empty())
+        };
+        for paths in users(BASE) {
             patch.push(PATH_SEPARATOR);
             patch.push(paths);
         }
+        // The runtime can do without its classes in another module, so there the user's come first.
+        let other_patches = others.iter().map(|(module, jar)| {
+            let paths: Vec<_> = users(module)
+                .map(OsString::as_os_str)
+                .chain([jar.as_os_str()])
+                .collect();
+            Self::module_flag(module, &paths.join(OsStr::new(PATH_SEPARATOR)))
+        });
         let ours = properties
             .iter()
             .map(|(name, value)| format!("-Djriffle.{name}={value}").into());
@@ -141,19 +166,34 @@ impl Invocation {
         };
         shuffled
             .arguments
-            .splice(at..at, [patch].into_iter().chain(ours));
+            .splice(at..at, [patch].into_iter().chain(other_patches).chain(ours));
         Ok(shuffled)
     }
 
     /// The one flag that puts `boot_jar` in front of the class library of that JDK.
     pub fn boot_flag(feature: u16, boot_jar: &Path) -> OsString {
-        let mut flag = OsString::from(if feature > 8 {
-            "--patch-module=java.base="
+        if feature > 8 {
+            Self::module_flag(BASE, boot_jar.as_ref())
         } else {
-            "-Xbootclasspath/p:"
-        });
-        flag.push(boot_jar);
-        flag
+            OsString::from_iter(["-Xbootclasspath/p:".as_ref(), boot_jar.as_os_str()])
+        }
+    }
+
+    pub fn module_flag(module: &str, paths: &OsStr) -> OsString {
+        OsString::from_iter([format!("--patch-module={module}=").as_ref(), paths])
+    }
+
+    /// For a JVM whose environment we cannot see: overrides a `-Xshare:on` in its `JAVA_TOOL_OPTIONS`.
+    pub(crate) fn with_optional_sharing(mut self) -> Self {
+        // The VM refuses any -Xshare beside these.
+        if !self
+            .arguments
+            .iter()
+            .any(|word| after(word, "-XX:AOT").is_some())
+        {
+            self.arguments.insert(0, "-Xshare:auto".into());
+        }
+        self
     }
 
     pub fn command(&self, java: impl AsRef<OsStr>) -> Command {

@@ -1,10 +1,11 @@
-//! Takes a user's own patches of the core library, and overridden properties, out of `java` arguments.
+//! Takes a user's own patches of the JDK, overridden properties and demands for class sharing out of `java` arguments.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::Path;
 
-use super::words::{of_argument_file, os_string};
+use super::words::{of_argument_file, of_variable, os_string};
 
 /// Launcher options whose value is the next argument, which is then not the main class.
 const TAKES_VALUE: [&str; 16] = [
@@ -25,6 +26,11 @@ const TAKES_VALUE: [&str; 16] = [
     "--describe-module",
     "--source",
 ];
+
+/// A patched JDK cannot share classes, and each of these makes that fatal.
+const REQUIRES_SHARING: [&str; 3] = ["-Xshare:on", "-XX:+RequireSharedSpaces", "-XX:AOTMode=on"];
+
+const VM_OPTIONS_FILE: &str = "-XX:VMOptionsFile=";
 
 /// One argument as the launcher sees it, after `@argfile` expansion.
 struct Word {
@@ -50,8 +56,8 @@ pub struct Sieve<'a> {
     pub folder: &'a Path,
     /// Prefixes such as `-Djriffle.id=`.
     pub overridden: &'a [String],
-    /// The patch paths taken out so far, in the order met.
-    pub patches: Vec<OsString>,
+    /// For each module that we patch, the user's paths that were taken out so far, in the order met.
+    pub patches: BTreeMap<String, Vec<OsString>>,
 }
 
 impl Sieve<'_> {
@@ -86,24 +92,37 @@ impl Sieve<'_> {
 
     /// Returns how many words, from `option` on, to leave out.
     fn take(&mut self, option: &OsStr, next: Option<&OsStr>) -> usize {
-        let (patch, count) = if !self.modular {
-            (after(option, "-Xbootclasspath/p:"), 1)
-        } else if option == "--patch-module" {
-            (next.and_then(|value| after(value, "java.base=")), 2)
-        } else {
-            (after(option, "--patch-module=java.base="), 1)
-        };
-        match patch {
-            Some(paths) => {
-                self.patches.push(paths);
-                count
+        for (module, taken) in &mut self.patches {
+            let (patch, count) = if !self.modular {
+                (after(option, "-Xbootclasspath/p:"), 1)
+            } else if option == "--patch-module" {
+                (
+                    next.and_then(|value| after(value, &format!("{module}="))),
+                    2,
+                )
+            } else {
+                (after(option, &format!("--patch-module={module}=")), 1)
+            };
+            if let Some(paths) = patch {
+                taken.push(paths);
+                return count;
             }
-            None => usize::from(
-                self.overridden
-                    .iter()
-                    .any(|prefix| after(option, prefix).is_some()),
-            ),
         }
+        usize::from(self.drops(option))
+    }
+
+    fn drops(&self, option: &OsStr) -> bool {
+        REQUIRES_SHARING.iter().any(|demand| option == *demand)
+            || self
+                .overridden
+                .iter()
+                .any(|prefix| after(option, prefix).is_some())
+    }
+
+    /// The words of a `-XX:VMOptionsFile`, which the VM reads in place of that option, if one must be dropped.
+    fn read_vm_options(&self, option: &OsStr) -> Option<Vec<OsString>> {
+        let words = of_variable(&self.contents(&after(option, VM_OPTIONS_FILE)?)?)?;
+        words.iter().any(|word| self.drops(word)).then_some(words)
     }
 
     fn expand(&self, arguments: &[OsString]) -> Vec<Word> {
@@ -112,7 +131,18 @@ impl Sieve<'_> {
         let mut next = Role::Option;
         for (origin, argument) in arguments.iter().enumerate() {
             let from_file = if expanding { self.read(argument) } else { None };
-            for text in from_file.unwrap_or_else(|| vec![argument.clone()]) {
+            let mut texts = VecDeque::from(from_file.unwrap_or_else(|| vec![argument.clone()]));
+            while let Some(text) = texts.pop_front() {
+                if next == Role::Option
+                    && let Some(options) = self.read_vm_options(&text)
+                {
+                    // The VM refuses a file that names another.
+                    let options = options
+                        .into_iter()
+                        .filter(|word| after(word, VM_OPTIONS_FILE).is_none());
+                    texts = options.chain(texts).collect();
+                    continue;
+                }
                 let role;
                 (role, next) = step(next, &text);
                 let expandable = expanding;
@@ -131,10 +161,13 @@ impl Sieve<'_> {
     /// The words of an `@file` argument. The launcher itself reports a file that cannot be read.
     fn read(&self, argument: &OsStr) -> Option<Vec<OsString>> {
         let name = after(argument, "@").filter(|name| after(name, "@").is_none())?;
+        Some(of_argument_file(&self.contents(&name)?))
+    }
+
+    fn contents(&self, name: &OsStr) -> Option<Vec<u8>> {
         let file = self.folder.join(name);
         // Reading a pipe would leave nothing in it for the launcher.
-        let text = file.is_file().then(|| fs::read(file).ok())??;
-        Some(of_argument_file(&text))
+        file.is_file().then(|| fs::read(file).ok())?
     }
 }
 

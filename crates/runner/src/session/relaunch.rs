@@ -46,6 +46,7 @@ pub fn jvm_arguments(
     };
     Ok(Plan::read(session)?
         .apply(invocation, &Java::find(java)?, Some(session))?
+        .with_optional_sharing()
         .arguments)
 }
 

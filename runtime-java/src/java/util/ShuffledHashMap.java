@@ -47,6 +47,20 @@ final class ShuffledHashMap {
         return order != Order.STOCK && new HashMapTraversal(map, Traversal.ENTRIES, order).replaceAll(function);
     }
 
+    /** For a JDK whose {@code putAll} and copy constructors read another map's table directly. */
+    @SuppressWarnings("unchecked")
+    static boolean copy(HashMap<Object, Object> target, HashMap<Object, Object> source, boolean evict, String api) {
+        long order = chooseNow(source, api);
+        if (order == Order.STOCK) {
+            return false;
+        }
+        for (Traversal entries = new HashMapTraversal(source, Traversal.ENTRIES, order).bound(); entries.hasNext(); ) {
+            HashMap.Node<Object, Object> node = (HashMap.Node<Object, Object>) entries.next();
+            target.putVal(node.hash, node.key, node.value, false, evict);
+        }
+        return true;
+    }
+
     static Object[] fill(HashMap<Object, Object> map, int view, Object[] target, String api) {
         long order = chooseNow(map, api);
         return order == Order.STOCK ? null : new HashMapTraversal(map, view, order).toArray(target);

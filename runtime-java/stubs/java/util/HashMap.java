@@ -6,6 +6,7 @@ public abstract class HashMap<K, V> extends AbstractMap<K, V> {
     int modCount;
     int threshold;
 
+    abstract V putVal(int hash, K key, V value, boolean onlyIfAbsent, boolean evict);
     abstract Node<K, V> removeNode(int hash, Object key, Object value, boolean matchValue, boolean movable);
 
     abstract static class Node<K, V> implements Map.Entry<K, V> {

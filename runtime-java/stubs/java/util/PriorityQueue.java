@@ -5,6 +5,7 @@ public abstract class PriorityQueue<E> extends AbstractQueue<E> {
     int size;
     int modCount;
 
+    public abstract Comparator<? super E> comparator();
     abstract E removeAt(int index);
     abstract boolean bulkRemove(java.util.function.Predicate<? super E> filter);
 }

@@ -7,6 +7,8 @@ final class ArrayChoice implements Orderings.Subject {
     static final int BY_NAME = 0;
     static final int BY_SORTED_NAME = 1;
     static final int BY_POSITION = 2;
+    /** Every order but the stock one turns the array round. */
+    static final int REVERSED = 3;
 
     private final Object[] stock;
     private final int way;
@@ -25,7 +27,7 @@ final class ArrayChoice implements Orderings.Subject {
             return Ranking.sorted(stock, order);
         }
         Object[] result = Arrays.copyOf(stock, stock.length);
-        Order.arrange(result, result.length, order);
+        Order.arrange(result, result.length, way == REVERSED ? Order.REVERSE : order);
         return result;
     }
 }

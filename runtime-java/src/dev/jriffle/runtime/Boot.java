@@ -31,12 +31,26 @@ public final class Boot {
         }
         // A replay goes through the same JDK classes, because the first use of one draws an identity hash.
         say("execution " + settings.id() + " (replay with -Djriffle.id=" + settings.id() + ")", settings.seedIsFresh);
+        signRoll();
         Harness.start(settings.id());
         NonDexProperties.nameIgnored();
         done = true;
         if (settings.mode != Mode.OFF) {
             IdentityHashes.start(settings, memory);
             Choices.start(settings);
+        }
+    }
+
+    /** Tells {@code jriffle run} that its command did start a JVM on the boot jar, with one byte for each. */
+    private static void signRoll() {
+        String roll = System.getProperty("jriffle.roll");
+        if (roll == null) {
+            return;
+        }
+        try (FileOutputStream out = new FileOutputStream(roll, true)) {
+            out.write('+');
+        } catch (IOException e) {
+            // This JVM has outlived the command, and nobody is counting any more.
         }
     }
 

@@ -12,6 +12,8 @@ public final class Choices {
     private static long fixedOrder;
     private static boolean drawsAnew;
     private static boolean isControl;
+    private static boolean isRevised;
+    private static boolean seedIsOdd;
     private static Filter filter;
     private static Recorder recorder;
     private static boolean followsTests;
@@ -25,7 +27,9 @@ public final class Choices {
         recorder = settings.recorder;
         drawsAnew = Mode.drawsAnew(settings.mode);
         isControl = settings.isControl;
-        if (Mode.chainsFollowInsertion(settings.mode)) {
+        isRevised = Mode.isRevised(settings.mode);
+        seedIsOdd = (settings.seed & 1) != 0;
+        if (isRevised) {
             Order.followInsertion();
         }
         if (isControl) {
@@ -55,6 +59,21 @@ public final class Choices {
     /** True in {@code full}. Otherwise {@code content} is ignored, and a caller can spare itself the work. */
     public static boolean drawsAnew() {
         return drawsAnew;
+    }
+
+    /** True in {@code stable2} and {@code full2}. */
+    public static boolean isRevised() {
+        return isRevised;
+    }
+
+    /** Whether the user has asked for an API that {@code stable2} and {@code full2} otherwise leave alone. */
+    public static boolean isOptedIn(String api) {
+        return isRevised && filter != null && filter.includesByName(api);
+    }
+
+    /** The APIs that {@code reverse} leaves alone are reversed by odd seeds, so that any two items do get swapped. */
+    public static boolean reversesRevisedApis() {
+        return isRevised && seedIsOdd;
     }
 
     /**

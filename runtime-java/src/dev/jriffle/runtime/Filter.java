@@ -52,6 +52,10 @@ final class Filter {
         return (included.isOpenToAllApis() || included.hasApi(api, null)) && !excluded.hasApi(api, null);
     }
 
+    boolean includesByName(String api) {
+        return included.apis.contains(api);
+    }
+
     boolean allowsCurrentCall(String api, ThreadState thread) {
         if (!hasPatterns) {
             if (namesApis && !allowsApi(api)) {

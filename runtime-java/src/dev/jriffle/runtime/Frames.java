@@ -27,7 +27,8 @@ public final class Frames {
 
     private static boolean isRuntime(StackTraceElement frame) {
         String name = frame.getClassName();
-        return name.startsWith("dev.jriffle.runtime.") || (name.startsWith("java.") && name.contains(".Shuffled"));
+        return name.startsWith("dev.jriffle.runtime.")
+                || name.contains(".Shuffled") && (name.startsWith("java.") || name.startsWith("com.sun.org.apache."));
     }
 
     static String siteOf(StackTraceElement[] stack) {

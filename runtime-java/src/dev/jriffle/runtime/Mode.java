@@ -31,7 +31,8 @@ final class Mode {
         return mode == FULL || mode == FULL2;
     }
 
-    static boolean chainsFollowInsertion(int mode) {
+    /** These modes vary more than {@code stable} and {@code full}, whose orders are fixed for good. */
+    static boolean isRevised(int mode) {
         return mode == STABLE2 || mode == FULL2;
     }
 }

@@ -22,6 +22,22 @@ public final class Results {
         return shuffled(stock, ArrayChoice.BY_POSITION, api);
     }
 
+    /** For an API that only {@code stable2} and {@code full2} vary. */
+    public static Object[] ifRevised(Object[] stock, String api) {
+        if (!Choices.isRevised()) {
+            return stock;
+        }
+        return shuffled(stock, Choices.reversesRevisedApis() ? ArrayChoice.REVERSED : ArrayChoice.BY_POSITION, api);
+    }
+
+    /**
+     * Programs pair these by index with {@code getAnnotatedExceptionTypes}, whose order is specified.
+     * So {@code stable2} and {@code full2} leave them alone unless they are asked for.
+     */
+    public static Object[] exceptionTypes(Object[] stock, String api) {
+        return Choices.isRevised() && !Choices.isOptedIn(api) ? stock : byPosition(stock, api);
+    }
+
     public static Object[] byNameAfterFirst(Object[] stock, String api) {
         Object[] rest = byName(Arrays.copyOfRange(stock, 1, stock.length), api);
         Object[] result = stock.clone();
