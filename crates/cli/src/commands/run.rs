@@ -86,7 +86,8 @@ fn run_other(
         seed: Some(id.seed),
         ..shuffle
     };
-    let tally = run_indirectly(&found, arguments, &java, &shuffle)?;
+    let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
+    let tally = run_indirectly(&found, arguments, &java, &boot_jar, &shuffle)?;
     if tally.jvms == 0 {
         return Err(Error::NothingShuffled {
             program: program.into(),

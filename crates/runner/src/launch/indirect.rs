@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{Invocation, OPTION_VARIABLES, Shuffle, words};
 use crate::process::{catch_interrupts, end_tree_of, interrupted};
-use crate::{Cache, Error, Java};
+use crate::{Error, Java};
 
 /// How a program that starts JVMs ended.
 pub struct Tally {
@@ -22,13 +22,13 @@ pub fn run_indirectly(
     program: &Path,
     arguments: &[OsString],
     java: &Java,
+    boot_jar: &Path,
     shuffle: &Shuffle,
 ) -> Result<Tally, Error> {
     let folder = tempfile::TempDir::with_prefix("jriffle-").map_err(Error::TemporaryFolder)?;
     let roll = folder.path().join("roll");
-    let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
     let mut invocation =
-        Invocation::inheriting(Vec::new()).shuffled(java.jdk.feature, &boot_jar, shuffle)?;
+        Invocation::inheriting(Vec::new()).shuffled(java.jdk.feature, boot_jar, shuffle)?;
 
     let mut flags = std::mem::replace(&mut invocation.arguments, arguments.to_vec());
     flags.push(OsString::from_iter([
