@@ -221,3 +221,17 @@ fn a_temporary_folder_that_fills_up_is_named() {
         "{finished:?}"
     );
 }
+
+#[test]
+fn an_inherited_nested_test_runs_in_each_subclass() {
+    let project = Project::new("accounting");
+    project
+        .jriffle(&["test", "--runs", "1", "--tests", "*ContractTest"])
+        .exits(1);
+    let report = project.report();
+    assert_eq!(
+        verdicts(&report),
+        ["demo.Contract$View#prints order-dependent"]
+    );
+    assert_eq!(report["executions"][0]["receipts"][0]["tests"], 3);
+}

@@ -22,24 +22,29 @@ pub struct Fork {
     methods: HashMap<TestId, Method>,
 }
 
+#[derive(Default)]
 struct Method {
-    /// Its line in the driver's `steps`. None if the driver cannot run it.
-    step: Option<String>,
+    /// Its lines in the driver's `steps`, each with its place in the stock run. It has one for each root that it ran in.
+    steps: Vec<(usize, String)>,
+    /// The driver cannot run a test that has no root.
+    is_rootless: bool,
     millis: u64,
 }
 
 impl Fork {
     pub fn new(log: JvmLog, modules: &Modules) -> Self {
-        let mut methods = HashMap::new();
-        for (record, test) in log.records.iter().zip(modules.tests_of(&log)) {
+        let mut methods: HashMap<TestId, Method> = HashMap::new();
+        for (place, (record, test)) in log.records.iter().zip(modules.tests_of(&log)).enumerate() {
             let start = &record.start;
             if !test.name.is_class() && record.ending.why_not_run().is_none() {
-                let step = |root| format!("{}\t{root}\t{}", start.framework, test.name.method());
-                let (step, millis) = (start.root.as_ref().map(step), 0);
-                methods
-                    .entry(test.method())
-                    .or_insert(Method { step, millis })
-                    .millis += record.millis;
+                let method = methods.entry(test.method()).or_default();
+                let root = start.root.as_deref().unwrap_or_default();
+                let step = format!("{}\t{root}\t{}", start.framework, test.name.method());
+                if method.steps.iter().all(|(_, known)| *known != step) {
+                    method.steps.push((place, step));
+                }
+                method.is_rootless |= root.is_empty();
+                method.millis += record.millis;
             }
         }
         Self {
@@ -56,7 +61,7 @@ impl Fork {
 
     pub fn can_start(&self) -> bool {
         self.methods.is_empty()
-            || self.launch.is_some() && self.methods.values().all(|method| method.step.is_some())
+            || self.launch.is_some() && self.methods.values().all(|method| !method.is_rootless)
     }
 
     /// The command that runs those of `steps` that are this fork's, through the agent's own driver.
@@ -66,7 +71,12 @@ impl Fork {
             .as_ref()
             .expect("only a fork that can start is started");
         let tests = Vec::from_iter(steps.iter().filter_map(|step| self.methods.get(step)));
-        session.write_list("steps", tests.iter().filter_map(|test| test.step.as_ref()))?;
+        let mut lines = Vec::from_iter(tests.iter().flat_map(|test| &test.steps));
+        // Steps in the stock run's order keep that order in each root.
+        if tests.is_sorted_by(|a, b| a.steps[0].0 < b.steps[0].0) {
+            lines.sort();
+        }
+        session.write_list("steps", lines.iter().map(|(_, line)| line))?;
         let mut properties = format!("jriffle.assertions={}\n", launch.assertions);
         for (name, value) in &launch.properties {
             properties += &format!("{}={}\n", escaped(name), escaped(value));

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
-/** A part of the session's {@code steps} in which no name repeats, so that a framework can run it in one go. */
+/** A part of the session's {@code steps} in which no step repeats, so that a framework can run it in one go. */
 public final class Pass {
     /** The place of a test that no step names. */
     public static final int LAST = Integer.MAX_VALUE;
@@ -27,13 +27,15 @@ public final class Pass {
         }
     }
 
+    private static final String ANY_ROOT = "";
+
     private static volatile Pass current;
 
+    /** By root and name, since one test may run in several roots: an inherited nested class, or a member of two suites. */
     private final Map<String, Integer> places = new HashMap<>();
-    /** The place of the first step of each class. */
+    /** The place of the first step of each class, by root and name. */
     private final Map<String, Integer> classPlaces = new HashMap<>();
-    /** The root of the step at each place. */
-    private final List<String> rootAt = new ArrayList<>();
+    private int size;
     private final Set<String> rootNames = new HashSet<>();
     private final Map<String, Root> roots = new LinkedHashMap<>();
 
@@ -48,7 +50,7 @@ public final class Pass {
                 throw new IllegalArgumentException("expected FRAMEWORK, ROOT-CLASS and NAME with tabs between them, not " + step);
             }
             String name = Subject.withoutInvocation(fields[2]);
-            if (pass == null || pass.places.containsKey(name)) {
+            if (pass == null || pass.places.containsKey(fields[1] + "\t" + name)) {
                 pass = new Pass();
                 passes.add(pass);
             }
@@ -58,9 +60,11 @@ public final class Pass {
     }
 
     private void add(String framework, String root, String name) {
-        places.put(name, rootAt.size());
-        classPlaces.putIfAbsent(Subject.classIn(name), rootAt.size());
-        rootAt.add(root);
+        for (String prefix : new String[] {root + "\t", ANY_ROOT + "\t"}) {
+            places.putIfAbsent(prefix + name, size);
+            classPlaces.putIfAbsent(prefix + Subject.classIn(name), size);
+        }
+        size++;
         rootNames.add(root);
         roots.putIfAbsent(framework + " " + root, new Root(framework, root));
     }
@@ -79,12 +83,14 @@ public final class Pass {
         return roots.values();
     }
 
-    /** A class may run both in a suite and by itself, so the root counts too. */
+    /** A runner that hides its members' root leaves them with one that no step has. */
+    private String key(Subject subject, String name) {
+        return (rootNames.contains(subject.root) ? subject.root : ANY_ROOT) + "\t" + name;
+    }
+
     boolean lists(Subject subject) {
         for (String name : subject.listings()) {
-            Integer place = places.get(name);
-            // A runner that hides its members' root leaves them with one that no step has.
-            if (place != null && (rootAt.get(place).equals(subject.root) || !rootNames.contains(subject.root))) {
+            if (places.containsKey(key(subject, name))) {
                 return true;
             }
         }
@@ -92,14 +98,14 @@ public final class Pass {
     }
 
     boolean listsPartOf(Subject itsClass) {
-        return classPlaces.containsKey(itsClass.className) || lists(itsClass);
+        return classPlaces.containsKey(ANY_ROOT + "\t" + itsClass.className) || lists(itsClass);
     }
 
     /** The index of the first step that runs a test, or any part of a class. */
     public int placeOf(Subject subject) {
-        int place = subject.method == null ? classPlaces.getOrDefault(subject.className, LAST) : LAST;
+        int place = subject.method == null ? classPlaces.getOrDefault(key(subject, subject.className), LAST) : LAST;
         for (String name : subject.listings()) {
-            place = Math.min(place, places.getOrDefault(name, LAST));
+            place = Math.min(place, places.getOrDefault(key(subject, name), LAST));
         }
         return place;
     }
