@@ -64,6 +64,14 @@ impl Report {
             Some("the run stopped before every failure had a verdict".to_owned())
         } else if results.suite.is_empty() && results.unaffected == 0 {
             Some("no test ran".to_owned())
+        } else if results.unaffected == 0
+            && ended > 0
+            && results
+                .executions
+                .iter()
+                .all(|it| it.run.tests_run == 0 && it.run.failed.is_empty())
+        {
+            Some("no test ran in any execution".to_owned())
         } else {
             None
         }

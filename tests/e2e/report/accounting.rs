@@ -111,3 +111,13 @@ fn the_control_varies_nothing() {
         "Varied: nothing. Not varied: collections, test-order",
     );
 }
+
+#[test]
+fn executions_in_which_nothing_ran_are_no_success() {
+    let mut results = without_findings();
+    for execution in list(&mut results["executions"]) {
+        (execution["tests_run"], execution["failed"]) = (json!(0), json!([]));
+    }
+    let refused = Place::with(&results).jriffle("report").exits(2);
+    assert_has(&refused.stderr, "no test ran in any execution");
+}

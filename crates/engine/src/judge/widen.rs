@@ -78,8 +78,9 @@ impl Judge<'_> {
     }
 
     /// Runs each test after `company` alone, and splits them into those that end as in `seen` and the rest.
+    /// One that the framework will not run without another failing test is unjudged, and is in neither.
     fn isolate<'t>(
-        &self,
+        &mut self,
         variation: Variation,
         seen: &Observation,
         tests: Vec<TestId>,
@@ -94,20 +95,38 @@ impl Judge<'_> {
                 company(&cases[0]).into_iter().chain([&cases[0]]),
             )
         };
-        let runs = suite.run_all(&Vec::from_iter(methods.iter().map(scenario)))?;
-        let mut failing = BTreeSet::new();
-        for (cases, again) in methods.iter().zip(runs) {
-            failing.extend(
-                cases
-                    .iter()
-                    .filter(|case| {
-                        again.agrees_on(case, seen)
-                            || (seen.step(case).is_none() && again.passed(case))
-                    })
-                    .cloned(),
-            );
+        let scenarios = Vec::from_iter(methods.iter().map(scenario));
+        let (mut same, mut rest) = (Vec::new(), Vec::new());
+        for ((cases, scenario), again) in methods
+            .iter()
+            .zip(&scenarios)
+            .zip(suite.run_all(&scenarios)?)
+        {
+            let steps = again.jvms().iter().flatten();
+            let mut before = steps.take_while(|step| step.test.method() != cases[0].method());
+            let intruder = before.find(|step| {
+                step.is_test()
+                    && step.ending.failure().is_some()
+                    && suite.stock.passed(&step.test)
+                    && !scenario.steps.contains(&step.test.method())
+            });
+            for case in cases.iter().cloned() {
+                let agrees = again.agrees_on(&case, seen)
+                    || (seen.step(&case).is_none() && again.passed(&case));
+                match intruder.filter(|_| again.ending(&case).failure().is_some()) {
+                    _ if !agrees => rest.push(case),
+                    None => same.push(case),
+                    Some(other) => {
+                        let reason = format!(
+                            "It fails when shuffled, but its framework cannot run it without {}, which fails first and may be why.",
+                            other.test
+                        );
+                        self.unjudged.insert(case, reason);
+                    }
+                }
+            }
         }
-        Ok(tests.into_iter().partition(|test| failing.contains(test)))
+        Ok((same, rest))
     }
 
     /// The methods that failed in `seen` and are findings.

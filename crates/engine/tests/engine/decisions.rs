@@ -187,3 +187,13 @@ fn a_flaky_test_that_sets_up_a_finding_does_not_hide_it() {
 fn a_failing_case_that_looks_like_the_others_is_not_blamed_in_its_new_place() {
     assert_eq!(verdicts(&[LookAlikeRows]), ["C#t0[2] AlreadyFailing"]);
 }
+
+#[test]
+fn a_test_that_cannot_be_parted_from_a_finding_is_not_blamed() {
+    let mut world = world(&[Polluter(0), Victim(0)]);
+    world.classes[0].is_indivisible = true;
+    assert_eq!(
+        described(&world.explore().1),
+        ["C#t0 OrderDependent", "C#t1 unjudged"]
+    );
+}

@@ -51,6 +51,8 @@ pub struct Class {
     pub id: TestId,
     /// How its set-up fails when shuffled.
     pub set_up: Option<FailureKind>,
+    /// Its framework runs all of its tests, whichever is asked for.
+    pub is_indivisible: bool,
     pub tests: Vec<(TestId, Behaviour)>,
 }
 
@@ -65,6 +67,7 @@ impl Class {
         Self {
             id,
             set_up: None,
+            is_indivisible: false,
             tests,
         }
     }
@@ -319,6 +322,12 @@ impl Executor for World {
             None => Vec::from_iter(self.tests()),
             Some(_) => scenario.steps.iter().filter_map(named).collect(),
         };
+        if let Some((whole, ..)) = tests.first().filter(|(class, ..)| class.is_indivisible) {
+            tests = self
+                .tests()
+                .filter(|(class, ..)| class.id == whole.id)
+                .collect();
+        }
         tests.retain(|(class, test, _)| {
             !scenario.avoid.contains(test) && !scenario.avoid.contains(&class.id)
         });
