@@ -262,8 +262,12 @@ fn a_pull_request_explores_what_it_can_reach_and_gets_a_job_summary() {
         .succeeds();
     assert!(explore(1).contains("1 of 5 tests were left out"));
     assert_eq!(verdicts(&project.report()).len(), 4);
-    project.paste("echo >>pom.xml").succeeds();
-    assert!(explore(1).contains("Every test was explored, because pom.xml"));
+    project.paste("mkdir src/main/resources && echo '<bean class=\"c.Mapper\"/>' >src/main/resources/beans.xml").succeeds();
+    assert!(explore(1).contains("Every test was explored, because src/main/resources/beans.xml"));
+    project
+        .paste("echo src/main/resources >>.git/info/exclude")
+        .succeeds();
+    assert!(explore(1).contains("Mapper.java may be loaded by name"));
 
     let summary = fs::read_to_string(project.folder.join("summary")).unwrap();
     assert!(
@@ -298,4 +302,36 @@ fn the_walk_through_ends_green() {
             .replace("HashMap", "LinkedHashMap"),
     );
     project.paste(replay).exits(0);
+}
+
+#[test]
+fn a_changed_test_that_needs_an_unchanged_one_is_still_judged() {
+    let project = Project::new("licence-check");
+    let class = |name: &str, body: &str| {
+        let source = format!(
+            "package demo; public class {name} {{ @org.junit.Test public void t() {{ {body} }} }}"
+        );
+        project.write(&format!("src/test/java/demo/{name}.java"), &source);
+    };
+    class("ATest", "System.setProperty(\"ready\", \"true\");");
+    project.paste("git init -q && git add . && git -c user.name=t -c user.email=t@localhost commit -qm start").succeeds();
+    class(
+        "BTest",
+        "assert Boolean.getBoolean(\"ready\");\nnew StoreIT().first();",
+    );
+    let mut test = project.jriffle(&[
+        "test",
+        "--runs",
+        "1",
+        "--jobs",
+        "2",
+        "--changed-since",
+        "HEAD",
+    ]);
+    test.args(["--", "mvn", "test", "-Dsurefire.runOrder=alphabetical"])
+        .exits(1);
+    assert_eq!(
+        verdicts(&project.report()),
+        ["demo.BTest#t order-dependent"]
+    );
 }

@@ -1,7 +1,7 @@
 //! Which of a project's classes a change to its sources can reach, by the references in the class files.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jriffle_classlib::{ClassFile, visit_classes};
 
@@ -36,10 +36,7 @@ impl Class {
             .name()
             .rfind('/')
             .map_or("", |end| &class.name()[..=end]);
-        let words = class
-            .pool
-            .texts()
-            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_$./".contains(c)));
+        let words = class.pool.texts().flat_map(words);
         // In a descriptor, the name follows an `L` and any primitive types before it.
         let in_descriptor = |word: &str| {
             word.trim_start_matches(|c| "BCDFIJSZ".contains(c))
@@ -71,13 +68,8 @@ impl Affected {
         if let Some(file) = files.iter().find(|file| !file.ends_with(".java")) {
             return Err(format!("{file}, which is no Java source, has changed"));
         }
-        let entries = walkdir::WalkDir::new(project)
-            .into_iter()
-            .filter_entry(|entry| entry.file_name() != ".git");
-        let class_files = entries
-            .flatten()
-            .map(walkdir::DirEntry::into_path)
-            .filter(|path| path.extension().is_some_and(|end| end == "class"));
+        let class_files =
+            files_under(project).filter(|path| path.extension().is_some_and(|end| end == "class"));
         let visited = visit_classes(&Vec::from_iter(class_files), &|class| Ok(Class::of(class)));
         let unreadable = |problem: String| {
             format!("a class file cannot be read ({problem}), so it is unknown what has changed")
@@ -121,12 +113,21 @@ impl Affected {
                     .any(|name| SEARCHERS.iter().any(|prefix| name.starts_with(prefix)))
         };
         let mut affected = reach(&users, classes.iter().filter(searches));
+        let named_in_resources = words_of_resources(project);
         for file in files {
             let compiled_from = |class: &&Class| Path::new(file).ends_with(&class.source);
             let reached = reach(&users, classes.iter().filter(compiled_from));
             if !reached.iter().any(|class| tests.contains(class)) {
                 return Err(format!(
                     "{file}, which tests could reach only by reflection, has changed"
+                ));
+            }
+            if let Some(class) = reached
+                .iter()
+                .find(|class| named_in_resources.contains(**class) || **class == "module-info")
+            {
+                return Err(format!(
+                    "{file} may be loaded by name, through {class}, and has changed"
                 ));
             }
             affected.extend(reached);
@@ -143,6 +144,42 @@ impl Affected {
     pub fn holds(&self, class: &str) -> bool {
         !self.unaffected.contains(class)
     }
+}
+
+/// The pieces of `text` that could be a class's name.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"_$./".contains(c))
+}
+
+/// Service files, XML and properties name classes that no class file refers to.
+fn words_of_resources(project: &Path) -> HashSet<String> {
+    const LARGEST_CONFIGURATION: u64 = 1 << 20;
+    let mut found = HashSet::new();
+    for file in files_under(project) {
+        let is_resource = file.strip_prefix(project).is_ok_and(|inside| {
+            inside
+                .iter()
+                .any(|folder| folder == "resources" || folder == "META-INF")
+        });
+        if is_resource
+            && file
+                .metadata()
+                .is_ok_and(|file| file.len() <= LARGEST_CONFIGURATION)
+        {
+            let bytes = std::fs::read(file).unwrap_or_default();
+            found.extend(
+                words(&String::from_utf8_lossy(&bytes))
+                    .map(|word| word.trim_matches('/').to_owned()),
+            );
+        }
+    }
+    found
+}
+
+fn files_under(project: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = walkdir::WalkDir::new(project).into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != ".git");
+    entries.flatten().map(walkdir::DirEntry::into_path)
 }
 
 fn reach<'a>(

@@ -68,11 +68,11 @@ impl<'a> Suite<'a> {
         Ok(Self::of(stock, executor, host, jobs))
     }
 
-    /// Forgets the tests and classes of the stock run that are not `wanted`.
-    pub fn retain(&mut self, wanted: impl Fn(&Step) -> bool) {
-        let mut stock = std::mem::take(&mut self.stock);
+    /// This suite without the tests and classes that are not `wanted`.
+    pub fn narrowed(&self, wanted: impl Fn(&Step) -> bool) -> Self {
+        let mut stock = self.stock.clone();
         stock.edit_jvms(|steps| steps.retain(&wanted));
-        *self = Self::of(stock, self.executor, self.host, self.jobs);
+        Self::of(stock, self.executor, self.host, self.jobs)
     }
 
     fn of(stock: Observation, executor: &'a dyn Executor, host: &'a dyn Host, jobs: usize) -> Self {

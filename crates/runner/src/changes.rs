@@ -69,8 +69,8 @@ impl Changes {
         })
     }
 
-    /// Takes the tests that no change can reach out of `suite`. Returns their number, and a note that says so.
-    pub fn narrow(&self, suite: &mut Suite) -> (usize, String) {
+    /// The tests that a change can reach, unless that is in doubt, and a note that says which it is.
+    pub fn narrow<'a>(&self, suite: &Suite<'a>) -> (Option<Suite<'a>>, String) {
         let reference = &self.reference;
         let tests = Vec::from_iter(suite.stock.steps().filter(|step| step.is_test()));
         let classes = tests.iter().flat_map(|step| {
@@ -80,18 +80,18 @@ impl Changes {
         });
         match Affected::by(&self.files, &self.project, &classes.collect()) {
             Err(doubt) => (
-                0,
+                None,
                 format!("Every test was explored, because {doubt} since {reference}."),
             ),
             Ok(affected) => {
                 let all = tests.len();
-                suite.retain(|step| {
+                let narrow = suite.narrowed(|step| {
                     affected.holds(step.test.name.class())
                         || step.root.as_ref().is_some_and(|root| affected.holds(root))
                 });
-                let left_out = all - suite.stock.tests().count();
+                let left_out = all - narrow.stock.tests().count();
                 (
-                    left_out,
+                    Some(narrow),
                     format!(
                         "{left_out} of {all} tests were left out, because no change since {reference} can reach them."
                     ),

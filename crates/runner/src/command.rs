@@ -1,5 +1,6 @@
 //! The user's command as it may be stored and printed: with placeholders for secrets and for this machine's paths.
 
+use std::collections::HashMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,14 +19,29 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// What may begin an absolute path within a word. The rest of the path is group 2.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(^|[=:;,@"'\s])((?:[A-Za-z]:\\|/)[^/=:;,"'][^=:;,"']*)"#).expect("it is valid")
+    Regex::new(r#"(^-[a-zA-Z]|^|file://|[=:;,@"'\s])((?:[A-Za-z]:\\|/)[^/=:;,"'][^=:;,"']*)"#)
+        .expect("it is valid")
 });
 
 /// Each secret stands as the variable that must hold it.
 pub fn without_secrets(command: &[OsString]) -> Vec<String> {
-    secrets::replaced(command, |name, _| {
+    let mut values: HashMap<String, Vec<String>> = HashMap::new();
+    secrets::replaced(command, |name, value| {
         let variable = name.to_ascii_uppercase().replace(['.', '-'], "_");
-        format!("${{jriffle.env.{variable}}}")
+        // `PWD` is the shell's own.
+        let variable = if variable == "PWD" {
+            "PASSWORD".to_owned()
+        } else {
+            variable
+        };
+        let known = values.entry(variable.clone()).or_default();
+        if known.iter().all(|other| other != value) {
+            known.push(value.to_owned());
+        }
+        match known.iter().position(|other| other == value) {
+            Some(later @ 1..) => format!("${{jriffle.env.{variable}_{}}}", later + 1),
+            _ => format!("${{jriffle.env.{variable}}}"),
+        }
     })
 }
 
@@ -34,9 +50,17 @@ pub fn portable(command: &[OsString], project: &Path) -> Vec<String> {
     let mut words = without_secrets(command);
     if let Some(program) = words.first_mut() {
         let path = PathBuf::from(&*program);
-        // Whoever pastes the command has a Maven, a Gradle or a Java of their own.
+        // Whoever pastes the command has a Maven or a Gradle of their own. Another JDK would give other orders.
+        let is_build_tool = path
+            .file_stem()
+            .is_some_and(|stem| stem == "mvn" || stem == "gradle");
+        let will_do = |found: PathBuf| {
+            is_build_tool || dunce::canonicalize(found).ok() == dunce::canonicalize(&path).ok()
+        };
         if let Some(name) = path.file_name().filter(|name| {
-            path.is_absolute() && !path.starts_with(project) && which::which(name).is_ok()
+            path.is_absolute()
+                && !path.starts_with(project)
+                && which::which(name).is_ok_and(will_do)
         }) {
             *program = name.to_string_lossy().into_owned();
         }
@@ -60,7 +84,10 @@ fn placed(text: &str, project: &Path) -> String {
     let is_real = path
         .ancestors()
         .any(|folder| folder.parent().is_some() && folder.exists());
-    match pathdiff::diff_paths(path, base).filter(|_| is_real) {
+    // Such as /tmp or /dev/urandom.
+    let is_everywhere =
+        (path.iter().count() <= 2 || path.starts_with("/dev")) && !path.starts_with(base);
+    match pathdiff::diff_paths(path, base).filter(|_| is_real && !is_everywhere) {
         Some(relative) if relative.as_os_str().is_empty() => placeholder.to_owned(),
         Some(relative) => format!(
             "{placeholder}/{}{}",
@@ -120,6 +147,19 @@ mod tests {
         assert_eq!(
             printed,
             ["sh", list, "-Dcontext=/no/such/folder", "http://host/tmp"]
+        );
+        let url = format!("-Du=file://{}", inside.display());
+        let more = portable(
+            &["x", &url, "-Dt=/tmp", "a://u:one@h,a://u:two@h"].map(OsString::from),
+            &project,
+        );
+        assert_eq!(
+            more[1..],
+            [
+                "-Du=file://${jriffle.project}/x.xml",
+                "-Dt=/tmp",
+                "a://u:${jriffle.env.A}@h,a://u:${jriffle.env.A_2}@h"
+            ]
         );
         let back = resolved(&[list.into()], Path::new("/p")).unwrap();
         assert_eq!(back, ["-Dpath=/p/x.xml:/p/../lib.jar"]);

@@ -110,7 +110,7 @@ pub fn debug(
             }
             results.launches += suite.launches();
             Ok(diagnose(
-                &suite,
+                suite,
                 &Collections,
                 &mut results,
                 &tests,

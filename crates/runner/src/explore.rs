@@ -1,6 +1,6 @@
 //! `jriffle test`.
 
-use jriffle_engine::{Collections, diagnose};
+use jriffle_engine::{Collections, Suite, diagnose};
 use jriffle_model::{Results, Schedule, Shard, Verdict};
 
 use crate::changes::Changes;
@@ -28,33 +28,51 @@ pub fn explore(exploration: &Exploration, observer: &dyn Observer) -> Result<Res
         .as_ref()
         .map(|reference| Changes::since(project, reference))
         .transpose()?;
-    with_suite(project, observer, |mut suite, _, mut notes| {
-        let mut unaffected = 0;
-        if let Some(changes) = &changes {
-            let note;
-            (unaffected, note) = changes.narrow(&mut suite);
-            notes.push(note);
-        }
-        let mut results = Results {
-            schedule: exploration.schedule,
-            shard: exploration.shard,
-            filter: project.filter.clone(),
-            include: project.include.clone(),
-            exclude: project.exclude.clone(),
-            command: without_secrets(&project.command),
-            unaffected,
-            notes,
-            ..Results::default()
+    with_suite(project, observer, |whole, _, notes| {
+        let run = |suite: &Suite, note: Option<String>| -> Result<Results, Error> {
+            let mut results = Results {
+                schedule: exploration.schedule,
+                shard: exploration.shard,
+                filter: project.filter.clone(),
+                include: project.include.clone(),
+                exclude: project.exclude.clone(),
+                command: without_secrets(&project.command),
+                unaffected: whole.stock.tests().count() - suite.stock.tests().count(),
+                notes: notes.iter().cloned().chain(note).collect(),
+                ..Results::default()
+            };
+            jriffle_engine::explore(suite, &Collections, &mut results)?;
+            Ok(results)
         };
-        jriffle_engine::explore(&suite, &Collections, &mut results)?;
+        let (narrow, note) = changes.map(|changes| changes.narrow(whole)).unzip();
+        let narrow = narrow.flatten();
+        let mut suite = narrow.as_ref().unwrap_or(whole);
+        let mut results = run(suite, note)?;
+        if results.unaffected > 0 && may_need_others(&results) {
+            let (note, spent) = (
+                "Every test was explored, because some may need tests that no change can reach.",
+                suite.launches() - whole.launches(),
+            );
+            suite = whole;
+            results = run(suite, Some(note.to_owned()))?;
+            results.launches += spent;
+        }
         if let Some(budget) = exploration.debug {
             let findings = results
                 .tests
                 .iter()
                 .filter(|finding| finding.verdict != Verdict::AlreadyFailing);
             let tests = Vec::from_iter(findings.map(|finding| finding.test.clone()));
-            diagnose(&suite, &Collections, &mut results, &tests, budget)?;
+            diagnose(suite, &Collections, &mut results, &tests, budget)?;
         }
         Ok(results)
     })
+}
+
+/// Whether some test did worse than in the stock run, and not from an order.
+fn may_need_others(results: &Results) -> bool {
+    let mut findings = results.tests.iter();
+    findings.any(|finding| finding.verdict == Verdict::Flaky && finding.id.is_some())
+        || !results.unjudged.is_empty()
+        || !results.left_out.is_empty()
 }

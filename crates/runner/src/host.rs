@@ -28,7 +28,7 @@ struct ProjectHost<'a> {
 pub fn with_suite<T>(
     project: &Project,
     observer: &dyn Observer,
-    work: impl FnOnce(Suite, &Launcher, Vec<String>) -> Result<T, Error>,
+    work: impl FnOnce(&Suite, &Launcher, Vec<String>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let host = ProjectHost {
         project,
@@ -53,7 +53,7 @@ pub fn with_suite<T>(
         })?;
     host.leftovers.stock_run_ended();
     host.say(&suite.stock.summary("stock run"));
-    work(suite, &launcher, notes)
+    work(&suite, &launcher, notes)
 }
 
 impl ProjectHost<'_> {

@@ -88,7 +88,7 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
         let wanted =
             wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains(['[', '#']));
         let replayed = jriffle_engine::replay(
-            &suite,
+            suite,
             variation,
             &Collections.control(id),
             wanted,

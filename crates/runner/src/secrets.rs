@@ -10,6 +10,8 @@ use regex_lite::{Captures, Regex};
 const MASK: &str = "***";
 /// A shorter value is masked only after its name, since it would match too much else.
 const SHORTEST_ALONE: usize = 4;
+const LONGEST_WORD: usize = 11;
+const CUT: &str = "...";
 const OPTION_VARIABLES: [&str; 7] = [
     "JAVA_TOOL_OPTIONS",
     "JDK_JAVA_OPTIONS",
@@ -19,15 +21,16 @@ const OPTION_VARIABLES: [&str; 7] = [
     "MAVEN_ARGS",
     "GRADLE_OPTS",
 ];
-const NAME: &str = r"[\w.-]*(?:password|passwd|passphrase|secret)[\w.-]*|[\w.-]*(?:[._-]pwd|[._-]pass|token|credentials?|(?:api|access|private)[._-]?key)";
+const NAME: &str = r"[\w.-]*(?:password|passwd|passphrase|secret)[\w.-]*|(?:[\w.-]*[._-])?(?:pwd|pass)|[\w.-]*(?-i:[a-z](?:Pass|Pwd))|[\w.-]*(?:token|credentials?|(?:api|access|private)[._-]?key)";
 
 /// Each has the groups `name` and `value`. The first takes a whole word, whose value may hold spaces.
-static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     [
         format!(r"^(?:-[DP]|--)?(?<name>{NAME})=(?<value>.+)$"),
         format!(r#"(?:-[DP]|--|\b)(?<name>{NAME})="(?<value>[^"]+)""#),
         format!(r"(?:-[DP]|--|\b)(?<name>{NAME})='(?<value>[^']+)'"),
-        format!(r#"(?:-[DP]|--|\b)(?<name>{NAME})=(?<value>[^\s"'&;]+)"#),
+        format!(r#"[?&;](?<name>{NAME})=(?<value>[^\s"'&;]+)"#),
+        format!(r#"(?:-[DP]|--|\b)(?<name>{NAME})=(?<value>[^\s"']+)"#),
         r"(?<name>\w+)://[^/\s:@]+:(?<value>[^/\s@]+)@".to_owned(),
     ]
     .map(|pattern| Regex::new(&format!("(?i){pattern}")).expect("the patterns are valid"))
@@ -70,19 +73,23 @@ pub fn replaced(words: &[OsString], mut replace: impl FnMut(&str, &str) -> Strin
     result
 }
 
-/// Texts to find, longest first, with what to put in their place.
-pub struct Secrets(Vec<(String, String)>);
+/// Longest first.
+pub struct Secrets(Vec<Secret>);
+
+struct Secret {
+    text: String,
+    mask: String,
+    /// A short value of a variable, such as `postgres`. It is too likely to be a test's argument by chance.
+    is_common_word: bool,
+}
 
 impl Secrets {
     /// Those of `command`, and of this process's environment.
     pub fn of(command: &[OsString]) -> Self {
-        let mut found = Vec::new();
+        let (mut options, mut variables) = (Vec::new(), Vec::new());
         let mut note = |name: &str, value: &str| {
-            found.push(match value.len() {
-                ..SHORTEST_ALONE => (format!("{name}={value}"), format!("{name}={MASK}")),
-                _ => (value.to_owned(), MASK.to_owned()),
-            });
-            String::new()
+            options.push((name.to_owned(), value.to_owned()));
+            "${jriffle.found}".to_owned()
         };
         replaced(command, &mut note);
         for (name, value) in env::vars_os() {
@@ -93,11 +100,29 @@ impl Secrets {
                     &Vec::from_iter(options.into_iter().map(Into::into)),
                     &mut note,
                 );
-            } else if SECRET_NAME.is_match(&name) && !["", "true", "false"].contains(&&*value) {
-                note(&name, &value);
+            } else if SECRET_NAME.is_match(&name)
+                && name != "PWD"
+                && !["", "true", "false"].contains(&&*value)
+            {
+                variables.push((name, value));
             }
         }
-        found.sort_by_key(|(text, _)| Reverse(text.len()));
+        let secret = |(name, value): (String, String), is_variable: bool| {
+            let name = if value.len() < SHORTEST_ALONE {
+                name + "="
+            } else {
+                String::new()
+            };
+            Secret {
+                is_common_word: is_variable && value.len() <= LONGEST_WORD,
+                text: format!("{name}{value}"),
+                mask: name + MASK,
+            }
+        };
+        let options = options.into_iter().map(|found| secret(found, false));
+        let mut found =
+            Vec::from_iter(options.chain(variables.into_iter().map(|found| secret(found, true))));
+        found.sort_by_key(|secret| Reverse(secret.text.len()));
         Self(found)
     }
 
@@ -106,9 +131,32 @@ impl Secrets {
     }
 
     pub fn mask(&self, text: &mut String) {
-        for (secret, mask) in &self.0 {
-            if text.contains(secret) {
-                *text = text.replace(secret, mask);
+        self.0.iter().for_each(|secret| secret.mask(text));
+    }
+
+    /// For a test's arguments, which a baseline goes by.
+    pub fn mask_name(&self, text: &mut String) {
+        let sure = self.0.iter().filter(|secret| !secret.is_common_word);
+        sure.for_each(|secret| secret.mask(text));
+    }
+}
+
+impl Secret {
+    fn mask(&self, text: &mut String) {
+        if text.contains(&self.text) {
+            *text = text.replace(&self.text, &self.mask);
+        }
+        // The JVM cuts a long text short, and may do so within the secret.
+        if text.contains(CUT) {
+            for (end, _) in self
+                .text
+                .char_indices()
+                .skip(SHORTEST_ALONE)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+            {
+                *text = text.replace(&format!("{}{CUT}", &self.text[..end]), &self.mask);
             }
         }
     }
@@ -137,6 +185,13 @@ mod tests {
             masked(&["-Durl=pg://me:pw@db/x?password=p&a=1"]),
             "-Durl=pg://me:${pg}@db/x?password=${password}&a=1"
         );
+        assert_eq!(
+            masked(&["-DargLine=-DdbPass=a&b;c -Dpwd=d"]),
+            "-DargLine=-DdbPass=${dbPass} -Dpwd=${pwd}"
+        );
+        let mut cut = "[a, 0123456...]".to_owned();
+        super::Secrets::of(&["-Dtoken=0123456789".into()]).mask(&mut cut);
+        assert_eq!(cut, "[a, ***]");
         let harmless = [
             "-Dtest=PasswordTest",
             "-Dtokenizer=simple",

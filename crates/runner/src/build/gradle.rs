@@ -29,7 +29,7 @@ pub fn options(session: &Session) -> Result<Vec<OsString>, Error> {
 }
 
 /// From the file in which the init script lists the test tasks that did not run, each with its own test sources.
-pub fn left_out(session: &Session) -> Option<String> {
+pub fn left_out(session: &Session, program: &str) -> Option<String> {
     const NAMED: usize = 5;
     let listed = std::fs::read_to_string(session.path().join("other-tasks")).ok()?;
     let tasks = Vec::from_iter(listed.lines().filter_map(|line| line.split_once('\t')));
@@ -47,5 +47,5 @@ pub fn left_out(session: &Session) -> Option<String> {
     };
     let described = Vec::from_iter(tasks.iter().map(describe)).join(", ");
     let names = Vec::from_iter(tasks.iter().map(|(task, _)| *task)).join(" ");
-    (!tasks.is_empty()).then(|| format!("These test tasks were left out: {described}. To include them, run `jriffle test -- gradle test {names}`."))
+    (!tasks.is_empty()).then(|| format!("These test tasks were left out: {described}. To include them, run `jriffle test -- {program} test {names}`."))
 }

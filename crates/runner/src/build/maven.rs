@@ -1,5 +1,6 @@
 //! Maven, with Surefire and Failsafe.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
@@ -32,8 +33,12 @@ pub fn is_in(folder: &Path) -> bool {
     folder.join("pom.xml").is_file()
 }
 
-/// The phase that runs every test, and a note on the tests that it leaves out.
-pub fn phase(maven: &Path, folder: &Path) -> Result<(&'static str, Option<String>), Error> {
+/// The phase that runs every test, and a note on the tests that it leaves out. `program` is `maven` as the user would type it.
+pub fn phase(
+    maven: &Path,
+    program: &str,
+    folder: &Path,
+) -> Result<(&'static str, Option<String>), Error> {
     if fs::read_to_string(folder.join("pom.xml"))
         .is_ok_and(|pom| !MAY_ADD_TESTS.iter().any(|word| pom.contains(word)))
     {
@@ -42,30 +47,61 @@ pub fn phase(maven: &Path, folder: &Path) -> Result<(&'static str, Option<String
     let answer = effective_pom(maven, folder)?.unwrap_or_default();
     let Ok(document) = Document::parse(&answer) else {
         let note = format!(
-            "Maven did not say whether the build has integration tests, so only `mvn test` ran. To include any, run `jriffle test -- mvn {WITH_INTEGRATION_TESTS}`."
+            "Maven did not say whether the build has integration tests, so only `mvn test` ran. To include any, run `jriffle test -- {program} {WITH_INTEGRATION_TESTS}`."
         );
         return Ok(("test", Some(note)));
     };
-    // Maven has merged the active profiles into each project's own build.
-    let owners = document
-        .descendants()
-        .filter(runs_integration_tests)
-        .filter_map(|execution| {
-            let mut above = execution.ancestors().skip(4);
-            above
-                .next()
-                .filter(|build| build.has_tag_name("build"))
-                .and(above.next())
-        });
-    let (projects, profiles): (Vec<_>, Vec<_>) =
-        owners.partition(|owner| owner.has_tag_name("project"));
-    if !projects.is_empty() {
-        return Ok((WITH_INTEGRATION_TESTS, None));
+    let (mut phase, mut notes) = ("test", BTreeSet::new());
+    for execution in document.descendants().filter(runs_integration_tests) {
+        let [_, _, plugin, _, build, owner, ..] = &Vec::from_iter(execution.ancestors())[..] else {
+            continue;
+        };
+        let is_set = |node: &Node| {
+            node.descendants().any(|flag| {
+                ["skip", "skipITs", "skipTests"]
+                    .iter()
+                    .any(|name| flag.has_tag_name(*name))
+                    && flag.text() == Some("true")
+            })
+        };
+        let project = execution
+            .ancestors()
+            .find(|node| node.has_tag_name("project"));
+        let mut properties = project
+            .iter()
+            .flat_map(Node::children)
+            .filter(|node| node.has_tag_name("properties"));
+        // Maven has merged the active profiles into the project's own build.
+        let is_active = || {
+            project
+                .iter()
+                .flat_map(Node::children)
+                .filter(|node| node.has_tag_name("build"))
+                .flat_map(|build| build.descendants())
+                .any(|other| {
+                    runs_integration_tests(&other)
+                        && !other
+                            .ancestors()
+                            .any(|above| above.has_tag_name("pluginManagement"))
+                })
+        };
+        if !build.has_tag_name("build") {
+            continue;
+        } else if let Some(id) = child_text(owner, "id").filter(|_| owner.has_tag_name("profile")) {
+            notes.extend((!is_active()).then(|| format!("The integration tests of the profile {id} were left out. To include them, run `jriffle test -- {program} -P{id} {WITH_INTEGRATION_TESTS}`.")));
+        } else if is_set(plugin) || properties.any(|node| is_set(&node)) {
+            notes.insert("The POM skips some integration tests, so they were left out.".to_owned());
+            phase = WITH_INTEGRATION_TESTS;
+        } else if let Some(late @ ("verify" | "install")) = child_text(&execution, "phase") {
+            notes.insert(format!("The integration tests of the phase {late} were left out. To include them, run `jriffle test -- {program} {late}`."));
+        } else {
+            phase = WITH_INTEGRATION_TESTS;
+        }
     }
-    let note = profiles.first().and_then(|profile| child_text(profile, "id")).map(|id| {
-        format!("The integration tests of the profile {id} were left out. To include them, run `jriffle test -- mvn -P{id} {WITH_INTEGRATION_TESTS}`.")
-    });
-    Ok(("test", note))
+    Ok((
+        phase,
+        (!notes.is_empty()).then(|| Vec::from_iter(notes).join(" ")),
+    ))
 }
 
 /// None if Maven fails, as it does offline without the plugin. The stock run reports a broken POM.

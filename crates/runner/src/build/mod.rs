@@ -65,7 +65,7 @@ impl Build {
         let mut left_out = None;
         if command.is_empty() && tool == Tool::Maven {
             let phase;
-            (phase, left_out) = maven::phase(&program, &folder)?;
+            (phase, left_out) = maven::phase(&program, &as_typed(&program, &folder), &folder)?;
             arguments.push(phase.into());
         }
         Ok(Self {
@@ -81,7 +81,9 @@ impl Build {
     /// After the stock run in `session`, a note on the tests that the build has and did not run.
     pub fn left_out(&self, session: &Session) -> Option<String> {
         match self.tool {
-            Tool::Gradle if self.is_default => gradle::left_out(session),
+            Tool::Gradle if self.is_default => {
+                gradle::left_out(session, &as_typed(&self.program, &self.folder))
+            }
             _ => self.left_out.clone(),
         }
     }
@@ -128,6 +130,15 @@ pub fn forking_setting(main: &str) -> Option<&'static str> {
             Some("set fork=\"true\" on Ant's <junit> task, or add <fork/> to <junitlauncher>")
         }
         _ => None,
+    }
+}
+
+/// A wrapper by its path from `folder`, and any other program by its name.
+fn as_typed(program: &Path, folder: &Path) -> String {
+    let name = program.file_stem().unwrap_or_default().to_string_lossy();
+    match pathdiff::diff_paths(program, folder).filter(|_| name.ends_with('w')) {
+        Some(wrapper) => Path::new(".").join(wrapper).display().to_string(),
+        None => name.into_owned(),
     }
 }
 

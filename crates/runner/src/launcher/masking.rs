@@ -32,7 +32,7 @@ pub fn through_private_log(
         jvm.error.iter_mut().for_each(|text| secrets.mask(text));
         for record in &mut jvm.records {
             let names = record.start.display.iter_mut().chain(&mut record.start.row);
-            names.for_each(|text| secrets.mask(text));
+            names.for_each(|text| secrets.mask_name(text));
             if let Ending::Failed(failure) = &mut record.ending {
                 secrets.mask(&mut failure.message);
                 secrets.mask(&mut failure.trace);
