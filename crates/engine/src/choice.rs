@@ -100,8 +100,7 @@ impl FromStr for Choice {
 impl Choice {
     pub fn was_made(&self, log: &ChoiceLog) -> bool {
         log.get(&self.site).is_some_and(|visits| {
-            // The runtime writes the stack of the first call that it changes.
-            (self.site.frame == ANYWHERE || !visits.stack.is_empty())
+            (self.site.frame == ANYWHERE || !visits.shuffled.is_empty())
                 && self.calls.iter().all(|&call| call <= visits.most_calls)
         })
     }
@@ -114,7 +113,14 @@ pub struct Visits {
     /// For each test method, the line of the record at which it last came here.
     pub last_in: HashMap<String, usize>,
     pub last: usize,
-    /// Of the first call that was shuffled.
+    /// The first call that was shuffled, and where few sites were chosen, the first in each later test.
+    pub shuffled: Vec<ShuffledCall>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ShuffledCall {
+    /// The name of the test or class that was running.
+    pub during: String,
     pub stack: Vec<String>,
     pub stock_order: Vec<String>,
     pub failing_order: Vec<String>,
@@ -150,19 +156,21 @@ pub fn parse_choices(text: &str) -> ChoiceLog {
         visits.last = position;
         let method = scope.split('[').next().unwrap_or(scope);
         visits.last_in.insert(method.to_owned(), position);
-        for (list, field) in [
-            &mut visits.stack,
-            &mut visits.stock_order,
-            &mut visits.failing_order,
-        ]
-        .into_iter()
-        .zip(details)
-        {
-            *list = field
-                .split_terminator(ITEM_SEPARATOR)
-                .map(str::to_owned)
-                .collect();
-        }
+        let list = |at: usize| {
+            let items = details
+                .get(at)
+                .into_iter()
+                .flat_map(|field| field.split_terminator(ITEM_SEPARATOR));
+            items.map(str::to_owned).collect()
+        };
+        visits
+            .shuffled
+            .extend((!details.is_empty()).then(|| ShuffledCall {
+                during: scope.to_string(),
+                stack: list(0),
+                stock_order: list(1),
+                failing_order: list(2),
+            }));
     }
     record
 }
@@ -194,6 +202,6 @@ mod tests {
         let visits = Vec::from_iter(record.values());
         assert_eq!(visits.len(), 1);
         assert_eq!((visits[0].most_calls, visits[0].last_in["t"]), (191, 0));
-        assert_eq!(visits[0].stack, ["x", "y"]);
+        assert_eq!(visits[0].shuffled[0].stack, ["x", "y"]);
     }
 }

@@ -15,7 +15,7 @@ mod rows;
 mod scenario;
 mod suite;
 
-pub use choice::{Choice, ChoiceLog, Site, Visits, parse_choices};
+pub use choice::{Choice, ChoiceLog, ShuffledCall, Site, Visits, parse_choices};
 pub use debug::{diagnose, is_unreproduced};
 pub use executor::{Error, Executor, Host, Result};
 pub use explore::explore;

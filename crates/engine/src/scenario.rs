@@ -35,6 +35,8 @@ pub struct Variation {
     pub id: Option<ExecutionId>,
     /// Does all the work of `id`, and then gives the stock results.
     pub control: bool,
+    /// Methods that run with the stock orders all the same.
+    pub spared: Vec<TestId>,
     /// Whether to log each choice.
     pub traced: bool,
     /// If set, no other choice is changed.

@@ -1,6 +1,7 @@
 //! Verdicts. A test is blamed only if it keeps failing in one way under an ID, and keeps passing in the control.
 
 mod controls;
+mod together;
 mod unsteady;
 mod widen;
 

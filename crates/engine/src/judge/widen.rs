@@ -22,6 +22,7 @@ impl Judge<'_> {
         let suite = self.suite;
         let shared =
             clean.iter().any(|test| test.method() != clean[0].method()) || !mixed.is_empty();
+        let clean = self.confirm_together(id, seen, clean)?;
         let (mut alone, mut suspects) = self.isolate(id.into(), seen, clean, |_| Vec::new())?;
         if shared {
             // In the controls, another suspect may have set up what this one lacks alone.

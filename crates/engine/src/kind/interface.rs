@@ -1,6 +1,6 @@
 //! What the engine needs to know of a hidden input.
 
-use jriffle_model::{Cause, Diagnosis, ExecutionId, KindName, Schedule, Verdict};
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, Schedule, TestId, Verdict};
 
 use crate::executor::Result;
 use crate::probe::Probe;
@@ -18,6 +18,14 @@ pub trait Kind: Sync {
     /// Splits what `id` varies into atoms, reduces them with the probe, and puts the rest in words.
     /// `known` holds the causes of earlier tests.
     fn explain(&self, probe: &mut Probe, id: ExecutionId, known: &[Cause]) -> Result<Diagnosis>;
+    /// Tries the cause that the probe has just found on all of `others` at once, and returns those that it explains.
+    fn explain_alike(
+        &self,
+        probe: &Probe,
+        id: ExecutionId,
+        cause: &Cause,
+        others: &[&Finding],
+    ) -> Result<Vec<(TestId, Diagnosis)>>;
 }
 
 pub(crate) fn unexplained(remark: &str) -> Diagnosis {

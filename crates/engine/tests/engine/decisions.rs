@@ -197,3 +197,41 @@ fn a_test_that_cannot_be_parted_from_a_finding_is_not_blamed() {
         ["C#t0 OrderDependent", "C#t1 unjudged"]
     );
 }
+
+#[test]
+fn ten_times_the_findings_from_three_causes_add_few_launches() {
+    let launches = [60, 600].map(|findings| {
+        let world = world(&Vec::from_iter((0..findings).map(|at| InLibrary(at % 3))));
+        let (suite, mut results) = world.explore();
+        World::debug(&suite, &mut results, 100).unwrap();
+        assert_eq!(results.tests.len(), findings);
+        for finding in &results.tests {
+            let number: usize = finding.test.name.0["C#t".len()..].parse().unwrap();
+            assert_eq!(
+                finding.debug.as_ref().unwrap().causes[0].site,
+                format!("lib.L.m{}(X.java:1)", number % 3)
+            );
+        }
+        results.launches
+    });
+    assert!(
+        launches[0] <= 45 && launches[1] <= launches[0] + 10,
+        "{launches:?}"
+    );
+}
+
+#[test]
+fn a_victim_among_many_findings_is_not_blamed() {
+    for (culprit, victim) in [(Polluter(0), Victim(0)), (Setter(1), NeedsSetter(1))] {
+        for place in 1..12 {
+            let mut tests = [culprit; 12];
+            tests[place] = victim;
+            let results = world(&tests).explore().1;
+            assert_eq!(
+                (results.tests.len(), results.knock_on.len()),
+                (11, 1),
+                "{victim:?} at {place}"
+            );
+        }
+    }
+}

@@ -45,6 +45,8 @@ fn behaviour(random: &mut ChaCha8Rng, oddness: f64) -> Behaviour {
     let odd = [
         Ordered(way),
         Ordered(way),
+        InLibrary(0),
+        InLibrary(0),
         Broken(way),
         Polluter(0),
         FillsCache(0),

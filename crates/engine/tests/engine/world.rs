@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
 use jriffle_engine::{
-    Collections, Ending, Executor, Hindrance, Host, Observation, Result, Scenario, Site, Step,
-    Suite, Variation, Visits, diagnose, explore,
+    Collections, Ending, Executor, Hindrance, Host, Observation, Result, Scenario, ShuffledCall,
+    Site, Step, Suite, Variation, diagnose, explore,
 };
 use jriffle_model::{ExecutionId, Failure, FailureKind, Mode, Results, Source, TestId, TestName};
 use rand::{Rng, SeedableRng};
@@ -18,6 +18,8 @@ pub enum Behaviour {
     Broken(FailureKind),
     Coin,
     Ordered(FailureKind),
+    /// Depends on an order at a site that it shares with other tests.
+    InLibrary(usize),
     /// Depends on an order, and leaves the state dirty when it fails.
     Polluter(usize),
     Victim(usize),
@@ -166,11 +168,11 @@ impl World {
         diagnose(suite, &Collections, results, &tests, budget)
     }
 
-    /// One call at a site that is named after `owner`.
-    fn walk(owner: &TestId, variation: &Variation, seen: &mut Observation) -> bool {
+    /// One call by `owner`, at the site of `place`.
+    fn walk(owner: &TestId, place: &str, variation: &Variation, seen: &mut Observation) -> bool {
         let (api, frame) = (
             "HashMap".to_owned(),
-            format!("{}(X.java:1)", owner.name).replace('#', "."),
+            format!("{place}(X.java:1)").replace('#', "."),
         );
         let site = Site { api, frame };
         let chosen = variation
@@ -178,15 +180,17 @@ impl World {
             .as_ref()
             .is_none_or(|only| only.choices.iter().any(|choice| choice.site == site));
         if variation.traced {
-            let stack = Vec::from_iter(chosen.then(|| site.frame.clone()));
-            let visits = Visits {
-                most_calls: 1,
-                stack,
-                ..Visits::default()
-            };
-            seen.choices.insert(site, visits);
+            let visits = seen.choices.entry(site).or_default();
+            visits.most_calls = 1;
+            visits.shuffled.extend(chosen.then(|| ShuffledCall {
+                during: owner.name.0.clone(),
+                ..ShuffledCall::default()
+            }));
         }
-        chosen && !variation.control && variation.id.is_some_and(|id| is_swapped(owner, id))
+        chosen
+            && !variation.control
+            && !variation.spared.contains(owner)
+            && variation.id.is_some_and(|id| is_swapped(owner, id))
     }
 
     fn run_test(
@@ -204,6 +208,7 @@ impl World {
             Behaviour::Coin => passes_if(state.random.random()),
             Behaviour::Ordered(kind) if swapped => failed(kind, "AssertionError"),
             Behaviour::Ordered(_) => Ending::Passed,
+            Behaviour::InLibrary(_) => passes_if(!swapped),
             Behaviour::Polluter(key) => {
                 jvm.dirty.extend(swapped.then_some(key));
                 passes_if(!swapped)
@@ -276,7 +281,7 @@ impl World {
             let class = members[0].0;
             let set_up = class
                 .set_up
-                .filter(|_| Self::walk(&class.id, variation, seen));
+                .filter(|_| Self::walk(&class.id, &class.id.name.0, variation, seen));
             steps.push(Step::new(
                 class.id.clone(),
                 set_up.map_or(Ending::Passed, |kind| failed(kind, "SetUp")),
@@ -289,12 +294,20 @@ impl World {
                     seen.cut_short = Some("killed".to_owned());
                     break 'jvm;
                 }
-                let swapped = Self::walk(test, variation, seen);
+                let place = match behaviour {
+                    Behaviour::InLibrary(site) => format!("lib.L.m{site}"),
+                    _ => test.name.0.clone(),
+                };
+                let swapped = Self::walk(test, &place, variation, seen);
                 steps.extend(Self::run_test(
                     test, behaviour, swapped, scenario, &mut jvm, state,
                 ));
                 let last = &steps[steps.len() - 1].ending;
-                if last.why_not_run().is_none() && !variation.control && variation.only.is_none() {
+                if last.why_not_run().is_none()
+                    && !variation.control
+                    && variation.only.is_none()
+                    && variation.spared.is_empty()
+                {
                     state.ran.extend(variation.id.map(|id| (id, test.clone())));
                 }
                 if last.is_fatal() {

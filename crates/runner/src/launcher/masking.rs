@@ -53,11 +53,7 @@ fn append_masked(secrets: &Secrets, from: &Path, to: &Path) -> io::Result<()> {
 }
 
 pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {
-    let items = log.values_mut().flat_map(|visits| {
-        visits
-            .stock_order
-            .iter_mut()
-            .chain(&mut visits.failing_order)
-    });
+    let calls = log.values_mut().flat_map(|visits| &mut visits.shuffled);
+    let items = calls.flat_map(|call| call.stock_order.iter_mut().chain(&mut call.failing_order));
     items.for_each(|item| secrets.mask(item));
 }

@@ -159,6 +159,7 @@ impl<'a> Launcher<'a> {
         session.write_list("filter", &self.project.filter)?;
         session.write_list("only", self.modules.entries(&scenario.steps))?;
         session.write_list("skip", self.modules.entries(&scenario.avoid))?;
+        session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
         if session.is_stock() {
             session.write("record", "")?;
         }
@@ -198,6 +199,7 @@ impl<'a> Launcher<'a> {
         {
             let session = Session::new(plan.clone())?;
             session.write_list("skip", self.modules.entries(&scenario.avoid))?;
+            session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
             seen.launches += 1;
             let ended = fork.command(&session, &scenario.steps);
             match ended.and_then(|command| self.supervise(command, &session, scenario)) {

@@ -30,6 +30,7 @@ final class Recorder {
     private static final class Site {
         int calls;
         boolean described;
+        Scope describedScope;
         Scope lastScope;
     }
 
@@ -91,7 +92,9 @@ final class Recorder {
                 Site known = siteFor(key);
                 call = ++known.calls;
                 isChosen = chosen == null || chosen.holds(key, call);
-                describes = isChosen && !known.described;
+                // With few sites chosen, it can afford a stack for each test.
+                describes = isChosen && (!known.described || chosen != null && scope != known.describedScope);
+                known.describedScope = describes ? scope : known.describedScope;
                 isSampled = call <= SAMPLING || call % SAMPLING == 0 || scope != known.lastScope;
                 known.described |= describes;
                 known.lastScope = scope;

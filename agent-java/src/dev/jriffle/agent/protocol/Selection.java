@@ -13,6 +13,7 @@ public final class Selection {
     /** Null when there is no such list. */
     private static final NameList ONLY = NameList.read("only");
     private static final NameList SKIP = NameList.read("skip");
+    private static final NameList SPARED = NameList.read("spared");
 
     static {
         List<String> patterns = Session.list("filter");
@@ -36,6 +37,11 @@ public final class Selection {
     /** Whether {@code skip} names the test or its class. */
     public static boolean skips(Subject subject) {
         return SKIP != null && SKIP.lists(subject);
+    }
+
+    /** Whether the test is to run with the stock orders this time. */
+    public static boolean spares(Subject subject) {
+        return SPARED != null && subject.method != null && SPARED.lists(subject);
     }
 
     /** For a class whose tests the framework could not list. In doubt it runs, so that no failure is hidden. */

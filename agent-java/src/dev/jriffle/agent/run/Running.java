@@ -3,6 +3,7 @@ package dev.jriffle.agent.run;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
 import java.util.HashMap;
 import java.util.Map;
@@ -76,7 +77,7 @@ public final class Running {
     }
 
     private Running begin(Running parent, boolean container) {
-        boolean unshuffled = Unshuffled.applies(subject);
+        boolean unshuffled = Unshuffled.applies(subject) || Selection.spares(subject);
         Events.start(subject, unshuffled, container);
         // Last, so that the agent's own work shifts none of the test's hashes.
         scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, parent == null ? null : parent.scope);

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# A suite of 1,300 quick tests with 60 findings from three causes, one inside Jackson.
+# BENCH_FINDINGS sets their number, and BENCH_BEFORE names an older jriffle binary to measure too.
+
+# write_tests FINDINGS: thirteen classes of a hundred tests, with the findings spread over them.
+write_tests() {
+    local class test number body
+    local guilty=(tags fields json)
+    mkdir -p src/test/java/many
+    for ((class = 0; class < 13; class++)); do
+        {
+            echo "package many; class Part${class}Test {"
+            for ((test = 0; test < 100; test++)); do
+                number=$((test * 13 + class))
+                body=correct
+                if ((number < $1)); then body=${guilty[number % 3]}; fi
+                echo "    @org.junit.jupiter.api.Test void test$test() throws Exception { Checks.$body($number); }"
+            done
+            echo "}"
+        } >"src/test/java/many/Part${class}Test.java"
+    done
+}
+
+# measure LABEL COMMAND...
+measure() {
+    echo "  $1: $(seconds "${@:2}") s, $(query '"\(.tests | length) findings, \([.tests[].debug.causes[]?.site] | unique | length) causes, \(.launches // "uncounted") launches"')"
+}
+
+for jdk in $BENCH_JDKS; do
+    enter_project many-findings "$jdk"
+    write_tests "${BENCH_FINDINGS:-60}"
+    mvn -B test >"$WORK/output" 2>&1
+    echo "JDK $jdk"
+    echo "  NonDex: $(seconds mvn -B "$NONDEX_PLUGIN:nondex") s"
+    measure "test" jriffle test
+    measure "test --debug" jriffle test --debug
+    if [[ -n ${BENCH_BEFORE:-} ]]; then
+        rm -r .jriffle
+        measure "test --debug, before" "$BENCH_BEFORE" test --debug
+    fi
+done
