@@ -18,100 +18,116 @@ fn through_build(project: &Project) -> bool {
 
 #[test]
 fn a_maven_reactor_gives_one_summary() {
-    // Maven 3.6 does not declare the Surefire that 3.9 does.
-    for (version, feature) in [("3.6.3", 11), ("3.9.16", 21)] {
-        let project = Project::new("modules").with("maven", version, feature);
-        let home = jdk(8).home.display();
-        let toolchain = format!(
-            "<type>jdk</type><provides><version>8</version></provides><configuration><jdkHome>{home}</jdkHome></configuration>"
-        );
-        project.write(
-            "toolchains.xml",
-            &format!("<toolchains><toolchain>{toolchain}</toolchain></toolchains>"),
-        );
-        std::fs::create_dir(project.folder.join(".mvn")).unwrap();
-        project.write(".mvn/maven.config", "--toolchains=toolchains.xml");
-        project
-            .jriffle(&["test", "--runs", "1", "--jobs", "2"])
-            .exits(1);
+    maven_reactor("3.9.16", 17);
+}
 
-        let report = project.report();
-        let classes = [
-            "bare m.BareTest",
-            "five m.SameTest",
-            "five m.StoreIT",
-            "four m.OtherTest",
-            "four m.SameTest",
-            "ng m.NgTest",
-        ];
-        assert_eq!(verdicts(&report), ordered(&classes));
-        assert!(!through_build(&project));
-        let receipts = report["executions"][0]["receipts"]
-            .as_array()
-            .unwrap()
-            .iter();
-        let on_8 = receipts.filter(|receipt| receipt["jdk"].as_str().unwrap().starts_with("1.8"));
-        assert_eq!(
-            on_8.map(|receipt| receipt["module"].as_str().unwrap())
-                .collect::<BTreeSet<_>>(),
-            ["ng"].into()
-        );
-    }
+/// Maven 3.6 does not declare the Surefire that 3.9 does.
+#[test]
+#[ignore = "slow; scripts/maven-matrix runs it"]
+fn maven_3_6_gives_one_summary_for_a_reactor() {
+    maven_reactor("3.6.3", 11);
+}
+
+fn maven_reactor(version: &str, feature: u32) {
+    let project = Project::new("modules").with("maven", version, feature);
+    let home = jdk(8).home.display();
+    let toolchain = format!(
+        "<type>jdk</type><provides><version>8</version></provides><configuration><jdkHome>{home}</jdkHome></configuration>"
+    );
+    project.write(
+        "toolchains.xml",
+        &format!("<toolchains><toolchain>{toolchain}</toolchain></toolchains>"),
+    );
+    std::fs::create_dir(project.folder.join(".mvn")).unwrap();
+    project.write(".mvn/maven.config", "--toolchains=toolchains.xml");
+    project
+        .jriffle(&["test", "--runs", "1", "--jobs", "2"])
+        .exits(1);
+
+    let report = project.report();
+    let classes = [
+        "bare m.BareTest",
+        "five m.SameTest",
+        "five m.StoreIT",
+        "four m.OtherTest",
+        "four m.SameTest",
+        "ng m.NgTest",
+    ];
+    assert_eq!(verdicts(&report), ordered(&classes));
+    assert!(!through_build(&project));
+    let receipts = report["executions"][0]["receipts"]
+        .as_array()
+        .unwrap()
+        .iter();
+    let on_8 = receipts.filter(|receipt| receipt["jdk"].as_str().unwrap().starts_with("1.8"));
+    assert_eq!(
+        on_8.map(|receipt| receipt["module"].as_str().unwrap())
+            .collect::<BTreeSet<_>>(),
+        ["ng"].into()
+    );
 }
 
 #[test]
 fn gradle_runs_its_tests_shuffled_even_when_they_are_up_to_date() {
-    let _turn = gradle_turn();
-    for (version, feature) in [("5.3.1", 8), ("9.3.1", 21)] {
-        let project = Project::new("modules").with("gradle", version, feature);
-        std::fs::remove_file(project.folder.join("pom.xml")).unwrap();
-        // Warms the daemon, and fills the build cache and the configuration cache.
-        project.command("gradle").arg("test").succeeds();
-        let found = project
-            .jriffle(&["test", "--runs", "1", "--jobs", "2"])
-            .run();
-        let report = project.report();
-        let direct = !through_build(&project);
+    up_to_date_gradle_build("9.3.1", 21);
+}
 
-        // Only a Gradle worker has this class, so these tests need the build.
-        project.write(
+#[test]
+#[ignore = "slow; scripts/gradle-matrix runs it"]
+fn gradle_5_runs_tests_that_are_up_to_date() {
+    up_to_date_gradle_build("5.3.1", 8);
+}
+
+fn up_to_date_gradle_build(version: &str, feature: u32) {
+    let _turn = gradle_turn();
+    let project = Project::new("modules").with("gradle", version, feature);
+    std::fs::remove_file(project.folder.join("pom.xml")).unwrap();
+    // Warms the daemon, and fills the build cache and the configuration cache.
+    project.command("gradle").arg("test").succeeds();
+    let found = project
+        .jriffle(&["test", "--runs", "1", "--jobs", "2"])
+        .run();
+    let report = project.report();
+    let direct = !through_build(&project);
+
+    // Only a Gradle worker has this class, so these tests need the build.
+    project.write(
             "four/src/test/java/m/WorkerTest.java",
             "package m; public class WorkerTest { @org.junit.Test public void inWorker() { assert System.getProperty(\"sun.java.command\").contains(\"GradleWorkerMain\"); } }",
         );
-        let replayed = project
-            .jriffle(&[
-                "replay",
-                "reverse-1",
-                "m.*Test",
-                "--format",
-                "json",
-                "--",
-                "gradle",
-                ":four:test",
-            ])
-            .run();
-        project.command("gradle").arg("--stop").succeeds();
+    let replayed = project
+        .jriffle(&[
+            "replay",
+            "reverse-1",
+            "m.*Test",
+            "--format",
+            "json",
+            "--",
+            "gradle",
+            ":four:test",
+        ])
+        .run();
+    project.command("gradle").arg("--stop").succeeds();
 
-        assert_eq!(found.code, Some(1), "{found:?}");
-        let classes = [
-            "five m.SameTest",
-            "five m.StoreIT",
-            "four m.OtherTest",
-            "four m.SameTest",
-            "ng m.NgTest",
-        ];
-        assert_eq!(verdicts(&report), ordered(&classes));
-        assert!(direct, "Gradle {version}");
-        assert_eq!(replayed.code, Some(1), "{replayed:?}");
-        let replayed: serde_json::Value = serde_json::from_str(&replayed.stdout).unwrap();
-        assert_eq!(
-            (
-                replayed["tests_run"].as_u64(),
-                replayed["failed"].as_array().unwrap().len()
-            ),
-            (Some(5), 2)
-        );
-    }
+    assert_eq!(found.code, Some(1), "{found:?}");
+    let classes = [
+        "five m.SameTest",
+        "five m.StoreIT",
+        "four m.OtherTest",
+        "four m.SameTest",
+        "ng m.NgTest",
+    ];
+    assert_eq!(verdicts(&report), ordered(&classes));
+    assert!(direct, "Gradle {version}");
+    assert_eq!(replayed.code, Some(1), "{replayed:?}");
+    let replayed: serde_json::Value = serde_json::from_str(&replayed.stdout).unwrap();
+    assert_eq!(
+        (
+            replayed["tests_run"].as_u64(),
+            replayed["failed"].as_array().unwrap().len()
+        ),
+        (Some(5), 2)
+    );
 }
 
 #[test]

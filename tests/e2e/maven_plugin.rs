@@ -150,6 +150,7 @@ fn find_in_reactor(maven: &str, arguments: &str) {
 }
 
 #[test]
+#[ignore = "slow; scripts/maven-matrix runs it"]
 fn maven_3_6_runs_a_bound_goal_once_in_a_reactor() {
     find_in_reactor("3.6.3", "validate -pl !broken");
 }

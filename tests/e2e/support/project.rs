@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -12,6 +12,26 @@ use walkdir::WalkDir;
 use super::jdks::{Jdk, jdks};
 use super::process::{Run, command, jriffle};
 use super::scratch::temp_dir;
+
+const MAVEN: &str = "3.9.16";
+/// Builds that share the local repository must lock it. Maven's own classes need no verifying.
+const MAVEN_OPTS: &str = "-Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav \
+    -Xverify:none -XX:-PrintWarnings -Xmn128m";
+
+/// The classes of the default Maven and of javac, from one build. It is kept with that Maven.
+static MAVEN_ARCHIVE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let project = Project::new("modules");
+    let archive = project.tool.with_file_name("classes.jsa");
+    if !archive.exists() {
+        let fresh = archive.with_extension(std::process::id().to_string());
+        let options = format!("{MAVEN_OPTS} -XX:ArchiveClassesAtExit={}", fresh.display());
+        let mut mvn = project.command_with("mvn", &options);
+        mvn.args(["--batch-mode", "test", "-pl", "bare"]).run();
+        // Maven runs without the archive too, and after an update of the JDK ignores it.
+        let _ = fs::rename(fresh, &archive);
+    }
+    archive
+});
 
 /// The path of a pinned Maven or Gradle, installed on first use.
 pub fn build_tool(name: &str, version: &str) -> PathBuf {
@@ -59,7 +79,7 @@ impl Project {
             _scratch: scratch,
             folder,
             java_home: jdk(17).home.clone(),
-            tool: build_tool("maven", "3.9.16"),
+            tool: build_tool("maven", MAVEN),
         }
     }
 
@@ -80,6 +100,14 @@ impl Project {
 
     /// A command in the project, with its build tool, its JDK and `jriffle` on the path.
     pub fn command(&self, program: &str) -> Command {
+        let mut options = MAVEN_OPTS.to_owned();
+        if self.java_home == jdk(17).home && self.tool == build_tool("maven", MAVEN) {
+            options += &format!(" -XX:SharedArchiveFile={}", MAVEN_ARCHIVE.display());
+        }
+        self.command_with(program, &options)
+    }
+
+    fn command_with(&self, program: &str, maven_options: &str) -> Command {
         let mut command = command(program);
         command.envs(
             jriffle()
@@ -100,8 +128,7 @@ impl Project {
         command
             .env("JAVA_HOME", &self.java_home)
             .env("LC_ALL", "C.UTF-8");
-        // Builds that share the local repository must lock it.
-        command.env("MAVEN_OPTS", "-Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav");
+        command.env("MAVEN_OPTS", maven_options);
         // These JVMs are too brief to gain from the optimizing compiler.
         command.env(
             "JAVA_TOOL_OPTIONS",
