@@ -26,4 +26,5 @@ mod scan;
 mod support;
 mod teams;
 mod testkit;
+mod unchanged;
 mod verdicts;

@@ -105,6 +105,13 @@ impl Cache {
         Ok(jar)
     }
 
+    /// A file that belongs to the project in `folder`. Its own folder may not exist yet.
+    pub(crate) fn of_project(&self, folder: &path::Path, extension: &str) -> PathBuf {
+        let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
+        let name = format!("{digest:.24x}.{extension}");
+        self.folder.join("projects").join(name)
+    }
+
     fn lock(&self) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
         let file = File::create(self.folder.join("lock"))?;

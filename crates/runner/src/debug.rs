@@ -6,8 +6,9 @@ use jriffle_engine::{Collections, OFF, diagnose, is_named, is_unreproduced};
 use jriffle_model::{Finding, Results, TestId, Verdict};
 
 use crate::error::Error;
-use crate::explore::{Exploration, explore};
+use crate::explore::{Exploration, explore_from};
 use crate::host::with_suite;
+use crate::launcher::StockRun;
 use crate::project::{Observer, Progress, Project};
 
 /// Launches for one test.
@@ -92,31 +93,39 @@ pub fn debug(
         .iter()
         .flat_map(Finding::with_needs)
         .map(|test| test.name.class().to_owned());
-    for filter in [
-        Vec::from_iter(BTreeSet::from_iter(classes)),
-        results.filter.clone(),
+    for (filter, source) in [
+        (
+            Vec::from_iter(BTreeSet::from_iter(classes)),
+            StockRun::Recall,
+        ),
+        (results.filter.clone(), StockRun::Build),
     ] {
         let tests = Vec::from_iter(pending.iter().map(|finding| finding.test.clone()));
         if tests.is_empty() {
             break;
         }
-        with_suite(&debugging.filtered(filter), observer, |suite, _, _| {
-            if results
-                .executions
-                .iter()
-                .any(|execution| execution.through_build)
-            {
-                suite.vet(&OFF.into(), tests.clone())?;
-            }
-            results.launches += suite.launches();
-            Ok(diagnose(
-                suite,
-                &Collections,
-                &mut results,
-                &tests,
-                debugging.budget,
-            )?)
-        })?;
+        with_suite(
+            &debugging.filtered(filter),
+            source,
+            observer,
+            |suite, _, _| {
+                if results
+                    .executions
+                    .iter()
+                    .any(|execution| execution.through_build)
+                {
+                    suite.vet(&OFF.into(), tests.clone())?;
+                }
+                results.launches += suite.launches();
+                Ok(diagnose(
+                    suite,
+                    &Collections,
+                    &mut results,
+                    &tests,
+                    debugging.budget,
+                )?)
+            },
+        )?;
         let open = results
             .tests
             .iter()
@@ -145,7 +154,7 @@ fn explore_named(
         changed_since: None,
         debug: Some(debugging.budget),
     };
-    let results = explore(&exploration, observer)?;
+    let results = explore_from(StockRun::Build, &exploration, observer)?;
     let exists = |name: &String| results.suite.iter().any(|test| may_name(name, test));
     match Vec::from_iter(names.iter().filter(|name| !exists(name)).cloned()) {
         filter if filter.is_empty() => Ok(results),

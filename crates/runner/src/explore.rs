@@ -7,6 +7,7 @@ use crate::changes::Changes;
 use crate::command::without_secrets;
 use crate::error::Error;
 use crate::host::with_suite;
+use crate::launcher::StockRun;
 use crate::project::{Observer, Project};
 
 #[derive(Debug, Clone)]
@@ -22,13 +23,21 @@ pub struct Exploration {
 
 /// Results are saved as they come, so an error or an interruption loses none.
 pub fn explore(exploration: &Exploration, observer: &dyn Observer) -> Result<Results, Error> {
+    explore_from(StockRun::BuildAndRemember, exploration, observer)
+}
+
+pub(crate) fn explore_from(
+    source: StockRun,
+    exploration: &Exploration,
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
     let project = &exploration.project;
     let changes = exploration
         .changed_since
         .as_ref()
         .map(|reference| Changes::since(project, reference))
         .transpose()?;
-    with_suite(project, observer, |whole, _, notes| {
+    with_suite(project, source, observer, |whole, launcher, notes| {
         let run = |suite: &Suite, note: Option<String>| -> Result<Results, Error> {
             let mut results = Results {
                 schedule: exploration.schedule,
@@ -57,6 +66,7 @@ pub fn explore(exploration: &Exploration, observer: &dyn Observer) -> Result<Res
             results = run(suite, Some(note.to_owned()))?;
             results.launches += spent;
         }
+        launcher.remember(&results);
         if let Some(budget) = exploration.debug {
             let findings = results
                 .tests

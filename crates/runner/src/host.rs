@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::entropy::Bundle;
 use crate::error::Error;
-use crate::launcher::Launcher;
+use crate::launcher::{Launcher, StockRun};
 use crate::leftovers::Leftovers;
 use crate::project::{Observer, Progress, Project};
 use crate::sources::Sources;
@@ -24,9 +24,10 @@ struct ProjectHost<'a> {
     tests_expected: AtomicU64,
 }
 
-/// Builds the project, runs its tests on the stock JDK, and gives `work` the suite and the notes on that run.
+/// Builds the project and runs its tests on the stock JDK, or recalls that run. Gives `work` the suite and the notes on that run.
 pub fn with_suite<T>(
     project: &Project,
+    source: StockRun,
     observer: &dyn Observer,
     work: impl FnOnce(&Suite, &Launcher, Vec<String>) -> Result<T, Error>,
 ) -> Result<T, Error> {
@@ -39,7 +40,7 @@ pub fn with_suite<T>(
         tests_expected: 0.into(),
     };
     let on_tests = |more| host.count_tests(more);
-    let launcher = Launcher::new(project, &on_tests)?;
+    let launcher = Launcher::new(project, source, observer, &on_tests)?;
     let discover = || {
         let suite = Suite::discover(&launcher, &host, project.jobs)?;
         Ok((launcher.check_stock_run(&suite.stock)?, suite))
@@ -52,7 +53,11 @@ pub fn with_suite<T>(
             _ => error,
         })?;
     host.leftovers.stock_run_ended();
-    host.say(&suite.stock.summary("stock run"));
+    if launcher.is_recalled() {
+        host.say("no build: nothing has changed since the last `jriffle test`");
+    } else {
+        host.say(&suite.stock.summary("stock run"));
+    }
     work(&suite, &launcher, notes)
 }
 

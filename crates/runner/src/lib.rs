@@ -13,6 +13,7 @@ mod java;
 mod launch;
 mod launcher;
 mod leftovers;
+mod memory;
 mod process;
 mod project;
 mod replay;

@@ -1,4 +1,4 @@
-//! `jriffle replay`: builds the project, then runs some of its tests under one ID.
+//! `jriffle replay`: builds the project if need be, then runs some of its tests under one ID.
 
 use std::path::PathBuf;
 
@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::entropy::Bundle;
 use crate::host::with_suite;
+use crate::launcher::StockRun;
 use crate::{Error, Observer, Progress, Project, shell_word};
 
 #[derive(Debug, Clone)]
@@ -80,45 +81,58 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
         variation.reads = Some(Bundle::read_for(path, fits)?.reads);
     }
 
-    with_suite(&project, observer, |suite, launcher, _| {
-        observer.progress(Progress::Phase(&id.to_string()));
-        let log = launcher.log(Some(id));
-        let _ = std::fs::remove_file(&log);
-        // Otherwise the filter has left only what is wanted, and it knows suites too.
-        let wanted =
-            wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains(['[', '#']));
-        let replayed = jriffle_engine::replay(
-            suite,
-            variation,
-            &Collections.control(id),
-            wanted,
-            replay.debugger,
-        )?;
-        if let Some(doubt) = replayed.doubt.filter(|_| replayed.failed.is_empty()) {
-            return Err(Error::Inconclusive(doubt));
-        }
-        let failed = replayed.failed.iter().map(|failed| failed.test.clone());
-        let ide = launcher
-            .ide_flags(id, ide_flags)?
-            .into_iter()
-            .map(|(java_home, invocation)| {
-                let flags = invocation
-                    .arguments
-                    .iter()
-                    .map(|flag| shell_word(flag).replace('\'', "\""));
-                let flags = Vec::from_iter(flags).join(" ");
-                IdeFlags { java_home, flags }
-            });
-        Ok(Replayed {
-            id,
-            tests_run: replayed.tests_run,
-            receipts: replayed.receipts,
-            also_on_stock: failed
-                .filter(|test| suite.stock.ending(test).failure().is_some())
-                .collect(),
-            failed: replayed.failed,
-            ide: ide.collect(),
-            log,
+    let attempt = |source| {
+        with_suite(&project, source, observer, |suite, launcher, _| {
+            observer.progress(Progress::Phase(&id.to_string()));
+            let log = launcher.log(Some(id));
+            let _ = std::fs::remove_file(&log);
+            // Otherwise the filter has left only what is wanted, and it knows suites too.
+            let wanted =
+                wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains(['[', '#']));
+            let replayed = jriffle_engine::replay(
+                suite,
+                variation.clone(),
+                &Collections.control(id),
+                wanted,
+                replay.debugger,
+            )?;
+            let is_open = replayed.doubt.is_some() && replayed.failed.is_empty();
+            // Whoever has stepped through the test does not want to attach again.
+            if launcher.is_recalled()
+                && (launcher.is_contradicted() || is_open)
+                && replay.debugger.is_none()
+            {
+                return Ok(None);
+            }
+            if let Some(doubt) = replayed.doubt.filter(|_| replayed.failed.is_empty()) {
+                return Err(Error::Inconclusive(doubt));
+            }
+            let failed = replayed.failed.iter().map(|failed| failed.test.clone());
+            let ide = launcher.ide_flags(id, ide_flags.clone())?.into_iter().map(
+                |(java_home, invocation)| {
+                    let flags = invocation
+                        .arguments
+                        .iter()
+                        .map(|flag| shell_word(flag).replace('\'', "\""));
+                    let flags = Vec::from_iter(flags).join(" ");
+                    IdeFlags { java_home, flags }
+                },
+            );
+            Ok(Some(Replayed {
+                id,
+                tests_run: replayed.tests_run,
+                receipts: replayed.receipts,
+                also_on_stock: failed
+                    .filter(|test| suite.stock.ending(test).failure().is_some())
+                    .collect(),
+                failed: replayed.failed,
+                ide: ide.collect(),
+                log,
+            }))
         })
-    })
+    };
+    match attempt(StockRun::RecallForReplay)? {
+        Some(replayed) => Ok(replayed),
+        None => Ok(attempt(StockRun::Build)?.expect("only a recalled stock run is given up")),
+    }
 }

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
+use serde_json::Value;
 
 const MASK: &str = "***";
 /// A shorter value is masked only after its name, since it would match too much else.
@@ -134,6 +135,34 @@ impl Secrets {
         self.0.iter().for_each(|secret| secret.mask(text));
     }
 
+    /// Whether `value` holds one of these, or anything under a name that secrets have.
+    pub fn may_be_in(&self, value: &Value) -> bool {
+        let is_secret = |text: &str| {
+            let mut is_named = false;
+            // The patterns are slow, and each needs one of these.
+            if text.contains(['=', '@']) {
+                replaced(&[text.into()], |name, _| {
+                    is_named |= name != "PWD";
+                    String::new()
+                });
+            }
+            is_named || self.0.iter().any(|secret| text.contains(&secret.text))
+        };
+        match value {
+            Value::String(text) => is_secret(text),
+            Value::Array(items) => items.iter().any(|item| self.may_be_in(item)),
+            Value::Object(fields) => fields.iter().any(|(key, field)| match field {
+                Value::Object(settings) if key == "properties" || key == "environment" => {
+                    settings.iter().any(|(name, value)| {
+                        is_secret(&format!("{name}={}", value.as_str().unwrap_or_default()))
+                    })
+                }
+                _ => self.may_be_in(field),
+            }),
+            _ => false,
+        }
+    }
+
     /// For a test's arguments, which a baseline goes by.
     pub fn mask_name(&self, text: &mut String) {
         let sure = self.0.iter().filter(|secret| !secret.is_common_word);
@@ -169,6 +198,20 @@ mod tests {
         super::replaced(&words, |name, _| format!("${{jriffle.{name}}}"))
             .join(" ")
             .replace("jriffle.", "")
+    }
+
+    #[test]
+    fn a_record_with_a_secret_is_recognized() {
+        let secrets = super::Secrets::of(&["-Dtoken=hunter2".into()]);
+        let holds = |json: &str| secrets.may_be_in(&serde_json::from_str(json).unwrap());
+        assert!(holds(
+            r#"[{"properties": {"db.password": "from the POM"}}]"#
+        ));
+        assert!(holds(r#"{"environment": {"ARGS": "x hunter2"}}"#));
+        assert!(holds(r#"{"arguments": ["-DapiKey=k"]}"#));
+        assert!(!holds(
+            r#"{"environment": {"PWD": "/a"}, "name": "PasswordTest"}"#
+        ));
     }
 
     #[test]

@@ -7,13 +7,16 @@ use crate::Error;
 use crate::session::Session;
 
 pub fn is_in(folder: &Path) -> bool {
-    let scripts = [
-        "settings.gradle",
-        "settings.gradle.kts",
-        "build.gradle",
-        "build.gradle.kts",
-    ];
-    scripts.iter().any(|script| folder.join(script).is_file())
+    has_settings(folder) || has_script(folder, "build")
+}
+
+pub fn has_settings(folder: &Path) -> bool {
+    has_script(folder, "settings")
+}
+
+fn has_script(folder: &Path, name: &str) -> bool {
+    let mut scripts = ["gradle", "gradle.kts"].iter();
+    scripts.any(|ending| folder.join(format!("{name}.{ending}")).is_file())
 }
 
 pub fn options(session: &Session) -> Result<Vec<OsString>, Error> {

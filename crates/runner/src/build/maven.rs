@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use roxmltree::{Document, Node};
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::process::Tree;
@@ -33,23 +34,43 @@ pub fn is_in(folder: &Path) -> bool {
     folder.join("pom.xml").is_file()
 }
 
-/// The phase that runs every test, and a note on the tests that it leaves out. `program` is `maven` as the user would type it.
-pub fn phase(
-    maven: &Path,
-    program: &str,
-    folder: &Path,
-) -> Result<(&'static str, Option<String>), Error> {
+/// The phase that runs every test.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Phase {
+    pub name: String,
+    /// A note on the tests that it leaves out.
+    pub left_out: Option<String>,
+    /// Maven did not answer.
+    #[serde(skip)]
+    pub is_guess: bool,
+}
+
+impl Phase {
+    fn new(name: &str, left_out: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            left_out,
+            is_guess: false,
+        }
+    }
+}
+
+/// `program` is `maven` as the user would type it.
+pub fn phase(maven: &Path, program: &str, folder: &Path) -> Result<Phase, Error> {
     if fs::read_to_string(folder.join("pom.xml"))
         .is_ok_and(|pom| !MAY_ADD_TESTS.iter().any(|word| pom.contains(word)))
     {
-        return Ok(("test", None));
+        return Ok(Phase::new("test", None));
     }
     let answer = effective_pom(maven, folder)?.unwrap_or_default();
     let Ok(document) = Document::parse(&answer) else {
         let note = format!(
             "Maven did not say whether the build has integration tests, so only `mvn test` ran. To include any, run `jriffle test -- {program} {WITH_INTEGRATION_TESTS}`."
         );
-        return Ok(("test", Some(note)));
+        return Ok(Phase {
+            is_guess: true,
+            ..Phase::new("test", Some(note))
+        });
     };
     let (mut phase, mut notes) = ("test", BTreeSet::new());
     for execution in document.descendants().filter(runs_integration_tests) {
@@ -98,7 +119,7 @@ pub fn phase(
             phase = WITH_INTEGRATION_TESTS;
         }
     }
-    Ok((
+    Ok(Phase::new(
         phase,
         (!notes.is_empty()).then(|| Vec::from_iter(notes).join(" ")),
     ))

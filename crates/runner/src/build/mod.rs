@@ -3,13 +3,17 @@
 mod gradle;
 mod licence;
 mod maven;
+mod turn;
 
 pub use licence::licence_note;
+pub use maven::Phase;
+pub use turn::take_turn;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use crate::session::Session;
 use crate::{Error, Project};
@@ -36,7 +40,8 @@ pub struct Build {
     pub tool: Tool,
     /// Whether we chose its goals or tasks.
     is_default: bool,
-    left_out: Option<String>,
+    /// For Maven, if we choose it.
+    phase: OnceLock<Phase>,
     program: PathBuf,
     arguments: Vec<OsString>,
     folder: PathBuf,
@@ -46,7 +51,7 @@ impl Build {
     /// `command` is the project's, with its placeholders filled in.
     pub fn of(project: &Project, command: &[OsString]) -> Result<Self, Error> {
         let folder = project.folder.clone();
-        let (program, mut arguments) = match command.split_first() {
+        let (program, arguments) = match command.split_first() {
             Some((program, arguments)) => (program.into(), arguments.to_vec()),
             None if maven::is_in(&folder) => (wrapper_or(&folder, "mvnw", "mvn"), Vec::new()),
             None if gradle::is_in(&folder) => (
@@ -62,14 +67,8 @@ impl Build {
             Some("gradle" | "gradlew") => Tool::Gradle,
             _ => Tool::Other,
         };
-        let mut left_out = None;
-        if command.is_empty() && tool == Tool::Maven {
-            let phase;
-            (phase, left_out) = maven::phase(&program, &as_typed(&program, &folder), &folder)?;
-            arguments.push(phase.into());
-        }
         Ok(Self {
-            left_out,
+            phase: OnceLock::new(),
             is_default: command.is_empty(),
             tool,
             program,
@@ -78,13 +77,48 @@ impl Build {
         })
     }
 
+    /// The program and the arguments that do not come from us.
+    pub fn typed(&self) -> impl Iterator<Item = &OsStr> {
+        let arguments = self.arguments.iter().map(AsRef::as_ref);
+        [self.program.as_os_str()].into_iter().chain(arguments)
+    }
+
+    /// The top of the build that our folder is a module of.
+    pub fn root(&self) -> PathBuf {
+        let folder = dunce::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone());
+        let settings = folder
+            .ancestors()
+            .find(|above| self.tool == Tool::Gradle && gradle::has_settings(above));
+        let from = settings.unwrap_or(&folder);
+        let top = from.ancestors().take_while(|above| has_build(above)).last();
+        top.unwrap_or(from).into()
+    }
+
+    /// Saves asking Maven.
+    pub fn know_phase(&self, phase: Phase) {
+        let _ = self.phase.set(phase);
+    }
+
+    /// The phase that we chose, unless it was a guess.
+    pub fn lasting_phase(&self) -> Option<Phase> {
+        self.phase.get().filter(|phase| !phase.is_guess).cloned()
+    }
+
+    fn phase(&self) -> Result<Option<&Phase>, Error> {
+        if self.is_default && self.tool == Tool::Maven && self.phase.get().is_none() {
+            let typed = as_typed(&self.program, &self.folder);
+            self.know_phase(maven::phase(&self.program, &typed, &self.folder)?);
+        }
+        Ok(self.phase.get())
+    }
+
     /// After the stock run in `session`, a note on the tests that the build has and did not run.
     pub fn left_out(&self, session: &Session) -> Option<String> {
         match self.tool {
             Tool::Gradle if self.is_default => {
                 gradle::left_out(session, &as_typed(&self.program, &self.folder))
             }
-            _ => self.left_out.clone(),
+            _ => self.phase.get()?.left_out.clone(),
         }
     }
 
@@ -110,8 +144,13 @@ impl Build {
             Tool::Other => command.envs([session.tool_options()]),
         };
         command.args(&self.arguments);
+        command.args(self.phase()?.map(|phase| &phase.name));
         Ok(command)
     }
+}
+
+pub fn has_build(folder: &Path) -> bool {
+    maven::is_in(folder) || gradle::is_in(folder)
 }
 
 /// The setting to change, if `main` is a build tool's own.
@@ -144,10 +183,9 @@ fn as_typed(program: &Path, folder: &Path) -> String {
 
 /// A module's wrapper is at the top of its build.
 fn wrapper_or(folder: &Path, wrapper: &str, installed: &str) -> PathBuf {
-    let in_build = |folder: &&Path| maven::is_in(folder) || gradle::is_in(folder);
     let mut wrappers = folder
         .ancestors()
-        .take_while(in_build)
+        .take_while(|folder| has_build(folder))
         .map(|folder| folder.join(wrapper));
     wrappers
         .find_map(|path| which::which(path).ok())

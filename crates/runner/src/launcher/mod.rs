@@ -3,29 +3,33 @@
 mod fork;
 mod masking;
 mod modules;
+mod recall;
 mod stock;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use jriffle_engine::{Executor, Observation, Scenario};
 use jriffle_model::ExecutionId;
 
-use crate::build::{Build, Tool, licence_note};
+use crate::build::{Build, Tool, licence_note, take_turn};
 use crate::cache::Cache;
 use crate::command;
 use crate::error::Error;
 use crate::java::Java;
 use crate::launch::Invocation;
-use crate::project::Project;
+use crate::project::{Observer, Progress, Project};
 use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
 use crate::supervise::{Ended, Limits, supervise};
 use modules::Modules;
+use recall::Recalled;
+pub use recall::StockRun;
 use stock::Stock;
 
 /// How many times as long a test may take while its choices are logged.
@@ -33,18 +37,26 @@ const PATIENCE: u32 = 5;
 
 pub struct Launcher<'a> {
     project: &'a Project,
+    observer: &'a dyn Observer,
     on_tests: &'a (dyn Fn(u64) + Sync),
     build: Build,
     plan: Plan,
     secrets: Secrets,
     modules: Modules,
     stock: Mutex<Stock>,
-    /// Two builds in one folder would overwrite each other's files.
+    /// Our own builds wait here, and only those of another process at the folder's lock.
     building: Mutex<()>,
+    recalled: Option<Recalled>,
+    /// The last launch had failures, and all were confirmed before.
+    is_expected: AtomicBool,
+    is_contradicted: AtomicBool,
 }
 
 impl Executor for Launcher<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
+        if let Some(known) = self.remembered(scenario) {
+            return Ok(known);
+        }
         let started = Instant::now();
         let variation = &scenario.variation;
         let trace = Trace::new(variation)?;
@@ -72,21 +84,31 @@ impl Executor for Launcher<'_> {
         masking::mask_orders(&self.secrets, &mut seen.choices);
         seen.reads = trace.reads().unwrap_or_default();
         seen.seconds = started.elapsed().as_secs_f64();
+        self.compare_with_memory(scenario, &seen);
         Ok(seen)
     }
 }
 
 impl<'a> Launcher<'a> {
     /// `on_tests` hears how many more tests have ended.
-    pub fn new(project: &'a Project, on_tests: &'a (dyn Fn(u64) + Sync)) -> Result<Self, Error> {
+    pub fn new(
+        project: &'a Project,
+        source: StockRun,
+        observer: &'a dyn Observer,
+        on_tests: &'a (dyn Fn(u64) + Sync),
+    ) -> Result<Self, Error> {
         fs::create_dir_all(&project.logs).map_err(|cause| Error::Write {
             path: project.logs.clone(),
             cause,
         })?;
         let command = command::resolved(&project.command, &project.folder)?;
         let (build, cache) = (Build::of(project, &command)?, Cache::for_user()?);
-        let launcher = Self {
+        let mut launcher = Self {
             project,
+            observer,
+            recalled: None,
+            is_expected: false.into(),
+            is_contradicted: false.into(),
             on_tests,
             plan: Plan {
                 id: None,
@@ -103,8 +125,11 @@ impl<'a> Launcher<'a> {
             build,
             building: Mutex::default(),
         };
+        launcher.prepare(source);
         // A log is appended to by every launch under its ID.
-        let _ = fs::remove_file(launcher.log(None));
+        if !launcher.is_recalled() {
+            let _ = fs::remove_file(launcher.log(None));
+        }
         Ok(launcher)
     }
 
@@ -152,8 +177,16 @@ impl<'a> Launcher<'a> {
         scenario: &Scenario,
         seen: &mut Observation,
     ) -> Result<(), Error> {
-        let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
-        let started = Instant::now();
+        let _turn = match self.build.tool {
+            Tool::Other => None,
+            _ => {
+                let lock = self.plan.cache.of_project(&self.build.root(), "lock");
+                let line = "waiting for the build of another jriffle command in this project";
+                let on_wait = || self.observer.progress(Progress::Line(line));
+                let ours = self.building.lock();
+                Some((take_turn(&lock, on_wait)?, ours))
+            }
+        };
         let session = Session::new(plan.clone())?;
         session.write_list("relaunch", &self.stock().test_mains)?;
         session.write_list("filter", &self.project.filter)?;
@@ -163,7 +196,8 @@ impl<'a> Launcher<'a> {
         if session.is_stock() {
             session.write("record", "")?;
         }
-        let ended = self.supervise(self.build.command(&session)?, &session, scenario)?;
+        let (command, started) = (self.build.command(&session)?, Instant::now());
+        let ended = self.supervise(command, &session, scenario)?;
         seen.launches += ended.jvms.len();
         // Tests in such a JVM saw our JAVA_TOOL_OPTIONS, as did the JVMs that they started.
         let has_new_main =
@@ -180,8 +214,11 @@ impl<'a> Launcher<'a> {
             self.modules.observe(log, seen);
         }
         if session.is_stock() {
-            self.stock().left_out = self.build.left_out(&session);
-            self.stock().add(ended, started.elapsed(), &self.modules);
+            let mut stock = self.stock();
+            stock.left_out = self.build.left_out(&session);
+            let draft = stock.draft.take();
+            stock.draft = draft.and_then(|draft| draft.with_jvms(&ended.jvms, &self.build));
+            stock.add(ended, started.elapsed(), &self.modules);
         }
         Ok(())
     }

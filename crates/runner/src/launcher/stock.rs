@@ -10,6 +10,8 @@ use super::fork::Fork;
 use super::modules::Modules;
 use crate::build::{Build, Tool, complaint, forking_setting};
 use crate::error::Error;
+use crate::memory::{Draft, Record};
+use crate::session::JvmLog;
 use crate::supervise::{Ended, Limits};
 
 /// Room for a busy machine, on top of three times the slowest step of the stock run.
@@ -22,6 +24,7 @@ pub struct Stock {
     pub test_mains: Vec<String>,
     /// A note on the tests that the build has and did not run.
     pub left_out: Option<String>,
+    pub draft: Option<Draft>,
     longest_silence: Duration,
     elapsed: Duration,
     /// How the last attempt ended, unless it succeeded.
@@ -58,10 +61,28 @@ impl Stock {
         self.longest_silence = self.longest_silence.max(ended.longest_silence);
         self.failed = (!ended.succeeded()).then(|| ended.in_words());
         let (before, announced) = (self.forks.len(), ended.jvms.len());
-        let with_tests = ended.jvms.into_iter().filter(|log| !log.records.is_empty());
+        self.add_forks(ended.jvms, modules);
+        self.had_nothing_left = before > 0 && announced > 0 && self.forks.len() == before;
+    }
+
+    pub fn recall(&mut self, jvms: Vec<JvmLog>, record: &Record, modules: &Modules) {
+        (self.longest_silence, self.elapsed) = (record.longest_silence, record.elapsed);
+        self.test_mains.clone_from(&record.test_mains);
+        self.add_forks(jvms, modules);
+    }
+
+    fn add_forks(&mut self, jvms: Vec<JvmLog>, modules: &Modules) {
+        let with_tests = jvms.into_iter().filter(|log| !log.records.is_empty());
         self.forks
             .extend(with_tests.map(|log| Fork::new(log, modules).into()));
-        self.had_nothing_left = before > 0 && announced > 0 && self.forks.len() == before;
+    }
+
+    pub fn finished_draft(&mut self) -> Option<Draft> {
+        let mut draft = self.draft.take().filter(|_| self.can_start_forks())?;
+        let record = draft.record();
+        (record.longest_silence, record.elapsed) = (self.longest_silence, self.elapsed);
+        record.test_mains.clone_from(&self.test_mains);
+        Some(draft)
     }
 
     pub fn can_start_forks(&self) -> bool {

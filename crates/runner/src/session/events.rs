@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jriffle_model::{ExecutionId, Failure, TestName};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -25,7 +25,7 @@ pub enum Event {
     },
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Jvm {
     pub pid: u32,
     #[serde(default)]
@@ -37,7 +37,7 @@ pub struct Jvm {
 }
 
 /// What it takes to start a test JVM again without its build tool.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Launch {
     pub arguments: Vec<String>,
     pub class_path: Vec<PathBuf>,
@@ -46,7 +46,7 @@ pub struct Launch {
     pub assertions: bool,
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Start {
     pub name: TestName,
     pub root: Option<String>,

@@ -97,7 +97,7 @@ impl JvmLog {
         }
     }
 
-    fn start(&mut self, start: Start) {
+    pub fn start(&mut self, start: Start) {
         self.open.push(self.records.len());
         self.records.push(Record {
             start,

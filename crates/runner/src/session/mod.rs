@@ -6,8 +6,8 @@ mod log;
 mod relaunch;
 mod trace;
 
-pub use events::Launch;
+pub use events::{Jvm, Launch, Start};
 pub use folder::{Plan, Session};
-pub use log::JvmLog;
+pub use log::{JvmLog, Record};
 pub use relaunch::{jvm_arguments, relaunch};
 pub use trace::Trace;
