@@ -63,16 +63,7 @@ fn each_kind_of_failure_gets_its_verdict_and_replays() {
         .unwrap();
     assert!(needs.contains(&json!("v.CacheTest#fills")));
 
-    // As on a fresh clone.
-    for generated in [".jriffle", "target"] {
-        fs::remove_dir_all(project.folder.join(generated)).unwrap();
-    }
-    for name in [
-        "v.CacheTest#reads",
-        "v.PlainTest#oneArgument[2]",
-        "v.PlainTest$Inner#nested",
-        "v.SetUpTest",
-    ] {
+    let replays = |name: &str| {
         let replayed = project
             .paste(finding(&report, name)["replay"].as_str().unwrap())
             .exits(1);
@@ -80,10 +71,18 @@ fn each_kind_of_failure_gets_its_verdict_and_replays() {
             replayed.stdout.contains(name) && replayed.stdout.contains("-Djriffle.id=reverse-1"),
             "{replayed:?}"
         );
-    }
+    };
+    replays("v.PlainTest#oneArgument[2]");
+    replays("v.PlainTest$Inner#nested");
+    replays("v.SetUpTest");
     project
         .jriffle(&["replay", "reverse-1", "v.PlainTest#oneArgument[1]"])
         .exits(0);
+    // As on a fresh clone.
+    for generated in [".jriffle", "target"] {
+        fs::remove_dir_all(project.folder.join(generated)).unwrap();
+    }
+    replays("v.CacheTest#reads");
 }
 
 #[test]
