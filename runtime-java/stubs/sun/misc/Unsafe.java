@@ -6,4 +6,6 @@ public abstract class Unsafe {
     public abstract long getLong(Object owner, long offset);
     public abstract int getInt(long address);
     public abstract void putInt(long address, int value);
+    public abstract long getLong(long address);
+    public abstract void putLong(long address, long value);
 }

@@ -1,5 +1,8 @@
 package dev.jriffle.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+
 /**
  * Makes identity hashes follow the seed, by seeding the VM's generator on each thread.
  *
@@ -11,6 +14,10 @@ public final class IdentityHashes {
 
     private static final int MAX_BOOT_CONSTANTS = 512;
     private static final int MAX_SKIPPED_HASHES = 4096;
+
+    /** {@link HashGenerator} makes constants of these two when it is first used. */
+    static Memory memory;
+    static boolean isControl;
 
     /** Of the hashes that no hook sees being drawn. While debugging, it is one of the two below. */
     private static long seed;
@@ -27,6 +34,8 @@ public final class IdentityHashes {
     private IdentityHashes() {}
 
     static void start(Settings settings, Memory memory) {
+        IdentityHashes.memory = memory;
+        isControl = settings.isControl;
         boolean objects = settings.filter == null || settings.filter.allowsApi(OBJECT_API);
         boolean constants = settings.filter == null || settings.filter.allowsApi(ENUM_API);
         if (!objects && !constants) {
@@ -36,7 +45,7 @@ public final class IdentityHashes {
         chosenSeed = Mix.of(settings.seed, "identity hashes");
         othersSeed = recorder == null ? chosenSeed : Mix.of(recorder.othersSeed, "other hashes");
         seed = recorder == null || recorder.choosesAnywhere(OBJECT_API) ? chosenSeed : othersSeed;
-        generator = HashGenerator.find(memory, settings.isControl);
+        generator = HashGenerator.find();
         if (generator == null) {
             Boot.say("this VM's identity hashes cannot be seeded; those of the main thread are only shifted");
             for (long skipped = (seed >>> 1) % MAX_SKIPPED_HASHES; skipped >= 0 && !settings.isControl; skipped--) {
@@ -88,7 +97,7 @@ public final class IdentityHashes {
     public static void seedCurrentThread() {
         if (seedsThreads) {
             ThreadState thread = ThreadState.current();
-            if (thread.nativeThread == 0) {
+            if (thread.generatorAddress == 0) {
                 seed(thread);
             }
         }
@@ -96,34 +105,35 @@ public final class IdentityHashes {
 
     private static void seed(ThreadState thread) {
         if (locate(thread)) {
-            generator.seed(thread.nativeThread, Mix.of(seed, thread.key));
+            generator.seed(thread.generatorAddress, Mix.of(seed, thread.key));
         }
     }
 
     /** False for a virtual thread between two carriers, which has no native thread. */
     private static boolean locate(ThreadState thread) {
-        if (thread.nativeThread == 0) {
-            thread.nativeThread = generator.nativeThread(Thread.currentThread());
+        if (thread.generatorAddress == 0) {
+            thread.generatorAddress = generator.address(Thread.currentThread());
         }
-        return thread.nativeThread != 0;
+        return thread.generatorAddress != 0;
     }
 
     /** A virtual thread takes its generator along from carrier to carrier. */
     public static void mounted(Thread virtual, Thread carrier) {
         ThreadState state = (ThreadState) virtual.jriffle$state;
         if (generator != null && state != null) {
-            state.nativeThread = generator.nativeThread(carrier);
+            state.generatorAddress = generator.address(carrier);
             if (seedsThreads) {
-                generator.restore(state.nativeThread, state.unmountedGenerator);
+                generator.restore(state.generatorAddress, state.unmountedGenerator);
             }
         }
     }
 
     public static void unmounting(Thread virtual) {
         ThreadState state = (ThreadState) virtual.jriffle$state;
-        if (generator != null && state != null && state.nativeThread != 0) {
-            generator.save(state.nativeThread, state.unmountedGenerator);
-            state.nativeThread = 0;
+        if (generator != null && state != null && state.generatorAddress != 0) {
+            generator.save(state.generatorAddress, state.unmountedGenerator);
+            state.generatorAddress = 0;
+            state.hasTableState = false;
         }
     }
 
@@ -135,9 +145,9 @@ public final class IdentityHashes {
         if (seedsThreads) {
             seedCurrentThread();
             ThreadState thread = ThreadState.current();
-            if (thread.detourDepth++ == 0 && thread.nativeThread != 0) {
-                generator.save(thread.nativeThread, thread.savedGenerator);
-                generator.seed(thread.nativeThread, Mix.of(~seed ^ thread.key, thread.detours++));
+            if (thread.detourDepth++ == 0 && thread.generatorAddress != 0) {
+                generator.save(thread.generatorAddress, thread.savedGenerator);
+                generator.seed(thread.generatorAddress, Mix.of(~seed ^ thread.key, thread.detours++));
             }
         }
     }
@@ -145,8 +155,8 @@ public final class IdentityHashes {
     public static void endDetour() {
         if (seedsThreads) {
             ThreadState thread = ThreadState.current();
-            if (thread.detourDepth > 0 && --thread.detourDepth == 0 && thread.nativeThread != 0) {
-                generator.restore(thread.nativeThread, thread.savedGenerator);
+            if (thread.detourDepth > 0 && --thread.detourDepth == 0 && thread.generatorAddress != 0) {
+                generator.restore(thread.generatorAddress, thread.savedGenerator);
             }
         }
     }
@@ -160,37 +170,75 @@ public final class IdentityHashes {
             return ((String) key).hashCode();
         }
         boolean drawsNone = key instanceof Integer || key instanceof Long || key instanceof Enum<?> || key instanceof Class<?>;
-        return drawsNone || !seedsThreads ? key.hashCode() : hashInTable(key, false);
+        if (drawsNone) {
+            return key.hashCode();
+        }
+        return seedsThreads ? hashInTable(key, false) : hashAsItIs(key, false);
     }
 
     public static int identityHashInTable(Object key) {
         return seedsThreads ? hashInTable(key, true) : System.identityHashCode(key);
     }
 
+    /** Every lookup of a key of the program's own class comes here, so all that is rare is in other methods. */
+    @ForceInline
     private static int hashInTable(Object key, boolean byIdentity) {
-        seedCurrentThread();
         ThreadState thread = ThreadState.current();
-        if (thread.detourDepth > 0 || thread.nativeThread == 0) {
-            return byIdentity ? System.identityHashCode(key) : key.hashCode();
+        if ((!thread.hasTableState || thread.detourDepth > 0) && !prepareTableState(thread)) {
+            return hashAsItIs(key, byIdentity);
         }
-        boolean isChosen = recorder == null || recorder.wouldChoose(OBJECT_API, thread);
-        long stream = Mix.of(thread.key - (isChosen ? chosenSeed : othersSeed), thread.tableHashes);
-        generator.save(thread.nativeThread, thread.savedGenerator);
-        generator.seed(thread.nativeThread, stream);
-        int mark = generator.mark(thread.nativeThread);
-        thread.detourDepth++;
+        long address = thread.generatorAddress;
+        long first = HashGenerator.firstHalf(address);
+        long second = HashGenerator.secondHalf(address);
+        HashGenerator.setHalves(address, thread.tableFirstHalf, thread.tableSecondHalf);
+        long mark = HashGenerator.firstHalf(address);
+        thread.detourDepth = 1;
         try {
             return byIdentity ? System.identityHashCode(key) : key.hashCode();
         } finally {
-            thread.detourDepth--;
-            boolean drew = generator.mark(thread.nativeThread) != mark;
-            generator.restore(thread.nativeThread, thread.savedGenerator);
+            thread.detourDepth = 0;
+            // A virtual thread may be on another carrier by now.
+            address = thread.generatorAddress;
+            boolean drew = HashGenerator.firstHalf(address) != mark;
+            HashGenerator.setHalves(address, first, second);
             if (drew) {
-                thread.tableHashes++;
-                if (recorder != null) {
-                    recorder.chooses(OBJECT_API, null, Order.STOCK, thread);
-                }
+                countTableHash(thread);
             }
+        }
+    }
+
+    /** Not inlined: a second copy of each key's {@code hashCode} would make the callers too big to inline. */
+    @DontInline
+    private static int hashAsItIs(Object key, boolean byIdentity) {
+        return byIdentity ? System.identityHashCode(key) : key.hashCode();
+    }
+
+    /** False if the hash is to come from the generator as it is. */
+    @DontInline
+    private static boolean prepareTableState(ThreadState thread) {
+        seedCurrentThread();
+        long address = thread.generatorAddress;
+        if (thread.detourDepth > 0 || address == 0) {
+            return false;
+        }
+        boolean isChosen = recorder == null || recorder.wouldChoose(OBJECT_API, thread);
+        long first = HashGenerator.firstHalf(address);
+        long second = HashGenerator.secondHalf(address);
+        generator.seed(address, Mix.of(thread.key - (isChosen ? chosenSeed : othersSeed), thread.tableHashes));
+        thread.tableFirstHalf = HashGenerator.firstHalf(address);
+        thread.tableSecondHalf = HashGenerator.secondHalf(address);
+        HashGenerator.setHalves(address, first, second);
+        // A recorder may answer otherwise at the next call.
+        thread.hasTableState = recorder == null;
+        return true;
+    }
+
+    @DontInline
+    private static void countTableHash(ThreadState thread) {
+        thread.tableHashes++;
+        thread.hasTableState = false;
+        if (recorder != null) {
+            recorder.chooses(OBJECT_API, null, Order.STOCK, thread);
         }
     }
 
@@ -235,7 +283,7 @@ public final class IdentityHashes {
         seedCurrentThread();
         ThreadState thread = ThreadState.current();
         if (locate(thread)) {
-            generator.pin(thread.nativeThread, object, key);
+            generator.pin(thread.generatorAddress, object, key);
         }
     }
 }

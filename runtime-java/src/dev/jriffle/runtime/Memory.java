@@ -11,4 +11,8 @@ interface Memory {
     int read(long address);
 
     void write(long address, int value);
+
+    long readLong(long address);
+
+    void writeLong(long address, long value);
 }

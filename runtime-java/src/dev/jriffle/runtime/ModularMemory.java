@@ -32,4 +32,14 @@ public final class ModularMemory implements Memory {
     public void write(long address, int value) {
         UNSAFE.putInt(address, value);
     }
+
+    @Override
+    public long readLong(long address) {
+        return UNSAFE.getLong(address);
+    }
+
+    @Override
+    public void writeLong(long address, long value) {
+        UNSAFE.putLong(address, value);
+    }
 }

@@ -18,8 +18,8 @@ final class ThreadState {
     /** The test that this thread runs, or that ran on its parent when it was started. */
     Scope scope;
 
-    /** The native thread that holds this one's hash generator; 0 until that has been seeded. */
-    long nativeThread;
+    /** Where the native thread holds this one's hash generator; 0 until that has been seeded. */
+    long generatorAddress;
     /** The generator's state while it is lent out, or while a virtual thread is not mounted. */
     final int[] savedGenerator = new int[HashGenerator.WORDS];
     final int[] unmountedGenerator = new int[HashGenerator.WORDS];
@@ -27,6 +27,10 @@ final class ThreadState {
     long detours;
     /** How many calls from hash tables have drawn a hash. */
     long tableHashes;
+    /** The generator's state for the next of those calls. It is kept, since most calls draw nothing. */
+    long tableFirstHalf;
+    long tableSecondHalf;
+    boolean hasTableState;
 
     /** Pairs of a kind of thread and how many of them this one has started. */
     private long[] started;
@@ -77,6 +81,7 @@ final class ThreadState {
         key = newKey;
         started = null;
         tableHashes = 0;
+        hasTableState = false;
         detours = 0;
     }
 
