@@ -6,39 +6,45 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
- * Walks a HashMap. This is the runtime's hottest code, so its state is a few numbers: each reference
- * stored in a field would cost a barrier of the collector. Every method that sees {@code this} is
- * inlined, so that the JIT can keep the state in registers. JDK 8 ignores the annotations.
+ * Walks a HashMap. This is the runtime's hottest code, so a step changes only numbers: each reference
+ * stored in a field would cost a barrier of the collector. All that is rare is kept out of the caller's loop.
+ * One more field would make it over 80 bytes, which JDK 8 is much slower to clear. That JDK ignores the annotations.
  */
 final class HashMapTraversal extends Traversal {
     private static final int DEPTH_BITS = 4;
     private static final int DEPTH_MASK = (1 << DEPTH_BITS) - 1;
     private static final int LONGEST_PACKED_CHAIN = 7;
+    /** In place of a depth: the node is one of {@link #copied}. */
+    private static final int COPIED = DEPTH_MASK;
 
     private final HashMap<Object, Object> map;
     private final long order;
     private HashMap.Node<Object, Object>[] table;
     private int expectedModCount;
     private int remaining;
-    private HashMap.Node<Object, Object> current;
 
     /** The first position of the block in hand. */
     private int position = -Order.BLOCK;
-    /** The part of the order's row that is still to come in this block. */
-    private int cursor;
-    private int rowEnd;
     /** Turns an index from the row into a bucket of this block. */
     private int base;
+    /** The stretch of the row that is still to be scanned: the rest of it, or in {@code full} one bucket. */
+    private int cursor;
+    private int stretchEnd;
     /**
-     * A bit for each bucket from the cursor on that is in use. Only {@code full} needs it: in an order
-     * that is new each time, the processor cannot predict which buckets are empty.
+     * A bit for each bucket after the stretch that is in use. Only {@code full} needs it:
+     * in an order that is new each time, the processor cannot predict which buckets are empty.
      */
     private long occupied;
-    /** The nodes of this bucket that are still to come: one more than the depth of each, the next lowest. */
+    /**
+     * The depths of this bucket's nodes, counted from 1. The lowest digit is for the current node, or 0 if
+     * there is none, and the others are for those still to come.
+     */
     private int depths;
     /** Nodes that had to be copied, and how many of them are still to come. */
     private Object[] copied;
     private int copiedLeft;
+    /** Only {@link #step} sets it. */
+    private HashMap.Node<Object, Object> stepped;
 
     HashMapTraversal(HashMap<Object, Object> map, int view, long order) {
         super(view);
@@ -47,15 +53,13 @@ final class HashMapTraversal extends Traversal {
     }
 
     @Override
-    @ForceInline
     int bind() {
         expectedModCount = map.modCount;
         remaining = map.size;
         table = map.table;
         // A merge or compute of an existing key would now resize the table, and not count as a change.
         if (remaining > map.threshold) {
-            copied = allNodes(table, order);
-            copiedLeft = copied.length;
+            continueWith(allNodes(table, order));
         }
         return remaining;
     }
@@ -65,62 +69,88 @@ final class HashMapTraversal extends Traversal {
         return remaining > 0;
     }
 
-    /** Repeats the inherited method so that the hottest loop has calls, and a JIT profile, of its own. */
     @Override
     @ForceInline
     public Object next() {
-        step();
-        return view == KEYS ? current.key : view == VALUES ? current.value : current;
+        HashMap.Node<Object, Object> node = nextNode();
+        return view == ENTRIES ? node : view == KEYS ? node.key : node.value;
     }
 
     @Override
-    @ForceInline
     void step() {
+        stepped = nextNode();
+    }
+
+    @ForceInline
+    private HashMap.Node<Object, Object> nextNode() {
         checkUnchanged();
         if (remaining <= 0) {
             throw new NoSuchElementException();
         }
         remaining--;
-        current = (depths | copiedLeft) == 0 ? nextBucket() : nextInChain();
+        return depths <= DEPTH_MASK ? nextBucket() : nextInChain();
     }
 
     @ForceInline
     private HashMap.Node<Object, Object> nextBucket() {
-        HashMap.Node<Object, Object> head;
-        do {
-            if (cursor == rowEnd) {
-                int mask = table.length - 1;
-                position = mask < Order.BLOCK && position < 0 ? 0 : nextUsedBlock(table, order, position);
-                base = Order.blockStart(order, position, mask) | Order.flip(order, mask);
-                cursor = Order.row(order, mask);
-                rowEnd = cursor + Math.min(table.length, Order.BLOCK);
-                if (Choices.drawsAnew()) {
-                    occupied = occupancy(table, base, cursor, rowEnd);
-                    rowEnd = cursor + Long.SIZE - Long.numberOfLeadingZeros(occupied | 1);
-                }
-            }
-            if (occupied != 0) {
-                int gap = Long.numberOfTrailingZeros(occupied);
-                cursor += gap;
-                occupied = occupied >>> gap >>> 1;
-            }
-            head = table[Order.inRow(cursor++) ^ base];
-        } while (head == null);
+        HashMap.Node<Object, Object> head = nextHead();
         HashMap.Node<Object, Object> second = head.next;
         if (second == null) {
+            depths = 1;
             return head;
         }
-        if (second.next == null) {
-            boolean swap = Order.chainRank(order, head.hash, 0) > Order.chainRank(order, second.hash, 1);
-            depths = swap ? 1 : 2;
-            return swap ? second : head;
+        if (second.next != null) {
+            return enterLongChain(head);
         }
-        depths = packedOrder(head, order);
-        if (depths == 0) {
-            copied = Chains.sorted(head, order);
-            copiedLeft = copied.length;
+        boolean swap = Order.swapsPair(order, head.hash, second.hash);
+        depths = swap ? 1 << DEPTH_BITS | 2 : 2 << DEPTH_BITS | 1;
+        return swap ? second : head;
+    }
+
+    @ForceInline
+    private HashMap.Node<Object, Object> nextHead() {
+        HashMap.Node<Object, Object>[] buckets = table;
+        int at = cursor;
+        int end = stretchEnd;
+        int bits = base;
+        HashMap.Node<Object, Object> head;
+        do {
+            if (at == end) {
+                at = nextStretch();
+                end = stretchEnd;
+                bits = base;
+            }
+            head = buckets[Order.inRow(at++) ^ bits];
+        } while (head == null);
+        cursor = at;
+        return head;
+    }
+
+    /** Returns its start. */
+    @ForceInline
+    private int nextStretch() {
+        int start = occupied == 0 ? enterNextBlock() : stretchEnd;
+        if (occupied != 0) {
+            int gap = Long.numberOfTrailingZeros(occupied);
+            occupied = occupied >>> gap >>> 1;
+            start += gap;
+            stretchEnd = start + 1;
         }
-        return nextInChain();
+        return start;
+    }
+
+    /** Returns the start of the block's row. */
+    @DontInline
+    private int enterNextBlock() {
+        int mask = table.length - 1;
+        position = mask < Order.BLOCK && position < 0 ? 0 : nextUsedBlock(table, order, position);
+        base = Order.blockStart(order, position, mask) | Order.flip(order, mask);
+        int rowStart = Order.row(order, mask);
+        stretchEnd = rowStart + Math.min(table.length, Order.BLOCK);
+        if (Choices.drawsAnew()) {
+            occupied = occupancy(table, base, rowStart);
+        }
+        return rowStart;
     }
 
     @ForceInline
@@ -128,15 +158,36 @@ final class HashMapTraversal extends Traversal {
         return table[Order.inRow(cursor - 1) ^ base];
     }
 
-    @SuppressWarnings("unchecked")
+    @DontInline
+    private HashMap.Node<Object, Object> enterLongChain(HashMap.Node<Object, Object> head) {
+        depths = packedOrder(head, order);
+        if (depths != 0) {
+            return nodeAt(head, depths & DEPTH_MASK);
+        }
+        continueWith(Chains.sorted(head, order));
+        return nextCopied();
+    }
+
     @ForceInline
     private HashMap.Node<Object, Object> nextInChain() {
-        if (depths == 0) {
-            return (HashMap.Node<Object, Object>) copied[copied.length - copiedLeft--];
-        }
-        int depth = depths & DEPTH_MASK;
         depths >>>= DEPTH_BITS;
-        return nodeAt(head(), depth);
+        return depths == COPIED ? nextCopied() : nodeAt(head(), depths & DEPTH_MASK);
+    }
+
+    private void continueWith(Object[] nodes) {
+        copied = nodes;
+        copiedLeft = nodes.length;
+        depths = copiedLeft == 0 ? 0 : COPIED << DEPTH_BITS;
+    }
+
+    private HashMap.Node<Object, Object> nextCopied() {
+        depths = --copiedLeft == 0 ? COPIED : COPIED << DEPTH_BITS | COPIED;
+        return currentCopied();
+    }
+
+    @SuppressWarnings("unchecked")
+    private HashMap.Node<Object, Object> currentCopied() {
+        return (HashMap.Node<Object, Object>) copied[copied.length - copiedLeft - 1];
     }
 
     /** Only another thread, changing the map without a lock, can make a node go missing. */
@@ -163,17 +214,16 @@ final class HashMapTraversal extends Traversal {
         throw new ConcurrentModificationException();
     }
 
-    @DontInline
-    private static long occupancy(Object[] table, int base, int rowStart, int rowEnd) {
-        long bits = 0;
-        for (int cursor = rowEnd - 1; cursor >= rowStart; cursor--) {
-            bits = bits + bits + (table[(Order.inRow(cursor) ^ base) & (table.length - 1)] != null ? 1 : 0);
+    private static long occupancy(Object[] table, int base, int rowStart) {
+        long places = 0;
+        int size = Math.min(table.length, Order.BLOCK);
+        for (int place = size - 1; place >= 0; place--) {
+            places = places + places + (table[(Order.inRow(rowStart + place) ^ base) & (table.length - 1)] != null ? 1 : 0);
         }
-        return bits;
+        return places;
     }
 
     /** The depths of a chain of three or more in the chosen order, or 0 if it is too long for that. */
-    @DontInline
     private static int packedOrder(HashMap.Node<Object, Object> head, long order) {
         HashMap.Node<Object, Object> third = nodeAt(head, 3);
         if (third.next == null) {
@@ -216,18 +266,18 @@ final class HashMapTraversal extends Traversal {
 
     @Override
     public void remove() {
-        if (current == null) {
+        int depth = depths & DEPTH_MASK;
+        if (depth == 0) {
             throw new IllegalStateException();
         }
         checkUnchanged();
-        if (depths != 0) {
+        HashMap.Node<Object, Object> current = depth == COPIED ? currentCopied() : nodeAt(head(), depth);
+        depths -= depth;
+        if (depth != COPIED && depths != 0) {
             // The removal will change the depths.
-            copied = unpacked(head(), depths);
-            copiedLeft = copied.length;
-            depths = 0;
+            continueWith(unpacked(head(), depths >>> DEPTH_BITS));
         }
         map.removeNode(current.hash, current.key, null, false, false);
-        current = null;
         expectedModCount = map.modCount;
     }
 
@@ -248,11 +298,11 @@ final class HashMapTraversal extends Traversal {
 
     @Override
     Object key() {
-        return current.key;
+        return stepped.key;
     }
 
     @Override
     Map.Entry<Object, Object> entry() {
-        return current;
+        return stepped;
     }
 }

@@ -129,8 +129,18 @@ public final class Order {
      * it follows from the key's hash, and only equal hashes are told apart by position.
      */
     public static long chainRank(long order, int hash, int position) {
-        int multiplier = chainsFollowInsertion ? 0 : ((int) (order >>> 32) | 1) & ~reverseBits(order);
-        return (long) (hash * multiplier >>> 1) << 32 | (position ^ positionFlip(order));
+        return (long) (hash * hashMultiplier(order) >>> 1) << 32 | (position ^ positionFlip(order));
+    }
+
+    /** Whether the first node of a chain has a higher {@link #chainRank} than the second, at half the cost. */
+    public static boolean swapsPair(long order, int firstHash, int secondHash) {
+        int multiplier = hashMultiplier(order);
+        int difference = (firstHash * multiplier >>> 1) - (secondHash * multiplier >>> 1);
+        return (difference == 0 ? positionFlip(order) & 1 : difference) > 0;
+    }
+
+    private static int hashMultiplier(long order) {
+        return chainsFollowInsertion ? 0 : ((int) (order >>> 32) | 1) & ~reverseBits(order);
     }
 
     /** The position that went into {@link #chainRank}. */
