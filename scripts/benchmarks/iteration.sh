@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Walking a HashMap, measured by JMH, against the stock JDK.
+# Walking a HashMap, against the stock JDK: by JMH, and in turns, which a busy machine disturbs less.
 
 jmh=$(jars org.openjdk.jmh:jmh-{core,generator-annprocess}:1.37 net.sf.jopt-simple:jopt-simple:5.0.4 \
     org.apache.commons:commons-math3:3.6.1)
@@ -17,5 +17,9 @@ for jdk in $BENCH_JDKS; do
             NR == FNR { stock[$1] = $5; next }
             { label = label sprintf("  %s %.2fx (%.0f ns)", $1, $5 / stock[$1], $5) }
             END { print label }' "$WORK/stock.csv" "$WORK/$tool.csv"
+        if [[ $tool != stock && $tool != nondex ]]; then
+            printf 'JDK %s %s, in turns:' "$jdk" "$tool"
+            "$(jdk_home "$jdk")/bin/java" -cp "$WORK/jmh" bench.Turns "${flags[@]}"
+        fi
     done
 done

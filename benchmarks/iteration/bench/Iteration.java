@@ -23,9 +23,12 @@ public class Iteration {
     private final Map<String, Integer> large = filled(1000);
     private final Map<Key, Integer> byKey = new HashMap<>();
     private final Key key = new Key();
+    private final Map<String, Integer> byName = new HashMap<>();
+    private final String name = new String("name");
 
     public Iteration() {
         byKey.put(key, 1);
+        byName.put(name, 1);
     }
 
     @State(Scope.Thread)
@@ -94,5 +97,10 @@ public class Iteration {
     @Benchmark
     public Integer getByOwnKeyClass() {
         return byKey.get(key);
+    }
+
+    @Benchmark
+    public Integer getByString() {
+        return byName.get(name);
     }
 }
