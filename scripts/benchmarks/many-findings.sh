@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A suite of 1,300 quick tests with 60 findings from three causes, one inside Jackson.
-# BENCH_FINDINGS sets their number, and BENCH_BEFORE names an older jriffle binary to measure too.
+# BENCH_FINDINGS sets their number.
 
 # write_tests FINDINGS: thirteen classes of a hundred tests, with the findings spread over them.
 write_tests() {
@@ -21,21 +21,8 @@ write_tests() {
     done
 }
 
-# measure LABEL COMMAND...
-measure() {
-    echo "  $1: $(seconds "${@:2}") s, $(query '"\(.tests | length) findings, \([.tests[].debug.causes[]?.site] | unique | length) causes, \(.launches // "uncounted") launches"')"
-}
-
 for jdk in $BENCH_JDKS; do
     enter_project many-findings "$jdk"
     write_tests "${BENCH_FINDINGS:-60}"
-    mvn -B test >"$WORK/output" 2>&1
-    echo "JDK $jdk"
-    echo "  NonDex: $(seconds mvn -B "$NONDEX_PLUGIN:nondex") s"
-    measure "test" jriffle test
-    measure "test --debug" jriffle test --debug
-    if [[ -n ${BENCH_BEFORE:-} ]]; then
-        rm -r .jriffle
-        measure "test --debug, before" "$BENCH_BEFORE" test --debug
-    fi
+    compare_finding_and_debugging "$jdk"
 done

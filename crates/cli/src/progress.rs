@@ -2,6 +2,7 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,11 +12,19 @@ use jriffle_runner::{Observer, Progress};
 
 const COUNTING: &str = "{spinner} {msg}: {human_pos} tests, {elapsed}";
 const ESTIMATING: &str = "{spinner} {msg} [{wide_bar}] {human_pos}/{human_len}, about {eta} left";
+const LAUNCHING: &str =
+    "{spinner} {msg} [{wide_bar}] {pos} of about {len} launches, about {eta} left";
 const WAITING: &str = "{spinner} {msg}, {elapsed}";
 
 /// The bar goes away when this is dropped.
 pub struct ProgressDisplay {
     bar: Option<ProgressBar>,
+    unit: AtomicU8,
+}
+
+enum Unit {
+    Tests,
+    Launches,
 }
 
 impl ProgressDisplay {
@@ -30,25 +39,39 @@ impl ProgressDisplay {
             bar.set_message("starting");
             bar.enable_steady_tick(Duration::from_millis(200));
         }
-        Self { bar }
+        let unit = AtomicU8::new(Unit::Tests as u8);
+        Self { bar, unit }
+    }
+
+    /// The pace in one unit says nothing of the pace in the other.
+    fn count_in(&self, bar: &ProgressBar, unit: Unit, done: u64) {
+        bar.set_position(done);
+        let unit = unit as u8;
+        if self.unit.swap(unit, Ordering::Relaxed) != unit {
+            bar.reset_eta();
+        }
     }
 
     pub fn show(&self, progress: Progress) {
         match (&self.bar, progress) {
             (None, Progress::Phase(phase)) => say(&format!("{phase}...")),
             (None, Progress::Line(line)) => say(line),
-            (None, Progress::Tests { .. }) => {}
+            (None, Progress::Tests { .. } | Progress::Launches { .. }) => {}
             (Some(bar), Progress::Phase(phase)) => bar.set_message(harmless(phase)),
             (Some(bar), Progress::Line(line)) => bar.suspend(|| say(line)),
+            (Some(bar), Progress::Launches { done, total }) => {
+                self.count_in(bar, Unit::Launches, done);
+                bar.set_length(total);
+                bar.set_style(style(LAUNCHING));
+            }
             (Some(bar), Progress::Tests { done, total }) => {
                 if let Some(total) = total {
                     bar.set_length(total);
                 }
-                bar.set_position(done);
+                self.count_in(bar, Unit::Tests, done);
                 bar.set_style(style(match total {
                     None => COUNTING,
                     Some(total) if done < total => ESTIMATING,
-                    // Confirming, whose length is not known.
                     Some(_) => WAITING,
                 }));
             }

@@ -1,16 +1,18 @@
 //! `jriffle debug`: a diagnosis for each finding, from the kind that it depends on.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use jriffle_model::{FailureKind, Finding, Results, TestId, Verdict};
+use jriffle_model::{Diagnosis, ExecutionId, FailureKind, Finding, Results, TestId, Verdict};
 
-use crate::executor::Result;
+use crate::executor::{Budget, Result};
 use crate::kind::{Kind, NOT_REPRODUCED, reads, unexplained};
 use crate::probe::Probe;
 use crate::suite::Suite;
 
-/// With fewer findings left, debugging each costs little, and names its single calls too.
-const FEWEST_OTHERS: usize = 3;
+/// With fewer findings, debugging each costs little, and names its single calls too.
+const FEWEST_TOGETHER: usize = 4;
+/// What a search usually takes, for the estimate.
+const USUAL_LAUNCHES: usize = 6;
 
 /// Whether the failure did not come back, so that a run of more tests may be worth it.
 pub fn is_unreproduced(finding: &Finding) -> bool {
@@ -30,31 +32,39 @@ pub fn diagnose(
     budget: usize,
 ) -> Result<()> {
     let (counted, before) = (results.launches, suite.launches());
-    let (mut known, mut tried) = (Vec::new(), BTreeSet::new());
-    let places = HashMap::<_, _>::from_iter(
-        results
-            .tests
-            .iter()
-            .map(|finding| finding.test.clone())
-            .zip(0..),
-    );
-    let mut waiting =
-        VecDeque::from_iter(tests.iter().filter_map(|test| places.get(test).copied()));
-    loop {
-        results.awaiting_cause = waiting.len();
+    let save = |results: &mut Results, waiting: usize| {
+        results.awaiting_cause = waiting;
         results.launches = counted + suite.launches() - before;
-        suite.host.save(results)?;
-        let Some(at) = waiting.pop_front() else {
-            return Ok(());
-        };
-        let finding = &results.tests[at];
-        suite.host.phase(&format!(
-            "debugging {} ({} of {})",
-            finding.test,
-            tests.len() - waiting.len(),
-            tests.len()
-        ));
-        let mut probe = Probe::new(suite, finding, budget);
+        suite.host.save(results)
+    };
+    let wanted = BTreeSet::from_iter(tests);
+    let places = (0..results.tests.len()).filter(|&at| wanted.contains(&results.tests[at].test));
+    let mut waiting = Vec::from_iter(places);
+    save(results, waiting.len())?;
+    let shares = diagnose_together(suite, kind, &mut results.tests, &mut waiting, budget)?;
+    let explained = results
+        .tests
+        .iter()
+        .filter(|finding| finding.tried_with_others);
+    let mut known = Vec::from_iter(
+        explained
+            .flat_map(|finding| &finding.debug)
+            .flat_map(|found| found.causes.clone()),
+    );
+
+    for (done, &at) in waiting.iter().enumerate() {
+        let left = waiting.len() - done;
+        save(results, left)?;
+        let finding = &mut results.tests[at];
+        let (test, number) = (&finding.test, tests.len() - left + 1);
+        suite
+            .host
+            .expect_launches(left * USUAL_LAUNCHES.min(budget));
+        suite
+            .host
+            .phase(&format!("debugging {test} ({number} of {})", tests.len()));
+        let share = shares.get(&at).copied().unwrap_or(0);
+        let mut probe = Probe::new(suite, finding, budget - share);
         let id = finding.id.filter(|_| finding.verdict == kind.verdict());
         let mut diagnosis = match (finding.verdict, id) {
             (Verdict::AlreadyFailing, _) => unexplained("It fails without shuffling."),
@@ -66,38 +76,63 @@ pub fn diagnose(
                 "The budget of {budget} launches ran out before a cause was found."
             ));
         }
-
-        let is_alike = |other: &&Finding| {
-            (other.id, other.verdict, other.failure.kind)
-                == (id, kind.verdict(), FailureKind::Exception)
-                && other.needs.is_empty()
-        };
-        let others = Vec::from_iter(
-            waiting
-                .iter()
-                .map(|&at| &results.tests[at])
-                .filter(is_alike),
-        );
-        if let (Some(id), [cause], true) = (
-            id,
-            &diagnosis.causes[..],
-            diagnosis.minimal && others.len() >= FEWEST_OTHERS,
-        ) && tried.insert((id, cause.api.clone(), cause.site.clone()))
-        {
-            for (test, alike) in kind.explain_alike(&probe, id, cause, &others)? {
-                waiting.retain(|&at| at != places[&test]);
-                results.tests[places[&test]].debug = Some(alike);
-            }
-        }
-
-        let finding = &mut results.tests[at];
         if diagnosis.minimal {
             known.extend(diagnosis.causes.iter().cloned());
         }
         if !diagnosis.causes.is_empty() {
             finding.needs = probe.earlier.iter().map(|test| test.name.clone()).collect();
         }
-        diagnosis.launches = probe.budget.spent();
+        diagnosis.launches = share + probe.budget.spent();
         finding.debug = Some(diagnosis);
     }
+    save(results, 0)
+}
+
+/// Takes what shared launches explain out of `waiting`. Returns each finding's share of those launches.
+fn diagnose_together(
+    suite: &Suite,
+    kind: &dyn Kind,
+    findings: &mut [Finding],
+    waiting: &mut Vec<usize>,
+    budget: usize,
+) -> Result<HashMap<usize, usize>> {
+    let mut alike: BTreeMap<ExecutionId, Vec<usize>> = BTreeMap::new();
+    for &at in waiting.iter() {
+        let finding = &findings[at];
+        let fails_alone =
+            finding.needs.is_empty() && finding.failure.kind == FailureKind::Exception;
+        if let Some(id) = finding
+            .id
+            .filter(|_| fails_alone && finding.verdict == kind.verdict())
+        {
+            alike.entry(id).or_default().push(at);
+        }
+    }
+    alike.retain(|_, places| places.len() >= FEWEST_TOGETHER);
+    let (mut shares, mut done) = (HashMap::new(), BTreeSet::new());
+    for (id, places) in alike {
+        suite.host.expect_launches(2 * USUAL_LAUNCHES);
+        suite.host.phase(&format!(
+            "debugging {} findings of {id} together",
+            places.len()
+        ));
+        // Each keeps at least half of its budget for a search of its own.
+        let shared = Budget::new(suite.executor, places.len() * (budget / 2));
+        let group = Vec::from_iter(places.iter().map(|&at| &findings[at]));
+        let mut explained = BTreeMap::from_iter(kind.explain_together(suite, &shared, id, &group)?);
+        for (turn, &at) in places.iter().enumerate() {
+            let launches = shared.spent().saturating_sub(turn).div_ceil(places.len());
+            shares.insert(at, launches);
+            if let Some(diagnosis) = explained.remove(&findings[at].test) {
+                findings[at].debug = Some(Diagnosis {
+                    launches,
+                    ..diagnosis
+                });
+                findings[at].tried_with_others = true;
+                done.insert(at);
+            }
+        }
+    }
+    waiting.retain(|at| !done.contains(at));
+    Ok(shares)
 }

@@ -23,6 +23,10 @@ pub trait Host: Sync {
     fn say(&self, line: &str);
     /// About this many tests are still to be run.
     fn expect_tests(&self, count: usize);
+    /// About this many launches of a few tests come next.
+    fn expect_launches(&self, count: usize);
+    /// One begins.
+    fn launching(&self);
     fn save(&self, results: &Results) -> Result<()>;
     fn source(&self, frame: &str, module: &str) -> Option<Source>;
     /// Where a test or its class is declared, for a failure that has no line.
@@ -36,7 +40,7 @@ pub trait Host: Sync {
 }
 
 /// Once it is spent, a scenario runs nothing.
-pub(crate) struct Budget<'a> {
+pub struct Budget<'a> {
     executor: &'a dyn Executor,
     limit: usize,
     asked: AtomicUsize,

@@ -200,6 +200,12 @@ impl Observation {
         ending.unwrap_or(&Ending::NotRun(Hindrance::NotOffered))
     }
 
+    /// A name that finds `test` again in another build.
+    pub fn lasting_name(&self, test: &TestId) -> TestName {
+        self.step(test)
+            .map_or(test.name.clone(), Step::lasting_name)
+    }
+
     pub fn passed(&self, test: &TestId) -> bool {
         *self.ending(test) == Ending::Passed
     }

@@ -45,19 +45,6 @@ impl<'a> Probe<'a> {
             .run_on(&self.budget, &self.scenario(earlier, variation))
     }
 
-    /// Runs other tests in one JVM, out of this test's budget.
-    pub(crate) fn run_others<'t>(
-        &self,
-        tests: impl Iterator<Item = &'t TestId>,
-        variation: Variation,
-    ) -> Result<Observation> {
-        let scenario = Scenario {
-            patient: true,
-            ..self.suite.scenario(variation, tests)
-        };
-        self.suite.run_on(&self.budget, &scenario)
-    }
-
     pub(crate) fn outcome(&self, seen: &Observation) -> Outcome {
         outcome(seen.ending(&self.test), &Ending::Passed, &self.failing)
     }

@@ -6,7 +6,7 @@ use wildmatch::WildMatchPattern;
 use crate::choice::{Choice, is_in_framework};
 use crate::executor::Result;
 use crate::observation::{Observation, Step};
-use crate::read::by_key;
+use crate::read::ReadIndex;
 use crate::scenario::{Scenario, Variation};
 use crate::suite::Suite;
 
@@ -121,16 +121,15 @@ pub fn replay(
     let not_made = unmade
         .first()
         .map(|choice| format!("the choice {choice} was never made"));
-    let made = by_key(&seen.reads);
+    let made = ReadIndex::of(&seen.reads);
     let mut stored = variation
         .reads
         .iter()
         .flatten()
         .filter(|read| read.is_volatile());
+    let not_served = stored.find(|read| !made.holds(read) && !is_in_framework(&read.place.frame()));
     let not_served =
-        stored.find(|read| !made.contains_key(&read.key) && !is_in_framework(&read.key.frame()));
-    let not_served =
-        not_served.map(|read| format!("the bundle's read at {} was never made", read.key));
+        not_served.map(|read| format!("the bundle's read at {} was never made", read.key()));
     let no_target = targets
         .is_empty()
         .then(|| "no test of that name ran".to_owned());

@@ -12,6 +12,7 @@ use crate::observation::{Ending, Hindrance, Observation, Step};
 use crate::recover::run_to_end;
 use crate::rows::{self, Cases};
 use crate::scenario::{Scenario, Variation};
+use crate::stock_repeats::StockRepeats;
 
 /// Which of the tests before it a test is run after.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,6 +58,7 @@ pub struct Suite<'a> {
     need_build: Mutex<BTreeSet<TestId>>,
     /// Methods that a run did not reach, and their classes.
     missed_lately: Mutex<BTreeSet<TestId>>,
+    pub(crate) repeats: StockRepeats,
     launches: AtomicUsize,
 }
 
@@ -103,6 +105,7 @@ impl<'a> Suite<'a> {
         let mut suite = Self {
             launches: stock.launches.into(),
             cases: rows::cases_of(&stock),
+            repeats: StockRepeats::of(&stock),
             stock,
             executor,
             host,
@@ -155,15 +158,42 @@ impl<'a> Suite<'a> {
         earlier.map(|method| &method.id).collect()
     }
 
+    /// Each once, and in the stock run's order.
+    pub(crate) fn methods_of<'t>(
+        &self,
+        tests: impl IntoIterator<Item = &'t TestId>,
+    ) -> Vec<TestId> {
+        let positions = tests.into_iter().flat_map(|test| self.positions_of(test));
+        let positions = BTreeSet::from_iter(positions).into_iter();
+        positions.map(|at| self.methods[at].id.clone()).collect()
+    }
+
+    /// Adds, at the end, the failures of the stock run that are still to be repeated. That saves launches of their own.
+    pub(crate) fn with_stock_failures(&self, mut scenario: Scenario) -> Scenario {
+        let classes = BTreeSet::from_iter(scenario.steps.iter().map(|step| step.name.class()));
+        let mut riders = self.methods_of(&self.repeats.waiting());
+        // Those would run amid the others, or need another JVM.
+        riders.retain(|rider| {
+            let Method { jvm, root, .. } = &self.methods[self.positions[rider]];
+            let mut steps = scenario
+                .steps
+                .iter()
+                .map(|step| &self.methods[self.positions[step]]);
+            !classes.contains(rider.name.class())
+                && steps.clone().any(|step| step.jvm == *jvm)
+                && (root.is_none() || steps.all(|step| step.root != *root))
+        });
+        scenario.steps.extend(riders);
+        scenario
+    }
+
     /// Runs the methods of `tests`, each once and in the stock run's order.
     pub fn scenario<'t>(
         &self,
         variation: impl Into<Variation>,
         tests: impl IntoIterator<Item = &'t TestId>,
     ) -> Scenario {
-        let positions = tests.into_iter().flat_map(|test| self.positions_of(test));
-        let steps = BTreeSet::from_iter(positions).into_iter();
-        let steps = Vec::from_iter(steps.map(|at| self.methods[at].id.clone()));
+        let steps = self.methods_of(tests);
         let need_build = self.need_build();
         Scenario {
             through_build: steps.iter().any(|step| need_build.contains(step)),
@@ -200,6 +230,7 @@ impl<'a> Suite<'a> {
         asked.avoid.clone_from(&self.fatal);
         let mut seen = Observation::default();
         if !asked.steps.is_empty() {
+            self.host.launching();
             let is_stopped =
                 |step: &TestId, seen: &Observation| self.failed_class(step, seen).is_some();
             seen = run_to_end(executor, asked, is_stopped)?;
@@ -209,6 +240,7 @@ impl<'a> Suite<'a> {
             rows::align(&self.cases, steps);
             name_blockers(steps);
         });
+        self.repeats.count(&self.stock, &seen);
         let methods = scenario
             .steps
             .iter()
@@ -319,8 +351,7 @@ impl<'a> Suite<'a> {
             seen = self.run(&scenario)?;
             let passed = Vec::from_iter(doubted.extract_if(.., |test| seen.passed(test)));
             if through_build {
-                let methods = self.scenario(control.clone(), &passed).steps;
-                self.need_build().extend(methods);
+                self.need_build().extend(self.methods_of(&passed));
             }
         }
         let with_ending = |test: TestId| (test.clone(), seen.ending(&test).clone());

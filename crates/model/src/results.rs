@@ -146,6 +146,9 @@ pub struct Finding {
     /// The tests that must run before it. Empty if it fails alone.
     #[serde(default)]
     pub needs: Vec<TestName>,
+    /// Its replay was tried together with the other findings that have this, and not alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tried_with_others: bool,
     /// The baseline holds it.
     #[serde(default)]
     pub accepted: bool,

@@ -22,6 +22,9 @@ struct ProjectHost<'a> {
     tests_done: AtomicU64,
     /// 0 until the stock run has ended.
     tests_expected: AtomicU64,
+    launches_begun: AtomicU64,
+    /// 0 while progress is counted in tests.
+    launches_expected: AtomicU64,
 }
 
 /// Builds the project and runs its tests on the stock JDK, or recalls that run. Gives `work` the suite and the notes on that run.
@@ -38,6 +41,8 @@ pub fn with_suite<T>(
         leftovers: Leftovers::watch(project),
         tests_done: 0.into(),
         tests_expected: 0.into(),
+        launches_begun: 0.into(),
+        launches_expected: 0.into(),
     };
     let on_tests = |more| host.count_tests(more);
     let launcher = Launcher::new(project, source, observer, &on_tests)?;
@@ -71,7 +76,9 @@ impl ProjectHost<'_> {
         let done = self.tests_done.fetch_add(more, Ordering::Relaxed) + more;
         let total = Some(self.tests_expected.load(Ordering::Relaxed)).filter(|&total| total > 0);
         let done = done.min(total.unwrap_or(done));
-        self.observer.progress(Progress::Tests { done, total });
+        if self.launches_expected.load(Ordering::Relaxed) == 0 {
+            self.observer.progress(Progress::Tests { done, total });
+        }
     }
 }
 
@@ -87,6 +94,22 @@ impl Host for ProjectHost<'_> {
     fn expect_tests(&self, count: usize) {
         let total = self.tests_done.load(Ordering::Relaxed) + count as u64;
         self.tests_expected.store(total, Ordering::Relaxed);
+        self.launches_expected.store(0, Ordering::Relaxed);
+        self.launches_begun.store(0, Ordering::Relaxed);
+    }
+
+    fn expect_launches(&self, count: usize) {
+        let total = self.launches_begun.load(Ordering::Relaxed) + count as u64;
+        self.launches_expected.store(total, Ordering::Relaxed);
+    }
+
+    fn launching(&self) {
+        let expected = self.launches_expected.load(Ordering::Relaxed);
+        if expected > 0 {
+            let done = self.launches_begun.fetch_add(1, Ordering::Relaxed);
+            let total = expected.max(done + 1);
+            self.observer.progress(Progress::Launches { done, total });
+        }
     }
 
     fn save(&self, results: &Results) -> jriffle_engine::Result<()> {

@@ -28,6 +28,11 @@ pub struct Project {
 
 pub enum Progress<'a> {
     Phase(&'a str),
+    /// While confirming and debugging. The total is an estimate, and may change.
+    Launches {
+        done: u64,
+        total: u64,
+    },
     /// Over the whole schedule. The total is known after the stock run.
     Tests {
         done: u64,

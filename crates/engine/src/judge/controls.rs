@@ -23,16 +23,23 @@ impl Judge<'_> {
     ) -> Result<(Vec<TestId>, Vec<TestId>)> {
         let (suite, control) = (self.suite, self.kind.control(id));
         if !doubted.is_empty() {
+            let alone = 2 * suite.methods_of(&doubted).len().min(2);
+            suite.host.expect_launches(2 * REPEATS + alone);
             suite
                 .host
                 .phase(&format!("confirming {} suspects of {id}", doubted.len()));
         }
         // Both ways round, or one suspect could set up for another what that one lacks alone.
         let mut scenario = suite.scenario(control.clone(), &doubted);
-        let forwards = suite.steady(&scenario, &doubted, REPEATS / 2)?;
+        let forwards = suite.steady(
+            &suite.with_stock_failures(scenario.clone()),
+            &doubted,
+            REPEATS / 2,
+        )?;
         scenario.steps.reverse();
         let watched = Vec::from_iter(forwards.keys().cloned());
-        let backwards = suite.steady(&scenario, &watched, REPEATS / 2)?;
+        let backwards =
+            suite.steady(&suite.with_stock_failures(scenario), &watched, REPEATS / 2)?;
 
         let (mut clean, mut mixed, mut never, mut unsteady) = (vec![], vec![], vec![], vec![]);
         for test in doubted {

@@ -179,6 +179,7 @@ impl<'a> Judge<'a> {
             failure,
             only_in_full: false,
             needs: Vec::new(),
+            tried_with_others: false,
             accepted: false,
             debug: None,
         };
@@ -188,7 +189,7 @@ impl<'a> Judge<'a> {
 
     /// Its failure in `seen` was not confirmed.
     fn give_up_on(&mut self, test: &TestId, id: ExecutionId, seen: &Observation) {
-        let has_no_method = self.suite.scenario(id, [test]).steps.is_empty();
+        let has_no_method = self.suite.methods_of([test]).is_empty();
         if has_no_method || self.suite.missed_lately().contains(&test.method()) {
             let reason = format!(
                 "It failed under {id}, but it could not be run often enough to confirm that."
@@ -208,9 +209,7 @@ impl<'a> Judge<'a> {
         seen: &Observation,
     ) -> Result<()> {
         self.record(test, self.kind.verdict(), scenario.variation.id, seen);
-        let name = seen
-            .step(test)
-            .map_or(test.name.clone(), |step| step.lasting_name());
+        let name = seen.lasting_name(test);
         let replay = self
             .suite
             .host

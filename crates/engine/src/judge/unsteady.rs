@@ -8,6 +8,7 @@ use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::observation::Ending;
 use crate::scenario::OFF;
+use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
 
 /// How many IDs to try for one that fails and one that passes.
 const SEARCHED_IDS: usize = 6;
@@ -16,7 +17,6 @@ const MILDER_IDS: usize = 9;
 
 impl Judge<'_> {
     pub fn finish(&mut self) -> Result<()> {
-        self.suite.host.expect_tests(0);
         self.judge_stock_failures()?;
         self.look_again_at_flaky()?;
         self.label_only_in_full()
@@ -24,18 +24,16 @@ impl Judge<'_> {
 
     fn judge_stock_failures(&mut self) -> Result<()> {
         let (suite, stock) = (self.suite, &self.suite.stock);
-        let repeatable = stock
-            .steps()
-            .filter(|step| step.is_test() && !step.ending.is_fatal());
-        let failed = repeatable.filter(|step| step.ending.failure().is_some());
-        let tests = Vec::from_iter(failed.map(|step| step.test.clone()));
+        let open = StockRepeats::repeatable(stock).filter(|test| !suite.repeats.is_settled(test));
+        let tests = Vec::from_iter(open.cloned());
         if !tests.is_empty() {
+            suite.host.expect_launches(STOCK_REPEATS);
             suite.host.phase(&format!(
                 "repeating {} failures of the stock run",
                 tests.len()
             ));
         }
-        let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, 2 * REPEATS)?;
+        let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, STOCK_REPEATS)?;
         for (test, _) in stock.failures() {
             let verdict = match steady.get(test) {
                 None if tests.contains(test) => Verdict::Flaky,

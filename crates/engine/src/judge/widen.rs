@@ -7,7 +7,7 @@ use jriffle_model::{ExecutionId, TestId};
 use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
-use crate::scenario::{OFF, Variation};
+use crate::scenario::Variation;
 use crate::suite::Reach;
 
 impl Judge<'_> {
@@ -23,6 +23,9 @@ impl Judge<'_> {
         let shared =
             clean.iter().any(|test| test.method() != clean[0].method()) || !mixed.is_empty();
         let clean = self.confirm_together(id, seen, clean)?;
+        suite
+            .host
+            .expect_launches(2 * suite.methods_of(&clean).len() + REPEATS);
         let (mut alone, mut suspects) = self.isolate(id.into(), seen, clean, |_| Vec::new())?;
         if shared {
             // In the controls, another suspect may have set up what this one lacks alone.
@@ -136,7 +139,7 @@ impl Judge<'_> {
             .failures()
             .map(|(test, _)| test)
             .filter(|test| self.is_blamed(test));
-        self.suite.scenario(OFF, blamed).steps.into_iter().collect()
+        self.suite.methods_of(blamed).into_iter().collect()
     }
 
     /// Tries `group` after the earlier tests that are not to blame for anything. Returns those that stay open.
@@ -160,7 +163,7 @@ impl Judge<'_> {
         );
         let again = suite.run(&suite.in_company(id.into(), &group, reach, &unwanted))?;
         let failed = group.iter().filter(|test| !again.passed(test));
-        let failed = suite.scenario(id, failed).steps;
+        let failed = suite.methods_of(failed);
         open.extend(group.extract_if(.., |test| !again.agrees_on(test, seen)));
 
         // One that failed may have left a mess, or left something undone, for another.

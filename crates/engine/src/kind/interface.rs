@@ -2,9 +2,10 @@
 
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, Schedule, TestId, Verdict};
 
-use crate::executor::Result;
+use crate::executor::{Budget, Result};
 use crate::probe::Probe;
 use crate::scenario::Variation;
+use crate::suite::Suite;
 
 pub(crate) const NOT_REPRODUCED: &str = "The failure did not come back, alone or after the earlier tests: it has been fixed, or the test is flaky for another reason.";
 
@@ -18,13 +19,13 @@ pub trait Kind: Sync {
     /// Splits what `id` varies into atoms, reduces them with the probe, and puts the rest in words.
     /// `known` holds the causes of earlier tests.
     fn explain(&self, probe: &mut Probe, id: ExecutionId, known: &[Cause]) -> Result<Diagnosis>;
-    /// Tries the cause that the probe has just found on all of `others` at once, and returns those that it explains.
-    fn explain_alike(
+    /// Explains as many of `findings` as it can in launches that they share. They all fail alone under `id`.
+    fn explain_together(
         &self,
-        probe: &Probe,
+        suite: &Suite,
+        budget: &Budget,
         id: ExecutionId,
-        cause: &Cause,
-        others: &[&Finding],
+        findings: &[&Finding],
     ) -> Result<Vec<(TestId, Diagnosis)>>;
 }
 

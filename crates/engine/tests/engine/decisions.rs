@@ -200,24 +200,57 @@ fn a_test_that_cannot_be_parted_from_a_finding_is_not_blamed() {
 
 #[test]
 fn ten_times_the_findings_from_three_causes_add_few_launches() {
-    let launches = [60, 600].map(|findings| {
-        let world = world(&Vec::from_iter((0..findings).map(|at| InLibrary(at % 3))));
-        let (suite, mut results) = world.explore();
-        World::debug(&suite, &mut results, 100).unwrap();
-        assert_eq!(results.tests.len(), findings);
-        for finding in &results.tests {
-            let number: usize = finding.test.name.0["C#t".len()..].parse().unwrap();
-            assert_eq!(
-                finding.debug.as_ref().unwrap().causes[0].site,
-                format!("lib.L.m{}(X.java:1)", number % 3)
-            );
-        }
+    for behaviour in [InLibrary, SharesCache] {
+        let launches = [60, 600].map(|findings| {
+            let world = world(&Vec::from_iter((0..findings).map(|at| behaviour(at % 3))));
+            let (suite, mut results) = world.explore();
+            World::debug(&suite, &mut results, 100).unwrap();
+            assert_eq!(results.tests.len(), findings);
+            for finding in &results.tests {
+                let number: usize = finding.test.name.0["C#t".len()..].parse().unwrap();
+                assert_eq!(
+                    finding.debug.as_ref().unwrap().causes[0].site,
+                    format!("lib.L.m{}(X.java:1)", number % 3)
+                );
+            }
+            results.launches
+        });
+        assert!(
+            launches[0] <= 25 && launches[1] <= launches[0] + 10,
+            "{launches:?}"
+        );
+    }
+}
+
+#[test]
+fn a_failure_of_the_stock_run_is_repeated_in_the_launches_that_confirm() {
+    let launches = [Correct, Broken(Exception)].map(|other| {
+        let classes = vec![
+            Class::new("", "A", &[other]),
+            Class::new("", "B", &[InLibrary(0); 4]),
+        ];
+        let results = World::new(classes, 1).explore().1;
+        assert_eq!(
+            described(&results).contains(&"A#t0 AlreadyFailing".to_owned()),
+            other != Correct
+        );
         results.launches
     });
-    assert!(
-        launches[0] <= 45 && launches[1] <= launches[0] + 10,
-        "{launches:?}"
-    );
+    assert_eq!(launches[0], launches[1]);
+}
+
+#[test]
+fn a_victim_of_findings_that_share_a_cache_is_not_blamed() {
+    let results = world(&[
+        SharesCache(0),
+        SharesCache(0),
+        Polluter(0),
+        Victim(0),
+        SharesCache(0),
+    ])
+    .explore()
+    .1;
+    assert_eq!((results.tests.len(), results.knock_on.len()), (4, 1));
 }
 
 #[test]

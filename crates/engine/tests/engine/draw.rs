@@ -47,6 +47,7 @@ fn behaviour(random: &mut ChaCha8Rng, oddness: f64) -> Behaviour {
         Ordered(way),
         InLibrary(0),
         InLibrary(0),
+        SharesCache(2),
         Broken(way),
         Polluter(0),
         FillsCache(0),

@@ -27,7 +27,13 @@ fn depends_on_order(world: &World, test: &TestId) -> bool {
         Some(Rows) => test.name.0.ends_with("[1]"),
         Some(behaviour) => matches!(
             behaviour,
-            Ordered(_) | InLibrary(_) | Polluter(_) | Setter(_) | Leftover | ReadsCache(_)
+            Ordered(_)
+                | InLibrary(_)
+                | Polluter(_)
+                | Setter(_)
+                | Leftover
+                | ReadsCache(_)
+                | SharesCache(_)
         ),
     }
 }

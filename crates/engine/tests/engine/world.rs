@@ -26,6 +26,8 @@ pub enum Behaviour {
     /// Passes, and stores the order that it saw.
     FillsCache(usize),
     ReadsCache(usize),
+    /// Asserts on an order that the first such test draws and caches.
+    SharesCache(usize),
     /// Depends on an order, and sets the state only if it passes.
     Setter(usize),
     NeedsSetter(usize),
@@ -219,6 +221,13 @@ impl World {
                 Ending::Passed
             }
             Behaviour::ReadsCache(key) => passes_if(jvm.cached.get(&key) != Some(&true)),
+            Behaviour::SharesCache(key) => match *jvm.cached.entry(key).or_insert(swapped) {
+                true => Ending::Failed(Box::new(Failure {
+                    message: "expected: <a, b> but was: <b, a>".to_owned(),
+                    ..Failure::default()
+                })),
+                false => Ending::Passed,
+            },
             Behaviour::Setter(key) => {
                 jvm.set.extend((!swapped).then_some(key));
                 passes_if(!swapped)
@@ -295,10 +304,13 @@ impl World {
                     break 'jvm;
                 }
                 let place = match behaviour {
-                    Behaviour::InLibrary(site) => format!("lib.L.m{site}"),
+                    Behaviour::InLibrary(site) | Behaviour::SharesCache(site) => {
+                        format!("lib.L.m{site}")
+                    }
                     _ => test.name.0.clone(),
                 };
-                let swapped = Self::walk(test, &place, variation, seen);
+                let is_cached = matches!(behaviour, Behaviour::SharesCache(key) if jvm.cached.contains_key(&key));
+                let swapped = !is_cached && Self::walk(test, &place, variation, seen);
                 steps.extend(Self::run_test(
                     test, behaviour, swapped, scenario, &mut jvm, state,
                 ));
@@ -359,6 +371,10 @@ impl Host for World {
     fn say(&self, _: &str) {}
 
     fn expect_tests(&self, _: usize) {}
+
+    fn expect_launches(&self, _: usize) {}
+
+    fn launching(&self) {}
 
     fn save(&self, results: &Results) -> Result<()> {
         self.state().saved = vec![results.clone()];

@@ -1,9 +1,8 @@
 //! The two commands, between the engine and a bundle.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use jriffle_engine::{Check, Checked, Key, ProgramOutcome, Variation, by_key, is_local};
+use jriffle_engine::{Check, Checked, Key, ProgramOutcome, Read, ReadIndex, Variation, is_local};
 use serde::Serialize;
 
 use super::bundle::{self, Bundle};
@@ -70,28 +69,20 @@ pub fn replay(program: &Program, path: &Path, expect: Option<&str>) -> Result<Se
     let serving = Variation::serving(bundle.reads.clone());
     let (outcome, reads) = ProgramLauncher::new(program, true)?.launch(&serving)?;
 
-    let recorded = by_key(&bundle.reads);
-    let made: BTreeSet<&Key> = reads.iter().map(|read| &read.key).collect();
+    let (recorded, made) = (ReadIndex::of(&bundle.reads), ReadIndex::of(&reads));
     let live = reads
         .iter()
-        .find(|read| !recorded.contains_key(&read.key) && !is_local(read));
+        .find(|read| !recorded.holds(read) && !is_local(read));
+    let unread = bundle.reads.iter().find(|read| !made.holds(read));
     let expected = expect
         .unwrap_or(&bundle.outcome.fingerprint)
         .to_ascii_lowercase();
     Ok(Served {
         reproduced: outcome.fingerprint.starts_with(&expected),
         expected,
-        reads_served: made
-            .iter()
-            .filter(|key| recorded.contains_key(*key))
-            .count(),
-        left_recording_at: live.map(|read| read.key.clone()),
-        first_unread: bundle
-            .reads
-            .iter()
-            .map(|read| &read.key)
-            .find(|key| !made.contains(key))
-            .cloned(),
+        reads_served: reads.iter().filter(|read| recorded.holds(read)).count(),
+        left_recording_at: live.map(Read::key),
+        first_unread: unread.map(Read::key),
         outcome,
     })
 }

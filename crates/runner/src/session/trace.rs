@@ -1,8 +1,11 @@
 //! The folder through which the runtime is told which choices to make and which reads to serve, and logs both.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 
-use jriffle_engine::{Choice, ChoiceLog, Read, Variation, parse_choices};
+use jriffle_engine::{Choice, ChoiceLog, Read, ReadParser, Variation, parse_choices};
 use jriffle_instrumenter::entropy_sources;
 
 use crate::error::Error;
@@ -39,26 +42,49 @@ impl Trace {
         }
         if let Some(reads) = &variation.reads {
             folder.write("sources", sources())?;
-            folder.write("serve", String::from_iter(reads.iter().map(Read::line)))?;
+            folder.write("serve", served(reads))?;
             flags.push(format!("-Djriffle.entropy={}", folder.path().display()));
         }
         Ok(Self { folder, flags })
     }
 
-    fn text(&self, name: &str) -> Option<String> {
-        let bytes = fs::read(self.folder.path().join(name)).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
-    }
-
     pub fn choices(&self) -> ChoiceLog {
-        parse_choices(&self.text(CHOICES).unwrap_or_default())
+        let bytes = fs::read(self.folder.path().join(CHOICES)).unwrap_or_default();
+        parse_choices(&String::from_utf8_lossy(&bytes))
     }
 
     /// None if the JVM did not get as far as its main class.
     pub fn reads(&self) -> Option<Vec<Read>> {
-        let text = self.text("record")?;
-        Some(text.split_inclusive('\n').filter_map(Read::parse).collect())
+        let mut record = BufReader::new(File::open(self.folder.path().join("record")).ok()?);
+        let (mut parser, mut line, mut reads) = (ReadParser::default(), Vec::new(), Vec::new());
+        while record
+            .read_until(b'\n', &mut line)
+            .is_ok_and(|length| length > 0)
+        {
+            reads.extend(parser.parse(&String::from_utf8_lossy(&line)));
+            line.clear();
+        }
+        Some(reads)
     }
+}
+
+/// As the runtime's `Served` takes them: each place once, with the values of its reads in their order.
+fn served(reads: &[Read]) -> String {
+    let mut places = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for read in reads {
+        places
+            .entry(&read.place)
+            .or_default()
+            .insert(read.number, &read.value);
+    }
+    let mut text = String::new();
+    for (place, values) in places {
+        let _ = writeln!(text, "{}\t{}", place.place_text(), values.len());
+        for (number, value) in values {
+            let _ = writeln!(text, "{number}\t{value}");
+        }
+    }
+    text
 }
 
 fn sources() -> String {

@@ -117,10 +117,7 @@ impl<'p, 'a> Search<'p, 'a> {
     }
 
     fn keep(&self, choices: Option<&[Choice]>, seen: Observation) {
-        let test = &self.probe.test;
-        let name = seen
-            .step(test)
-            .map_or(test.name.clone(), |step| step.lasting_name());
+        let name = seen.lasting_name(&self.probe.test);
         self.keep_evidence(choices, (seen.choices, name));
     }
 

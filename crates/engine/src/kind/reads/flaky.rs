@@ -8,7 +8,7 @@ use crate::executor::Result;
 use crate::kind::interface::unexplained;
 use crate::observation::Ending;
 use crate::probe::Probe;
-use crate::read::{Read, by_key};
+use crate::read::{Read, ReadIndex};
 use crate::scenario::Variation;
 
 /// How often to run the test in the hope of seeing it both pass and fail.
@@ -56,9 +56,9 @@ pub fn explain(probe: &Probe) -> Result<Diagnosis> {
         remark = (!names.is_empty())
             .then(|| format!("The replay's bundle holds the values of {names}."));
     }
-    let passing = by_key(&good.reads);
+    let passing = ReadIndex::of(&good.reads);
     let cause = |read: &Read| {
-        let fix = match read.key.kind {
+        let fix = match read.place.kind {
             EntropyKind::Time => "Pass the code a Clock that the test controls.",
             _ => {
                 "Pass the code a generator that the test seeds, or assert what holds for every value."
@@ -66,17 +66,17 @@ pub fn explain(probe: &Probe) -> Result<Diagnosis> {
         };
         Cause {
             kind: "read".to_owned(),
-            api: read.key.source.clone(),
-            site: read.key.frame(),
-            calls: vec![read.key.read],
-            stack: vec![read.key.frame()],
+            api: read.place.source.clone(),
+            site: read.place.frame(),
+            calls: vec![read.number],
+            stack: vec![read.place.frame()],
             source: probe
                 .suite
                 .host
-                .source(&read.key.frame(), &probe.test.module),
+                .source(&read.place.frame(), &probe.test.module),
             fix: fix.to_owned(),
-            passing_value: passing.get(&read.key).map(|value| value.to_string()),
-            failing_value: Some(read.value.clone()),
+            passing_value: passing.value_for(read).map(str::to_owned),
+            failing_value: Some(read.value.to_string()),
             ..Cause::default()
         }
     };

@@ -6,7 +6,7 @@ use jriffle_reduce::{Outcome, Reduced};
 use crate::executor::{Budget, Result};
 use crate::observation::{Ending, Observation};
 use crate::probe::{outcome, reduce};
-use crate::read::{Read, by_key};
+use crate::read::{Read, ReadIndex};
 
 /// Spare launches up to this many go into repeats, which tell a cause from a coincidence.
 const AFFORDABLE_LAUNCHES: usize = 25;
@@ -43,23 +43,20 @@ pub fn pin<'r>(
     good: &'r Recording,
     bad: &'r Recording,
 ) -> Result<Option<Reduced<&'r Read>>> {
-    let in_good = by_key(&good.reads);
+    let in_good = ReadIndex::of(&good.reads);
+    let volatile = |run: &'r Recording| run.reads.iter().filter(|read| read.is_volatile());
     let differs = |read: &&Read| {
-        read.is_volatile()
-            && in_good
-                .get(&read.key)
-                .is_some_and(|value| *value != read.value)
+        in_good
+            .value_for(read)
+            .is_some_and(|value| *value != *read.value)
     };
-    let mut suspects = Vec::from_iter(bad.reads.iter().filter(differs));
+    let mut suspects = Vec::from_iter(volatile(bad).filter(differs));
     // A read that only the bad run reached follows from the cause, and keeps its value.
-    let base = Vec::from_iter(
-        bad.reads
-            .iter()
-            .chain(&good.reads)
-            .filter(|read| read.is_volatile()),
-    );
+    let only_in_bad = Vec::from_iter(volatile(bad).filter(|read| !in_good.holds(read)));
+    drop(in_good);
     let test = |changed: &[&Read]| {
-        let served = base.iter().chain(changed).map(|&read| read.clone());
+        let from_bad = only_in_bad.iter().chain(changed).map(|&read| read.clone());
+        let served = volatile(good).cloned().chain(from_bad);
         Ok(outcome(
             &(replayer.run)(served.collect())?.ending,
             &good.ending,
@@ -75,7 +72,7 @@ pub fn pin<'r>(
         suspects
             .iter()
             .copied()
-            .filter(|read| read.key.kind == EntropyKind::Random),
+            .filter(|read| read.place.kind == EntropyKind::Random),
     );
     if !random.is_empty() && random.len() < suspects.len() && test(&random)? == Outcome::Fail {
         suspects = random;

@@ -111,7 +111,7 @@ pub fn check(executor: &dyn Executor, program: &TestId, check: &Check) -> Result
     checked.out_of_budget = search.has_refused();
     if let Some(pinned) = pinned {
         checked.minimal = pinned.minimal;
-        checked.causes = pinned.items.iter().map(|read| read.key.clone()).collect();
+        checked.causes = pinned.items.iter().map(|read| read.key()).collect();
     } else if check.minimize && !checked.out_of_budget {
         checked.unattributed = true;
     } else if check.bundle.is_some() {

@@ -35,18 +35,18 @@ pub struct Setting {
 }
 
 pub fn is_local(read: &Read) -> bool {
-    read.key.kind == EntropyKind::Sysprop && LOCAL.contains(&read.key.name.as_str())
+    read.place.kind == EntropyKind::Sysprop && LOCAL.contains(&read.place.name.as_str())
 }
 
 /// Each setting that `read` has a value of, with the text that holds it.
 fn settings(read: &Read) -> Vec<(Setting, &str)> {
     let setting = |name: &str| Setting {
-        kind: read.key.kind,
+        kind: read.place.kind,
         name: name.to_owned(),
     };
-    match (read.key.name.as_str(), read.value.strip_prefix('=')) {
+    match (read.place.name.as_str(), read.value.strip_prefix('=')) {
         ("", _) | (_, None) => Vec::new(),
-        (ALL, Some(all)) if read.key.kind == EntropyKind::Env => {
+        (ALL, Some(all)) if read.place.kind == EntropyKind::Env => {
             let variables = all.split_inclusive(AFTER_VARIABLE);
             variables
                 .map(|text| (setting(text.split('=').next().unwrap_or(text)), text))
@@ -67,12 +67,12 @@ fn hiding_all_but(reads: &[Read], kept: &[Setting]) -> Vec<Read> {
             .collect();
         let value = match left.len() {
             count if count == held.len() => read.value.clone(),
-            _ if read.key.name == ALL => format!("={}", left.concat()),
-            _ => ABSENT.to_owned(),
+            _ if read.place.name == ALL => format!("={}", left.concat()).into(),
+            _ => ABSENT.into(),
         };
         Read {
-            key: read.key.clone(),
             value,
+            ..read.clone()
         }
     };
     reads

@@ -17,7 +17,7 @@ import java.util.TreeMap;
  * Records each read of a hidden input, and serves it from an earlier run where that has it.
  *
  * <p>{@code jriffle.entropy} names a folder with the files {@code sources}, {@code serve} and {@code record}.
- * A read is one line of fields separated by tabs: kind, source, class, method, file, line, thread, name,
+ * A recorded read is one line of fields separated by tabs: kind, source, class, method, file, line, thread, name,
  * number and value. Hooks run before the VM is up, so this class must have no static initializer.
  */
 public final class Reads {
@@ -25,7 +25,7 @@ public final class Reads {
     static final String ABSENT = "-";
 
     private static Attribution attribution;
-    private static TreeMap<String, String> served;
+    private static Served served;
     private static TreeMap<String, int[]> counts;
     private static FileOutputStream record;
 
@@ -38,11 +38,7 @@ public final class Reads {
         }
         try {
             attribution = new Attribution(lines(new File(folder, "sources")));
-            served = new TreeMap<>();
-            for (String line : lines(new File(folder, "serve"))) {
-                int value = line.lastIndexOf('\t');
-                served.put(line.substring(0, value), unescape(line.substring(value + 1)));
-            }
+            served = new Served(new File(folder, "serve"));
             counts = new TreeMap<>();
             record = new FileOutputStream(new File(folder, "record"), true);
         } catch (IOException e) {
@@ -89,11 +85,12 @@ public final class Reads {
             if (site == null) {
                 return live;
             }
-            String key = site + "\t" + Threads.currentKey() + "\t" + escape(name);
-            key += "\t" + count(key);
-            String value = served.getOrDefault(key, live);
+            String place = site + "\t" + Threads.currentKey() + "\t" + escape(name);
+            int number = count(place);
+            String stored = served.valueOf(place, number);
+            String value = stored == null ? live : unescape(stored);
             // Unbuffered, since the program may hang or halt.
-            record.write((key + "\t" + escape(value) + "\n").getBytes(StandardCharsets.UTF_8));
+            record.write((place + "\t" + number + "\t" + escape(value) + "\n").getBytes(StandardCharsets.UTF_8));
             return value;
         } catch (IOException e) {
             Boot.stop("cannot record a read: " + e.getMessage());

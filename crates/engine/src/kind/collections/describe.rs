@@ -1,0 +1,37 @@
+//! Puts a choice in words.
+
+use jriffle_model::{Cause, Failure, KindName, TestId};
+
+use crate::choice::{ANYWHERE, Choice, ShuffledCall, Site};
+use crate::executor::Host;
+
+pub fn cause(
+    host: &dyn Host,
+    Choice { site, mut calls }: Choice,
+    mut first: ShuffledCall,
+    test: &TestId,
+    failure: Option<&Failure>,
+) -> Cause {
+    let Site { api, mut frame } = site;
+    if let Some(failure) = failure.filter(|_| frame == ANYWHERE) {
+        // No hook sees a direct call of hashCode, so the failure is the nearest known place.
+        frame.clone_from(&failure.place);
+        first.stack = vec![frame.clone()];
+        calls.clear();
+    }
+    Cause {
+        kind: KindName::Collections.name().to_owned(),
+        fix: host.advice(&api),
+        source: first
+            .stack
+            .iter()
+            .find_map(|frame| host.source(frame, &test.module)),
+        api,
+        site: frame,
+        calls,
+        stack: first.stack,
+        stock_order: first.stock_order,
+        failing_order: first.failing_order,
+        ..Cause::default()
+    }
+}

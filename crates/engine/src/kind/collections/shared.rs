@@ -1,0 +1,194 @@
+//! Finds the sites behind many findings at once.
+//!
+//! A group is some findings and the sites that may be their cause. Each launch shuffles the likelier half of every
+//! group's sites, and so splits each group into those that fail and those that pass.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId};
+
+use super::describe::cause;
+use crate::choice::{ANYWHERE, Choice, ChoiceLog, Site, is_in_framework};
+use crate::executor::{Budget, Result};
+use crate::observation::Observation;
+use crate::reordering::shows_reordering;
+use crate::scenario::{Only, Scenario, Variation};
+use crate::suite::Suite;
+
+/// A site's chance, beside 1 for a finding's last site, if the finding itself did not come to it.
+const IN_PROJECT: f64 = 0.3;
+const ELSEWHERE: f64 = 0.05;
+const IN_FRAMEWORK: f64 = 0.005;
+
+pub struct SharedSearch<'a> {
+    pub suite: &'a Suite<'a>,
+    pub budget: &'a Budget<'a>,
+    pub id: ExecutionId,
+}
+
+struct Group<'f> {
+    findings: Vec<&'f Finding>,
+    sites: Vec<&'f Site>,
+}
+
+impl SharedSearch<'_> {
+    pub fn run(&self, findings: &[&Finding]) -> Result<Vec<(TestId, Diagnosis)>> {
+        let mut findings = findings.to_vec();
+        let all = self.launch(&findings, None)?;
+        findings.retain(|finding| all.fails_like(&finding.test, &finding.failure));
+        let none = self.launch(&findings, Some(&[]))?;
+        findings.retain(|finding| none.passed(&finding.test));
+
+        let sites = all.choices.keys().collect();
+        let (mut groups, mut explained) = (vec![Group { findings, sites }], Vec::new());
+        // A finding with a cause of its own is searched alone, which names its single calls too.
+        groups.retain(|group| group.findings.len() > 1);
+        while !groups.is_empty() && self.budget.left() > 0 {
+            for group in groups.extract_if(.., |group| group.sites.len() == 1) {
+                let seen = self.launch(&group.findings, Some(&group.sites))?;
+                explained.extend(self.diagnoses(&group.findings, group.sites[0], &seen)?);
+            }
+            let halves = Vec::from_iter(
+                groups
+                    .iter_mut()
+                    .map(|group| self.rank(group, &all.choices)),
+            );
+            let chosen = groups
+                .iter()
+                .zip(&halves)
+                .flat_map(|(group, &half)| &group.sites[..half]);
+            let chosen = Vec::from_iter(chosen.copied());
+            let tried = Vec::from_iter(groups.iter().flat_map(|group| &group.findings).copied());
+            let seen = self.launch(&tried, Some(&chosen))?;
+            let mut next = Vec::new();
+            for (
+                Group {
+                    mut findings,
+                    mut sites,
+                },
+                half,
+            ) in groups.into_iter().zip(halves)
+            {
+                let fails =
+                    |finding: &mut &Finding| seen.fails_like(&finding.test, &finding.failure);
+                let failed = Vec::from_iter(findings.extract_if(.., fails));
+                findings.retain(|finding| seen.passed(&finding.test));
+                let rest = sites.split_off(half);
+                next.push(Group {
+                    findings,
+                    sites: rest,
+                });
+                match chosen[..] {
+                    [site] => explained.extend(self.diagnoses(&failed, site, &seen)?),
+                    _ => next.push(Group {
+                        findings: failed,
+                        sites,
+                    }),
+                }
+            }
+            next.retain(|group| group.findings.len() > 1 && !group.sites.is_empty());
+            groups = next;
+        }
+        Ok(explained)
+    }
+
+    fn variation(&self, sites: Option<&[&Site]>) -> Variation {
+        let only = sites.map(|sites| Only {
+            choices: sites.iter().map(|&site| site.clone().into()).collect(),
+            others: 0,
+        });
+        Variation {
+            traced: true,
+            only,
+            ..self.id.into()
+        }
+    }
+
+    /// With only `sites` shuffled, or with all.
+    fn launch(&self, findings: &[&Finding], sites: Option<&[&Site]>) -> Result<Observation> {
+        let tests = findings.iter().map(|finding| &finding.test);
+        let scenario = Scenario {
+            patient: true,
+            ..self.suite.scenario(self.variation(sites), tests)
+        };
+        self.suite.run_on(self.budget, &scenario)
+    }
+
+    /// Sorts the group's sites, the likeliest first, and says how many of them hold half of the chance.
+    fn rank(&self, group: &mut Group, log: &ChoiceLog) -> usize {
+        let module = group
+            .findings
+            .first()
+            .map_or("", |finding| &finding.test.module);
+        let spread = |chance: f64| chance / group.sites.len() as f64;
+        let mut chances = HashMap::<_, _>::from_iter(group.sites.iter().map(|&site| {
+            let chance = if is_in_framework(&site.frame) {
+                spread(IN_FRAMEWORK)
+            } else if self.suite.host.source(&site.frame, module).is_some() {
+                IN_PROJECT
+            } else {
+                spread(ELSEWHERE)
+            };
+            (site, chance)
+        }));
+        for finding in &group.findings {
+            let last_in = |site: &Site| log[site].last_in.get(finding.test.name.method());
+            let mut reached = group.sites.clone();
+            reached.retain(|site| last_in(site).is_some() && !is_in_framework(&site.frame));
+            reached.sort_by_key(|site| Reverse(last_in(site)));
+            for (site, place) in reached.into_iter().zip(1..) {
+                *chances.entry(site).or_default() += f64::from(place).recip();
+            }
+        }
+        group
+            .sites
+            .sort_by(|a, b| chances[b].total_cmp(&chances[a]));
+        let total: f64 = group.sites.iter().map(|site| chances[site]).sum();
+        let mut sum = 0.0;
+        let first_half = group.sites.iter().take_while(|site| {
+            sum += chances[*site];
+            sum - chances[*site] / 2.0 < total / 2.0
+        });
+        first_half.count().max(1)
+    }
+
+    /// For those of `findings` that failed in `seen`, where `site` alone was shuffled.
+    fn diagnoses(
+        &self,
+        findings: &[&Finding],
+        site: &Site,
+        seen: &Observation,
+    ) -> Result<Vec<(TestId, Diagnosis)>> {
+        let (suite, mut diagnoses) = (self.suite, Vec::new());
+        let calls = seen
+            .choices
+            .get(site)
+            .map_or(&[][..], |visits| &visits.shuffled);
+        for Finding { test, failure, .. } in findings {
+            let Some(step) = seen
+                .step(test)
+                .filter(|_| seen.fails_like(test, failure) && site.frame != ANYWHERE)
+            else {
+                continue;
+            };
+            let name = step.moved_to.as_ref().unwrap_or(&test.name);
+            let own = calls.iter().find(|call| call.during == name.0);
+            // One that never came to the site has a cached order, or else fails from what another has left.
+            let Some(call) = own.or(calls.first().filter(|_| shows_reordering(failure))) else {
+                continue;
+            };
+            let scenario = suite.scenario(self.variation(Some(&[site])), [test]);
+            let target = test.sibling(&step.lasting_name().0);
+            let choice = Choice::from(site.clone());
+            let diagnosis = Diagnosis {
+                replay: Some(suite.host.replay_command(&scenario, &target)?),
+                causes: vec![cause(suite.host, choice, call.clone(), test, Some(failure))],
+                minimal: true,
+                ..Diagnosis::default()
+            };
+            diagnoses.push((test.clone(), diagnosis));
+        }
+        Ok(diagnoses)
+    }
+}
