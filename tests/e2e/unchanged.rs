@@ -98,3 +98,29 @@ fn a_fixed_test_replays_as_passing_also_twice_at_once() {
     });
     assert_eq!(said.matches("waiting for the build").count(), 1, "{said}");
 }
+
+#[test]
+fn findings_with_a_cached_order_share_launches_and_each_replays() {
+    let project = project();
+    let source = r#"package u;
+import java.util.*;
+import org.junit.*;
+public class LettersTest {
+    static String cached;
+    static void check() {
+        cached = cached != null ? cached : String.join(" ", new HashSet<>(Arrays.asList("a", "b")));
+        Assert.assertEquals("a b", cached);
+    }
+    @Test public void a() { check(); }
+    @Test public void b() { if (cached != null) check(); }
+    @Test public void c() { check(); }
+    @Test public void d() { check(); }
+}"#;
+    project.write(SOURCE, source);
+    jriffle(&project, &["test", "--runs", "1", "--debug"]).exits(1);
+    let report = project.report();
+    assert_eq!(report["tests"].as_array().unwrap().len(), 4);
+    assert!(report["launches"].as_u64().unwrap() <= 15, "{report}");
+    // It passes alone, so the replay must widen.
+    jriffle(&project, &["replay", "reverse-1", "u.LettersTest#b"]).exits(1);
+}

@@ -33,7 +33,7 @@ pub use launch::indirect::{Tally, run_indirectly};
 pub use launch::{Invocation, Shuffle};
 pub use process::hand_over;
 pub use project::{Observer, Progress, Project, shell_word};
-pub use replay::{IdeFlags, Replay, Replayed, replay};
+pub use replay::{IdeFlags, Replay, Replayed, replay, replay_as_tried};
 pub use scratch::Scratch;
 pub use session::{jvm_arguments, relaunch};
 pub use sources::Sources;

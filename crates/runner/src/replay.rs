@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jriffle_engine::{Collections, Kind, Only, Variation, is_named};
-use jriffle_model::{ExecutionId, FailedTest, Receipt, TestId, TestName};
+use jriffle_model::{ExecutionId, FailedTest, Finding, Receipt, Results, TestId, TestName};
 use serde::Serialize;
 
 use crate::entropy::Bundle;
@@ -48,6 +48,41 @@ pub struct Replayed {
 pub struct IdeFlags {
     pub java_home: PathBuf,
     pub flags: String,
+}
+
+/// As [`replay`]. A test that passes alone, and that `last` has tried only with other findings, then runs with those.
+pub fn replay_as_tried(
+    request: &Replay,
+    last: &Results,
+    observer: &dyn Observer,
+) -> Result<Replayed, Error> {
+    let alone = replay(request, observer)?;
+    let is_target = |finding: &&Finding| {
+        let (name, row) = (&finding.test.name, finding.row.as_deref());
+        request
+            .test
+            .as_ref()
+            .is_some_and(|wanted| is_named(name, row, wanted))
+    };
+    let shared = |finding: &&Finding| finding.tried_with_others && finding.id == Some(request.id);
+    let (targets, others): (Vec<_>, Vec<_>) = last.tests.iter().filter(shared).partition(is_target);
+    if !alone.failed.is_empty()
+        || targets.is_empty()
+        || others.is_empty()
+        || request.debugger.is_some()
+    {
+        return Ok(alone);
+    }
+    observer.progress(Progress::Line(
+        "it passes alone, but was confirmed together with other findings",
+    ));
+    let mut request = request.clone();
+    request.after.extend(
+        others
+            .iter()
+            .map(|other| other.test.name.method().to_owned()),
+    );
+    replay(&request, observer)
 }
 
 /// With no failure, it is an error unless the test passed and every choice of `only` was made.

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use jriffle_model::ExecutionId;
 use jriffle_report::{harmless, harmless_lines};
-use jriffle_runner::{Replay, Replayed, Scratch, replay};
+use jriffle_runner::{Replay, Replayed, Scratch, replay_as_tried};
 
 use crate::config::Config;
 use crate::error::Error;
@@ -46,10 +46,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let config = Config::load()?;
     let logs = Scratch::new()?;
     let mut project = args.project.project(&config, logs.path().into())?;
-    if project.command.is_empty()
-        && let Ok(last) = jriffle_report::read(&args.project.out(&config))
-    {
-        project.command = last.command.into_iter().map(Into::into).collect();
+    let last = jriffle_report::read(&args.project.out(&config)).unwrap_or_default();
+    if project.command.is_empty() {
+        project.command = last.command.iter().map(Into::into).collect();
     }
     let request = Replay {
         project,
@@ -61,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         bundle: args.bundle,
         debugger: args.debugger,
     };
-    let replayed = replay(&request, &ProgressDisplay::start());
+    let replayed = replay_as_tried(&request, &last, &ProgressDisplay::start());
     // An error points at its log.
     let replayed = match replayed {
         Ok(replayed) => replayed,

@@ -2,5 +2,6 @@
 
 mod decisions;
 mod draw;
+mod reads;
 mod simulation;
 mod world;
