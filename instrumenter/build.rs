@@ -43,8 +43,8 @@ fn build() -> Result<()> {
     let agent = compile(&root.join("agent-java"), &out.join("agent"), &runtime_out)?;
     let (frameworks, specs): (Vec<_>, Vec<_>) = files(&root.join("specs"), "toml")?
         .into_iter()
-        // Those rewrite nothing, and belong to the analysis crate.
-        .filter(|(name, _)| !name.starts_with("nulls/"))
+        // Those hold no rules, and are embedded where they are used.
+        .filter(|(name, _)| !name.starts_with("nulls/") && !name.starts_with("state/"))
         .partition(|(name, _)| name.starts_with("frameworks/"));
     let (entropy, specs): (Vec<_>, Vec<_>) = specs
         .into_iter()

@@ -10,6 +10,7 @@ mod modules;
 mod output;
 mod rewrite;
 mod runtime;
+mod statics;
 mod walks;
 
 mod embedded {
@@ -27,6 +28,7 @@ pub use catalogue::{ApiInfo, Catalogue, JdkRange, RuleInfo};
 pub use entropy::{EntropyKind, EntropySource, entropy_sources, instrument_for_entropy};
 pub use error::Error;
 pub use runtime::Runtime;
+pub use statics::StateHooks;
 
 /// Changes whenever the runtime, the agent, the catalogue or the rewriting code does.
 pub const BUILD_ID: &str = embedded::BUILD_ID;

@@ -79,7 +79,7 @@ fn single_module(version: &str, feature: u32) {
 
     let found = build.gradle("jriffleTest").exits(1);
     assert!(
-        found.stderr.contains("jriffle found order-dependent tests"),
+        found.stderr.contains("jriffle has new findings"),
         "{found:?}"
     );
     assert_eq!(

@@ -85,10 +85,7 @@ fn find_in_single(maven: &str, name: &str, options: &str) -> (Project, String) {
         .arg("-Dgreeting=a b=c")
         .exits(1)
         .stdout;
-    assert_says(
-        &output,
-        &["p.OrderTest#ordered", "found order-dependent tests"],
-    );
+    assert_says(&output, &["p.OrderTest#ordered", "has new findings"]);
     (project, output)
 }
 
@@ -141,7 +138,7 @@ fn maven_3_9_debugs_a_finding_to_its_line() {
 fn find_in_reactor(maven: &str, arguments: &str) {
     let project = project("reactor", maven);
     let output = mvn(&project, arguments).succeeds();
-    let warnings = output.matches("[WARNING] jriffle found order-dependent tests");
+    let warnings = output.matches("[WARNING] jriffle has new findings");
     assert_eq!(warnings.count(), 1, "{output}");
     let report = project.report();
     assert_eq!(verdicts(&report), ["app p.AppTest#ordered order-dependent"]);

@@ -39,6 +39,8 @@ pub enum Error {
     NoSuchPackage(String),
     #[error("{} is named twice, and would be overwritten", .0.display())]
     OutputTaken(PathBuf),
+    #[error("{0} is an order of tests, which a plain program does not have")]
+    ArrangesTests(jriffle_model::ExecutionId),
     #[error("with a random seed, each shard would follow another schedule")]
     RandomShards,
     #[error("the results are incomplete: {0}")]
@@ -84,6 +86,7 @@ pub fn report(error: Error) -> ExitCode {
             not_done("--package takes the start of a class's name, such as com.acme")
         }
         Error::OutputTaken(_) => not_done("give each output a file of its own"),
+        Error::ArrangesTests(id) => not_done(&format!("use `jriffle replay {id}`")),
         Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),
         Error::Incomplete(_) => {
             not_done("let `jriffle test` run to its end, and give `jriffle report` every shard")

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use jriffle_model::{Diagnosis, ExecutionId, FailureKind, Finding, Results, TestId, Verdict};
+use jriffle_model::{
+    Diagnosis, ExecutionId, FailureKind, Finding, KindName, Results, TestId, Verdict,
+};
 
 use crate::executor::{Budget, Result};
-use crate::kind::{Kind, NOT_REPRODUCED, reads, unexplained};
+use crate::kind::{self, NOT_REPRODUCED, reads, unexplained};
 use crate::probe::Probe;
 use crate::suite::Suite;
 
@@ -26,7 +28,6 @@ pub fn is_unreproduced(finding: &Finding) -> bool {
 /// Spends at most `budget` launches on each of `tests`, and saves after each.
 pub fn diagnose(
     suite: &Suite,
-    kind: &dyn Kind,
     results: &mut Results,
     tests: &[TestId],
     budget: usize,
@@ -41,7 +42,7 @@ pub fn diagnose(
     let places = (0..results.tests.len()).filter(|&at| wanted.contains(&results.tests[at].test));
     let mut waiting = Vec::from_iter(places);
     save(results, waiting.len())?;
-    let shares = diagnose_together(suite, kind, &mut results.tests, &mut waiting, budget)?;
+    let shares = diagnose_together(suite, &mut results.tests, &mut waiting, budget)?;
     let explained = results
         .tests
         .iter()
@@ -65,13 +66,12 @@ pub fn diagnose(
             .phase(&format!("debugging {test} ({number} of {})", tests.len()));
         let share = shares.get(&at).copied().unwrap_or(0);
         let mut probe = Probe::new(suite, finding, budget - share);
-        let id = finding.id.filter(|_| finding.verdict == kind.verdict());
-        let mut diagnosis = match (finding.verdict, id) {
-            (Verdict::AlreadyFailing, _) => unexplained("It fails without shuffling."),
-            (_, Some(id)) => kind.explain(&mut probe, id, &known)?,
+        let mut diagnosis = match (finding.verdict.kind(), finding.id) {
+            (Some(name), Some(id)) => kind::named(name).explain(&mut probe, id, &known)?,
+            _ if finding.verdict == Verdict::AlreadyFailing => cure(&mut probe)?,
             _ => reads::explain(&probe)?,
         };
-        if diagnosis.causes.is_empty() && probe.budget.has_refused() {
+        if diagnosis.replay.is_none() && diagnosis.causes.is_empty() && probe.budget.has_refused() {
             diagnosis = unexplained(&format!(
                 "The budget of {budget} launches ran out before a cause was found."
             ));
@@ -79,8 +79,9 @@ pub fn diagnose(
         if diagnosis.minimal {
             known.extend(diagnosis.causes.iter().cloned());
         }
-        if !diagnosis.causes.is_empty() {
-            finding.needs = probe.earlier.iter().map(|test| test.name.clone()).collect();
+        if diagnosis.replay.is_some() || !diagnosis.causes.is_empty() {
+            let names = |tests: &[TestId]| tests.iter().map(|test| test.name.clone()).collect();
+            (finding.needs, finding.passes_after) = (names(&probe.earlier), names(&probe.setters));
         }
         diagnosis.launches = share + probe.budget.spent();
         finding.debug = Some(diagnosis);
@@ -88,10 +89,22 @@ pub fn diagnose(
     save(results, 0)
 }
 
+/// Looks through the kinds for the least change that makes a test of the stock run pass.
+fn cure(probe: &mut Probe) -> Result<Diagnosis> {
+    (probe.earlier, probe.setters) = Default::default();
+    for name in KindName::AVAILABLE {
+        if let Some(diagnosis) = kind::named(name).cure(probe)? {
+            return Ok(diagnosis);
+        }
+    }
+    Ok(unexplained(
+        "It fails without shuffling, and no other order of the tests makes it pass.",
+    ))
+}
+
 /// Takes what shared launches explain out of `waiting`. Returns each finding's share of those launches.
 fn diagnose_together(
     suite: &Suite,
-    kind: &dyn Kind,
     findings: &mut [Finding],
     waiting: &mut Vec<usize>,
     budget: usize,
@@ -99,11 +112,10 @@ fn diagnose_together(
     let mut alike: BTreeMap<ExecutionId, Vec<usize>> = BTreeMap::new();
     for &at in waiting.iter() {
         let finding = &findings[at];
-        let fails_alone =
-            finding.needs.is_empty() && finding.failure.kind == FailureKind::Exception;
-        if let Some(id) = finding
-            .id
-            .filter(|_| fails_alone && finding.verdict == kind.verdict())
+        let can_share = |name| kind::named(name).can_share(finding);
+        if let Some(id) = finding.id
+            && finding.failure.kind == FailureKind::Exception
+            && finding.verdict.kind().is_some_and(can_share)
         {
             alike.entry(id).or_default().push(at);
         }
@@ -119,6 +131,7 @@ fn diagnose_together(
         // Each keeps at least half of its budget for a search of its own.
         let shared = Budget::new(suite.executor, places.len() * (budget / 2));
         let group = Vec::from_iter(places.iter().map(|&at| &findings[at]));
+        let kind = kind::named(id.mode.kind());
         let mut explained = BTreeMap::from_iter(kind.explain_together(suite, &shared, id, &group)?);
         for (turn, &at) in places.iter().enumerate() {
             let launches = shared.spent().saturating_sub(turn).div_ceil(places.len());

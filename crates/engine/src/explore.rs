@@ -4,17 +4,16 @@ use jriffle_model::{Execution, Results};
 
 use crate::executor::Result;
 use crate::judge::Judge;
-use crate::kind::Kind;
+use crate::kind;
 use crate::observation::Observation;
 use crate::suite::Suite;
 
 /// Fills in `results`, which holds the request. They are saved as they come, so an error or an interruption loses none.
-pub fn explore(suite: &Suite, kind: &dyn Kind, results: &mut Results) -> Result<()> {
+pub fn explore(suite: &Suite, results: &mut Results) -> Result<()> {
     let host = suite.host;
     results.suite = suite.stock.tests().cloned().collect();
     results.stock = suite.to_run(&suite.stock);
-    results.varied.push(kind.name());
-    let mut judge = Judge::new(suite, kind, results.schedule);
+    let mut judge = Judge::new(suite, results.schedule);
     let save = |judge: &Judge, results: &mut Results| {
         judge.fill(results);
         results.launches = suite.launches();
@@ -22,16 +21,16 @@ pub fn explore(suite: &Suite, kind: &dyn Kind, results: &mut Results) -> Result<
     };
     save(&judge, results)?;
 
-    let positions = kind.executions(&results.schedule).into_iter().enumerate();
-    let ours = positions.filter(|(at, _)| results.shard.is_none_or(|shard| shard.holds(*at)));
-    let ids = Vec::from_iter(ours.map(|(_, id)| id));
-    for (round, side_by_side) in ids.chunks(suite.jobs).enumerate() {
-        host.expect_tests((ids.len() - round * suite.jobs) * results.suite.len());
+    let ids = results.own_executions();
+    let by_kind = ids.chunk_by(|a, b| a.mode.kind() == b.mode.kind());
+    let mut left = ids.len();
+    for side_by_side in by_kind.flat_map(|ids| ids.chunks(suite.jobs)) {
+        host.expect_tests(left * results.suite.len());
+        left -= side_by_side.len();
+        let scenarios = side_by_side.iter().map(|&id| judge.begin(id));
+        let scenarios = scenarios.collect::<Result<Vec<_>>>()?;
         host.phase(&Vec::from_iter(side_by_side.iter().map(ToString::to_string)).join(", "));
-        let scenarios = side_by_side
-            .iter()
-            .map(|&id| suite.scenario(id, &results.suite));
-        let runs = suite.run_all(&Vec::from_iter(scenarios))?;
+        let runs = suite.run_all(&scenarios)?;
         for (&id, mut seen) in side_by_side.iter().zip(runs) {
             host.say(&seen.summary(&id.to_string()));
             let mut store = |judge: &Judge, seen: &Observation| {
@@ -51,7 +50,12 @@ pub fn explore(suite: &Suite, kind: &dyn Kind, results: &mut Results) -> Result<
             }
         }
     }
-    judge.finish()?;
+    judge.finish(&results.varied)?;
+    let notes = results
+        .varied
+        .iter()
+        .filter_map(|&name| kind::named(name).note(suite));
+    results.notes.extend(notes);
     results.notes.extend(judge.notes());
     results.complete = true;
     save(&judge, results)

@@ -14,6 +14,7 @@ mod reordering;
 mod replay;
 mod rows;
 mod scenario;
+mod state;
 mod stock_repeats;
 mod suite;
 
@@ -22,9 +23,9 @@ pub use debug::{diagnose, is_unreproduced};
 pub use executor::{Error, Executor, Host, Result};
 pub use explore::explore;
 pub use kind::reads::{Check, Checked, Setting, check, is_local};
-pub use kind::{Collections, Kind};
 pub use observation::{Ending, Hindrance, Observation, ProgramOutcome, Step};
 pub use read::{Key, Read, ReadIndex, ReadParser};
 pub use replay::{Replayed, is_named, replay};
 pub use scenario::{OFF, Only, Scenario, Variation};
+pub use state::{Change, Owner, StateUse, Tracking, Undo, parse_state};
 pub use suite::Suite;

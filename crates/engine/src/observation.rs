@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choice::ChoiceLog;
 use crate::read::Read;
+use crate::state::StateUse;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ending {
@@ -98,6 +99,8 @@ pub struct Step {
     pub is_container: bool,
     /// It is marked `NoShuffle`.
     pub opts_out: bool,
+    /// Its class declares the order of its tests. Only the stock run says so.
+    pub is_ordered: bool,
 }
 
 impl Step {
@@ -111,6 +114,7 @@ impl Step {
             moved_to: None,
             is_container: false,
             opts_out: false,
+            is_ordered: false,
         }
     }
 
@@ -146,6 +150,9 @@ pub struct Observation {
     /// The choices and reads that really happened, if the scenario asked for them.
     pub choices: ChoiceLog,
     pub reads: Vec<Read>,
+    pub state: Vec<StateUse>,
+    /// For the stock run: the files that came into being while tests ran, relative to their JVM's folder.
+    pub written: Vec<String>,
 }
 
 impl Observation {
@@ -183,6 +190,8 @@ impl Observation {
         self.cut_short = later.cut_short;
         self.choices.extend(later.choices);
         self.reads.extend(later.reads);
+        self.state.extend(later.state);
+        self.written.extend(later.written);
     }
 
     pub fn step(&self, test: &TestId) -> Option<&Step> {

@@ -14,6 +14,10 @@ pub struct Probe<'a> {
     pub(crate) test: TestId,
     /// The methods that run before it.
     pub(crate) earlier: Vec<TestId>,
+    /// The methods that it fails without.
+    pub(crate) setters: Vec<TestId>,
+    /// The files that must be hidden from it.
+    pub(crate) hidden: Vec<String>,
     pub(crate) failing: Ending,
 }
 
@@ -26,6 +30,12 @@ impl<'a> Probe<'a> {
             budget: Budget::new(suite.executor, budget),
             test: finding.test.clone(),
             earlier,
+            setters: finding
+                .passes_after
+                .iter()
+                .map(|name| finding.test.sibling(&name.0))
+                .collect(),
+            hidden: finding.leftovers.clone(),
             failing: Ending::Failed(finding.failure.clone().into()),
         }
     }

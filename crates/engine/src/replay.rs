@@ -5,9 +5,10 @@ use wildmatch::WildMatchPattern;
 
 use crate::choice::{Choice, is_in_framework};
 use crate::executor::Result;
+use crate::kind;
 use crate::observation::{Observation, Step};
 use crate::read::ReadIndex;
-use crate::scenario::{Scenario, Variation};
+use crate::scenario::{OFF, Scenario, Variation};
 use crate::suite::Suite;
 
 #[derive(Debug)]
@@ -19,12 +20,13 @@ pub struct Replayed {
     pub doubt: Option<String>,
 }
 
-/// Runs the whole suite under `variation`, and reports on the tests that `wanted` names, or on all.
+/// Runs the suite under `variation`, and reports on the tests that `wanted` names, or on all.
+/// `after` has the patterns of the tests that run before those. With None, the suite runs as in the whole execution.
 pub fn replay(
     suite: &Suite,
     mut variation: Variation,
-    control: &Variation,
     wanted: Option<&str>,
+    after: Option<&[String]>,
     debugger: Option<u16>,
 ) -> Result<Replayed> {
     let counts = |step: &Step| {
@@ -56,11 +58,33 @@ pub fn replay(
                 }),
         )
     };
+    let id = variation.id.unwrap_or(OFF);
+    let kind = kind::named(id.mode.kind());
+    let named = |pattern: &String| {
+        let is_named = |step: &&Step| {
+            let root = step.root.iter().map(|root| TestName(root.clone()));
+            step.is_test()
+                && [step.test.name.clone()]
+                    .into_iter()
+                    .chain(root)
+                    .any(|name| is_named(&name, None, pattern))
+        };
+        suite.methods_of(suite.stock.steps().filter(is_named).map(|step| &step.test))
+    };
+    let earlier = Vec::from_iter(after.into_iter().flatten().flat_map(named));
+    let tests = Vec::from_iter(targets.iter().map(|step| step.test.clone()));
     let run = |variation: &Variation, debugger| {
+        let scenario = match after {
+            Some(_) => kind.replay(suite, variation.clone(), &tests, &earlier),
+            None => Scenario {
+                variation: variation.clone(),
+                ..kind.execution(suite, id)?
+            },
+        };
         suite.run(&Scenario {
             debugger,
             patient: variation.traced,
-            ..suite.scenario(variation.clone(), suite.stock.tests())
+            ..scenario
         })
     };
 
@@ -71,8 +95,8 @@ pub fn replay(
         .filter(|test| suite.stock.passed(test) && !seen.passed(test))
         .cloned()
         .collect();
-    if !seen.through_build {
-        suite.vet(control, doubted)?;
+    if !seen.through_build && !id.mode.arranges_tests() {
+        suite.vet(&kind.control(id), doubted)?;
         if !suite.need_build().is_empty() {
             seen = run(&variation, None)?;
         }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choice::Choice;
 use crate::read::Read;
+use crate::state::Tracking;
 
 /// The boot jar is loaded and changes nothing.
 pub const OFF: ExecutionId = ExecutionId {
@@ -43,6 +44,10 @@ pub struct Variation {
     pub only: Option<Only>,
     /// If set, clock, random and environment reads are logged, and these are served. A later one replaces an earlier one.
     pub reads: Option<Vec<Read>>,
+    /// If set, the state that tests share is logged.
+    pub tracking: Option<Tracking>,
+    /// Files that the JVM must not find in its folder. What it writes in their place is thrown away.
+    pub hidden: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

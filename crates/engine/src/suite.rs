@@ -23,10 +23,11 @@ pub(crate) enum Reach {
 }
 
 /// The smallest unit that can be run alone.
-struct Method {
-    id: TestId,
-    jvm: usize,
-    root: Option<String>,
+pub(crate) struct Method {
+    pub id: TestId,
+    pub jvm: usize,
+    pub root: Option<String>,
+    pub is_ordered: bool,
     /// The method itself, or its cases.
     tests: Vec<TestId>,
 }
@@ -49,7 +50,7 @@ pub struct Suite<'a> {
     pub(crate) host: &'a dyn Host,
     pub(crate) jobs: usize,
     /// In the stock run's order.
-    methods: Vec<Method>,
+    pub(crate) methods: Vec<Method>,
     positions: HashMap<TestId, usize>,
     cases: Cases,
     /// Methods and classes that would only hang or end the JVM again, and hold no test that passed.
@@ -95,6 +96,7 @@ impl<'a> Suite<'a> {
                             id: id.clone(),
                             jvm,
                             root: step.root.clone(),
+                            is_ordered: step.is_ordered,
                             tests: Vec::new(),
                         });
                         methods.len() - 1
@@ -135,7 +137,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Of a test's method, or of each method that runs inside a class.
-    fn positions_of(&self, test: &TestId) -> Vec<usize> {
+    pub(crate) fn positions_of(&self, test: &TestId) -> Vec<usize> {
         if test.name.is_class() {
             let all = 0..self.methods.len();
             all.filter(|&at| self.methods[at].is_in(test)).collect()
@@ -199,6 +201,17 @@ impl<'a> Suite<'a> {
             through_build: steps.iter().any(|step| need_build.contains(step)),
             steps,
             variation: variation.into(),
+            ..Scenario::default()
+        }
+    }
+
+    /// Runs `steps` as they stand, which only a JVM that jriffle starts can do.
+    pub(crate) fn arranged(&self, variation: Variation, mut steps: Vec<TestId>) -> Scenario {
+        steps.retain(|step| self.positions.contains_key(step));
+        Scenario {
+            steps,
+            patient: variation.tracking.is_some(),
+            variation,
             ..Scenario::default()
         }
     }

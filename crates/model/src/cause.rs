@@ -25,6 +25,13 @@ pub struct Cause {
     /// The name of a kind, or `read` for a clock or random read. Empty in results that were stored without it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub kind: String,
+    /// What the user has to look at, such as a polluted field with the path into it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub subject: String,
+    /// It is the likeliest cause, but changing it alone did not change the outcome.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guess: bool,
+    /// For shared state, the field, property or file.
     pub api: String,
     /// The first frame outside the JDK, as `a.B.render(B.java:12)`.
     pub site: String,
@@ -37,7 +44,7 @@ pub struct Cause {
     /// The first few items in each order. Empty for an identity hash.
     pub stock_order: Vec<String>,
     pub failing_order: Vec<String>,
-    /// For a clock or random read, its value in a run that passed and in one that failed.
+    /// For a read or a piece of state, its value in a run that passed and in one that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passing_value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

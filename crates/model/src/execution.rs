@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Mode, ParseError};
+use crate::{KindName, Mode, ParseError};
 
 /// 64 bits, printed as Java prints a `long`. The unsigned spelling of the same bits parses too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,6 +41,13 @@ impl FromStr for ExecutionId {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        let available = Mode::OF_OTHER_KINDS.into_iter();
+        for mode in available.filter(|mode| KindName::AVAILABLE.contains(&mode.kind())) {
+            if let Some(seed) = text.strip_prefix(&format!("{mode}-")) {
+                let seed = seed.parse()?;
+                return Ok(Self { mode, seed });
+            }
+        }
         let (mode, seed) = text
             .split_once('-')
             .ok_or_else(|| ParseError::ExecutionId(text.to_owned()))?;

@@ -21,7 +21,18 @@ impl KindName {
     ];
 
     /// Those that `jriffle test` can vary.
-    pub const AVAILABLE: [Self; 1] = [Self::Collections];
+    pub const AVAILABLE: [Self; 3] = [Self::Collections, Self::TestOrder, Self::Rerun];
+
+    /// For a test that depends on it.
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Collections => Verdict::OrderDependent,
+            Self::TestOrder => Verdict::TestOrderDependent,
+            Self::Rerun => Verdict::FailsOnRerun,
+            Self::Environment => Verdict::EnvironmentDependent,
+            Self::Timing => Verdict::TimingDependent,
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -30,6 +41,45 @@ impl KindName {
             Self::Rerun => "rerun",
             Self::Environment => "environment",
             Self::Timing => "timing",
+        }
+    }
+}
+
+/// The verdicts that blame a test come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    OrderDependent,
+    TestOrderDependent,
+    FailsOnRerun,
+    EnvironmentDependent,
+    TimingDependent,
+    /// For a reason that no varied kind explains.
+    Flaky,
+    AlreadyFailing,
+}
+
+impl Verdict {
+    /// The kind that the test depends on.
+    pub fn kind(self) -> Option<KindName> {
+        KindName::ALL
+            .into_iter()
+            .find(|kind| kind.verdict() == self)
+    }
+
+    pub fn blames(self) -> bool {
+        self.kind().is_some()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OrderDependent => "order-dependent",
+            Self::TestOrderDependent => "test-order-dependent",
+            Self::FailsOnRerun => "fails-on-rerun",
+            Self::EnvironmentDependent => "environment-dependent",
+            Self::TimingDependent => "timing-dependent",
+            Self::Flaky => "flaky",
+            Self::AlreadyFailing => "already-failing",
         }
     }
 }

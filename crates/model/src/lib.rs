@@ -10,9 +10,9 @@ mod test;
 
 pub use cause::{Cause, Diagnosis, Source};
 pub use execution::{ExecutionId, Seed};
-pub use kind::{EntropyKind, KindName};
+pub use kind::{EntropyKind, KindName, Verdict};
 pub use mode::Mode;
-pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark, Verdict};
+pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark};
 pub use schedule::{Schedule, Shard};
 pub use test::{Failure, FailureKind, TestId, TestName};
 

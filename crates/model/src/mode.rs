@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::ParseError;
+use crate::{KindName, ParseError};
 
 /// How an execution makes its choices.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,9 +19,15 @@ pub enum Mode {
     Stable2,
     /// As `Full`, with what `Stable2` adds.
     Full2,
+    /// The one mode of each other kind has that kind's name.
+    TestOrder,
+    Rerun,
+    Environment,
+    Timing,
 }
 
 impl Mode {
+    /// The modes of the kind `collections`.
     pub const ALL: [Self; 6] = [
         Self::Off,
         Self::Reverse,
@@ -30,6 +36,28 @@ impl Mode {
         Self::Stable2,
         Self::Full2,
     ];
+
+    pub(crate) const OF_OTHER_KINDS: [Self; 4] = [
+        Self::TestOrder,
+        Self::Rerun,
+        Self::Environment,
+        Self::Timing,
+    ];
+
+    pub fn kind(self) -> KindName {
+        match self {
+            Self::TestOrder => KindName::TestOrder,
+            Self::Rerun => KindName::Rerun,
+            Self::Environment => KindName::Environment,
+            Self::Timing => KindName::Timing,
+            _ => KindName::Collections,
+        }
+    }
+
+    /// Whether it changes only which tests run in what order, on the stock JDK.
+    pub fn arranges_tests(self) -> bool {
+        matches!(self, Self::TestOrder | Self::Rerun)
+    }
 
     /// Whether two walks of one collection may disagree.
     pub fn draws_anew(self) -> bool {
@@ -44,6 +72,7 @@ impl Mode {
             Self::Full => "full",
             Self::Stable2 => "stable2",
             Self::Full2 => "full2",
+            other => other.kind().name(),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnosis, ExecutionId, Failure, KindName, Schedule, Shard, Source, TestId, TestName};
+use crate::{
+    Diagnosis, ExecutionId, Failure, KindName, Schedule, Shard, Source, TestId, TestName, Verdict,
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -53,6 +55,23 @@ pub struct Results {
     /// How many findings debugging was asked for and has not reached. It stays above 0 after an interruption.
     #[serde(default)]
     pub awaiting_cause: usize,
+}
+
+impl Results {
+    /// The executions of every varied kind, in the order to run them.
+    pub fn scheduled(&self) -> Vec<ExecutionId> {
+        let kinds = self.varied.iter();
+        kinds
+            .flat_map(|&kind| self.schedule.executions_of(kind))
+            .collect()
+    }
+
+    /// Those of them that fall to this shard.
+    pub fn own_executions(&self) -> Vec<ExecutionId> {
+        let positions = self.scheduled().into_iter().enumerate();
+        let own = positions.filter(|(at, _)| self.shard.is_none_or(|shard| shard.holds(*at)));
+        own.map(|(_, id)| id).collect()
+    }
 }
 
 fn collections_alone() -> Vec<KindName> {
@@ -109,15 +128,6 @@ pub struct FailedTest {
     pub failure: Failure,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    OrderDependent,
-    /// For a reason other than order.
-    Flaky,
-    AlreadyFailing,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     #[serde(flatten)]
@@ -134,7 +144,7 @@ pub struct Finding {
     pub verdict: Verdict,
     /// The first execution of the schedule in which it failed. Null if it failed in the stock run.
     pub id: Option<ExecutionId>,
-    /// A command that can be pasted into a shell. Null unless the test is order-dependent.
+    /// A command that can be pasted into a shell. Null unless the test is blamed.
     pub replay: Option<String>,
     pub failure: Failure,
     /// The line of the project at which it failed.
@@ -146,6 +156,12 @@ pub struct Finding {
     /// The tests that must run before it. Empty if it fails alone.
     #[serde(default)]
     pub needs: Vec<TestName>,
+    /// For a test that fails alone: the fewest earlier tests that make it pass.
+    #[serde(default)]
+    pub passes_after: Vec<TestName>,
+    /// Files that a run leaves behind, and that had to be hidden to judge it. They are relative to its JVM's folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leftovers: Vec<String>,
     /// Its replay was tried together with the other findings that have this, and not alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tried_with_others: bool,
@@ -158,6 +174,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The earlier tests that decide whether it passes.
+    pub fn partners(&self) -> Vec<TestId> {
+        let names = self.needs.iter().chain(&self.passes_after);
+        names.map(|name| self.test.sibling(&name.0)).collect()
+    }
+
     /// The tests that it needs, and then the test itself.
     pub fn with_needs(&self) -> Vec<TestId> {
         let names = self.needs.iter().chain([&self.test.name]);

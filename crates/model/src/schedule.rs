@@ -5,12 +5,16 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::{ExecutionId, Mode, ParseError, Seed};
+use crate::{ExecutionId, KindName, Mode, ParseError, Seed};
 
 /// Which executions `jriffle test` runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schedule {
+    /// For `collections`.
     pub runs: usize,
+    /// For each other kind, in place of its default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_runs: Option<usize>,
     pub seed: Seed,
     /// Every execution's mode. Without one, `reverse` goes first and `seeded` follows.
     pub mode: Option<Mode>,
@@ -34,6 +38,7 @@ impl Default for Schedule {
     fn default() -> Self {
         Self {
             runs: 3,
+            other_runs: None,
             seed: Seed(1),
             mode: None,
             seeded: Mode::Stable2,
@@ -41,8 +46,32 @@ impl Default for Schedule {
     }
 }
 
+/// The other kinds count their executions up from the start of a block of seeds, so that an ID tells its place.
+const BLOCK: i64 = 100_000;
+
+impl Seed {
+    /// The place in its schedule of an execution of another kind than `collections`, and the seed of that schedule's first.
+    pub fn place(self) -> (usize, Self) {
+        let place = self.0.wrapping_sub(1).rem_euclid(BLOCK);
+        (place as usize, Self(self.0.wrapping_sub(place)))
+    }
+}
+
 impl Schedule {
-    /// The first has the schedule's own seed. A longer schedule begins with a shorter one.
+    pub fn executions_of(&self, kind: KindName) -> Vec<ExecutionId> {
+        let (mode, usual) = match kind {
+            KindName::Collections => return self.executions(),
+            KindName::TestOrder => (Mode::TestOrder, 5),
+            KindName::Rerun => (Mode::Rerun, 1),
+            KindName::Environment => (Mode::Environment, 6),
+            KindName::Timing => (Mode::Timing, 3),
+        };
+        let first = self.seed.0.wrapping_sub(1).rem_euclid(1 << 32) * BLOCK + 1;
+        let seeds = (first..).take(self.other_runs.unwrap_or(usual)).map(Seed);
+        seeds.map(|seed| ExecutionId { mode, seed }).collect()
+    }
+
+    /// Those of `collections`. The first has the schedule's own seed. A longer schedule begins with a shorter one.
     pub fn executions(&self) -> Vec<ExecutionId> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed.0.cast_unsigned());
         let mut seen = std::collections::HashSet::from([self.seed]);
@@ -114,6 +143,25 @@ mod tests {
         assert_eq!(
             ids(released),
             ["reverse-1", "stable-2359561649", "stable-1728662762"]
+        );
+    }
+
+    #[test]
+    fn an_id_of_another_kind_parses_and_tells_its_place() {
+        for seed in [1, 0, -7, i64::MIN, i64::MAX].map(Seed) {
+            let ids = Schedule {
+                seed,
+                ..Schedule::default()
+            }
+            .executions_of(KindName::TestOrder);
+            for (place, id) in ids.iter().enumerate() {
+                assert_eq!(id.seed.place(), (place, ids[0].seed));
+                assert_eq!(id.to_string().parse(), Ok(*id));
+            }
+        }
+        assert_eq!(
+            Schedule::default().executions_of(KindName::Rerun)[0].to_string(),
+            "rerun-1"
         );
     }
 

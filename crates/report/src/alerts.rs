@@ -1,6 +1,6 @@
 //! Findings as SARIF: one result for each cause, and one for each test that has none.
 
-use jriffle_model::{Finding, TestRemark, Verdict};
+use jriffle_model::{Finding, KindName, TestRemark};
 
 use crate::causes::{self, Group};
 use crate::sarif::{Alert, Level, Location, Log, Rule};
@@ -29,9 +29,8 @@ impl Debugged<'_> {
 
 fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
     let findings = findings.iter().copied();
-    let findings = findings.filter(|finding| {
-        finding.verdict == Verdict::OrderDependent || !causes::of(finding).is_empty()
-    });
+    let findings =
+        findings.filter(|finding| finding.verdict.blames() || !causes::of(finding).is_empty());
     let groups = causes::groups(findings.clone());
     let unexplained = findings.filter(|finding| causes::of(finding).is_empty());
     let rule = |id: &str, summary: &str, help: &str| Rule {
@@ -39,8 +38,21 @@ fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
         summary: summary.to_owned(),
         help: help.to_owned(),
     };
+    let results = Vec::from_iter((groups.iter().map(of_group)).chain(unexplained.map(of_test)));
+    let others = KindName::ALL
+        .into_iter()
+        .filter(|kind| *kind != KindName::Collections);
+    let others = others.filter(|kind| {
+        results
+            .iter()
+            .any(|alert| alert.rule == kind.verdict().name())
+    });
+    let others = others.map(|kind| {
+        let help = "The message has a command that replays the failure. `jriffle debug` adds the cause and the usual fix.";
+        rule(kind.verdict().name(), &format!("A test {}", words::dependence(kind)), help)
+    });
     Log {
-        rules: vec![
+        rules: [
             rule(
                 CAUSE,
                 "Tests depend on a result that the Java specification leaves open",
@@ -51,10 +63,8 @@ fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
                 "A test fails when unspecified orders change",
                 "Run `jriffle debug` to find the call that it depends on.",
             ),
-        ],
-        results: (groups.iter().map(of_group))
-            .chain(unexplained.map(of_test))
-            .collect(),
+        ].into_iter().chain(others).collect(),
+        results,
         gap: gap(report, unjudged),
     }
 }
@@ -66,6 +76,14 @@ fn gap(report: &Report, unjudged: &[TestRemark]) -> Option<String> {
     let lines = report.gap().into_iter().chain(unjudged);
     let lines = Vec::from_iter(lines.chain(words::awaiting_cause(report)));
     (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// Each kind but `collections` has one rule, which is named after its verdict.
+fn rule_of(kind: Option<KindName>, for_collections: &str) -> String {
+    let other = kind.filter(|kind| *kind != KindName::Collections);
+    other
+        .map_or(for_collections, |kind| kind.verdict().name())
+        .to_owned()
 }
 
 fn of_group(group: &Group) -> Alert {
@@ -93,7 +111,7 @@ fn of_group(group: &Group) -> Alert {
         ..Location::at(finding.source.as_ref(), &finding.test.to_string())
     });
     Alert {
-        rule: CAUSE.to_owned(),
+        rule: rule_of(causes::kind(cause), CAUSE),
         level: Level::Error,
         message: lines.join("\n"),
         location: match &cause.source {
@@ -109,7 +127,7 @@ fn of_group(group: &Group) -> Alert {
 
 fn of_test(finding: &Finding) -> Alert {
     Alert {
-        rule: TEST.to_owned(),
+        rule: rule_of(finding.verdict.kind(), TEST),
         level: Level::Error,
         message: describe(finding),
         location: Location::at(finding.source.as_ref(), &finding.test.to_string()),
@@ -122,10 +140,12 @@ fn of_test(finding: &Finding) -> Alert {
 
 fn describe(finding: &Finding) -> String {
     let name = words::label(finding);
-    let mut lines = vec![
-        format!("{name} fails when shuffled."),
-        words::message(&finding.failure),
-    ];
+    let what = match finding.verdict.kind() {
+        Some(KindName::Collections) => "fails when shuffled",
+        Some(kind) => words::dependence(kind),
+        None => "fails",
+    };
+    let mut lines = vec![format!("{name} {what}."), words::message(&finding.failure)];
     lines.extend(words::remarks(finding));
     lines.extend(causes::replay(finding).map(|replay| format!("replay: {replay}")));
     lines.join("\n")

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use jriffle_model::{Finding, Verdict};
+use jriffle_model::{Finding, KindName, Verdict};
 
 use crate::store::replace;
 use crate::{Error, Report, causes};
@@ -76,6 +76,9 @@ impl Baseline {
             let (kind, subject) = content
                 .split_once(char::is_whitespace)
                 .unwrap_or((content, ""));
+            let of_test = KindName::ALL
+                .into_iter()
+                .find(|it| Entry::keyword(*it) == kind);
             let entry = match (kind, subject.trim()) {
                 ("", _) => None,
                 ("version", version) => {
@@ -94,8 +97,12 @@ impl Baseline {
                     None
                 }
                 _ if !versioned => return Err(wrong("`version 1` must come first".to_owned())),
-                ("test", "") => return Err(wrong("`test` needs a name after it".to_owned())),
-                ("test", subject) => Some(Entry::Test(subject.replace(" #", " \\#"))),
+                (_, "") if of_test.is_some() => {
+                    return Err(wrong(format!("`{kind}` needs a name after it")));
+                }
+                (_, subject) if of_test.is_some() => {
+                    of_test.map(|kind| Entry::Test(kind, subject.replace(" #", " \\#")))
+                }
                 ("cause", subject) => match subject.split_once(" at ") {
                     Some((api, site)) => Some(Entry::cause_at(api, site)),
                     None => return Err(wrong("`cause` needs `API at METHOD` after it".to_owned())),
@@ -139,13 +146,15 @@ impl Baseline {
     pub fn apply(&self, report: &mut Report) {
         let entries: HashSet<_> = self.entries().collect();
         for finding in &mut report.results.tests {
-            let by_name = Entry::accepting_finding(finding).any(|entry| entries.contains(&entry));
+            let by_name = finding.verdict.kind().is_some_and(|kind| {
+                Entry::accepting_finding(kind, finding).any(|entry| entries.contains(&entry))
+            });
             let causes = causes::of(finding);
             let by_cause = !causes.is_empty()
                 && causes
                     .iter()
                     .all(|cause| entries.contains(&Entry::cause(cause)));
-            finding.accepted = finding.verdict == Verdict::OrderDependent && (by_name || by_cause);
+            finding.accepted = by_name || (by_cause && finding.verdict == Verdict::OrderDependent);
         }
         report.stale_baseline = self.stale(report).into_iter().map(Entry::line).collect();
     }
@@ -204,15 +213,16 @@ fn new_entries(report: &Report) -> Vec<Entry> {
         let (first, rest) = causes::of(finding).split_first()?;
         let entry = Entry::cause(first);
         let alone = rest.iter().all(|other| Entry::cause(other) == entry);
-        (alone && !first.site.is_empty()).then_some(entry)
+        (alone && !first.site.is_empty() && finding.verdict == Verdict::OrderDependent)
+            .then_some(entry)
     };
     let mut shared = BTreeMap::<Entry, usize>::new();
-    for entry in report.order_dependent(false).filter_map(sole_cause) {
+    for entry in report.blamed(false).filter_map(sole_cause) {
         *shared.entry(entry).or_default() += 1;
     }
     shared.retain(|_, tests| *tests > 1);
     let mut entries: Vec<_> = report
-        .order_dependent(false)
+        .blamed(false)
         .filter(|finding| {
             let causes = causes::of(finding);
             causes.is_empty()
@@ -220,7 +230,7 @@ fn new_entries(report: &Report) -> Vec<Entry> {
                     .iter()
                     .any(|c| !shared.contains_key(&Entry::cause(c)))
         })
-        .map(Entry::finding)
+        .filter_map(|finding| Some(Entry::finding(finding.verdict.kind()?, finding)))
         .collect();
     entries.extend(shared.into_keys());
     entries.sort();

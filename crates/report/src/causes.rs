@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use jriffle_model::{Cause, Finding};
+use jriffle_model::{Cause, Finding, KindName};
 
 use crate::{harmless, numbers};
 
@@ -33,10 +33,23 @@ pub(crate) fn without_line(site: &str) -> &str {
 }
 
 pub(crate) fn title(cause: &Cause) -> String {
+    let what = if cause.kind == KindName::Collections.name() || cause.subject.is_empty() {
+        &cause.api
+    } else {
+        &cause.subject
+    };
+    let guess = if cause.guess { " (a guess)" } else { "" };
     harmless(&match cause.site.as_str() {
-        "" => cause.api.clone(),
-        site => format!("{} at {site}", cause.api),
+        "" => format!("{what}{guess}"),
+        site => format!("{what} at {site}{guess}"),
     })
+}
+
+/// None for a read, and in older results.
+pub(crate) fn kind(cause: &Cause) -> Option<KindName> {
+    KindName::ALL
+        .into_iter()
+        .find(|kind| kind.name() == cause.kind)
 }
 
 /// Largest first. A test with several causes is in the group of each.
@@ -44,7 +57,8 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for finding in findings {
         for cause in of(finding) {
-            let key = (&cause.api, &cause.site);
+            let other_kind = kind(cause).filter(|kind| *kind != KindName::Collections);
+            let key = (other_kind, &cause.api, &cause.site, cause.guess);
             members.entry(key).or_default().push((finding, cause));
         }
     }

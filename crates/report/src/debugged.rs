@@ -40,6 +40,7 @@ struct Test<'a> {
     verdict: Option<Verdict>,
     id: Option<ExecutionId>,
     needs: &'a [TestName],
+    passes_after: &'a [TestName],
     accepted: bool,
     #[serde(flatten)]
     diagnosis: Diagnosis,
@@ -54,10 +55,10 @@ struct Group<'a> {
 }
 
 impl Debugged<'_> {
-    /// Whether it holds an order-dependent test that the baseline does not.
+    /// Whether it holds a blamed test that the baseline does not.
     pub fn has_findings(&self) -> bool {
         let mut findings = self.findings.iter();
-        findings.any(|finding| finding.verdict == Verdict::OrderDependent && !finding.accepted)
+        findings.any(|finding| finding.verdict.blames() && !finding.accepted)
     }
 }
 
@@ -70,6 +71,7 @@ impl Serialize for Debugged<'_> {
             verdict: Some(finding.verdict),
             id: finding.id,
             needs: &finding.needs,
+            passes_after: &finding.passes_after,
             accepted: finding.accepted,
             diagnosis: finding.debug.clone().unwrap_or_default(),
         });
@@ -83,6 +85,7 @@ impl Serialize for Debugged<'_> {
             verdict: None,
             id: None,
             needs: &[],
+            passes_after: &[],
             accepted: false,
             diagnosis: Diagnosis {
                 remark: Some(PASSES.to_owned()),

@@ -49,6 +49,10 @@ struct Grid {
 #[serde(rename_all = "kebab-case")]
 enum Group {
     OrderDependent,
+    TestOrderDependent,
+    FailsOnRerun,
+    EnvironmentDependent,
+    TimingDependent,
     Unjudged,
     Accepted,
     Flaky,
@@ -136,8 +140,12 @@ fn remarkable<'a>(
     groups.extend(results.knock_on.iter().map(|t| (t, (Group::KnockOn, None))));
     for finding in &results.tests {
         let group = match finding.verdict {
-            Verdict::OrderDependent if finding.accepted => Group::Accepted,
+            _ if finding.accepted => Group::Accepted,
             Verdict::OrderDependent => Group::OrderDependent,
+            Verdict::TestOrderDependent => Group::TestOrderDependent,
+            Verdict::FailsOnRerun => Group::FailsOnRerun,
+            Verdict::EnvironmentDependent => Group::EnvironmentDependent,
+            Verdict::TimingDependent => Group::TimingDependent,
             Verdict::Flaky => Group::Flaky,
             Verdict::AlreadyFailing => Group::AlreadyFailing,
         };

@@ -67,11 +67,18 @@ pub fn read(source: &Path) -> Result<Results, Error> {
 }
 
 fn check(results: &Results) -> Result<(), String> {
-    let runs = results.schedule.runs;
-    if !(1..=MAX_RUNS).contains(&runs) {
+    let counts = [Some(results.schedule.runs), results.schedule.other_runs];
+    if let Some(runs) = counts
+        .into_iter()
+        .flatten()
+        .find(|runs| !(1..=MAX_RUNS).contains(runs))
+    {
         return Err(format!("a schedule cannot have {runs} runs"));
     }
-    let mut scheduled = HashSet::<_>::from_iter(results.schedule.executions());
+    if !results.varied.is_sorted_by(|a, b| a < b) {
+        return Err("the varied kinds are repeated, or out of order".to_owned());
+    }
+    let mut scheduled = HashSet::<_>::from_iter(results.scheduled());
     let mut ids = results.executions.iter().map(|execution| execution.id);
     if let Some(id) = ids.find(|id| !scheduled.remove(id)) {
         return Err(format!(

@@ -33,11 +33,7 @@ pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             .iter()
             .map(|it| (&it.test, unjudged(&it.reason))),
     );
-    tests.extend(
-        report
-            .order_dependent(false)
-            .map(|it| (&it.test, failed(it))),
-    );
+    tests.extend(report.blamed(false).map(|it| (&it.test, failed(it))));
 
     let mut suites = BTreeMap::new();
     for (test, status) in tests {
@@ -74,12 +70,10 @@ fn case(test: &TestId, status: TestCaseStatus) -> TestCase {
 
 fn status(finding: &Finding) -> TestCaseStatus {
     match finding.verdict {
-        Verdict::OrderDependent if finding.accepted => {
-            skipped("order-dependent, and in the baseline")
-        }
-        Verdict::OrderDependent => failed(finding),
         Verdict::Flaky => skipped("flaky for a reason other than order"),
         Verdict::AlreadyFailing => skipped("already failing without shuffling"),
+        blamed if finding.accepted => skipped(&format!("{}, and in the baseline", blamed.name())),
+        _ => failed(finding),
     }
 }
 
@@ -91,7 +85,7 @@ fn failed(finding: &Finding) -> TestCaseStatus {
     description.push(harmless_lines(&finding.failure.trace));
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status
-        .set_type("order-dependent")
+        .set_type(finding.verdict.name())
         // An attribute cannot keep a line end.
         .set_message(harmless(&words::message(&finding.failure)))
         .set_description(description.join("\n"));

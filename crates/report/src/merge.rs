@@ -98,12 +98,7 @@ fn in_one_suite<'a>(a: &'a Results, b: &'a Results) -> Option<&'a TestId> {
 }
 
 fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
-    let positions: HashMap<_, _> = parts[0]
-        .schedule
-        .executions()
-        .into_iter()
-        .zip(0..)
-        .collect();
+    let positions: HashMap<_, _> = parts[0].scheduled().into_iter().zip(0..).collect();
     let position = |id: ExecutionId| positions.get(&id).copied().unwrap_or(usize::MAX);
 
     let mut by_test = BTreeMap::<TestId, Vec<Finding>>::new();
@@ -143,9 +138,7 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
         Some(finding)
     });
     let tests = Vec::from_iter(tests);
-    let confirmed = tests
-        .iter()
-        .filter(|it| it.verdict == Verdict::OrderDependent);
+    let confirmed = tests.iter().filter(|it| it.verdict.blames());
     let mut settled = HashSet::from_iter(confirmed.map(|finding| &finding.test));
     let unjudged = union(parts.iter().flat_map(|part| &part.unjudged), &mut settled);
     let left_out = union(parts.iter().flat_map(|part| &part.left_out), &mut settled);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use jriffle_model::{Finding, Results, Shard, TestRemark, Verdict};
+use jriffle_model::{Finding, KindName, Results, Shard, TestRemark, Verdict};
 use serde::Serialize;
 
 /// Its fields are the JSON document.
@@ -18,7 +18,7 @@ pub struct Report {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     NothingNew,
-    /// Order-dependent tests that the baseline does not hold.
+    /// Blamed tests that the baseline does not hold.
     Findings,
     /// No such test so far, but not everything ran or was judged.
     Incomplete,
@@ -36,7 +36,7 @@ impl From<Results> for Report {
 
 impl Report {
     pub fn outcome(&self) -> Outcome {
-        if self.order_dependent(false).next().is_some() {
+        if self.blamed(false).next().is_some() {
             Outcome::Findings
         } else if self.gap().is_some() || !self.results.unjudged.is_empty() {
             Outcome::Incomplete
@@ -48,9 +48,7 @@ impl Report {
     /// Why these results do not cover all that was asked for.
     pub fn gap(&self) -> Option<String> {
         let results = &self.results;
-        let scheduled = (0..results.schedule.runs)
-            .filter(|position| results.shard.is_none_or(|shard| shard.holds(*position)))
-            .count();
+        let scheduled = results.own_executions().len();
         let ended = results.executions.len();
         if !self.missing_shards.is_empty() {
             let shards: Vec<_> = self.missing_shards.iter().map(Shard::to_string).collect();
@@ -77,10 +75,16 @@ impl Report {
         }
     }
 
+    pub(crate) fn varies_only_collections(&self) -> bool {
+        self.results
+            .varied
+            .iter()
+            .all(|kind| *kind == KindName::Collections)
+    }
+
     /// Whether a new finding has not been debugged.
     pub fn awaits_debugging(&self) -> bool {
-        self.order_dependent(false)
-            .any(|finding| finding.debug.is_none())
+        self.blamed(false).any(|finding| finding.debug.is_none())
     }
 
     /// The tests that a rule kept out of some execution, and any other that missed one and has no verdict.
@@ -121,8 +125,8 @@ impl Report {
         findings.filter(move |finding| finding.verdict == verdict)
     }
 
-    pub(crate) fn order_dependent(&self, accepted: bool) -> impl Iterator<Item = &Finding> {
-        self.with_verdict(Verdict::OrderDependent)
-            .filter(move |finding| finding.accepted == accepted)
+    pub(crate) fn blamed(&self, accepted: bool) -> impl Iterator<Item = &Finding> {
+        let findings = self.results.tests.iter();
+        findings.filter(move |finding| finding.verdict.blames() && finding.accepted == accepted)
     }
 }

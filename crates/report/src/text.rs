@@ -1,13 +1,14 @@
 //! The closing summary.
 
 mod group;
+mod partners;
 mod style;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
-use jriffle_model::{Finding, TestRemark, Verdict};
+use jriffle_model::{Finding, KindName, TestRemark, Verdict};
 
 use crate::{Debugged, Outcome, Report, causes, debugged, harmless, numbers, words};
 use style::{BOLD, LISTED, MESSAGE_LINES, WARNING, shortened};
@@ -23,8 +24,18 @@ impl Report {
         let headline = words::headline(self);
         writeln!(out, "{style}jriffle SUMMARY: {headline}{style:#}")?;
         write_gap(out, self)?;
-        write_findings(out, &Vec::from_iter(self.order_dependent(false)))?;
-        for group in causes::groups(self.with_verdict(Verdict::Flaky)) {
+        for kind in KindName::ALL {
+            let findings =
+                Vec::from_iter(self.blamed(false).filter(|it| it.verdict == kind.verdict()));
+            if !self.varies_only_collections() && !findings.is_empty() {
+                writeln!(
+                    out,
+                    "\n{BOLD}== {}: {} =={BOLD:#}", kind.name(), numbers::count(findings.len(), "test")
+                )?;
+            }
+            write_findings(out, &findings)?;
+        }
+        for group in causes::groups(self.results.tests.iter().filter(|it| !it.verdict.blames())) {
             group::write(out, &group)?;
         }
         write_remarks(out, words::UNJUDGED, &self.results.unjudged)?;
@@ -132,13 +143,20 @@ fn write_stale(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     Ok(())
 }
 
-/// By cause, and then one by one where there is none.
+/// By cause, and where there is none by partner, or else one by one.
 fn write_findings(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> {
     for group in causes::groups(findings.iter().copied()) {
         group::write(out, &group)?;
     }
-    let mut unexplained = findings.iter().filter(|f| causes::of(f).is_empty());
-    unexplained.try_for_each(|finding| write_finding(out, finding))
+    let unexplained = findings
+        .iter()
+        .copied()
+        .filter(|f| causes::of(f).is_empty());
+    for alike in partners::groups(unexplained) {
+        write_finding(out, alike[0])?;
+        partners::write_others(out, &alike[1..])?;
+    }
+    Ok(())
 }
 
 fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
@@ -162,7 +180,7 @@ fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
     for remark in words::remarks(finding) {
         writeln!(out, "  {remark}")?;
     }
-    if let Some(replay) = &finding.replay {
+    if let Some(replay) = &finding.replay.clone().or_else(|| causes::replay(finding)) {
         let cyan = AnsiColor::Cyan.on_default();
         writeln!(out, "  replay: {cyan}{}{cyan:#}", harmless(replay))?;
     }

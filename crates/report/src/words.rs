@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_model::{Failure, FailureKind, Finding, KindName, Mode};
+use jriffle_model::{Failure, FailureKind, Finding, KindName, Mode, TestName, Verdict};
 
 use crate::numbers::{count, number};
 use crate::{Outcome, Report, causes, harmless, harmless_lines};
+
+const NAMED: usize = 5;
 
 pub(crate) const KNOCK_ON: &str = "fails only after an order-dependent test has failed";
 
@@ -13,12 +15,14 @@ pub(crate) const UNJUDGED: &str = "Unjudged, as they could not be run or judged"
 pub(crate) const LEFT_OUT: &str = "Left out of some execution";
 
 pub(crate) fn headline(report: &Report) -> String {
-    let new = report.order_dependent(false).count();
-    let accepted = report.order_dependent(true).count();
-    let noun = match accepted {
-        0 => "order-dependent test",
-        _ => "new order-dependent test",
+    let new = report.blamed(false).count();
+    let accepted = report.blamed(true).count();
+    let noun = if report.varies_only_collections() {
+        "order-dependent test"
+    } else {
+        "finding"
     };
+    let noun = &format!("{}{noun}", if accepted > 0 { "new " } else { "" });
     let mut headline = match report.outcome() {
         Outcome::Findings if report.gap().is_some() => format!("{} so far", count(new, noun)),
         Outcome::Findings => count(new, noun),
@@ -48,14 +52,39 @@ pub(crate) fn proof(report: &Report) -> String {
     );
     let jdks: BTreeSet<_> = receipts().map(|receipt| receipt.jdk.as_str()).collect();
     if !jdks.is_empty() {
+        let choices = number(receipts().map(|receipt| u128::from(receipt.choices)).sum());
+        let choices = results
+            .varied
+            .contains(&KindName::Collections)
+            .then(|| format!(": {choices} choices"));
         proof += &format!(
-            ": {} choices in {} on JDK {}",
-            number(receipts().map(|receipt| u128::from(receipt.choices)).sum()),
+            "{} in {} on JDK {}",
+            choices.unwrap_or_default(),
             count(receipts().count(), "test JVM"),
             harmless(&Vec::from_iter(jdks).join(", "))
         );
     }
     proof
+}
+
+/// What a test with a finding of this kind does.
+pub(crate) fn dependence(kind: KindName) -> &'static str {
+    match kind {
+        KindName::Collections => "depends on an unspecified order",
+        KindName::TestOrder => "depends on the tests before it",
+        KindName::Rerun => "fails when it runs twice",
+        KindName::Environment => "depends on the locale, zone, charset or date",
+        KindName::Timing => "fails when a thread is late",
+    }
+}
+
+/// The first few of `tests`.
+pub(crate) fn names(tests: &[TestName]) -> String {
+    let named = Vec::from_iter(tests.iter().take(NAMED).map(|name| harmless(&name.0))).join(", ");
+    match tests.len().saturating_sub(NAMED) {
+        0 => named,
+        more => format!("{named} and {}", count(more, "more test")),
+    }
 }
 
 /// What a clean result covers, and what it does not.
@@ -65,12 +94,11 @@ pub(crate) fn varied(report: &Report) -> String {
     let (varied, others): (Vec<_>, Vec<_>) = KindName::ALL.into_iter().partition(|kind| {
         results.varied.contains(kind) && !(is_control && *kind == KindName::Collections)
     });
-    let explained = varied.into_iter().map(|kind| match kind {
-        KindName::Collections => "collections (whether a test depends on an unspecified order)",
-        _ => kind.name(),
-    });
-    let others = others.into_iter().map(KindName::name);
-    let listed = |names: Vec<&str>| match names[..] {
+    let explained = varied
+        .into_iter()
+        .map(|kind| format!("{} (whether a test {})", kind.name(), dependence(kind)));
+    let others = others.into_iter().map(|kind| kind.name().to_owned());
+    let listed = |names: Vec<String>| match names[..] {
         [] => "nothing".to_owned(),
         _ => names.join(", "),
     };
@@ -138,7 +166,6 @@ pub(crate) fn message(failure: &Failure) -> String {
 
 /// The conditions under which a finding fails, and the limits of its diagnosis.
 pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
-    const NAMED: usize = 5;
     let mut remarks = Vec::new();
     if finding.only_in_full {
         remarks.push(
@@ -147,12 +174,27 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
         );
     }
     if !finding.needs.is_empty() {
-        let names = finding.needs.iter().take(NAMED);
-        let mut names = Vec::from_iter(names.map(|name| harmless(&name.0))).join(", ");
-        if finding.needs.len() > NAMED {
-            names += &format!(" and {}", count(finding.needs.len() - NAMED, "more test"));
-        }
-        remarks.push(format!("Passes alone, and fails only after {names}."));
+        let how = if finding.verdict == Verdict::FailsOnRerun {
+            "a second time "
+        } else {
+            ""
+        };
+        remarks.push(format!(
+            "Passes alone, and fails {how}only after {}.",
+            names(&finding.needs)
+        ));
+    }
+    if !finding.passes_after.is_empty() {
+        remarks.push(format!(
+            "Fails alone, and passes after {}.",
+            names(&finding.passes_after)
+        ));
+    }
+    if !finding.leftovers.is_empty() {
+        let files = harmless(&finding.leftovers.join(", "));
+        remarks.push(format!(
+            "A run leaves {files} behind, and jriffle has not removed it."
+        ));
     }
     if let together @ [_, _, ..] = causes::of(finding) {
         let mut titles = Vec::from_iter(together.iter().take(NAMED).map(causes::title));

@@ -5,6 +5,10 @@ const data = JSON.parse(byId("data").textContent);
 
 const LABELS = {
   "order-dependent": "order-dependent",
+  "test-order-dependent": "depends on test order",
+  "fails-on-rerun": "fails on a rerun",
+  "environment-dependent": "depends on the environment",
+  "timing-dependent": "depends on timing",
   unjudged: "unjudged",
   accepted: "in the baseline",
   flaky: "flaky",

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_engine::{Collections, OFF, diagnose, is_named, is_unreproduced};
-use jriffle_model::{Finding, Results, TestId, Verdict};
+use jriffle_engine::{OFF, diagnose, is_named, is_unreproduced};
+use jriffle_model::{Finding, KindName, Results, TestId, Verdict};
 
 use crate::error::Error;
 use crate::explore::{Exploration, explore_from};
@@ -25,7 +25,7 @@ pub struct Debugging {
 impl Debugging {
     pub fn covers(&self, finding: &Finding) -> bool {
         match &self.tests[..] {
-            [] => finding.verdict != Verdict::AlreadyFailing,
+            [] => true,
             names => names.iter().any(|name| names_finding(name, finding)),
         }
     }
@@ -58,15 +58,24 @@ pub fn debug(
     last: Option<Results>,
     observer: &dyn Observer,
 ) -> Result<Results, Error> {
-    let Some(mut results) = last else {
-        return explore_named(debugging, &debugging.tests, &Results::default(), observer);
+    let is_known = last.is_some();
+    let mut results = match last {
+        Some(last) => Results {
+            launches: 0,
+            ..last
+        },
+        None => explore_named(debugging, &debugging.tests, &Results::default(), observer)?,
     };
     let covered = results
         .tests
         .iter()
         .filter(|finding| debugging.covers(finding));
-    let mut pending = Vec::from_iter(covered.cloned());
-    (results.launches, results.awaiting_cause) = (0, pending.len());
+    let mut pending = Vec::from_iter(
+        covered
+            .filter(|finding| is_known || finding.debug.is_none())
+            .cloned(),
+    );
+    results.awaiting_cause = pending.len();
     let mut unknown = debugging.tests.clone();
     unknown.retain(|name| {
         !results
@@ -74,13 +83,19 @@ pub fn debug(
             .iter()
             .any(|finding| names_finding(name, finding))
     });
-    if !unknown.is_empty() {
+    if is_known && !unknown.is_empty() {
         let more = explore_named(debugging, &unknown, &results, &Unsaved(observer))?;
         results
             .unjudged
             .retain(|old| !more.suite.contains(&old.test));
         results.unjudged.extend(more.unjudged);
         results.unjudged.sort_by(|a, b| a.test.cmp(&b.test));
+        pending.extend(
+            more.tests
+                .iter()
+                .filter(|finding| finding.debug.is_none())
+                .cloned(),
+        );
         results.tests.extend(more.tests);
         results.tests.sort_by(|a, b| a.test.cmp(&b.test));
         results.tests.dedup_by(|a, b| a.test == b.test);
@@ -89,20 +104,31 @@ pub fn debug(
     observer.save(&results).map_err(Error::Save)?;
 
     // Building for the findings' classes alone is quicker, and nearly always enough.
+    let is_red = |finding: &mut Finding| finding.verdict == Verdict::AlreadyFailing;
+    // Any test of the suite may be why one fails in the build.
+    let mut red = Vec::from_iter(pending.extract_if(.., is_red));
     let classes = pending
         .iter()
-        .flat_map(Finding::with_needs)
+        .flat_map(|finding| finding.partners().into_iter().chain([finding.test.clone()]))
         .map(|test| test.name.class().to_owned());
+    let whole = if is_known || debugging.tests.is_empty() {
+        &results.filter
+    } else {
+        &debugging.project.filter
+    };
     for (filter, source) in [
         (
             Vec::from_iter(BTreeSet::from_iter(classes)),
             StockRun::Recall,
         ),
-        (results.filter.clone(), StockRun::Build),
+        (whole.clone(), StockRun::Build),
     ] {
+        if source == StockRun::Build {
+            pending.append(&mut red);
+        }
         let tests = Vec::from_iter(pending.iter().map(|finding| finding.test.clone()));
         if tests.is_empty() {
-            break;
+            continue;
         }
         with_suite(
             &debugging.filtered(filter),
@@ -117,13 +143,7 @@ pub fn debug(
                     suite.vet(&OFF.into(), tests.clone())?;
                 }
                 results.launches += suite.launches();
-                Ok(diagnose(
-                    suite,
-                    &Collections,
-                    &mut results,
-                    &tests,
-                    debugging.budget,
-                )?)
+                Ok(diagnose(suite, &mut results, &tests, debugging.budget)?)
             },
         )?;
         let open = results
@@ -150,6 +170,11 @@ fn explore_named(
     let exploration = Exploration {
         project: debugging.filtered(filter.to_vec()),
         schedule: last.schedule,
+        vary: if last.varied.is_empty() {
+            vec![KindName::Collections]
+        } else {
+            last.varied.clone()
+        },
         shard: None,
         changed_since: None,
         debug: Some(debugging.budget),

@@ -67,6 +67,10 @@ pub enum Error {
     ProgramDidNotStart { main: String, said: String },
     #[error("cannot use the bundle {}: {problem}", path.display())]
     Bundle { path: PathBuf, problem: String },
+    #[error(
+        "cannot choose the order of the tests for {0}, because their JVM can only be started by the build"
+    )]
+    CannotArrange(jriffle_model::ExecutionId),
     #[error("interrupted")]
     Interrupted,
 }
@@ -120,6 +124,9 @@ impl Error {
             }
             Self::Git { .. } => {
                 "name a commit or a branch that this clone has; in CI, fetch the history too, as with `fetch-depth: 0`"
+            }
+            Self::CannotArrange(_) => {
+                "test-order and rerun need test JVMs with the module java.management, and tests that belong to a class"
             }
             Self::TemporaryFolder(_) => "make room there, or set TMPDIR to another folder",
             Self::Inconclusive(_) => "run `jriffle debug` for a command that fits today's code",

@@ -1,7 +1,7 @@
 //! `jriffle test`.
 
-use jriffle_engine::{Collections, Suite, diagnose};
-use jriffle_model::{Results, Schedule, Shard, Verdict};
+use jriffle_engine::{Suite, diagnose};
+use jriffle_model::{KindName, Results, Schedule, Shard, Verdict};
 
 use crate::changes::Changes;
 use crate::command::without_secrets;
@@ -14,6 +14,8 @@ use crate::project::{Observer, Project};
 pub struct Exploration {
     pub project: Project,
     pub schedule: Schedule,
+    /// Sorted, and not empty.
+    pub vary: Vec<KindName>,
     pub shard: Option<Shard>,
     /// A Git commit or branch. Only the tests that a change since then can reach are explored.
     pub changed_since: Option<String>,
@@ -41,6 +43,7 @@ pub(crate) fn explore_from(
         let run = |suite: &Suite, note: Option<String>| -> Result<Results, Error> {
             let mut results = Results {
                 schedule: exploration.schedule,
+                varied: exploration.vary.clone(),
                 shard: exploration.shard,
                 filter: project.filter.clone(),
                 include: project.include.clone(),
@@ -50,10 +53,17 @@ pub(crate) fn explore_from(
                 notes: notes.iter().cloned().chain(note).collect(),
                 ..Results::default()
             };
-            jriffle_engine::explore(suite, &Collections, &mut results)?;
+            jriffle_engine::explore(suite, &mut results)?;
             Ok(results)
         };
-        let (narrow, note) = changes.map(|changes| changes.narrow(whole)).unzip();
+        let narrowed = |changes: Changes| match exploration.vary.contains(&KindName::TestOrder) {
+            true => (
+                None,
+                "Every test was explored, because a changed test may pollute any other.".to_owned(),
+            ),
+            false => changes.narrow(whole),
+        };
+        let (narrow, note) = changes.map(narrowed).unzip();
         let narrow = narrow.flatten();
         let mut suite = narrow.as_ref().unwrap_or(whole);
         let mut results = run(suite, note)?;
@@ -73,7 +83,7 @@ pub(crate) fn explore_from(
                 .iter()
                 .filter(|finding| finding.verdict != Verdict::AlreadyFailing);
             let tests = Vec::from_iter(findings.map(|finding| finding.test.clone()));
-            diagnose(suite, &Collections, &mut results, &tests, budget)?;
+            diagnose(suite, &mut results, &tests, budget)?;
         }
         Ok(results)
     })

@@ -1,6 +1,6 @@
 //! Finds the files that a failing test left behind. It deletes none.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 use crate::project::Project;
+use crate::session::JvmLog;
 
 /// Folders that build tools fill anew in each run.
 const OF_TOOLS: [&str; 7] = [
@@ -21,6 +22,44 @@ const OF_TOOLS: [&str; 7] = [
 ];
 /// File times are coarser than the clock.
 const CLOCK_SLACK: Duration = Duration::from_secs(1);
+
+/// The outermost files and folders that came into being while the tests of `jvms` ran, relative to their JVM's folder.
+pub fn written_by(jvms: &[JvmLog]) -> Vec<String> {
+    let mut spans = BTreeMap::<_, Vec<_>>::new();
+    for log in jvms.iter().filter(|log| !log.records.is_empty()) {
+        spans.entry(&log.jvm.folder).or_default().extend(log.span());
+    }
+    let mut written = BTreeSet::new();
+    for (folder, spans) in spans {
+        let entries = WalkDir::new(folder)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(|entry| {
+                if is_of_tools(entry) {
+                    return false;
+                }
+                let created = entry.metadata().ok().and_then(|file| file.created().ok());
+                let is_new =
+                    created.is_some_and(|time| spans.iter().any(|span| span.contains(&time)));
+                let name = entry
+                    .path()
+                    .strip_prefix(folder)
+                    .ok()
+                    .and_then(Path::to_str);
+                written.extend(
+                    name.filter(|name| is_new && !name.contains(char::is_control))
+                        .map(|name| name.replace('\\', "/")),
+                );
+                !is_new
+            });
+        entries.for_each(drop);
+    }
+    written.into_iter().collect()
+}
+
+fn is_of_tools(entry: &walkdir::DirEntry) -> bool {
+    OF_TOOLS.iter().any(|name| entry.file_name() == *name)
+}
 
 pub struct Leftovers {
     project: PathBuf,
@@ -49,9 +88,8 @@ impl Leftovers {
 
     fn files(&self) -> impl Iterator<Item = PathBuf> {
         let entries = WalkDir::new(&self.project).min_depth(1).into_iter();
-        let entries = entries.filter_entry(|entry| {
-            entry.path() != self.results && !OF_TOOLS.iter().any(|name| entry.file_name() == *name)
-        });
+        let entries =
+            entries.filter_entry(|entry| entry.path() != self.results && !is_of_tools(entry));
         entries.flatten().map(walkdir::DirEntry::into_path)
     }
 

@@ -60,7 +60,21 @@ impl Project {
         let mut option = |name: &str, value: &str| words.extend([name.into(), value.into()]);
         let steps = scenario.steps.iter().map(|step| step.name.clone());
         let earlier = Vec::from_iter(steps.filter(|step| !is_named(step, None, target.method())));
-        for pattern in patterns(&earlier) {
+        let is_arranged = scenario
+            .variation
+            .id
+            .is_some_and(|id| id.mode.arranges_tests());
+        let mut known = std::collections::HashSet::new();
+        // There the order of the names is the order of the tests.
+        let in_order = earlier
+            .iter()
+            .map(TestName::method)
+            .filter(|name| known.insert(*name));
+        for pattern in if is_arranged {
+            in_order.collect()
+        } else {
+            patterns(&earlier)
+        } {
             // A name may be a sentence, whose comma would end the pattern.
             option("--after", &pattern.replace(',', "*"));
         }

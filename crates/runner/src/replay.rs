@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use jriffle_engine::{Collections, Kind, Only, Variation, is_named};
-use jriffle_model::{ExecutionId, FailedTest, Finding, Receipt, Results, TestId, TestName};
+use jriffle_engine::{Only, Variation, is_named};
+use jriffle_model::{ExecutionId, FailedTest, Finding, Mode, Receipt, Results, TestId, TestName};
 use serde::Serialize;
 
 use crate::entropy::Bundle;
@@ -69,6 +69,7 @@ pub fn replay_as_tried(
     if !alone.failed.is_empty()
         || targets.is_empty()
         || others.is_empty()
+        || request.id.mode.arranges_tests()
         || request.debugger.is_some()
     {
         return Ok(alone);
@@ -87,9 +88,28 @@ pub fn replay_as_tried(
 
 /// With no failure, it is an error unless the test passed and every choice of `only` was made.
 pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Error> {
+    let replayed = replay_among(replay, false, observer)?;
+    // With no partner named, only the whole order shows that the failure is gone.
+    let lacks_partner =
+        replay.id.mode == Mode::TestOrder && replay.test.is_some() && replay.after.is_empty();
+    if lacks_partner && replayed.failed.is_empty() && replay.debugger.is_none() {
+        observer.progress(Progress::Line(
+            "it passes alone; running the whole suite in that order",
+        ));
+        return replay_among(replay, true, observer);
+    }
+    Ok(replayed)
+}
+
+fn replay_among(
+    replay: &Replay,
+    all_tests: bool,
+    observer: &dyn Observer,
+) -> Result<Replayed, Error> {
     let (id, wanted) = (replay.id, replay.test.as_deref());
     let mut project = replay.project.clone();
-    if let Some(test) = &replay.test {
+    let target = replay.test.as_ref().filter(|_| !all_tests);
+    if let Some(test) = target {
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }
     let mut variation = Variation::from(id);
@@ -122,13 +142,14 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
             let log = launcher.log(Some(id));
             let _ = std::fs::remove_file(&log);
             // Otherwise the filter has left only what is wanted, and it knows suites too.
-            let wanted =
-                wanted.filter(|wanted| !replay.after.is_empty() || wanted.contains(['[', '#']));
+            let wanted = wanted.filter(|wanted| {
+                all_tests || !replay.after.is_empty() || wanted.contains(['[', '#'])
+            });
             let replayed = jriffle_engine::replay(
                 suite,
                 variation.clone(),
-                &Collections.control(id),
                 wanted,
+                target.map(|_| &replay.after[..]),
                 replay.debugger,
             )?;
             let is_open = replayed.doubt.is_some() && replayed.failed.is_empty();

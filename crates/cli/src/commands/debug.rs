@@ -22,9 +22,9 @@ use crate::values;
 
 It uses the command, --include and --exclude of the last `jriffle test`, unless you give others.
 Without earlier results, it runs the tests first.
-Exit codes: 0 nothing new found, 1 order-dependent tests, 2 unjudged tests, or the job could not be done.")]
+Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, or the job could not be done.")]
 pub struct Args {
-    /// Tests or classes to debug [default: every order-dependent test of the last results]
+    /// Tests or classes to debug [default: every test that failed in the last results]
     #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     names: Vec<String>,
     #[command(flatten)]

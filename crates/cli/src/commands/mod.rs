@@ -14,6 +14,7 @@ mod report;
 mod rewrite;
 mod run;
 mod test;
+mod track;
 
 use std::process::ExitCode;
 
@@ -23,9 +24,9 @@ use crate::error::Error;
 pub enum Command {
     /// Watch a test pass on the stock JDK, fail shuffled, and fail again from its ID
     Demo(demo::Args),
-    /// Find the tests of a Maven, Gradle or other build that depend on an unspecified order
+    /// Find the tests of a Maven, Gradle or other build that depend on an unspecified order, or on each other
     Test(test::Args),
-    /// Name the call and the source line that make each order-dependent test fail
+    /// Name the cause and the source line that make each test fail
     Debug(debug::Args),
     /// Run tests again under an execution ID
     Replay(replay::Args),
@@ -48,6 +49,8 @@ pub enum Command {
     Completions(completions::Args),
     #[command(name = "__rewrite", hide = true)]
     Rewrite(rewrite::Args),
+    #[command(name = "__track", hide = true)]
+    Track,
     #[command(name = "__relaunch", hide = true)]
     Relaunch(relaunch::Args),
     #[command(name = "__jvm-arguments", hide = true)]
@@ -72,6 +75,7 @@ impl Command {
             Self::Reduce(args) => reduce::run(args),
             Self::Apis(args) => apis::run(args),
             Self::Instrument(args) => instrument::run(args),
+            Self::Track => track::run(),
             Self::Rewrite(args) => rewrite::run(args),
         }
     }

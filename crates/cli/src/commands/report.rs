@@ -17,7 +17,7 @@ use crate::output::WITH_SARIF;
   jriffle report --out merged shards/*
   jriffle report --format sarif > jriffle.sarif
 
-Exit codes: 0 nothing new found, 1 order-dependent tests, 2 unjudged tests, or the results are incomplete or unreadable.")]
+Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, or the results are incomplete or unreadable.")]
 pub struct Args {
     #[arg(long)]
     out: Option<PathBuf>,

@@ -41,6 +41,9 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    if let Some(id) = args.id.filter(|id| id.mode.arranges_tests()) {
+        return Err(Error::ArrangesTests(id));
+    }
     let shuffle = Shuffle {
         mode: args.id.map(|id| id.mode).or(args.mode),
         seed: args.id.map(|id| id.seed).or(args.seed),

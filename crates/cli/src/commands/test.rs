@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jriffle_model::{Mode, Schedule, Shard};
+use jriffle_model::{KindName, Mode, Schedule, Shard};
 use jriffle_report::Folder;
 use jriffle_runner::{Exploration, explore};
 
@@ -20,12 +20,13 @@ use crate::values::{self, Kinds, SeedChoice};
 #[command(after_help = "Examples:
   jriffle test
   jriffle test --debug
+  jriffle test --vary test-order,rerun --debug
   jriffle test --runs 10 --tests 'com.example.json.*'
   jriffle test --baseline jriffle-baseline.txt --write-baseline
   jriffle test -- ant test
 
 A jriffle.toml in this folder can hold the flags and the command.
-Exit codes: 0 nothing new found, 1 order-dependent tests, 2 unjudged tests, or the job could not be done.")]
+Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, or the job could not be done.")]
 pub struct Args {
     #[arg(long, value_parser = values::runs)]
     runs: Option<usize>,
@@ -61,6 +62,17 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     schedule.runs = args.runs.or(config.runs).unwrap_or(schedule.runs);
     schedule.seed = seed.map_or(schedule.seed, SeedChoice::draw);
     schedule.mode = args.mode.or(config.mode);
+    let asked = if args.vary.is_empty() {
+        &config.vary
+    } else {
+        &args.vary
+    };
+    let mut vary = Kinds::from_iter(asked.iter().flatten().copied());
+    if vary.is_empty() {
+        vary.insert(KindName::Collections);
+    }
+    let has_others = vary.iter().any(|kind| *kind != KindName::Collections);
+    schedule.other_runs = args.runs.or(config.runs).filter(|_| has_others);
     let conclusion = args.conclusion.prepare(&config)?;
     let debug = args.debug || config.debug || conclusion.needs_causes();
     let mut folder = Folder::open(&args.project.out(&config))?;
@@ -68,6 +80,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let exploration = Exploration {
         project: args.project.project(&config, folder.logs()?)?,
         schedule,
+        vary: vary.into_iter().collect(),
         shard,
         changed_since: args.changed_since.or(config.changed_since.clone()),
         debug: debug.then(|| args.budget.launches(&config)),
@@ -82,17 +95,5 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let results = record(&mut folder, &conclusion, |observer| {
         explore(&exploration, observer)
     })?;
-    let asked = if args.vary.is_empty() {
-        config.vary
-    } else {
-        args.vary
-    };
-    if let Some(kind) = asked
-        .iter()
-        .flatten()
-        .find(|kind| !results.varied.contains(kind))
-    {
-        return Err(Error::Incomplete(format!("{} was not varied", kind.name())));
-    }
     conclusion.finish(results.into(), Some(folder))
 }

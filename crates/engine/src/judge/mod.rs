@@ -1,28 +1,31 @@
 //! Verdicts. A test is blamed only if it keeps failing in one way under an ID, and keeps passing in the control.
 
 mod controls;
+mod rulings;
 mod together;
 mod unsteady;
 mod widen;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jriffle_model::{ExecutionId, Finding, Results, Schedule, TestId, TestRemark, Verdict};
+use jriffle_model::{
+    ExecutionId, Finding, KindName, Results, Schedule, TestId, TestRemark, Verdict,
+};
 
 use crate::executor::Result;
-use crate::kind::Kind;
-use crate::observation::{Ending, Hindrance, Observation};
+use crate::kind::{self, Kind, Proof, REPEATS};
+use crate::observation::{Ending, Hindrance, Observation, Step};
 use crate::scenario::Scenario;
 use crate::suite::Suite;
 
-/// Four failures and four passing controls: a coin gives both once in 256 times.
-const REPEATS: usize = 4;
 /// How often the tests that an execution did not reach are run again.
 const MORE_CHANCES: usize = 2;
 
 pub struct Judge<'a> {
     suite: &'a Suite<'a>,
-    kind: &'a dyn Kind,
+    kind: Box<dyn Kind>,
+    /// The tests that this kind has had its say on.
+    settled: BTreeSet<TestId>,
     schedule: Schedule,
     findings: BTreeMap<TestId, Finding>,
     knock_on: BTreeSet<TestId>,
@@ -35,10 +38,11 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(suite: &'a Suite<'a>, kind: &'a dyn Kind, schedule: Schedule) -> Self {
+    pub fn new(suite: &'a Suite<'a>, schedule: Schedule) -> Self {
         Self {
             suite,
-            kind,
+            kind: kind::named(KindName::Collections),
+            settled: BTreeSet::new(),
             schedule,
             findings: BTreeMap::new(),
             knock_on: BTreeSet::new(),
@@ -47,6 +51,15 @@ impl<'a> Judge<'a> {
             recovered: BTreeSet::new(),
             broken_since: BTreeSet::new(),
         }
+    }
+
+    /// The scenario of an execution. A test that one kind could not blame is open again for the next.
+    pub fn begin(&mut self, id: ExecutionId) -> Result<Scenario> {
+        if self.kind.name() != id.mode.kind() {
+            self.kind = kind::named(id.mode.kind());
+            self.settled.clear();
+        }
+        self.kind.execution(self.suite, id)
     }
 
     /// Accounts for every test in `seen`, which gains the runs that this takes.
@@ -59,20 +72,28 @@ impl<'a> Judge<'a> {
         let mut chances = MORE_CHANCES;
         loop {
             suite.missed_lately().clear();
-            let mut doubted = self.doubted(seen);
-            doubted
-                .retain(|test| tried.insert((test.clone(), seen.ending(test).failure().is_some())));
-            let (clean, mixed) = self.control(id, seen, doubted)?;
-            if !seen.through_build && !suite.need_build().is_empty() {
-                *seen = suite.run(&suite.scenario(id, suite.stock.tests()))?;
-                seen.through_build = true;
-                suite
-                    .host
-                    .say(&seen.summary(&format!("{id} through the build")));
-                tried.clear();
-                continue;
+            let is_open = |test: &TestId| {
+                self.is_open(test) && !seen.step(test).is_some_and(|step| step.opts_out)
+            };
+            if let Some(rulings) = self.kind.confirm(suite, id, seen, &is_open)? {
+                self.follow(id, seen, rulings)?;
+            } else {
+                let mut doubted = self.doubted(seen);
+                doubted.retain(|test| {
+                    tried.insert((test.clone(), seen.ending(test).failure().is_some()))
+                });
+                let (clean, mixed) = self.control(id, seen, doubted)?;
+                if !seen.through_build && !suite.need_build().is_empty() {
+                    *seen = suite.run(&self.kind.execution(suite, id)?)?;
+                    seen.through_build = true;
+                    suite
+                        .host
+                        .say(&seen.summary(&format!("{id} through the build")));
+                    tried.clear();
+                    continue;
+                }
+                self.widen(id, seen, clean, mixed)?;
             }
-            self.widen(id, seen, clean, mixed)?;
 
             let missed = Vec::from_iter(
                 suite
@@ -88,7 +109,10 @@ impl<'a> Judge<'a> {
                 "running {} tests that {id} did not reach",
                 missed.len()
             ));
-            seen.absorb(suite.run(&suite.scenario(id, missed))?);
+            let missed = BTreeSet::from_iter(suite.methods_of(missed));
+            let mut scenario = self.kind.execution(suite, id)?;
+            scenario.steps.retain(|step| missed.contains(step));
+            seen.absorb(suite.run(&scenario)?);
         }
         self.account(id, seen);
         Ok(())
@@ -104,13 +128,13 @@ impl<'a> Judge<'a> {
             Ending::NotRun(Hindrance::Behind(_)) => false,
             ending => ending.why_not_run().is_some() && !self.left_out.contains_key(test),
         });
-        let is_open = |test: &&TestId| {
-            stock.ending(test).failure().is_none()
-                && !self.findings.contains_key(test)
-                && !self.unjudged.contains_key(test)
-        };
+        let is_open = |test: &&TestId| stock.ending(test).failure().is_none() && self.is_open(test);
         let doubted = failed.map(|step| &step.test).chain(absent);
         doubted.filter(is_open).cloned().collect()
+    }
+
+    fn is_open(&self, test: &TestId) -> bool {
+        !self.is_blamed(test) && !self.settled.contains(test) && !self.unjudged.contains_key(test)
     }
 
     /// Whether it did not run, and no rule excuses that.
@@ -151,7 +175,7 @@ impl<'a> Judge<'a> {
 
     fn is_blamed(&self, test: &TestId) -> bool {
         let finding = self.findings.get(test);
-        finding.is_some_and(|finding| finding.verdict == self.kind.verdict())
+        finding.is_some_and(|finding| finding.verdict.blames())
     }
 
     fn record(
@@ -159,12 +183,14 @@ impl<'a> Judge<'a> {
         test: &TestId,
         verdict: Verdict,
         id: Option<ExecutionId>,
-        seen: &Observation,
+        step: Option<&Step>,
     ) {
-        let (host, step) = (self.suite.host, seen.step(test));
+        let host = self.suite.host;
         let display = step.and_then(|step| step.display.clone());
         let says_more = |display: &String| !test.name.0.ends_with(display.trim_end_matches("()"));
-        let failure = seen.ending(test).failure().cloned().unwrap_or_default();
+        let failure = step
+            .and_then(|step| step.ending.failure().cloned())
+            .unwrap_or_default();
         let finding = Finding {
             test: test.clone(),
             display_name: display.filter(says_more),
@@ -179,11 +205,14 @@ impl<'a> Judge<'a> {
             failure,
             only_in_full: false,
             needs: Vec::new(),
+            passes_after: Vec::new(),
+            leftovers: Vec::new(),
             tried_with_others: false,
             accepted: false,
             debug: None,
         };
         self.knock_on.remove(test);
+        self.settled.insert(test.clone());
         self.findings.insert(test.clone(), finding);
     }
 
@@ -196,7 +225,7 @@ impl<'a> Judge<'a> {
             );
             self.unjudged.insert(test.clone(), reason);
         } else {
-            self.record(test, Verdict::Flaky, Some(id), seen);
+            self.record(test, Verdict::Flaky, Some(id), seen.step(test));
         }
     }
 
@@ -208,17 +237,14 @@ impl<'a> Judge<'a> {
         needs: &[&TestId],
         seen: &Observation,
     ) -> Result<()> {
-        self.record(test, self.kind.verdict(), scenario.variation.id, seen);
-        let name = seen.lasting_name(test);
-        let replay = self
-            .suite
-            .host
-            .replay_command(scenario, &test.sibling(&name.0))?;
-        self.findings.entry(test.clone()).and_modify(|finding| {
-            finding.replay = Some(replay);
-            finding.needs = needs.iter().map(|need| need.name.clone()).collect();
-        });
-        Ok(())
+        let step = seen.step(test).cloned();
+        self.convict(Proof {
+            step: step.unwrap_or_else(|| Step::new(test.clone(), seen.ending(test).clone())),
+            scenario: scenario.clone(),
+            needs: needs.iter().map(|&need| need.clone()).collect(),
+            passes_after: Vec::new(),
+            tried_with_others: false,
+        })
     }
 
     pub fn fill(&self, results: &mut Results) {

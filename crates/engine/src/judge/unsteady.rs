@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use jriffle_model::{ExecutionId, FailureKind, Schedule, TestId, Verdict};
+use jriffle_model::{ExecutionId, FailureKind, KindName, Schedule, TestId, Verdict};
 
 use super::{Judge, REPEATS};
 use crate::executor::Result;
+use crate::kind;
 use crate::observation::Ending;
 use crate::scenario::OFF;
 use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
@@ -16,15 +17,20 @@ const SEARCHED_IDS: usize = 6;
 const MILDER_IDS: usize = 9;
 
 impl Judge<'_> {
-    pub fn finish(&mut self) -> Result<()> {
+    pub fn finish(&mut self, varied: &[KindName]) -> Result<()> {
         self.judge_stock_failures()?;
-        self.look_again_at_flaky()?;
-        self.label_only_in_full()
+        if varied.contains(&KindName::Collections) {
+            self.kind = kind::named(KindName::Collections);
+            self.look_again_at_flaky()?;
+            self.label_only_in_full()?;
+        }
+        Ok(())
     }
 
     fn judge_stock_failures(&mut self) -> Result<()> {
         let (suite, stock) = (self.suite, &self.suite.stock);
-        let open = StockRepeats::repeatable(stock).filter(|test| !suite.repeats.is_settled(test));
+        let open = StockRepeats::repeatable(stock)
+            .filter(|test| !suite.repeats.is_settled(test) && !self.is_blamed(test));
         let tests = Vec::from_iter(open.cloned());
         if !tests.is_empty() {
             suite.host.expect_launches(STOCK_REPEATS);
@@ -36,12 +42,13 @@ impl Judge<'_> {
         let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, STOCK_REPEATS)?;
         for (test, _) in stock.failures() {
             let verdict = match steady.get(test) {
+                _ if self.is_blamed(test) => continue,
                 None if tests.contains(test) => Verdict::Flaky,
                 // One that passes alone and never in the suite is broken by another test.
                 Some(Ending::Passed) if self.recovered.contains(test) => Verdict::Flaky,
                 _ => Verdict::AlreadyFailing,
             };
-            self.record(test, verdict, None, stock);
+            self.record(test, verdict, None, stock.step(test));
         }
         Ok(())
     }
@@ -58,10 +65,12 @@ impl Judge<'_> {
         let tests = Vec::from_iter(flaky.map(|finding| finding.test.clone()));
         let (mut failing, mut passing) = (BTreeMap::new(), BTreeMap::new());
         let runs = SEARCHED_IDS;
-        for id in self.kind.executions(&Schedule {
+        for id in (Schedule {
             runs,
             ..self.schedule
-        }) {
+        })
+        .executions()
+        {
             if tests
                 .iter()
                 .all(|test| failing.contains_key(test) && passing.contains_key(test))
@@ -114,7 +123,7 @@ impl Judge<'_> {
     }
 
     fn label_only_in_full(&mut self) -> Result<()> {
-        let (suite, blamed) = (self.suite, self.kind.verdict());
+        let (suite, blamed) = (self.suite, Verdict::OrderDependent);
         let mut passing = Vec::from_iter(self.findings.values_mut().filter(|finding| {
             finding.verdict == blamed && finding.id.is_some_and(|id| id.mode.draws_anew())
         }));
@@ -123,7 +132,7 @@ impl Judge<'_> {
             mode: None,
             ..self.schedule
         };
-        for id in self.kind.executions(&milder) {
+        for id in milder.executions() {
             if passing.is_empty() {
                 break;
             }

@@ -3,7 +3,17 @@
 mod collections;
 mod interface;
 pub mod reads;
+mod shared_state;
 
-pub use collections::Collections;
-pub use interface::Kind;
-pub(crate) use interface::{NOT_REPRODUCED, unexplained};
+use jriffle_model::KindName;
+
+pub(crate) use interface::{Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, unexplained};
+
+/// A kind may keep what it learns of one suite.
+pub(crate) fn named(name: KindName) -> Box<dyn Kind> {
+    match name {
+        KindName::TestOrder => Box::new(shared_state::TestOrder::default()),
+        KindName::Rerun => Box::new(shared_state::Rerun),
+        _ => Box::new(collections::Collections),
+    }
+}

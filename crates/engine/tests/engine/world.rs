@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
 use jriffle_engine::{
-    Collections, Ending, Executor, Hindrance, Host, Observation, Result, Scenario, ShuffledCall,
-    Site, Step, Suite, Variation, diagnose, explore,
+    Ending, Executor, Hindrance, Host, Observation, Result, Scenario, ShuffledCall, Site, Step,
+    Suite, Variation, diagnose, explore,
 };
-use jriffle_model::{ExecutionId, Failure, FailureKind, Mode, Results, Source, TestId, TestName};
+use jriffle_model::{
+    ExecutionId, Failure, FailureKind, KindName, Mode, Results, Source, TestId, TestName,
+};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -93,6 +95,7 @@ pub struct World {
     pub loss: f64,
     /// After this many scenarios, the user presses Ctrl-C.
     pub interrupts_at: Option<usize>,
+    pub varied: Vec<KindName>,
     state: Mutex<State>,
 }
 
@@ -140,6 +143,7 @@ impl World {
             classes,
             loss: 0.0,
             interrupts_at: None,
+            varied: vec![KindName::Collections],
             state: state.into(),
         }
     }
@@ -160,14 +164,17 @@ impl World {
 
     pub fn explore(&self) -> (Suite<'_>, Results) {
         let suite = Suite::discover(self, self, 1).unwrap();
-        let mut results = Results::default();
-        explore(&suite, &Collections, &mut results).unwrap();
+        let mut results = Results {
+            varied: self.varied.clone(),
+            ..Results::default()
+        };
+        explore(&suite, &mut results).unwrap();
         (suite, results)
     }
 
     pub fn debug(suite: &Suite, results: &mut Results, budget: usize) -> Result<()> {
         let tests = Vec::from_iter(results.tests.iter().map(|finding| finding.test.clone()));
-        diagnose(suite, &Collections, results, &tests, budget)
+        diagnose(suite, results, &tests, budget)
     }
 
     /// One call by `owner`, at the site of `place`.

@@ -1,6 +1,6 @@
 //! One accepted thing, and how it is spelled.
 
-use jriffle_model::{Cause, Finding, TestId, TestName};
+use jriffle_model::{Cause, Finding, KindName, TestId, TestName};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{causes, harmless, identity};
@@ -11,21 +11,29 @@ pub enum Entry {
     Cause(String),
     /// `CALLEE in CALLER`.
     Null(String),
-    /// A test, spelled as in the summary.
-    Test(String),
+    /// A test, spelled as in the summary, and the kind that it may depend on.
+    Test(KindName, String),
 }
 
 impl Entry {
-    pub fn test(module: &str, name: &str) -> Self {
+    /// The word that starts a test's line.
+    pub fn keyword(kind: KindName) -> &'static str {
+        match kind {
+            KindName::Collections => "test",
+            other => other.name(),
+        }
+    }
+
+    pub fn test(kind: KindName, module: &str, name: &str) -> Self {
         let test = TestId {
             module: module.to_owned(),
             name: TestName(name.to_owned()),
         };
-        Self::Test(spelled(&test.to_string()))
+        Self::Test(kind, spelled(&test.to_string()))
     }
 
-    pub fn finding(finding: &Finding) -> Self {
-        Self::Test(spelled(&identity::of(finding).to_string()))
+    pub fn finding(kind: KindName, finding: &Finding) -> Self {
+        Self::Test(kind, spelled(&identity::of(finding).to_string()))
     }
 
     pub fn cause(cause: &Cause) -> Self {
@@ -38,25 +46,25 @@ impl Entry {
     }
 
     /// An entry for a method accepts each of its invocations.
-    pub fn accepting(test: &TestId) -> [Self; 2] {
-        [&test.name.0, test.name.method()].map(|name| Self::test(&test.module, name))
+    pub fn accepting(kind: KindName, test: &TestId) -> [Self; 2] {
+        [&test.name.0, test.name.method()].map(|name| Self::test(kind, &test.module, name))
     }
 
     /// Those that name a finding by its number, its method, its row, or the place that it was shuffled to.
-    pub fn accepting_finding(finding: &Finding) -> impl Iterator<Item = Self> {
+    pub fn accepting_finding(kind: KindName, finding: &Finding) -> impl Iterator<Item = Self> {
         let moved = finding
             .moved_to
             .as_ref()
-            .map(|name| Self::test(&finding.test.module, &name.0));
-        Self::accepting(&finding.test)
+            .map(|name| Self::test(kind, &finding.test.module, &name.0));
+        Self::accepting(kind, &finding.test)
             .into_iter()
-            .chain([Self::finding(finding)])
+            .chain([Self::finding(kind, finding)])
             .chain(moved)
     }
 
     /// The entries for the method and for the class of a test's entry.
     pub fn enclosing(&self) -> Option<[Self; 2]> {
-        let Self::Test(subject) = self else {
+        let Self::Test(kind, subject) = self else {
             return None;
         };
         // An invocation may hold anything, so the module is looked for after it.
@@ -65,18 +73,25 @@ impl Entry {
         let (name, module) =
             subject.split_at(module.map_or(subject.len(), |at| invocation_end + at));
         let name = TestName(name.to_owned());
-        Some([name.method(), name.class()].map(|name| Self::Test(format!("{name}{module}"))))
+        Some([name.method(), name.class()].map(|name| Self::Test(*kind, format!("{name}{module}"))))
+    }
+
+    pub fn kind(&self) -> KindName {
+        match self {
+            Self::Test(kind, _) => *kind,
+            _ => KindName::Collections,
+        }
     }
 
     pub fn has_row(&self) -> bool {
-        matches!(self, Self::Test(subject) if subject.contains("[\""))
+        matches!(self, Self::Test(_, subject) if subject.contains("[\""))
     }
 
     pub fn line(&self) -> String {
         match self {
             Self::Cause(subject) => format!("cause {subject}"),
             Self::Null(subject) => format!("null {subject}"),
-            Self::Test(subject) => format!("test {subject}"),
+            Self::Test(kind, subject) => format!("{} {subject}", Self::keyword(*kind)),
         }
     }
 }

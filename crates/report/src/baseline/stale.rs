@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use jriffle_model::Verdict;
+use jriffle_model::{KindName, Verdict};
 
 use super::entry::Entry;
 use crate::{Report, causes};
@@ -13,32 +13,52 @@ pub fn among<'a>(entries: impl Iterator<Item = &'a Entry>, report: &Report) -> V
     if results.shard.is_some() || report.gap().is_some() {
         return Vec::new();
     }
+    let entries = Vec::from_iter(entries);
+    let stale = HashSet::<_>::from_iter(
+        results
+            .varied
+            .iter()
+            .flat_map(|&kind| of_kind(kind, &entries, report)),
+    );
+    entries
+        .into_iter()
+        .filter(|entry| stale.contains(entry))
+        .collect()
+}
+
+fn of_kind<'a>(kind: KindName, entries: &[&'a Entry], report: &Report) -> Vec<&'a Entry> {
+    let results = &report.results;
+    let accepting = |test| Entry::accepting(kind, test);
     let unseen = (results.unjudged.iter().chain(&results.left_out))
         .map(|remark| &remark.test)
         .chain(&results.knock_on)
         .chain(&results.stock.not_run);
     let findings = results.tests.iter();
-    let unproven: HashSet<_> = (unseen.clone().flat_map(Entry::accepting))
-        .chain(findings.clone().flat_map(Entry::accepting_finding))
+    let unproven: HashSet<_> = (unseen.clone().flat_map(accepting))
+        .chain(
+            findings
+                .clone()
+                .flat_map(|it| Entry::accepting_finding(kind, it)),
+        )
         .chain(findings.clone().flat_map(causes::of).map(Entry::cause))
         .collect();
     // A whole method or class that was not seen hides all that is in it.
     let hidden: HashSet<_> = unseen
         .clone()
-        .map(|it| Entry::test(&it.module, &it.name.0))
+        .map(|it| Entry::test(kind, &it.module, &it.name.0))
         .collect();
     // A case whose row is not known may be any row of its method.
     let rowless = findings.filter(|it| it.row.is_none()).map(|it| &it.test);
     let any_row: HashSet<_> = rowless
         .chain(unseen)
-        .map(|it| Entry::test(&it.module, it.name.method()))
+        .map(|it| Entry::test(kind, &it.module, it.name.method()))
         .collect();
-    let selected: HashSet<_> = (results.suite.iter().flat_map(Entry::accepting))
+    let selected: HashSet<_> = (results.suite.iter().flat_map(accepting))
         .chain(
             results
                 .suite
                 .iter()
-                .map(|it| Entry::test(&it.module, it.name.class())),
+                .map(|it| Entry::test(kind, &it.module, it.name.class())),
         )
         .collect();
     let unfiltered = results.filter.is_empty() && results.unaffected == 0;
@@ -55,6 +75,8 @@ pub fn among<'a>(entries: impl Iterator<Item = &'a Entry>, report: &Report) -> V
         Some(_) => unfiltered || selected.contains(entry),
     };
     entries
-        .filter(|entry| !unproven.contains(entry) && was_tried(entry))
+        .iter()
+        .copied()
+        .filter(|entry| entry.kind() == kind && !unproven.contains(entry) && was_tried(entry))
         .collect()
 }

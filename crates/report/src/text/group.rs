@@ -64,13 +64,23 @@ fn stack(cause: &Cause) -> Vec<String> {
 
 fn tests(group: &Group) -> Vec<String> {
     let mut lines = Vec::new();
+    let remarks = words::remarks(group.example);
+    let are_alike = group
+        .findings
+        .iter()
+        .all(|finding| words::remarks(finding) == remarks);
+    let indented = |remarks: Vec<String>| remarks.into_iter().map(|remark| format!("  {remark}"));
     for finding in group.findings.iter().take(LISTED) {
         lines.push(shortened(&words::label(finding)));
-        let remarks = words::remarks(finding).into_iter();
-        lines.extend(remarks.map(|remark| format!("  {remark}")));
+        if !are_alike {
+            lines.extend(indented(words::remarks(finding)));
+        }
     }
     if let Some(left @ 1..) = group.findings.len().checked_sub(LISTED) {
         lines.push(format!("... and {left} more"));
+    }
+    if are_alike {
+        lines.extend(indented(remarks));
     }
     lines
 }

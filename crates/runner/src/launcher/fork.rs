@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::env;
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use jriffle_model::TestId;
@@ -17,7 +17,7 @@ const BRIEF_MILLIS: u64 = 1000;
 
 pub struct Fork {
     pub java_home: PathBuf,
-    folder: PathBuf,
+    pub folder: PathBuf,
     launch: Option<Launch>,
     methods: HashMap<TestId, Method>,
 }
@@ -65,7 +65,12 @@ impl Fork {
     }
 
     /// The command that runs those of `steps` that are this fork's, through the agent's own driver.
-    pub fn command(&self, session: &Session, steps: &[TestId]) -> Result<Command, Error> {
+    pub fn command(
+        &self,
+        session: &Session,
+        steps: &[TestId],
+        folder: &Path,
+    ) -> Result<Command, Error> {
         let launch = self
             .launch
             .as_ref()
@@ -91,7 +96,7 @@ impl Fork {
             .iter()
             .filter(|flag| !flag.starts_with("-Djava.security.manager=worker.org.gradle."));
         let mut invocation = Invocation {
-            folder: Some(self.folder.clone()),
+            folder: Some(folder.into()),
             ..Invocation::default()
         };
         // A brief run is mostly start-up, where the optimizing compiler only competes for the cores.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
-use jriffle_engine::{ChoiceLog, Ending};
+use jriffle_engine::{ChoiceLog, Ending, StateUse};
 
 use crate::error::Error;
 use crate::secrets::Secrets;
@@ -56,4 +56,12 @@ pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {
     let calls = log.values_mut().flat_map(|visits| &mut visits.shuffled);
     let items = calls.flat_map(|call| call.stock_order.iter_mut().chain(&mut call.failing_order));
     items.for_each(|item| secrets.mask(item));
+}
+
+pub fn mask_state(secrets: &Secrets, log: &mut [StateUse]) {
+    for change in log.iter_mut().flat_map(|used| &mut used.change) {
+        [&mut change.path, &mut change.before, &mut change.after]
+            .into_iter()
+            .for_each(|text| secrets.mask(text));
+    }
 }

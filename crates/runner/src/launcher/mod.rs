@@ -4,6 +4,7 @@ mod fork;
 mod masking;
 mod modules;
 mod recall;
+mod shadow;
 mod stock;
 
 use std::collections::BTreeSet;
@@ -23,6 +24,7 @@ use crate::command;
 use crate::error::Error;
 use crate::java::Java;
 use crate::launch::Invocation;
+use crate::leftovers::written_by;
 use crate::project::{Observer, Progress, Project};
 use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
@@ -30,6 +32,7 @@ use crate::supervise::{Ended, Limits, supervise};
 use modules::Modules;
 use recall::Recalled;
 pub use recall::StockRun;
+use shadow::Shadow;
 use stock::Stock;
 
 /// How many times as long a test may take while its choices are logged.
@@ -70,11 +73,17 @@ impl Executor for Launcher<'_> {
             format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}")
         }));
         let mut seen = Observation::default();
-        // A script may set up what its tests need, and tear it down again.
-        seen.through_build = scenario.through_build
-            || self.build.tool == Tool::Other
-            || plan.id.is_none()
-            || !self.stock().can_start_forks();
+        let arranged = plan.id.filter(|id| id.mode.arranges_tests());
+        let can_start = self.stock().can_start_forks();
+        if let Some(id) = arranged.filter(|_| !can_start) {
+            return Err(Error::CannotArrange(id).into());
+        }
+        // A script may set up what its tests need, and tear it down again. But it also chooses their order.
+        seen.through_build = arranged.is_none()
+            && (scenario.through_build
+                || self.build.tool == Tool::Other
+                || plan.id.is_none()
+                || !can_start);
         if seen.through_build {
             self.run_build(&plan, scenario, &mut seen)?;
         } else {
@@ -82,6 +91,8 @@ impl Executor for Launcher<'_> {
         }
         seen.choices = trace.choices();
         masking::mask_orders(&self.secrets, &mut seen.choices);
+        seen.state = trace.state();
+        masking::mask_state(&self.secrets, &mut seen.state);
         seen.reads = trace.reads().unwrap_or_default();
         seen.seconds = started.elapsed().as_secs_f64();
         self.compare_with_memory(scenario, &seen);
@@ -214,6 +225,7 @@ impl<'a> Launcher<'a> {
             self.modules.observe(log, seen);
         }
         if session.is_stock() {
+            seen.written.extend(written_by(&ended.jvms));
             let mut stock = self.stock();
             stock.left_out = self.build.left_out(&session);
             let draft = stock.draft.take();
@@ -237,22 +249,32 @@ impl<'a> Launcher<'a> {
             let session = Session::new(plan.clone())?;
             session.write_list("skip", self.modules.entries(&scenario.avoid))?;
             session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
+            let hidden = &scenario.variation.hidden;
+            let shadow = (!hidden.is_empty()).then(|| Shadow::of(&fork.folder, hidden));
+            let folder = match &shadow {
+                None => &fork.folder,
+                Some(Ok(shadow)) => &shadow.folder,
+                // Windows lets few users make links.
+                Some(Err(_)) => continue,
+            };
             seen.launches += 1;
-            let ended = fork.command(&session, &scenario.steps);
+            let ended = fork.command(&session, &scenario.steps, folder);
             match ended.and_then(|command| self.supervise(command, &session, scenario)) {
                 // Such as a class path that is too long for a command line.
                 Err(error @ (Error::Start { .. } | Error::SeparatorInPath(_))) => {
                     seen.cut_short = Some(error.to_string())
                 }
                 Err(error) => return Err(error),
-                Ok(ended) => {
+                Ok(mut ended) => {
                     if !ended.jvms.iter().any(|jvm| jvm.done && !jvm.cut_short) {
                         seen.cut_short = Some(self.how_it_ended("its JVM", &ended, plan.id));
                     }
-                    ended
-                        .jvms
-                        .iter()
-                        .for_each(|log| self.modules.observe(log, seen));
+                    for log in &mut ended.jvms {
+                        if shadow.is_some() {
+                            log.jvm.folder.clone_from(&fork.folder);
+                        }
+                        self.modules.observe(log, seen);
+                    }
                 }
             }
         }
@@ -325,6 +347,9 @@ impl<'a> Launcher<'a> {
             jvm_flags,
             ..self.plan.clone()
         };
+        if id.mode.arranges_tests() {
+            return Ok(Vec::new());
+        }
         let homes =
             BTreeSet::from_iter(self.stock().forks.iter().map(|fork| fork.java_home.clone()));
         let flags = |home: PathBuf| {

@@ -94,6 +94,7 @@ impl Modules {
                 root: start.root,
                 row: start.row,
                 is_container: start.container,
+                is_ordered: start.ordered,
                 opts_out: start.unshuffled,
                 ..Step::new(test, record.ending.clone())
             });

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use jriffle_model::{FailedTest, Results, Verdict};
+use jriffle_model::{FailedTest, Results};
 
 use crate::build::{Build, Tool};
 use crate::cache::Cache;
@@ -85,7 +85,7 @@ impl Draft {
         cache: &Cache,
     ) -> io::Result<()> {
         let findings = results.tests.iter();
-        let findings = findings.filter(|finding| finding.verdict == Verdict::OrderDependent);
+        let findings = findings.filter(|finding| finding.verdict.blames());
         self.record.confirmed = Vec::from_iter(findings.map(|finding| {
             let (test, mut failure) = (finding.test.clone(), finding.failure.clone());
             (failure.message, failure.trace) = Default::default();

@@ -28,7 +28,7 @@ pub struct Record {
     pub test_mains: Vec<String>,
     pub longest_silence: Duration,
     pub elapsed: Duration,
-    /// The failures that were shown to come from an order.
+    /// The failures that were shown to come from what was varied.
     pub confirmed: Vec<FailedTest>,
 }
 

@@ -56,6 +56,9 @@ pub struct Start {
     pub origin: Option<PathBuf>,
     #[serde(default)]
     pub unshuffled: bool,
+    /// Its class declares the order of its tests.
+    #[serde(default)]
+    pub ordered: bool,
     /// A template or factory, around its invocations.
     #[serde(default)]
     pub container: bool,

@@ -46,7 +46,7 @@ impl Plan {
             .collect()
     }
 
-    /// `invocation` with the agent and, unless this is the stock run, the boot jar.
+    /// `invocation` with the agent and, where the ID needs it, the boot jar.
     pub fn apply(
         &self,
         mut invocation: Invocation,
@@ -56,8 +56,10 @@ impl Plan {
         let mut flags = self.agent_flags(session);
         flags.extend(session.map(|_| "-Djriffle.relaunched=true".into()));
         flags.extend(self.jvm_flags.iter().map(Into::into));
+        let arranged = self.id.filter(|id| id.mode.arranges_tests());
+        flags.extend(arranged.map(|id| format!("-Djriffle.arranged={id}").into()));
         invocation.arguments.splice(0..0, flags);
-        let Some(id) = self.id else {
+        let (Some(id), None) = (self.id, arranged) else {
             return Ok(invocation);
         };
         let shuffle = Shuffle {

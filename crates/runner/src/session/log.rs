@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use jriffle_engine::{Ending, Hindrance};
 use jriffle_model::{Failure, FailureKind, TestName};
@@ -45,6 +47,12 @@ impl JvmLog {
             path,
             ..Self::default()
         }
+    }
+
+    /// From its first event to its last. None on a file system that keeps no time of creation.
+    pub fn span(&self) -> Option<RangeInclusive<SystemTime>> {
+        let file = fs::metadata(&self.path).ok()?;
+        Some(file.created().ok()?..=file.modified().ok()?)
     }
 
     /// Takes in the whole lines that are new, and says whether there were any.

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 
-use jriffle_engine::{Choice, ChoiceLog, Read, ReadParser, Variation, parse_choices};
+use jriffle_engine::{
+    Choice, ChoiceLog, Read, ReadParser, StateUse, Variation, parse_choices, parse_state,
+};
 use jriffle_instrumenter::entropy_sources;
 
 use crate::error::Error;
@@ -45,12 +47,36 @@ impl Trace {
             folder.write("serve", served(reads))?;
             flags.push(format!("-Djriffle.entropy={}", folder.path().display()));
         }
+        if let Some(tracking) = &variation.tracking {
+            let files = variation
+                .hidden
+                .iter()
+                .map(|file| format!("file\t{file}\n"));
+            let undo = tracking
+                .undo
+                .iter()
+                .map(|undo| format!("undo\t{}\t{}\n", undo.scope, undo.state));
+            let libraries = tracking.libraries.then(|| "libraries\n".to_owned());
+            folder.write(
+                "track",
+                String::from_iter(files.chain(undo).chain(libraries)),
+            )?;
+            flags.push(format!("-Djriffle.state={}", folder.path().display()));
+        }
         Ok(Self { folder, flags })
     }
 
+    fn log(&self, name: &str) -> String {
+        let bytes = fs::read(self.folder.path().join(name)).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
     pub fn choices(&self) -> ChoiceLog {
-        let bytes = fs::read(self.folder.path().join(CHOICES)).unwrap_or_default();
-        parse_choices(&String::from_utf8_lossy(&bytes))
+        parse_choices(&self.log(CHOICES))
+    }
+
+    pub fn state(&self) -> Vec<StateUse> {
+        parse_state(&self.log("state"))
     }
 
     /// None if the JVM did not get as far as its main class.

@@ -4,13 +4,12 @@ mod describe;
 mod search;
 mod shared;
 
-use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, Schedule, TestId, Verdict};
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, TestId};
 
 use super::interface::{Kind, NOT_REPRODUCED, unexplained};
 use crate::choice::{ANYWHERE, Choice, Site};
 use crate::executor::{Budget, Result};
 use crate::probe::Probe;
-use crate::scenario::Variation;
 use crate::suite::Suite;
 use describe::cause;
 use search::{Found, Search};
@@ -21,21 +20,6 @@ pub struct Collections;
 impl Kind for Collections {
     fn name(&self) -> KindName {
         KindName::Collections
-    }
-
-    fn verdict(&self) -> Verdict {
-        Verdict::OrderDependent
-    }
-
-    fn executions(&self, schedule: &Schedule) -> Vec<ExecutionId> {
-        schedule.executions()
-    }
-
-    fn control(&self, id: ExecutionId) -> Variation {
-        Variation {
-            control: true,
-            ..id.into()
-        }
     }
 
     fn explain(&self, probe: &mut Probe, id: ExecutionId, known: &[Cause]) -> Result<Diagnosis> {

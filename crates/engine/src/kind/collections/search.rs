@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use jriffle_model::{Cause, ExecutionId, TestId, TestName};
+use jriffle_model::{Cause, ExecutionId, KindName, TestId, TestName};
 use jriffle_reduce::Outcome;
 
 use crate::choice::{Choice, ChoiceLog, Site, is_in_framework};
@@ -162,7 +162,10 @@ impl<'p, 'a> Search<'p, 'a> {
 
     /// Most tests fail for a cause that is already known. Empty if this one does not.
     fn guess(&mut self, known: &[Cause]) -> Result<Vec<Choice>> {
-        let sites = BTreeSet::from_iter(known.iter().map(|cause| Site {
+        let known = known
+            .iter()
+            .filter(|cause| cause.kind == KindName::Collections.name());
+        let sites = BTreeSet::from_iter(known.map(|cause| Site {
             api: cause.api.clone(),
             frame: cause.site.clone(),
         }));

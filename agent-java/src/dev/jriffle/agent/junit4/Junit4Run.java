@@ -5,6 +5,7 @@ import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.DeclaredOrder;
 import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.run.TopRun;
 import java.util.ArrayList;
@@ -79,6 +80,9 @@ public final class Junit4Run {
         }
         TopRun.enter(this);
         if (entered.subject != null) {
+            if (Reflect.isA(runner, "org.junit.internal.runners.SuiteMethod")) {
+                DeclaredOrder.note(entered.subject);
+            }
             List<String> categories = Descriptions.categories(description, entered.subject.type);
             entered.running = Running.startClass(entered.subject.withTags(categories), innermost());
         }

@@ -136,6 +136,10 @@ public final class Reflect {
         if (field == null) {
             throw new IllegalStateException(target.getClass().getName() + " has no field " + names[0]);
         }
+        write(field, target, value);
+    }
+
+    public static void write(Field field, Object target, Object value) {
         try {
             field.set(target, value);
         } catch (IllegalAccessException e) {
@@ -143,7 +147,14 @@ public final class Reflect {
         }
     }
 
-    private static Object read(Field field, Object target) {
+    /** The field, made accessible. */
+    public static Field opened(Field field) {
+        Modules.openPackageOf(field.getDeclaringClass());
+        field.setAccessible(true);
+        return field;
+    }
+
+    public static Object read(Field field, Object target) {
         try {
             return field == null ? null : field.get(target);
         } catch (IllegalAccessException e) {
@@ -166,10 +177,7 @@ public final class Reflect {
 
     private static Optional<Field> lookUpField(Class<?> type, String name) {
         try {
-            Field field = type.getDeclaredField(name);
-            Modules.openPackageOf(type);
-            field.setAccessible(true);
-            return Optional.of(field);
+            return Optional.of(opened(type.getDeclaredField(name)));
         } catch (NoSuchFieldException e) {
             return type.getSuperclass() == null ? Optional.<Field>empty() : lookUpField(type.getSuperclass(), name);
         }

@@ -93,6 +93,8 @@ public final class PlatformHooks {
         Running around = parent == null ? null : parent.running;
         if (Pass.current() != null) {
             PlatformOrder.arrange(descriptor, node, Pass.current());
+        } else if (RuntimeLink.ID == null) {
+            PlatformOrder.note(descriptor, node);
         }
         Running running = node.begins ? Running.start(node.subject.withTags(PlatformNode.tagsOf(descriptor)), around, !PlatformNode.isTest(descriptor)) : around;
         OPEN.put(id, new Open(node, running));

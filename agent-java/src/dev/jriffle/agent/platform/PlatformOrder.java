@@ -22,14 +22,24 @@ final class PlatformOrder {
         children.addAll(sorted);
     }
 
+    /** Tells the stock run's events of a class whose order the configuration fixes. */
+    static void note(Object descriptor, PlatformNode node) {
+        if (node.begins && node.subject.method == null && hasDefaultOrderer(descriptor, "junit.jupiter.testmethod.order.default")) {
+            DeclaredOrder.note(node.subject);
+        }
+    }
+
     private static boolean isDeclared(Object descriptor, PlatformNode node) {
         Object parent = PlatformNode.parentOf(descriptor);
         // The members of a suite hang below one descriptor for each engine.
         if (PlatformNode.isSuite(parent) || node.begins && DeclaredOrder.isOn(node.subject.type)) {
             return true;
         }
+        return hasDefaultOrderer(descriptor, parent == null ? "junit.jupiter.testclass.order.default" : "junit.jupiter.testmethod.order.default");
+    }
+
+    private static boolean hasDefaultOrderer(Object descriptor, String key) {
         Object jupiter = descriptor.getClass().getName().startsWith("org.junit.jupiter.") ? Reflect.field(descriptor, "configuration") : null;
-        String key = parent == null ? "junit.jupiter.testclass.order.default" : "junit.jupiter.testmethod.order.default";
         Optional<?> orderer = jupiter == null ? Optional.empty() : (Optional<?>) Reflect.call(jupiter, "getRawConfigurationParameter", key);
         return orderer.isPresent() && DeclaredOrder.isFixedBy((String) orderer.get());
     }

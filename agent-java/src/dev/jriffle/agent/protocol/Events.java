@@ -39,16 +39,16 @@ public final class Events {
         }
         write(new Json().put("event", "jvm").put("pid", pid).put("main", MainClass.name())
                 .put("java_home", Startup.property("java.home")).put("jdk", Startup.property("java.runtime.version"))
-                .put("folder", Startup.property("user.dir")).put("id", RuntimeLink.ID));
+                .put("folder", Startup.property("user.dir")).put("id", RuntimeLink.ID != null ? RuntimeLink.ID : Startup.property("jriffle.arranged")));
     }
 
-    public static void start(Subject subject, boolean unshuffled, boolean container) {
+    public static void start(Subject subject, boolean unshuffled, boolean container, boolean ordered) {
         if (!Session.exists()) {
             return;
         }
         Json event = new Json().put("event", "start").put("name", subject.name()).put("root", subject.root)
                 .put("framework", subject.framework).put("display", Failures.capped(subject.display, DISPLAY_BYTES))
-                .put("unshuffled", unshuffled).putIfKnown("row", subject.row)
+                .put("unshuffled", unshuffled).putIfKnown("row", subject.row).putIfKnown("ordered", ordered ? true : null)
                 .putIfKnown("origin", subject.method == null ? Origins.of(subject.type) : null);
         // Made outside the lock: it loads classes, and the transformer may report an error.
         Json launch = isFirstStart() && Session.has("record") ? Launch.describe(subject) : null;

@@ -125,7 +125,7 @@ public final class Failures {
     }
 
     /** Without the loader and module, which differ between a build and the driver. */
-    private static String printed(StackTraceElement frame) {
+    public static String printed(StackTraceElement frame) {
         String file = frame.isNativeMethod() ? "Native Method" : frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
         String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
         return frame.getClassName() + "." + frame.getMethodName() + "(" + file + line + ")";

@@ -3,11 +3,32 @@ package dev.jriffle.agent.run;
 import dev.jriffle.agent.jvm.Annotations;
 import dev.jriffle.agent.jvm.Hierarchy;
 import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.protocol.Subject;
 import java.lang.annotation.Annotation;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the classes that declare the order of their tests. Those tests may rely on it, so no pass changes it. */
 public final class DeclaredOrder {
+    /** By the name of the class. */
+    private static final Map<String, Boolean> KNOWN = new ConcurrentHashMap<>();
+
     private DeclaredOrder() {}
+
+    /** For an order that only the framework's hooks can see. */
+    public static void note(Subject itsClass) {
+        KNOWN.put(itsClass.className, true);
+    }
+
+    static boolean holdsFor(Subject test) {
+        if (test.method == null) {
+            return false;
+        }
+        if (!KNOWN.containsKey(test.className)) {
+            KNOWN.putIfAbsent(test.className, isOn(test.type));
+        }
+        return KNOWN.get(test.className);
+    }
 
     /** @param type may be null */
     public static boolean isOn(Class<?> type) {

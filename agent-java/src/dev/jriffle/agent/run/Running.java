@@ -1,10 +1,13 @@
 package dev.jriffle.agent.run;
 
 import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.jvm.Startup;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Selection;
+import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.state.Tracker;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,6 +17,8 @@ public final class Running {
     /** Guards itself and {@link #users}. */
     private static final Map<String, Running> CLASSES = new HashMap<>();
     private static final AtomicInteger TESTS = new AtomicInteger();
+    private static final boolean IS_STOCK_RUN = Session.has("record");
+    private static final boolean TRACKS_STATE = Startup.property("jriffle.state") != null;
 
     public final Subject subject;
     public final Thread thread = Thread.currentThread();
@@ -21,6 +26,7 @@ public final class Running {
     private final Running owner;
     private final long began = System.nanoTime();
     private volatile Object scope;
+    private volatile Object window;
     /** Parallel tests, and the runners of a parameterized class, share one start and end of their class. */
     private int users = 1;
     private Throwable failure;
@@ -78,7 +84,8 @@ public final class Running {
 
     private Running begin(Running parent, boolean container) {
         boolean unshuffled = Unshuffled.applies(subject) || Selection.spares(subject);
-        Events.start(subject, unshuffled, container);
+        Events.start(subject, unshuffled, container, IS_STOCK_RUN && DeclaredOrder.holdsFor(subject));
+        window = TRACKS_STATE ? Tracker.opened(subject) : null;
         // Last, so that the agent's own work shifts none of the test's hashes.
         scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, parent == null ? null : parent.scope);
         return this;
@@ -122,5 +129,8 @@ public final class Running {
         String outcome = failure != null ? "failed" : skipped ? "skipped" : "passed";
         Events.end(subject, outcome, blocked && failure == null, (System.nanoTime() - began) / 1_000_000, failure);
         RuntimeLink.testEnded(scope);
+        if (window != null) {
+            Tracker.closed(window);
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Rows;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.run.DeclaredOrder;
 import dev.jriffle.agent.run.Running;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -103,6 +104,9 @@ public final class TestNgRun extends Reflect.Listener {
         Subject test = owner.test(name, "", name);
         if (hasDataProvider(method)) {
             test = owner.test(name, "[" + index + "]", name).withRow(arguments == null ? null : Rows.ofArguments(arguments));
+        }
+        if (declaresOrder(method)) {
+            DeclaredOrder.note(owner);
         }
         Running around = moveTo(current, owner);
         if (current.test != null) {
@@ -229,6 +233,11 @@ public final class TestNgRun extends Reflect.Listener {
             }
             return false;
         }
+    }
+
+    private static boolean declaresOrder(Object method) {
+        return (Integer) Reflect.call(method, "getPriority") != 0 || ((String[]) Reflect.call(method, "getMethodsDependedUpon")).length > 0
+                || ((String[]) Reflect.call(method, "getGroupsDependedUpon")).length > 0;
     }
 
     /** Null for a constructor. */

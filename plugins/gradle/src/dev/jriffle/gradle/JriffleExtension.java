@@ -209,7 +209,7 @@ public class JriffleExtension {
         this.testTasks = new ArrayList<>(testTasks);
     }
 
-    /** Whether order-dependent tests fail the build, as they do by default. */
+    /** Whether new findings fail the build, as they do by default. */
     public Boolean getFailOnFindings() {
         return failOnFindings;
     }

@@ -20,7 +20,7 @@ public class JriffleHelp extends SharedTask {
             }
         }
         row("testTasks", "The names of the tasks that run the tests (default test)");
-        row("failOnFindings", "Whether order-dependent tests fail the build (default true)");
+        row("failOnFindings", "Whether new findings fail the build (default true)");
         row("skip", "Do nothing");
         row("binary", "A jriffle binary to use in place of the one for " + Platform.classifier());
         line("");

@@ -23,7 +23,7 @@ public class JrifflePlugin implements Plugin<Project> {
         });
         tasks.register("jriffleDebug", JriffleDebug.class, task -> {
             task.setGroup("verification");
-            task.setDescription("Names the source line that makes each order-dependent test fail.");
+            task.setDescription("Names the source line that makes each test fail.");
             task.mustRunAfter("jriffleTest");
         });
         tasks.register("jriffleHelp", JriffleHelp.class, task -> {

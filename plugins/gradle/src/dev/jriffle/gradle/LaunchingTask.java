@@ -83,7 +83,7 @@ public abstract class LaunchingTask extends OptionsTask {
             }
             boolean strict = Settings.isOn(settings, Settings.FAIL_ON_FINDINGS, true);
             if (findsTests(settings)) {
-                String message = "jriffle found order-dependent tests";
+                String message = "jriffle has new findings";
                 if (strict) {
                     throw new GradleException(message);
                 }

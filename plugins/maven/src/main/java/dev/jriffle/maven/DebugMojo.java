@@ -7,7 +7,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 
-/** Names the call and the source line that make each order-dependent test fail. */
+/** Names the call and the source line that make each test fail. */
 @Mojo(name = "debug", aggregator = true, threadSafe = true, defaultPhase = LifecyclePhase.VERIFY)
 public class DebugMojo extends LaunchingMojo {
     /** The tests or classes to debug; by default, every finding of the last results. */

@@ -12,7 +12,7 @@ public class HelpMojo extends AbstractMojo {
     public void execute() {
         System.out.println("jriffle finds tests that depend on what the JDK never promised.");
         heading("Goals");
-        row("jriffle:test", "Find the order-dependent tests; jriffle:nondex is the same");
+        row("jriffle:test", "Find the tests that depend on a hidden input; jriffle:nondex is the same");
         row("jriffle:debug", "Name the call and the source line that make each one fail");
         row("jriffle:replay", "Run tests again under an execution ID");
         row("jriffle:help", "Print this text");
@@ -24,7 +24,7 @@ public class HelpMojo extends AbstractMojo {
         row("-D" + LaunchingMojo.ID + "=ID", "The execution to replay");
         row("-D" + LaunchingMojo.TEST + "=NAME", "The test or class to debug or replay");
         row("-D" + LaunchingMojo.GOALS + "=GOALS", "What runs the tests (default: test, or post-integration-test with Failsafe)");
-        row("-D" + LaunchingMojo.FAIL_ON_FINDINGS + "=false", "Only warn of order-dependent tests");
+        row("-D" + LaunchingMojo.FAIL_ON_FINDINGS + "=false", "Only warn of new findings");
         row("-D" + LaunchingMojo.SKIP, "Do nothing");
         row("-D" + Binary.PROPERTY + "=FILE", "Use this jriffle binary");
         System.out.println("  Semicolons separate the choices of " + Option.ONLY.property() + ".");

@@ -33,7 +33,7 @@ abstract class LaunchingMojo extends ConfiguredMojo {
     @Parameter(property = GOALS)
     private String testGoals;
 
-    /** Whether order-dependent tests fail the build. A job that could not be done always does. */
+    /** Whether new findings fail the build. A job that could not be done always does. */
     @Parameter(property = FAIL_ON_FINDINGS, defaultValue = "true")
     private String failOnFindings;
 
@@ -59,7 +59,7 @@ abstract class LaunchingMojo extends ConfiguredMojo {
 
     /** What exit code 1 means. */
     String findings() {
-        return "jriffle found order-dependent tests";
+        return "jriffle has new findings";
     }
 
     @Override

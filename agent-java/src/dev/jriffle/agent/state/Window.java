@@ -1,0 +1,68 @@
+package dev.jriffle.agent.state;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The state that one test method or class uses between its start and its end. */
+final class Window {
+    final String scope;
+
+    /** The names of the roots to put back at the end. */
+    private final Set<String> undone;
+    private final Map<String, Visit> visits = new ConcurrentHashMap<>();
+    private final Properties properties = JdkRoots.properties();
+
+    /** No hook sees the JDK read its own state, so that is visited from the start. */
+    Window(String scope, Set<String> undone, Collection<Root> ofJdk) {
+        this.scope = scope;
+        this.undone = undone;
+        ofJdk.forEach(this::visit);
+        for (String name : undone) {
+            if (name.startsWith(JdkRoots.PROPERTY)) {
+                visit(JdkRoots.property(name.substring(JdkRoots.PROPERTY.length()), System::getProperties));
+            }
+        }
+    }
+
+    /** It holds no lock while it reads the program's objects, which have locks of their own. */
+    Visit visit(Root root) {
+        if (!visits.containsKey(root.name)) {
+            visits.putIfAbsent(root.name, new Visit(root, undone.contains(root.name)));
+        }
+        return visits.get(root.name);
+    }
+
+    /** The program is about to call a method that may change the JDK's state, or a file. */
+    void lookAtJdk() {
+        for (String name : undone) {
+            Visit visit = visits.get(name);
+            if (visit != null && visit.isOfJdk() && visit.isWatched()) {
+                visit.look(new Visit.Access(false));
+            }
+        }
+    }
+
+    /** The lines for the log. */
+    String close() {
+        Properties now = JdkRoots.properties();
+        if (!now.equals(properties)) {
+            Set<String> keys = new TreeSet<>(now.stringPropertyNames());
+            keys.addAll(properties.stringPropertyNames());
+            Properties[] shown = {properties};
+            keys.forEach(key -> visit(JdkRoots.property(key, () -> shown[0])));
+            shown[0] = now;
+        }
+        StringBuilder lines = new StringBuilder();
+        for (Visit visit : visits.values()) {
+            String line = visit.end();
+            if (line != null) {
+                lines.append(scope).append('\t').append(line).append('\n');
+            }
+        }
+        return lines.toString();
+    }
+}

@@ -1,0 +1,13 @@
+//! State that tests share: the kinds `test-order` and `rerun`.
+
+mod aim;
+mod files;
+mod layout;
+mod naming;
+mod partners;
+mod rerun;
+mod test_order;
+mod twice;
+
+pub use rerun::Rerun;
+pub use test_order::TestOrder;

@@ -1,0 +1,70 @@
+//! Running tests twice, and what comes of it.
+
+use std::collections::{HashMap, HashSet};
+
+use jriffle_model::TestId;
+
+use super::layout::Layout;
+use crate::observation::{Ending, Observation, Step};
+use crate::suite::Suite;
+
+pub enum Twice {
+    Passes,
+    /// It passed, and then failed like this.
+    FailsAgain(Box<Step>),
+    /// It failed at once, or did not run twice.
+    Untried,
+}
+
+pub struct Runs<'o>(HashMap<&'o TestId, Vec<&'o Step>>);
+
+impl<'o> Runs<'o> {
+    pub fn of(seen: &'o Observation) -> Self {
+        let mut runs = HashMap::<_, Vec<_>>::new();
+        for step in seen.jvms().iter().flatten() {
+            runs.entry(&step.test).or_default().push(step);
+        }
+        Self(runs)
+    }
+
+    pub fn twice(&self, test: &TestId) -> Twice {
+        match self.0.get(test).map(Vec::as_slice) {
+            Some([first, later @ ..]) if first.ending == Ending::Passed && !later.is_empty() => {
+                let failed = later.iter().find(|step| step.ending.failure().is_some());
+                failed.map_or(Twice::Passes, |&step| {
+                    Twice::FailsAgain(step.clone().into())
+                })
+            }
+            _ => Twice::Untried,
+        }
+    }
+}
+
+/// The blocks that hold `tests` twice each, and among them those of `company` once. A class is tried with its first block.
+pub fn steps(
+    suite: &Suite,
+    layout: &Layout,
+    company: &[TestId],
+    tests: &[TestId],
+    backwards: bool,
+) -> Vec<TestId> {
+    let repeated = HashSet::<_>::from_iter(
+        tests
+            .iter()
+            .filter_map(|test| suite.methods_of([test]).into_iter().next()),
+    );
+    let company = HashSet::<_>::from_iter(company);
+    let mut blocks = layout.blocks();
+    if backwards {
+        blocks.reverse();
+    }
+    let mut steps = Vec::new();
+    for block in blocks {
+        if block.iter().any(|method| repeated.contains(method)) {
+            steps.extend(block.iter().chain(&block).cloned());
+        } else {
+            steps.extend(block.into_iter().filter(|method| company.contains(method)));
+        }
+    }
+    steps
+}

@@ -1,0 +1,87 @@
+//! What tests share within a JVM, as the agent's tracker is asked about it and reports it.
+
+use jriffle_model::TestName;
+use serde::{Deserialize, Serialize};
+
+const FRAME_SEPARATOR: char = '\u{1f}';
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracking {
+    /// Whether to follow the static fields of jars too.
+    pub libraries: bool,
+    pub undo: Vec<Undo>,
+}
+
+/// When the method or class `scope` ends, `state` is put back as it found it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Undo {
+    pub scope: TestName,
+    pub state: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Project,
+    Library,
+    /// A system property, a default or a file. Only changes are seen, so any test may read it.
+    Jdk,
+}
+
+/// A method or a class came to a piece of state.
+#[derive(Debug, Clone)]
+pub struct StateUse {
+    pub scope: TestName,
+    /// Such as `a.B.cache` or `system property a.b`.
+    pub state: String,
+    pub owner: Owner,
+    /// Present if it left the state other than it found it.
+    pub change: Option<Change>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Change {
+    /// Of the whole state afterwards.
+    pub digest: String,
+    /// Into the state, to the first value that differs.
+    pub path: String,
+    pub before: String,
+    pub after: String,
+    /// Of the write, for state that was to be undone.
+    pub stack: Vec<String>,
+}
+
+/// A line that a crash cut short is left out.
+pub fn parse_state(text: &str) -> Vec<StateUse> {
+    let parse = |line: &str| {
+        let fields = Vec::from_iter(line.strip_suffix('\n')?.split('\t'));
+        let [scope, state, owner, change @ ..] = &fields[..] else {
+            return None;
+        };
+        let change = match *change {
+            [digest, path, before, after, stack] => Some(Change {
+                digest: digest.into(),
+                path: path.into(),
+                before: before.into(),
+                after: after.into(),
+                stack: stack
+                    .split_terminator(FRAME_SEPARATOR)
+                    .map(Into::into)
+                    .collect(),
+            }),
+            _ => None,
+        };
+        let owner = match *owner {
+            "project" => Owner::Project,
+            "library" => Owner::Library,
+            _ => Owner::Jdk,
+        };
+        let (scope, state) = (TestName(scope.to_string()), state.to_string());
+        Some(StateUse {
+            scope,
+            state,
+            owner,
+            change,
+        })
+    };
+    text.split_inclusive('\n').filter_map(parse).collect()
+}

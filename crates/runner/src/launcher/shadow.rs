@@ -1,0 +1,66 @@
+//! A temporary stand-in for a JVM's folder: links to all that it holds, but for some hidden files.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::Error;
+use crate::scratch::Scratch;
+
+pub struct Shadow {
+    _scratch: Scratch,
+    pub folder: PathBuf,
+}
+
+impl Shadow {
+    /// `hidden` is relative to `folder`.
+    pub fn of(folder: &Path, hidden: &[String]) -> Result<Self, Error> {
+        let scratch = Scratch::new()?;
+        let shadow = scratch
+            .path()
+            .join("shadow")
+            .join(folder.file_name().unwrap_or_default());
+        mirror(
+            folder,
+            &shadow,
+            &Vec::from_iter(hidden.iter().map(Path::new)),
+        )
+        .map_err(Error::TemporaryFolder)?;
+        Ok(Self {
+            _scratch: scratch,
+            folder: shadow,
+        })
+    }
+}
+
+/// Each folder on the way to a hidden file is a real one, so that nothing in that file's place reaches the project.
+fn mirror(real: &Path, shadow: &Path, hidden: &[&Path]) -> io::Result<()> {
+    fs::create_dir_all(shadow)?;
+    for entry in fs::read_dir(real)? {
+        let name = entry?.file_name();
+        let (from, to) = (real.join(&name), shadow.join(&name));
+        let inside = Vec::from_iter(
+            hidden
+                .iter()
+                .filter_map(|path| path.strip_prefix(&name).ok()),
+        );
+        if inside.is_empty() {
+            link(&from, &to)?;
+        } else if from.is_dir() && !inside.contains(&Path::new("")) {
+            mirror(&from, &to, &inside)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn link(from: &Path, to: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(from, to)
+}
+
+#[cfg(windows)]
+fn link(from: &Path, to: &Path) -> io::Result<()> {
+    match from.is_dir() {
+        true => std::os::windows::fs::symlink_dir(from, to),
+        false => std::os::windows::fs::symlink_file(from, to),
+    }
+}
