@@ -57,8 +57,12 @@ impl StateHooks {
                         continue;
                     }
                     let (owner, name) = (field.owner.to_owned(), field.name.to_owned());
-                    let is_returned = instruction.opcode() == GETSTATIC
-                        && instructions.get(at + 1).is_some_and(Instruction::is_return);
+                    let is_returned = instructions.get(at + 1).is_some_and(Instruction::is_return);
+                    let method = match instruction.opcode() {
+                        PUTSTATIC => "writing",
+                        _ if is_returned => "lending",
+                        _ => "reading",
+                    };
                     let constants = [
                         class.pool.add_class(&owner)?,
                         class.pool.add_integer(self.number(owner, name))?,
@@ -68,11 +72,7 @@ impl StateHooks {
                             .into_iter()
                             .flat_map(|index| with_index(LDC_W, index)),
                     );
-                    hook.extend(call(
-                        class,
-                        if is_returned { "lending" } else { "accessing" },
-                        "(Ljava/lang/Class;I)V",
-                    )?);
+                    hook.extend(call(class, method, "(Ljava/lang/Class;I)V")?);
                     hook
                 }
                 _ if is_initializer && instruction.is_return() => {

@@ -81,7 +81,7 @@ fn flags_have_limits() {
 #[test]
 fn only_kinds_that_can_be_varied_are_taken() {
     let place = Place::empty();
-    for kinds in ["all", "collections", "collections,all"] {
+    for kinds in ["all", "collections", "collections,all", "rerun,test-order"] {
         place.refuses(
             &format!("test --vary {kinds}"),
             "there is no Maven or Gradle build",
@@ -92,10 +92,10 @@ fn only_kinds_that_can_be_varied_are_taken() {
         "cannot vary `timing`; it can vary collections",
     );
     place.refuses("test --vary maps", "`maps` is not a kind");
-    place.write("jriffle.toml", "vary = ['all', 'rerun']");
+    place.write("jriffle.toml", "vary = ['all', 'timing']");
     place.refuses(
         "test",
-        "jriffle.toml:1: key `vary`: this version of jriffle cannot vary `rerun`",
+        "jriffle.toml:1: key `vary`: this version of jriffle cannot vary `timing`",
     );
 }
 

@@ -23,6 +23,7 @@ mod released;
 mod report;
 mod run;
 mod scan;
+mod shared_state;
 mod support;
 mod teams;
 mod testkit;

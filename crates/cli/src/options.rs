@@ -18,7 +18,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "runs",
         value: Some("N"),
         commands: &["test"],
-        help: "Shuffled executions after the stock run, up to 100000",
+        help: "Executions of each kind after the stock run, up to 100000",
         default: Some("3"),
     },
     Setting {

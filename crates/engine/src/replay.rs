@@ -62,7 +62,8 @@ pub fn replay(
     let kind = kind::named(id.mode.kind());
     let named = |pattern: &String| {
         let is_named = |step: &&Step| {
-            let root = step.root.iter().map(|root| TestName(root.clone()));
+            let root = step.root.iter().filter(|_| !pattern.contains('#'));
+            let root = root.map(|root| TestName(root.clone()));
             step.is_test()
                 && [step.test.name.clone()]
                     .into_iter()

@@ -34,6 +34,8 @@ pub struct StateUse {
     /// Such as `a.B.cache` or `system property a.b`.
     pub state: String,
     pub owner: Owner,
+    /// Its first access was a write, so the earlier value cannot matter to it.
+    pub overwrites: bool,
     /// Present if it left the state other than it found it.
     pub change: Option<Change>,
 }
@@ -54,7 +56,7 @@ pub struct Change {
 pub fn parse_state(text: &str) -> Vec<StateUse> {
     let parse = |line: &str| {
         let fields = Vec::from_iter(line.strip_suffix('\n')?.split('\t'));
-        let [scope, state, owner, change @ ..] = &fields[..] else {
+        let [scope, state, owner, first, change @ ..] = &fields[..] else {
             return None;
         };
         let change = match *change {
@@ -80,6 +82,7 @@ pub fn parse_state(text: &str) -> Vec<StateUse> {
             scope,
             state,
             owner,
+            overwrites: *first == "overwrites",
             change,
         })
     };

@@ -30,7 +30,9 @@ impl Report {
             if !self.varies_only_collections() && !findings.is_empty() {
                 writeln!(
                     out,
-                    "\n{BOLD}== {}: {} =={BOLD:#}", kind.name(), numbers::count(findings.len(), "test")
+                    "\n{BOLD}== {}: {} =={BOLD:#}",
+                    kind.name(),
+                    numbers::count(findings.len(), "test")
                 )?;
             }
             write_findings(out, &findings)?;

@@ -1,6 +1,6 @@
 //! One small suite for each decision.
 
-use jriffle_engine::{Collections, Kind, Only, Variation, replay};
+use jriffle_engine::{Only, Variation, replay};
 use jriffle_model::FailureKind::{Exception, Exit};
 use jriffle_model::{ExecutionId, Results};
 
@@ -136,14 +136,7 @@ fn a_replay_is_clear_only_if_the_test_ran_with_every_choice() {
             others: 0,
         });
         let variation = Variation { only, ..id.into() };
-        let replayed = replay(
-            &world.explore().0,
-            variation,
-            &Collections.control(id),
-            None,
-            None,
-        )
-        .unwrap();
+        let replayed = replay(&world.explore().0, variation, None, None, None).unwrap();
         (replayed.failed.len(), replayed.doubt.is_some())
     };
     assert_eq!(

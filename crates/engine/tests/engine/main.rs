@@ -3,5 +3,6 @@
 mod decisions;
 mod draw;
 mod reads;
+mod shared_state;
 mod simulation;
 mod world;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jriffle_model::Seed;
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::Layout;
@@ -34,8 +34,8 @@ pub struct Aim<'a> {
     layout: &'a Layout<'a>,
     jvms: Vec<usize>,
     shared: Vec<Shared>,
-    /// For each test, the state that it uses.
-    uses: Vec<Vec<usize>>,
+    /// For each test, the state that it uses, and whether it reads it.
+    uses: Vec<Vec<(usize, bool)>>,
 }
 
 impl<'a> Aim<'a> {
@@ -55,13 +55,15 @@ impl<'a> Aim<'a> {
         let (mut shared, mut uses) = (Vec::new(), vec![Vec::new(); suite.methods.len()]);
         for users in by_state.into_values() {
             let (mut state, mut values) = (Shared::default(), HashMap::new());
+            let mut value = 0;
             for (test, used) in &users {
-                state.readers.push(*test);
+                state.readers.extend((!used.overwrites).then_some(*test));
                 if let Some(change) = &used.change {
                     let next = values.len() + 1;
-                    state
-                        .writers
-                        .insert(*test, *values.entry(&change.digest).or_insert(next));
+                    value = *values.entry(&change.digest).or_insert(next);
+                }
+                if used.overwrites || used.change.is_some() {
+                    state.writers.insert(*test, value);
                 }
             }
             if values.is_empty() {
@@ -70,12 +72,14 @@ impl<'a> Aim<'a> {
             if users[0].1.owner == Owner::Jdk {
                 state.readers = (0..uses.len()).collect();
             }
+            state.readers.sort_unstable();
             state.readers.dedup();
             state.weight = (values.len() as f64 * (state.readers.len() as f64).sqrt()).recip();
-            state
-                .readers
-                .iter()
-                .for_each(|&test| uses[test].push(shared.len()));
+            for &test in state.readers.iter().chain(state.writers.keys()) {
+                let reads = state.readers.binary_search(&test).is_ok();
+                uses[test].push((shared.len(), reads));
+                uses[test].dedup();
+            }
             shared.push(state);
         }
         let jvms = suite.methods.iter().map(|method| method.jvm).collect();
@@ -92,8 +96,8 @@ impl<'a> Aim<'a> {
         for jvm in order.chunk_by(|&a, &b| self.jvms[a] == self.jvms[b]) {
             let mut values = vec![0; self.shared.len()];
             for &test in jvm {
-                for &state in &self.uses[test] {
-                    meetings.push((state, values[state], test));
+                for &(state, reads) in &self.uses[test] {
+                    meetings.extend(reads.then_some((state, values[state], test)));
                     values[state] = *self.shared[state]
                         .writers
                         .get(&test)
@@ -130,7 +134,14 @@ impl<'a> Aim<'a> {
             let Some(state) = self.shared.choose(random) else {
                 break;
             };
-            let writers = Vec::from_iter(state.writers.keys().copied().map(Some).chain([None]));
+            // By value, or the many tests that clean up would crowd out the one that does not.
+            let value = random.random_range(0..=state.writers.values().copied().max().unwrap_or(0));
+            let writers = state.writers.iter().filter(|(_, left)| **left == value);
+            let writers = Vec::from_iter(
+                writers
+                    .map(|(test, _)| Some(*test))
+                    .chain((value == 0).then_some(None)),
+            );
             let (Some(&writer), Some(&reader)) =
                 (writers.choose(random), state.readers.choose(random))
             else {

@@ -80,13 +80,13 @@ impl Pairing<'_> {
     }
 
     /// `failing` and `passing` are the tests before it in two runs, and `failure` is how it ended in the first.
-    /// `likely` narrows such tests to a first guess. None if neither run repeats.
+    /// `likely` narrows such tests to the first guesses. None if neither run repeats.
     pub fn find(
         &self,
         test: &TestId,
         (failing, failure): (&[TestId], &Ending),
         passing: &[TestId],
-        likely: impl Fn(&[TestId]) -> Vec<TestId>,
+        likely: impl Fn(&[TestId]) -> Vec<Vec<TestId>>,
     ) -> Result<Option<Partners>> {
         let tests = std::slice::from_ref(test);
         let alone = self.run(&[], tests)?.ending(test).clone();
@@ -104,7 +104,8 @@ impl Pairing<'_> {
                 sought,
             ))
         };
-        let mut guesses = vec![likely(&earlier), earlier];
+        let mut guesses = likely(&earlier);
+        guesses.push(earlier);
         guesses.dedup();
         for guess in guesses.into_iter().filter(|guess| !guess.is_empty()) {
             if try_after(&guess)? == Outcome::Fail {

@@ -1,6 +1,6 @@
 //! The order of classes and methods.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, Schedule, TestId};
 use rand::SeedableRng;
@@ -24,9 +24,17 @@ const LAUNCHES: usize = 80;
 #[derive(Default)]
 pub struct TestOrder {
     survey: OnceLock<Observation>,
+    /// The polluters so far, which are the first guess for a later victim.
+    polluters: Mutex<Vec<TestId>>,
 }
 
 impl TestOrder {
+    fn polluters(&self) -> MutexGuard<'_, Vec<TestId>> {
+        self.polluters
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The suite in the stock run's order, with the project's state tracked.
     fn survey(&self, suite: &Suite, id: ExecutionId) -> Result<&Observation> {
         if let Some(survey) = self.survey.get() {
@@ -107,7 +115,13 @@ impl TestOrder {
                 (seen, &suite.stock)
             };
             let failing = (&predecessors(bad, &lead)[..], bad.ending(&lead));
-            let likely = |earlier: &[TestId]| writers(&survey.state, earlier, &lead);
+            let likely = |earlier: &[TestId]| {
+                let known = earlier.iter().rfind(|test| self.polluters().contains(test));
+                vec![
+                    Vec::from_iter(known.cloned()),
+                    writers(&survey.state, earlier, &lead),
+                ]
+            };
             let mut confirmed = Vec::new();
             if let Some(partners) =
                 pairing.find(&lead, failing, &predecessors(good, &lead), likely)?
@@ -141,6 +155,7 @@ impl TestOrder {
                 }
                 for (step, shared) in &confirmed {
                     let proof = prove(&pairing, &partners, step.clone(), *shared)?;
+                    self.polluters().extend(proof.needs.iter().cloned());
                     rulings.push((step.test.clone(), Ruling::Blamed(proof.into())));
                 }
             }
@@ -279,11 +294,13 @@ impl Kind for TestOrder {
             layout.methods(order)
         });
         let of_its_class = |tests: &[TestId]| {
-            tests
-                .iter()
-                .filter(|other| other.name.class() == test.name.class())
-                .cloned()
-                .collect()
+            vec![
+                tests
+                    .iter()
+                    .filter(|other| other.name.class() == test.name.class())
+                    .cloned()
+                    .collect(),
+            ]
         };
         let Some(partners) =
             pairing.find(&test, (&earlier, &probe.failing), &later, of_its_class)?

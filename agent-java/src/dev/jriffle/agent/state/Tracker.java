@@ -91,17 +91,24 @@ public final class Tracker {
         }
     }
 
-    /** The hook before an access of a static field. */
-    public static void accessing(Class<?> owner, int field) {
+    /** The hook before a read of a static field. */
+    public static void reading(Class<?> owner, int field) {
         if (fields[field].seenIn != EPOCH.get()) {
-            look(owner, fields[field], false);
+            look(owner, fields[field], Visit.How.READ);
         }
     }
 
     /** The hook before a read whose value is returned at once. */
     public static void lending(Class<?> owner, int field) {
         if (fields[field].seenIn != EPOCH.get()) {
-            look(owner, fields[field], true);
+            look(owner, fields[field], Visit.How.LENT);
+        }
+    }
+
+    /** The hook before a write. */
+    public static void writing(Class<?> owner, int field) {
+        if (fields[field].seenIn != EPOCH.get()) {
+            look(owner, fields[field], Visit.How.WRITTEN);
         }
     }
 
@@ -124,7 +131,7 @@ public final class Tracker {
         }
     }
 
-    private static void look(Class<?> owner, StaticField field, boolean isInGetter) {
+    private static void look(Class<?> owner, StaticField field, Visit.How how) {
         if (BUSY.get() != null) {
             return;
         }
@@ -134,9 +141,9 @@ public final class Tracker {
         BUSY.set(true);
         try {
             for (Window window : root == null ? Collections.<Window>emptyList() : OPEN) {
-                Visit visit = window.visit(root);
+                Visit visit = window.visit(root, how);
                 if (visit.isWatched()) {
-                    visit.look(new Visit.Access(isInGetter));
+                    visit.look(new Visit.Access(how));
                     isWatched = true;
                 }
             }

@@ -8,6 +8,7 @@ final class Visit {
     private static final int MOST_LOOKS = 500;
 
     private final Root root;
+    private final How first;
     private final boolean isUndone;
     private final Snapshot before;
     private Snapshot latest;
@@ -16,19 +17,21 @@ final class Visit {
     private Access pending;
     private Access writer;
 
+    /** A getter only lends the object, so its caller is the one that changes it. */
+    enum How { READ, LENT, WRITTEN }
+
     /** Where the code is about to read or write a root. */
     static final class Access {
         private final Throwable stack = new Throwable();
-        /** A getter only hands the object out, so its caller is the one that changes it. */
-        private final boolean isInGetter;
+        private final How how;
 
-        Access(boolean isInGetter) {
-            this.isInGetter = isInGetter;
+        Access(How how) {
+            this.how = how;
         }
 
         private String frames() {
             StringBuilder frames = new StringBuilder();
-            boolean skips = isInGetter;
+            boolean skips = how == How.LENT;
             for (StackTraceElement frame : stack.getStackTrace()) {
                 if (!frame.getClassName().startsWith("dev.jriffle.agent.")) {
                     frames.append(skips ? "" : plain(Failures.printed(frame)) + '\u001f');
@@ -39,7 +42,8 @@ final class Visit {
         }
     }
 
-    Visit(Root root, boolean isUndone) {
+    Visit(Root root, How first, boolean isUndone) {
+        this.first = first;
         this.root = root;
         this.isUndone = isUndone;
         before = new Snapshot(root, isUndone);
@@ -69,7 +73,7 @@ final class Visit {
     String end() {
         look(null);
         String path = before.firstChange(latest);
-        String line = plain(root.name) + "\t" + root.owner;
+        String line = plain(root.name) + "\t" + root.owner + "\t" + (first == How.WRITTEN ? "overwrites" : "reads");
         if (path == null) {
             return isOfJdk() ? null : line;
         }

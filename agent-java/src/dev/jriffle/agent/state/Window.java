@@ -28,10 +28,14 @@ final class Window {
         }
     }
 
+    private void visit(Root root) {
+        visit(root, Visit.How.READ);
+    }
+
     /** It holds no lock while it reads the program's objects, which have locks of their own. */
-    Visit visit(Root root) {
+    Visit visit(Root root, Visit.How first) {
         if (!visits.containsKey(root.name)) {
-            visits.putIfAbsent(root.name, new Visit(root, undone.contains(root.name)));
+            visits.putIfAbsent(root.name, new Visit(root, first, undone.contains(root.name)));
         }
         return visits.get(root.name);
     }
@@ -41,7 +45,7 @@ final class Window {
         for (String name : undone) {
             Visit visit = visits.get(name);
             if (visit != null && visit.isOfJdk() && visit.isWatched()) {
-                visit.look(new Visit.Access(false));
+                visit.look(new Visit.Access(Visit.How.WRITTEN));
             }
         }
     }

@@ -8,7 +8,7 @@ import java.util.List;
  * The constants follow from the table in crates/cli/src/options.rs, whose test prints them when they differ.
  */
 public enum Option {
-    RUNS("runs", "--runs", "N", "Shuffled executions after the stock run, up to 100000 [default: 3]",
+    RUNS("runs", "--runs", "N", "Executions of each kind after the stock run, up to 100000 [default: 3]",
             "test"),
     SEED("seed", "--seed", "N", "A 64-bit integer from which the executions follow, or `random` [default: 1]",
             "test"),
