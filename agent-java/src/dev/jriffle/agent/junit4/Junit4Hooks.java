@@ -102,7 +102,7 @@ public final class Junit4Hooks {
     public static Object selectedChildren(Object children, Object runner) {
         synchronized (RUN) {
             List<Object> selected = RUN.childrenOf(runner);
-            return selected == null ? children : selected;
+            return selected == null ? Junit4Order.childrenOf(runner, children) : selected;
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.jriffle.agent.state;
 
 import dev.jriffle.agent.jvm.Reflect;
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -79,6 +80,8 @@ final class Parts {
             slot("", value::toString, old -> ((StringBuilder) value).replace(0, Integer.MAX_VALUE, old));
         } else if (value instanceof StringBuffer) {
             slot("", value::toString, old -> ((StringBuffer) value).replace(0, Integer.MAX_VALUE, old));
+        } else if (value instanceof ByteArrayOutputStream) {
+            ofBytes((ByteArrayOutputStream) value);
         } else if (value instanceof Optional<?>) {
             found.accept(".get()", ((Optional<?>) value).orElse(null));
         } else {
@@ -105,6 +108,17 @@ final class Parts {
         for (int i = 0; i < Math.min(length, SHOWN_ITEMS); i++) {
             int index = i;
             slot("[" + i + "]", () -> Array.get(array, index), old -> Array.set(array, index, old));
+        }
+    }
+
+    private void ofBytes(ByteArrayOutputStream stream) {
+        found.accept(".size()", stream.size());
+        if (undo != null) {
+            byte[] old = stream.toByteArray();
+            undo.add(() -> {
+                stream.reset();
+                stream.write(old, 0, old.length);
+            });
         }
     }
 
