@@ -74,10 +74,14 @@ impl Judge<'_> {
     ) -> Result<()> {
         let suite = self.suite;
         let tests = Vec::from_iter(broken.iter().map(|(test, _)| test.clone()));
-        let at_no_cost = suite.steady(
-            &suite.in_company(OFF.into(), &tests, Reach::Jvm, &BTreeSet::new()),
+        let mut unvaried = suite.in_company(OFF.into(), &tests, Reach::Jvm, &BTreeSet::new());
+        let at_no_cost = suite.steady(&unvaried, &tests, 2)?;
+        // What the stock run itself left behind is no newer than that run, so only hiding it shows that it matters.
+        unvaried.variation.hidden.clone_from(&suite.stock.written);
+        let hiding = suite.steady(
+            &unvaried,
             &tests,
-            2,
+            2 * usize::from(!suite.stock.written.is_empty()),
         )?;
         let mut leftovers = BTreeMap::new();
         for (test, ending) in broken {
@@ -85,11 +89,17 @@ impl Judge<'_> {
             let files = leftovers
                 .entry(message.to_owned())
                 .or_insert_with(|| suite.host.leftovers(message));
+            let is_cured = files.is_empty() && hiding.get(&test) == Some(&Ending::Passed);
+            let files = if is_cured {
+                &suite.stock.written
+            } else {
+                &*files
+            };
             let reason = match (at_no_cost.get(&test), &ending) {
                 (Some(Ending::Passed), Ending::Failed(_)) => {
                     "it also fails when jriffle does the same work and changes nothing. It may have a tight time limit".to_owned()
                 }
-                                (Some(_), _) if !files.is_empty() => format!(
+                (Some(_), _) if !files.is_empty() => format!(
                     "since then it does not pass even with nothing varied. Remove what was left behind, and run again: {}",
                     files[..files.len().min(NAMED_FILES)].join(", ")
                 ),

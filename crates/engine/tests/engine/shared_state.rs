@@ -303,6 +303,11 @@ fn a_rerun_blames_only_those_that_pollute_themselves() {
     let mut expected = Vec::from_iter((0..4).map(|at| format!("A#t{at} fails-on-rerun S.v{at}")));
     expected.push("A#t6 fails-on-rerun once.txt".to_owned());
     assert_eq!(lab.findings(Rerun), expected);
+    assert!(
+        lab.run_all(Collections, false).unjudged[0]
+            .reason
+            .contains("once.txt")
+    );
     let results = lab.run_all(TestOrder, false);
     assert!(
         results.left_out[0].reason.contains("once.txt"),
