@@ -44,7 +44,11 @@ fn build() -> Result<()> {
     let (frameworks, specs): (Vec<_>, Vec<_>) = files(&root.join("specs"), "toml")?
         .into_iter()
         // Those hold no rules, and are embedded where they are used.
-        .filter(|(name, _)| !name.starts_with("nulls/") && !name.starts_with("state/"))
+        .filter(|(name, _)| {
+            !["nulls/", "state/", "environment/"]
+                .iter()
+                .any(|folder| name.starts_with(folder))
+        })
         .partition(|(name, _)| name.starts_with("frameworks/"));
     let (entropy, specs): (Vec<_>, Vec<_>) = specs
         .into_iter()

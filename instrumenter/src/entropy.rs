@@ -1,6 +1,6 @@
 //! The hidden inputs other than order, as `specs/entropy` lists them.
 
-use crate::{Catalogue, Error, Options, Runtime, Summary, embedded, instrument_with};
+use crate::{Catalogue, Error, Options, Runtime, Summary, embedded, instrument_with, wall_clock};
 pub use jriffle_model::EntropyKind;
 use serde::Deserialize;
 use std::path::Path;
@@ -12,6 +12,9 @@ const SOURCES: &str = "specs/entropy/sources.toml";
 #[serde(deny_unknown_fields)]
 pub struct EntropySource {
     pub kind: EntropyKind,
+    /// It reads a default on its caller's behalf, and such a read is not recorded.
+    #[serde(default)]
+    pub implicit: bool,
     /// Binary names, such as `java.util.Date`.
     pub classes: Vec<String>,
     /// A name, a name with the start of its descriptor, or a prefix and `*`.
@@ -37,7 +40,7 @@ pub fn entropy_sources() -> &'static [EntropySource] {
     &PARSED
 }
 
-/// As [`crate::instrument`], with hooks that record and serve the reads of those sources.
+/// As [`crate::instrument`], with hooks that record and serve the reads of those sources, and that shift the clock.
 pub fn instrument_for_entropy(
     library: &Path,
     out: &Path,
@@ -46,7 +49,9 @@ pub fn instrument_for_entropy(
     let hooks = embedded::ENTROPY
         .iter()
         .filter(|(name, _)| *name != SOURCES);
-    let specs: Vec<_> = embedded::SPECS.iter().chain(hooks).copied().collect();
+    let mut specs: Vec<_> = embedded::SPECS.iter().chain(hooks).copied().collect();
+    let clock = wall_clock::rules(library, &Catalogue::parse(&specs)?)?;
+    specs.push(("the rules for the wall clock", &clock));
     instrument_with(
         &Catalogue::parse(&specs)?,
         &Runtime::embedded(),

@@ -12,6 +12,7 @@ mod rewrite;
 mod runtime;
 mod statics;
 mod walks;
+mod wall_clock;
 
 mod embedded {
     include!(concat!(env!("OUT_DIR"), "/embedded.rs"));

@@ -141,6 +141,13 @@ pub const SETTINGS: &[Setting] = &[
         default: Some("text"),
     },
     Setting {
+        name: "from",
+        value: Some("REPORTS"),
+        commands: &["debug"],
+        help: "Debug the tests that failed in this JUnit XML file or folder of a CI run",
+        default: None,
+    },
+    Setting {
         name: "after",
         value: Some("FILTER"),
         commands: &["replay"],
@@ -151,7 +158,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "only",
         value: Some("API@SITE[#CALLS]"),
         commands: &["replay"],
-        help: "Change only this choice, as `jriffle debug` prints it",
+        help: "Change only this choice or setting, as `jriffle debug` prints it",
         default: None,
     },
     Setting {

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use jriffle_model::{
     Diagnosis, ExecutionId, FailureKind, Finding, KindName, Results, TestId, Verdict,
 };
+use jriffle_reduce::Outcome;
 
 use crate::executor::{Budget, Result};
 use crate::kind::{self, NOT_REPRODUCED, reads, unexplained};
 use crate::probe::Probe;
+use crate::scenario::OFF;
 use crate::suite::Suite;
 
 /// With fewer findings, debugging each costs little, and names its single calls too.
@@ -92,14 +94,23 @@ pub fn diagnose(
 /// Looks through the kinds for the least change that makes a test of the stock run pass.
 fn cure(probe: &mut Probe) -> Result<Diagnosis> {
     (probe.earlier, probe.setters) = Default::default();
-    for name in KindName::AVAILABLE {
+    for name in [
+        KindName::TestOrder,
+        KindName::Environment,
+        KindName::Collections,
+    ] {
         if let Some(diagnosis) = kind::named(name).cure(probe)? {
             return Ok(diagnosis);
         }
     }
-    Ok(unexplained(
-        "It fails without shuffling, and no other order of the tests makes it pass.",
-    ))
+    Ok(unexplained(match probe.ends(&OFF.into())? {
+        Outcome::Pass => {
+            "It passes alone, and does not fail again after the tests that came before it."
+        }
+        _ => {
+            "It fails without shuffling. It was also tried alone, after the other tests, in other locales, zones and charsets, on earlier dates and with other orders of collections, and nothing made it pass."
+        }
+    }))
 }
 
 /// Takes what shared launches explain out of `waiting`. Returns each finding's share of those launches.

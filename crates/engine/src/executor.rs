@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use chrono::NaiveDate;
 use jriffle_model::{Results, Source, TestId};
 
 use crate::observation::Observation;
@@ -27,6 +28,7 @@ pub trait Host: Sync {
     fn expect_launches(&self, count: usize);
     /// One begins.
     fn launching(&self);
+    fn today(&self) -> NaiveDate;
     fn save(&self, results: &Results) -> Result<()>;
     fn source(&self, frame: &str, module: &str) -> Option<Source>;
     /// Where a test or its class is declared, for a failure that has no line.

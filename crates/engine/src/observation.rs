@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::choice::ChoiceLog;
 use crate::read::Read;
 use crate::state::StateUse;
+use crate::surroundings::Aspect;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ending {
@@ -150,9 +151,13 @@ pub struct Observation {
     /// The choices and reads that really happened, if the scenario asked for them.
     pub choices: ChoiceLog,
     pub reads: Vec<Read>,
+    /// Where in `reads` each repeat of the steps begins.
+    pub repeats: Vec<usize>,
     pub state: Vec<StateUse>,
     /// For the stock run: the files that came into being while tests ran, relative to their JVM's folder.
     pub written: Vec<String>,
+    /// For the stock run: what the build or its JDK fixes.
+    pub pinned: Vec<Aspect>,
 }
 
 impl Observation {
@@ -192,6 +197,7 @@ impl Observation {
         self.reads.extend(later.reads);
         self.state.extend(later.state);
         self.written.extend(later.written);
+        self.pinned = later.pinned;
     }
 
     pub fn step(&self, test: &TestId) -> Option<&Step> {

@@ -7,6 +7,7 @@ use crate::executor::{Budget, Result};
 use crate::observation::{Ending, Observation, Step};
 use crate::scenario::{Scenario, Variation};
 use crate::suite::{Reach, Suite};
+use crate::surroundings::Surrounding;
 
 pub struct Probe<'a> {
     pub(crate) suite: &'a Suite<'a>,
@@ -18,7 +19,10 @@ pub struct Probe<'a> {
     pub(crate) setters: Vec<TestId>,
     /// The files that must be hidden from it.
     pub(crate) hidden: Vec<String>,
+    pub(crate) surroundings: Vec<Surrounding>,
+    /// The ending that a search looks for the least change for, and the one that it gets with none.
     pub(crate) failing: Ending,
+    pub(crate) passing: Ending,
 }
 
 impl<'a> Probe<'a> {
@@ -34,6 +38,12 @@ impl<'a> Probe<'a> {
                 .passes_after
                 .iter()
                 .map(|name| finding.test.sibling(&name.0))
+                .collect(),
+            passing: Ending::Passed,
+            surroundings: finding
+                .surroundings
+                .iter()
+                .flat_map(|it| it.parse())
                 .collect(),
             hidden: finding.leftovers.clone(),
             failing: Ending::Failed(finding.failure.clone().into()),
@@ -56,7 +66,34 @@ impl<'a> Probe<'a> {
     }
 
     pub(crate) fn outcome(&self, seen: &Observation) -> Outcome {
-        outcome(seen.ending(&self.test), &Ending::Passed, &self.failing)
+        outcome(seen.ending(&self.test), &self.passing, &self.failing)
+    }
+
+    pub(crate) fn ends(&self, variation: &Variation) -> Result<Outcome> {
+        Ok(self.outcome(&self.run(&self.earlier, variation.clone())?))
+    }
+
+    /// Whether the test ends as is looked for under `variation`, and never under `control`, `times` times each.
+    pub(crate) fn is_steady(
+        &self,
+        variation: &Variation,
+        control: &Variation,
+        times: usize,
+    ) -> Result<bool> {
+        for _ in 0..times {
+            if self.ends(variation)? != Outcome::Fail || self.ends(control)? != Outcome::Pass {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// For a test that fails in the stock run: has `search` look for what makes it pass.
+    pub(crate) fn inverted<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.failing, &mut self.passing);
+        let found = search(self);
+        std::mem::swap(&mut self.failing, &mut self.passing);
+        found
     }
 
     /// Runs the test as it was found, then after its class, then after its whole JVM, until it fails.
@@ -86,7 +123,7 @@ impl<'a> Probe<'a> {
                     .failure()
                     .map(|failure| (failure.kind, &failure.exception))
             });
-            if now == then {
+            if now == then && seen.ending(&self.test).why_not_run().is_none() {
                 self.failing = seen.ending(&self.test).clone();
                 self.earlier = earlier;
                 return Ok(Some(seen));

@@ -10,6 +10,7 @@ use crate::observation::{Observation, Step};
 use crate::read::ReadIndex;
 use crate::scenario::{OFF, Scenario, Variation};
 use crate::suite::Suite;
+use crate::surroundings::Surrounding;
 
 #[derive(Debug)]
 pub struct Replayed {
@@ -18,6 +19,8 @@ pub struct Replayed {
     pub failed: Vec<FailedTest>,
     /// With no failure: why this run does not show that the failure is gone.
     pub doubt: Option<String>,
+    /// Those that it ran in.
+    pub surroundings: Option<Vec<Surrounding>>,
 }
 
 /// Runs the suite under `variation`, and reports on the tests that `wanted` names, or on all.
@@ -78,7 +81,7 @@ pub fn replay(
         let scenario = match after {
             Some(_) => kind.replay(suite, variation.clone(), &tests, &earlier),
             None => Scenario {
-                variation: variation.clone(),
+                variation: suite.resolved(variation.clone()),
                 ..kind.execution(suite, id)?
             },
         };
@@ -163,6 +166,7 @@ pub fn replay(
         failed: failed(&seen),
         doubt: no_target.or(not_run).or(not_made).or(not_served),
         receipts: seen.receipts,
+        surroundings: suite.resolved(variation).surroundings,
     })
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::choice::Choice;
 use crate::read::Read;
 use crate::state::Tracking;
+use crate::surroundings::Surrounding;
 
 /// The boot jar is loaded and changes nothing.
 pub const OFF: ExecutionId = ExecutionId {
@@ -44,6 +45,8 @@ pub struct Variation {
     pub only: Option<Only>,
     /// If set, clock, random and environment reads are logged, and these are served. A later one replaces an earlier one.
     pub reads: Option<Vec<Read>>,
+    /// For the kind `environment`. Without it, the suite takes those of the ID.
+    pub surroundings: Option<Vec<Surrounding>>,
     /// If set, the state that tests share is logged.
     pub tracking: Option<Tracking>,
     /// Files that the JVM must not find in its folder. What it writes in their place is thrown away.
@@ -67,6 +70,13 @@ impl From<ExecutionId> for Variation {
 }
 
 impl Variation {
+    pub(crate) fn surrounded(id: ExecutionId, surroundings: &[Surrounding]) -> Self {
+        Self {
+            surroundings: Some(surroundings.to_vec()),
+            ..id.into()
+        }
+    }
+
     pub fn serving(reads: Vec<Read>) -> Self {
         Self {
             reads: Some(reads),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use jriffle_model::{FailedTest, Run, TestId, TestRemark};
+use jriffle_model::{FailedTest, Mode, Run, TestId, TestRemark};
 use rayon::prelude::*;
 
 use crate::executor::{Executor, Host, Result};
@@ -13,6 +13,7 @@ use crate::recover::run_to_end;
 use crate::rows::{self, Cases};
 use crate::scenario::{Scenario, Variation};
 use crate::stock_repeats::StockRepeats;
+use crate::surroundings::{Surrounding, surroundings_of};
 
 /// Which of the tests before it a test is run after.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,7 +45,18 @@ impl Method {
     }
 }
 
+/// What is known of a failure that is being looked for.
+#[derive(Default)]
+pub(crate) struct Lead {
+    /// The only tests to judge.
+    pub tests: Option<BTreeSet<TestId>>,
+    /// These take the place of what an ID gives.
+    pub order: Option<Vec<TestId>>,
+    pub surroundings: Option<Vec<Surrounding>>,
+}
+
 pub struct Suite<'a> {
+    pub(crate) lead: Lead,
     pub stock: Observation,
     pub(crate) executor: &'a dyn Executor,
     pub(crate) host: &'a dyn Host,
@@ -105,6 +117,7 @@ impl<'a> Suite<'a> {
             }
         }
         let mut suite = Self {
+            lead: Lead::default(),
             launches: stock.launches.into(),
             cases: rows::cases_of(&stock),
             repeats: StockRepeats::of(&stock),
@@ -200,9 +213,27 @@ impl<'a> Suite<'a> {
         Scenario {
             through_build: steps.iter().any(|step| need_build.contains(step)),
             steps,
-            variation: variation.into(),
+            variation: self.resolved(variation.into()),
             ..Scenario::default()
         }
+    }
+
+    /// With the surroundings of its ID, less those that the build pins.
+    pub(crate) fn resolved(&self, mut variation: Variation) -> Variation {
+        if let Some(id) = variation
+            .id
+            .filter(|id| id.mode == Mode::Environment && variation.surroundings.is_none())
+        {
+            let mut listed = surroundings_of(id.seed, self.host.today());
+            listed.retain(|it| !self.stock.pinned.contains(&it.aspect));
+            let wanted = self.lead.surroundings.clone().unwrap_or(listed);
+            variation.surroundings = Some(if variation.control {
+                Vec::new()
+            } else {
+                wanted
+            });
+        }
+        variation
     }
 
     /// Runs `steps` as they stand, which only a JVM that jriffle starts can do.

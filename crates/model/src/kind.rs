@@ -21,7 +21,12 @@ impl KindName {
     ];
 
     /// Those that `jriffle test` can vary.
-    pub const AVAILABLE: [Self; 3] = [Self::Collections, Self::TestOrder, Self::Rerun];
+    pub const AVAILABLE: [Self; 4] = [
+        Self::Collections,
+        Self::TestOrder,
+        Self::Rerun,
+        Self::Environment,
+    ];
 
     /// For a test that depends on it.
     pub fn verdict(self) -> Verdict {

@@ -49,6 +49,9 @@ pub struct Results {
     /// Tests that a rule kept out of some execution, sorted: their own assumption, or a finding that stops them from starting.
     #[serde(default)]
     pub left_out: Vec<TestRemark>,
+    /// Tests that `jriffle debug` was asked about and could not make fail, with what it tried.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub never_failed: Vec<TestRemark>,
     /// How many tests `--changed-since` left out, since no change can reach them. They are not in `suite`.
     #[serde(default)]
     pub unaffected: usize,
@@ -162,6 +165,9 @@ pub struct Finding {
     /// Files that a run leaves behind, and that had to be hidden to judge it. They are relative to its JVM's folder.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,
+    /// For the kind `environment`: the settings under which it fails, such as `locale=tr-TR`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub surroundings: Vec<String>,
     /// Its replay was tried together with the other findings that have this, and not alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tried_with_others: bool,

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{Report, causes, harmless, words};
 
-pub(crate) const PASSES: &str = "No test of this name failed in any execution.";
+const PASSES: &str = "No test of this name failed in any execution.";
 
 /// The part of a report that the user asked about. It serializes as the JSON document.
 pub struct Debugged<'a> {
@@ -55,6 +55,16 @@ struct Group<'a> {
 }
 
 impl Debugged<'_> {
+    /// What was tried on a name of `passing`.
+    pub(crate) fn tried(&self, name: &str) -> String {
+        let remarks = &self.report.results.never_failed;
+        let own = remarks
+            .iter()
+            .find(|it| it.test.name.0.contains(name))
+            .or(remarks.first());
+        harmless(format!("{PASSES} {}", own.map_or("", |it| &it.reason)).trim_end())
+    }
+
     /// Whether it holds a blamed test that the baseline does not.
     pub fn has_findings(&self) -> bool {
         let mut findings = self.findings.iter();
@@ -88,7 +98,7 @@ impl Serialize for Debugged<'_> {
             passes_after: &[],
             accepted: false,
             diagnosis: Diagnosis {
-                remark: Some(PASSES.to_owned()),
+                remark: Some(self.tried(name)),
                 ..Diagnosis::default()
             },
         });

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use jriffle_model::{Finding, KindName, TestRemark, Verdict};
 
-use crate::{Debugged, Outcome, Report, causes, debugged, harmless, numbers, words};
+use crate::{Debugged, Outcome, Report, causes, harmless, numbers, words};
 use style::{BOLD, LISTED, MESSAGE_LINES, WARNING, shortened};
 
 impl Report {
@@ -112,7 +112,7 @@ impl Debugged<'_> {
                 out,
                 "\n{BOLD}{}{BOLD:#}\n  {}",
                 harmless(name),
-                debugged::PASSES
+                self.tried(name)
             )?;
         }
         if !accepted.is_empty() {

@@ -190,6 +190,12 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             names(&finding.passes_after)
         ));
     }
+    if !finding.surroundings.is_empty() && finding.debug.is_none() {
+        remarks.push(format!(
+            "Fails with {}.",
+            harmless(&finding.surroundings.join(" and ").replace('=', " "))
+        ));
+    }
     if !finding.leftovers.is_empty() {
         let files = harmless(&finding.leftovers.join(", "));
         remarks.push(format!(

@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 use jriffle_instrumenter::{
     BUILD_ID, Jdk, Options, Summary, instrument, instrument_for_entropy, write_agent_jar,
 };
+use jriffle_model::{KindName, Mode};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
@@ -43,9 +44,17 @@ impl Cache {
         self.jar("", jdk, instrument)
     }
 
-    /// As [`Self::boot_jar`], with the hooks that record clock, random and environment reads.
+    /// As [`Self::boot_jar`], with the hooks that record reads and vary the other kinds.
     pub fn entropy_boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
         self.jar("-entropy", jdk, instrument_for_entropy)
+    }
+
+    /// The one of those two that `mode` needs.
+    pub fn boot_jar_for(&self, mode: Option<Mode>, jdk: &Jdk) -> Result<PathBuf, Error> {
+        match mode.is_none_or(|mode| mode.kind() == KindName::Collections) {
+            true => self.boot_jar(jdk),
+            false => self.entropy_boot_jar(jdk),
+        }
     }
 
     fn jar(&self, suffix: &str, jdk: &Jdk, make: Make) -> Result<PathBuf, Error> {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_engine::{OFF, diagnose, is_named, is_unreproduced};
-use jriffle_model::{Finding, KindName, Results, TestId, Verdict};
+use jriffle_engine::{CiRun, OFF, Pursuit, diagnose, is_named, is_unreproduced};
+use jriffle_model::{Finding, KindName, Results, Schedule, TestId, Verdict};
 
+use crate::command::without_secrets;
 use crate::error::Error;
 use crate::explore::{Exploration, explore_from};
 use crate::host::with_suite;
@@ -19,20 +20,28 @@ pub struct Debugging {
     pub project: Project,
     /// Names or patterns of tests and classes; empty for every finding.
     pub tests: Vec<String>,
+    /// In place of `tests`: those that failed in this run.
+    pub from: Option<CiRun>,
     pub budget: usize,
 }
 
 impl Debugging {
     pub fn covers(&self, finding: &Finding) -> bool {
-        match &self.tests[..] {
-            [] => true,
-            names => names.iter().any(|name| names_finding(name, finding)),
+        match (&self.from, &self.tests[..]) {
+            (None, [_, ..]) => self.tests.iter().any(|name| names_finding(name, finding)),
+            _ => self.covers_test(&finding.test),
         }
     }
 
     /// For a test that has no verdict.
     pub fn covers_test(&self, test: &TestId) -> bool {
-        self.tests.is_empty() || self.tests.iter().any(|name| may_name(name, test))
+        match &self.from {
+            Some(run) => run
+                .failures
+                .iter()
+                .any(|failed| failed.class == test.name.class()),
+            None => self.tests.is_empty() || self.tests.iter().any(|name| may_name(name, test)),
+        }
     }
 
     fn filtered(&self, filter: Vec<String>) -> Project {
@@ -58,21 +67,25 @@ pub fn debug(
     last: Option<Results>,
     observer: &dyn Observer,
 ) -> Result<Results, Error> {
-    let is_known = last.is_some();
     let mut results = match last {
         Some(last) => Results {
             launches: 0,
+            never_failed: Vec::new(),
             ..last
         },
-        None => explore_named(debugging, &debugging.tests, &Results::default(), observer)?,
+        None if debugging.tests.is_empty() && debugging.from.is_none() => {
+            explore_all(debugging, observer)?
+        }
+        None => Results::default(),
     };
     let covered = results
         .tests
         .iter()
-        .filter(|finding| debugging.covers(finding));
+        .filter(|finding| debugging.from.is_none() && debugging.covers(finding));
+    let is_fresh = results.launches > 0;
     let mut pending = Vec::from_iter(
         covered
-            .filter(|finding| is_known || finding.debug.is_none())
+            .filter(|finding| !is_fresh || finding.debug.is_none())
             .cloned(),
     );
     results.awaiting_cause = pending.len();
@@ -83,23 +96,8 @@ pub fn debug(
             .iter()
             .any(|finding| names_finding(name, finding))
     });
-    if is_known && !unknown.is_empty() {
-        let more = explore_named(debugging, &unknown, &results, &Unsaved(observer))?;
-        results
-            .unjudged
-            .retain(|old| !more.suite.contains(&old.test));
-        results.unjudged.extend(more.unjudged);
-        results.unjudged.sort_by(|a, b| a.test.cmp(&b.test));
-        pending.extend(
-            more.tests
-                .iter()
-                .filter(|finding| finding.debug.is_none())
-                .cloned(),
-        );
-        results.tests.extend(more.tests);
-        results.tests.sort_by(|a, b| a.test.cmp(&b.test));
-        results.tests.dedup_by(|a, b| a.test == b.test);
-        results.launches = more.launches;
+    if !unknown.is_empty() || debugging.from.is_some() {
+        results = pursue(debugging, &unknown, results, &Unsaved(observer))?;
     }
     observer.save(&results).map_err(Error::Save)?;
 
@@ -111,17 +109,12 @@ pub fn debug(
         .iter()
         .flat_map(|finding| finding.partners().into_iter().chain([finding.test.clone()]))
         .map(|test| test.name.class().to_owned());
-    let whole = if is_known || debugging.tests.is_empty() {
-        &results.filter
-    } else {
-        &debugging.project.filter
-    };
     for (filter, source) in [
         (
             Vec::from_iter(BTreeSet::from_iter(classes)),
             StockRun::Recall,
         ),
-        (whole.clone(), StockRun::Build),
+        (results.filter.clone(), StockRun::Build),
     ] {
         if source == StockRun::Build {
             pending.append(&mut red);
@@ -155,40 +148,108 @@ pub fn debug(
     Ok(results)
 }
 
-/// A mistyped name must not pass for a test that never fails.
-fn explore_named(
-    debugging: &Debugging,
-    names: &[String],
-    last: &Results,
-    observer: &dyn Observer,
-) -> Result<Results, Error> {
-    let filter = if names.is_empty() {
-        &debugging.project.filter
-    } else {
-        names
-    };
+fn explore_all(debugging: &Debugging, observer: &dyn Observer) -> Result<Results, Error> {
     let exploration = Exploration {
-        project: debugging.filtered(filter.to_vec()),
-        schedule: last.schedule,
-        vary: if last.varied.is_empty() {
-            vec![KindName::Collections]
-        } else {
-            last.varied.clone()
-        },
+        project: debugging.project.clone(),
+        schedule: Schedule::default(),
+        vary: vec![KindName::Collections],
         shard: None,
         changed_since: None,
         debug: Some(debugging.budget),
     };
-    let results = explore_from(StockRun::Build, &exploration, observer)?;
-    let exists = |name: &String| results.suite.iter().any(|test| may_name(name, test));
-    match Vec::from_iter(names.iter().filter(|name| !exists(name)).cloned()) {
-        filter if filter.is_empty() => Ok(results),
-        filter => Err(Error::NoTests {
-            filter,
-            said: String::new(),
-            log: exploration.project.logs,
-        }),
+    explore_from(StockRun::Build, &exploration, observer)
+}
+
+/// Adds to `last` what can be found out about the tests of `names`, or else those that failed in the CI run.
+fn pursue(
+    debugging: &Debugging,
+    names: &[String],
+    last: Results,
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
+    let (mut pursuit, mut stock_launches) = (Pursuit::new(last.schedule, debugging.budget), 0);
+    if debugging.from.is_none() {
+        with_suite(
+            &debugging.filtered(names.to_vec()),
+            StockRun::Build,
+            observer,
+            |suite, _, _| {
+                // A mistyped name must not pass for a test that never fails.
+                let filter = Vec::from_iter(
+                    names
+                        .iter()
+                        .filter(|name| !suite.stock.tests().any(|test| may_name(name, test)))
+                        .cloned(),
+                );
+                if !filter.is_empty() {
+                    return Err(Error::NoTests {
+                        filter,
+                        said: String::new(),
+                        log: debugging.project.logs.clone(),
+                    });
+                }
+                stock_launches += suite.launches();
+                pursuit.want_all(suite);
+                pursuit.try_alone(suite)?;
+                Ok(pursuit.cure(suite)?)
+            },
+        )?;
     }
+    let is_first = last.suite.is_empty();
+    let filter = if is_first {
+        &debugging.project.filter
+    } else {
+        &last.filter
+    };
+    if debugging.from.is_some() || pursuit.needs_whole_suite() {
+        with_suite(
+            &debugging.filtered(filter.clone()),
+            StockRun::Build,
+            observer,
+            |suite, _, _| {
+                stock_launches += suite.launches();
+                if let Some(run) = &debugging.from {
+                    pursuit.follow(suite, run)?;
+                    pursuit.try_alone(suite)?;
+                }
+                pursuit.try_orders(suite)?;
+                Ok(pursuit.cure(suite)?)
+            },
+        )?;
+    }
+    let found = pursuit.into_results(stock_launches);
+    if is_first {
+        let project = &debugging.project;
+        let filter = Vec::from_iter(BTreeSet::from_iter(
+            found.suite.iter().map(|test| test.name.method().to_owned()),
+        ));
+        return Ok(Results {
+            filter: if names.is_empty() {
+                filter
+            } else {
+                names.to_vec()
+            },
+            include: project.include.clone(),
+            exclude: project.exclude.clone(),
+            command: without_secrets(&project.command),
+            ..found
+        });
+    }
+    let mut results = Results {
+        launches: found.launches,
+        never_failed: found.never_failed,
+        ..last
+    };
+    results
+        .unjudged
+        .retain(|old| !found.suite.contains(&old.test));
+    results.unjudged.extend(found.unjudged);
+    results.unjudged.sort_by(|a, b| a.test.cmp(&b.test));
+    results.unjudged.dedup_by(|a, b| a.test == b.test);
+    results.tests.splice(0..0, found.tests);
+    results.tests.sort_by(|a, b| a.test.cmp(&b.test));
+    results.tests.dedup_by(|a, b| a.test == b.test);
+    Ok(results)
 }
 
 /// Keeps a run of a few tests from replacing the results of all.

@@ -71,6 +71,8 @@ pub enum Error {
         "cannot choose the order of the tests for {0}, because their JVM can only be started by the build"
     )]
     CannotArrange(jriffle_model::ExecutionId),
+    #[error("cannot use {}: {problem}", path.display())]
+    CiRun { path: PathBuf, problem: String },
     #[error("interrupted")]
     Interrupted,
 }
@@ -127,6 +129,9 @@ impl Error {
             }
             Self::CannotArrange(_) => {
                 "test-order and rerun need test JVMs with the module java.management, and tests that belong to a class"
+            }
+            Self::CiRun { .. } => {
+                "--from takes the reports of a run with a failure, such as target/surefire-reports or build/test-results"
             }
             Self::TemporaryFolder(_) => "make room there, or set TMPDIR to another folder",
             Self::Inconclusive(_) => "run `jriffle debug` for a command that fits today's code",

@@ -112,6 +112,10 @@ impl Host for ProjectHost<'_> {
         }
     }
 
+    fn today(&self) -> chrono::NaiveDate {
+        chrono::Utc::now().date_naive()
+    }
+
     fn save(&self, results: &Results) -> jriffle_engine::Result<()> {
         Ok(self.observer.save(results).map_err(Error::Save)?)
     }

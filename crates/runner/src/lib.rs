@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod changes;
+mod ci_run;
 mod command;
 mod debug;
 pub mod entropy;
@@ -24,6 +25,7 @@ mod sources;
 mod supervise;
 
 pub use cache::Cache;
+pub use ci_run::read_ci_run;
 pub use debug::{DEFAULT_BUDGET, Debugging, debug};
 pub use error::Error;
 pub use explore::{Exploration, explore};

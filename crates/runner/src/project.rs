@@ -94,6 +94,9 @@ impl Project {
                 option("--others", &only.others.to_string());
             }
         }
+        for setting in scenario.variation.surroundings.iter().flatten() {
+            option("--only", &setting.to_string());
+        }
         if let Some(bundle) = bundle {
             option("--bundle", &bundle.to_string_lossy());
         }

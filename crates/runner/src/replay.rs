@@ -114,7 +114,18 @@ fn replay_among(
     }
     let mut variation = Variation::from(id);
     let mut ide_flags = Vec::new();
-    if !replay.only.is_empty() {
+    if id.mode == Mode::Environment && !replay.only.is_empty() {
+        let settings = replay
+            .only
+            .iter()
+            .flat_map(|entries| entries.split(';'))
+            .map(str::parse);
+        variation.surroundings = Some(
+            settings
+                .collect::<Result<_, _>>()
+                .map_err(Error::BadChoice)?,
+        );
+    } else if !replay.only.is_empty() {
         let choices = replay
             .only
             .iter()
@@ -164,16 +175,17 @@ fn replay_among(
                 return Err(Error::Inconclusive(doubt));
             }
             let failed = replayed.failed.iter().map(|failed| failed.test.clone());
-            let ide = launcher.ide_flags(id, ide_flags.clone())?.into_iter().map(
-                |(java_home, invocation)| {
+            let ide = launcher
+                .ide_flags(id, replayed.surroundings, ide_flags.clone())?
+                .into_iter()
+                .map(|(java_home, invocation)| {
                     let flags = invocation
                         .arguments
                         .iter()
                         .map(|flag| shell_word(flag).replace('\'', "\""));
                     let flags = Vec::from_iter(flags).join(" ");
                     IdeFlags { java_home, flags }
-                },
-            );
+                });
             Ok(Some(Replayed {
                 id,
                 tests_run: replayed.tests_run,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
-use jriffle_runner::{DEFAULT_BUDGET, Debugging, debug};
+use jriffle_runner::{DEFAULT_BUDGET, Debugging, debug, read_ci_run};
 
 use crate::conclusion::ConclusionArgs;
 use crate::config::Config;
@@ -18,6 +18,7 @@ use crate::values;
 #[command(after_help = "Examples:
   jriffle debug
   jriffle debug 'com.example.JsonTest#fields'
+  jriffle debug --from target/surefire-reports
   jriffle debug --format sarif > jriffle.sarif
 
 It uses the command, --include and --exclude of the last `jriffle test`, unless you give others.
@@ -27,6 +28,8 @@ pub struct Args {
     /// Tests or classes to debug [default: every test that failed in the last results]
     #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     names: Vec<String>,
+    #[arg(long, conflicts_with = "names")]
+    from: Option<std::path::PathBuf>,
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
@@ -50,6 +53,7 @@ impl Budget {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let mut config = Config::load()?;
     let conclusion = args.conclusion.prepare(&config)?;
+    let from = args.from.as_deref().map(read_ci_run).transpose()?;
     let out = args.project.out(&config);
     let mut folder = Folder::open(&out)?;
     let last = match read(&out) {
@@ -71,12 +75,13 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let project = args.project.project(&config, folder.logs()?)?;
     let mut tests = args.names;
-    if last.is_some() {
+    if last.is_some() && from.is_none() {
         tests.extend(args.project.wanted_tests());
     }
     let debugging = Debugging {
         project,
         tests,
+        from,
         budget: args.budget.launches(&config),
     };
     let results = record(&mut folder, &conclusion, |observer| {
@@ -109,7 +114,15 @@ fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
     Debugged {
         report,
         findings: findings.iter().filter(|f| debugging.covers(f)).collect(),
-        passing: debugging.tests.iter().filter(passes).cloned().collect(),
+        passing: match debugging.from {
+            Some(_) => report
+                .results
+                .never_failed
+                .iter()
+                .map(|it| it.test.name.0.clone())
+                .collect(),
+            None => debugging.tests.iter().filter(passes).cloned().collect(),
+        },
         unjudged: unjudged.cloned().collect(),
     }
 }
@@ -145,6 +158,7 @@ mod tests {
         let debugging = Debugging {
             project: flags.project(&Config::default(), "logs".into()).unwrap(),
             tests: vec!["B#lost".to_owned(), "PriceTest".to_owned()],
+            from: None,
             budget: 1,
         };
         let debugged = covered(&debugging, &report);

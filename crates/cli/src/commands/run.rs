@@ -49,6 +49,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         seed: args.id.map(|id| id.seed).or(args.seed),
         include: args.include,
         exclude: args.exclude,
+        ..Shuffle::default()
     };
     let program = PathBuf::from(args.command.remove(0));
     let java = match Java::find(&program) {
@@ -57,7 +58,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         }
         found => found?,
     };
-    let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
+    let boot_jar = Cache::for_user()?.boot_jar_for(shuffle.mode, &java.jdk)?;
     let invocation =
         Invocation::inheriting(args.command).shuffled(java.jdk.feature, &boot_jar, &shuffle)?;
     Ok(hand_over(invocation.command(&java.program))?)
@@ -89,7 +90,7 @@ fn run_other(
         seed: Some(id.seed),
         ..shuffle
     };
-    let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
+    let boot_jar = Cache::for_user()?.boot_jar_for(shuffle.mode, &java.jdk)?;
     let tally = run_indirectly(&found, arguments, &java, &boot_jar, &shuffle)?;
     if tally.jvms == 0 {
         return Err(Error::NothingShuffled {

@@ -115,6 +115,7 @@ impl<'a> Judge<'a> {
             seen.absorb(suite.run(&scenario)?);
         }
         self.account(id, seen);
+        self.review(id)?;
         Ok(())
     }
 
@@ -133,15 +134,26 @@ impl<'a> Judge<'a> {
         doubted.filter(is_open).cloned().collect()
     }
 
+    fn is_wanted(&self, test: &TestId) -> bool {
+        self.suite
+            .lead
+            .tests
+            .as_ref()
+            .is_none_or(|tests| tests.contains(test))
+    }
+
     fn is_open(&self, test: &TestId) -> bool {
-        !self.is_blamed(test) && !self.settled.contains(test) && !self.unjudged.contains_key(test)
+        self.is_wanted(test)
+            && !self.is_blamed(test)
+            && !self.settled.contains(test)
+            && !self.unjudged.contains_key(test)
     }
 
     /// Whether it did not run, and no rule excuses that.
     fn is_missed(&self, test: &TestId, seen: &Observation) -> bool {
         let stock = &self.suite.stock;
         match seen.ending(test) {
-            _ if self.is_blamed(test) => false,
+            _ if self.is_blamed(test) || !self.is_wanted(test) => false,
             Ending::NotRun(Hindrance::EndsStockJvm) => false,
             Ending::NotRun(Hindrance::Behind(other)) => {
                 !self.is_blamed(other)
@@ -185,32 +197,7 @@ impl<'a> Judge<'a> {
         id: Option<ExecutionId>,
         step: Option<&Step>,
     ) {
-        let host = self.suite.host;
-        let display = step.and_then(|step| step.display.clone());
-        let says_more = |display: &String| !test.name.0.ends_with(display.trim_end_matches("()"));
-        let failure = step
-            .and_then(|step| step.ending.failure().cloned())
-            .unwrap_or_default();
-        let finding = Finding {
-            test: test.clone(),
-            display_name: display.filter(says_more),
-            row: step.and_then(|step| step.row.clone()),
-            moved_to: step.and_then(|step| step.moved_to.clone()),
-            verdict,
-            id,
-            replay: None,
-            source: host
-                .source(&failure.place, &test.module)
-                .or_else(|| host.declaration(test)),
-            failure,
-            only_in_full: false,
-            needs: Vec::new(),
-            passes_after: Vec::new(),
-            leftovers: Vec::new(),
-            tried_with_others: false,
-            accepted: false,
-            debug: None,
-        };
+        let finding = self.suite.finding(test, verdict, id, step);
         self.knock_on.remove(test);
         self.settled.insert(test.clone());
         self.findings.insert(test.clone(), finding);

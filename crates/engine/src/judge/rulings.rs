@@ -27,6 +27,18 @@ impl Judge<'_> {
         Ok(())
     }
 
+    pub(super) fn review(&mut self, id: ExecutionId) -> Result<()> {
+        let new = self
+            .findings
+            .values_mut()
+            .filter(|finding| finding.id == Some(id) && finding.verdict.blames());
+        for (test, reason) in self.kind.review(self.suite, id, &mut Vec::from_iter(new))? {
+            self.findings.remove(&test);
+            self.left_out.insert(test, reason);
+        }
+        Ok(())
+    }
+
     pub(super) fn convict(&mut self, proof: Proof) -> Result<()> {
         let (test, scenario) = (&proof.step.test, &proof.scenario);
         self.record(
@@ -43,6 +55,13 @@ impl Judge<'_> {
             finding.needs = names(&proof.needs);
             finding.passes_after = names(&proof.passes_after);
             finding.leftovers.clone_from(&scenario.variation.hidden);
+            finding.surroundings = scenario
+                .variation
+                .surroundings
+                .iter()
+                .flatten()
+                .map(ToString::to_string)
+                .collect();
             finding.tried_with_others = proof.tried_with_others;
         });
         Ok(())

@@ -32,7 +32,9 @@ impl Judge<'_> {
         if methods.len() < FEWEST_METHODS || seen.through_build {
             return Ok(suspects);
         }
-        let is_plain = |test: &&TestId| seen.ending(test).failure().is_some_and(shows_reordering);
+        let is_plain = |test: &&TestId| {
+            !self.kind.can_spare() || seen.ending(test).failure().is_some_and(shows_reordering)
+        };
         let unclear = suite.methods_of(candidates.iter().filter(|test| !is_plain(test)));
         // A further set leaves each of the others a launch to pass in beside the plain ones.
         let (launches, sets) =

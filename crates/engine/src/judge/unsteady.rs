@@ -29,8 +29,9 @@ impl Judge<'_> {
 
     fn judge_stock_failures(&mut self) -> Result<()> {
         let (suite, stock) = (self.suite, &self.suite.stock);
-        let open = StockRepeats::repeatable(stock)
-            .filter(|test| !suite.repeats.is_settled(test) && !self.is_blamed(test));
+        let open = StockRepeats::repeatable(stock).filter(|test| {
+            !suite.repeats.is_settled(test) && !self.is_blamed(test) && self.is_wanted(test)
+        });
         let tests = Vec::from_iter(open.cloned());
         if !tests.is_empty() {
             suite.host.expect_launches(STOCK_REPEATS);

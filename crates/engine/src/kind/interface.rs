@@ -71,6 +71,21 @@ pub(crate) trait Kind: Sync {
         Ok(None)
     }
 
+    /// Whether a launch can leave some of its tests unvaried.
+    fn can_spare(&self) -> bool {
+        true
+    }
+
+    /// May narrow the new `findings` of `id`. Returns those that are not to blame after all, each with the reason.
+    fn review(
+        &self,
+        _suite: &Suite,
+        _id: ExecutionId,
+        _findings: &mut [&mut Finding],
+    ) -> Result<Vec<(TestId, String)>> {
+        Ok(Vec::new())
+    }
+
     /// What the user should know of how far this kind could vary the suite.
     fn note(&self, _suite: &Suite) -> Option<String> {
         None

@@ -1,9 +1,11 @@
 //! The hidden inputs, a module each.
 
 mod collections;
+mod environment;
 mod interface;
 pub mod reads;
 mod shared_state;
+mod sites;
 
 use jriffle_model::KindName;
 
@@ -14,6 +16,7 @@ pub(crate) fn named(name: KindName) -> Box<dyn Kind> {
     match name {
         KindName::TestOrder => Box::new(shared_state::TestOrder::default()),
         KindName::Rerun => Box::new(shared_state::Rerun),
+        KindName::Environment => Box::new(environment::Environment),
         _ => Box::new(collections::Collections),
     }
 }

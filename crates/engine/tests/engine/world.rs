@@ -383,6 +383,10 @@ impl Host for World {
 
     fn launching(&self) {}
 
+    fn today(&self) -> chrono::NaiveDate {
+        "2026-06-10".parse().unwrap()
+    }
+
     fn save(&self, results: &Results) -> Result<()> {
         self.state().saved = vec![results.clone()];
         Ok(())

@@ -127,6 +127,7 @@ impl<'a> ProgramLauncher<'a> {
         let said = start_of(&mut stderr).map_err(scratch)?;
         let reads = trace
             .reads()
+            .map(|(reads, _)| reads)
             .filter(|_| exit != Some(1) || !is_launcher_error(&said));
         let reads = reads.ok_or_else(|| Error::ProgramDidNotStart {
             main: program.main.clone(),

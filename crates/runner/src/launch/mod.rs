@@ -3,6 +3,7 @@
 pub(crate) mod indirect;
 pub(crate) mod modules;
 mod options;
+pub(crate) mod surroundings;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;
@@ -13,13 +14,15 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use jriffle_engine::Surrounding;
 use jriffle_model::{ExecutionId, Mode, Seed};
 
 use crate::Error;
 use options::{Sieve, after};
 
 /// The variables from which a JVM takes options, in the order that it reads them.
-const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+pub(crate) const OPTION_VARIABLES: [&str; 3] =
+    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 const BASE: &str = "java.base";
 const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
@@ -30,6 +33,10 @@ pub struct Shuffle {
     pub seed: Option<Seed>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    /// For the kind `environment`. Without it, they follow from the ID.
+    pub surroundings: Option<Vec<Surrounding>>,
+    /// Whether the runtime serves those call by call, in place of the JVM's own flags.
+    pub is_traced: bool,
 }
 
 impl From<ExecutionId> for Shuffle {
@@ -43,18 +50,31 @@ impl From<ExecutionId> for Shuffle {
 }
 
 impl Shuffle {
-    /// Each `-Djriffle.NAME=VALUE` to pass, as a pair.
-    fn properties(&self) -> Vec<(&'static str, String)> {
+    /// Each `-DNAME=VALUE` to pass, as a pair.
+    fn properties(&self, feature: u16) -> Vec<(&'static str, String)> {
         let mut properties = match (self.mode, self.seed) {
-            (Some(mode), Some(seed)) => vec![("id", ExecutionId { mode, seed }.to_string())],
-            (Some(mode), None) => vec![("mode", mode.to_string())],
-            (None, Some(seed)) => vec![("seed", seed.to_string())],
+            (Some(mode), Some(seed)) => {
+                vec![("jriffle.id", ExecutionId { mode, seed }.to_string())]
+            }
+            (Some(mode), None) => vec![("jriffle.mode", mode.to_string())],
+            (None, Some(seed)) => vec![("jriffle.seed", seed.to_string())],
             (None, None) => Vec::new(),
         };
-        for (name, list) in [("include", &self.include), ("exclude", &self.exclude)] {
+        for (name, list) in [
+            ("jriffle.include", &self.include),
+            ("jriffle.exclude", &self.exclude),
+        ] {
             if !list.is_empty() {
                 properties.push((name, list.join(",")));
             }
+        }
+        if let (Some(Mode::Environment), Some(seed)) = (self.mode, self.seed) {
+            properties.extend(surroundings::properties(
+                seed,
+                self.surroundings.clone(),
+                self.is_traced,
+                feature,
+            ));
         }
         properties
     }
@@ -98,15 +118,12 @@ impl Invocation {
         if boot_jar.to_string_lossy().contains(PATH_SEPARATOR) {
             return Err(Error::SeparatorInPath(boot_jar.into()));
         }
-        let properties = shuffle.properties();
+        let properties = shuffle.properties(feature);
         let mut overridden: Vec<&str> = properties.iter().map(|(name, _)| *name).collect();
-        if overridden.contains(&"id") {
-            overridden.extend(["mode", "seed"]);
+        if overridden.contains(&"jriffle.id") {
+            overridden.extend(["jriffle.mode", "jriffle.seed"]);
         }
-        let overridden: Vec<String> = overridden
-            .iter()
-            .map(|name| format!("-Djriffle.{name}="))
-            .collect();
+        let overridden: Vec<String> = overridden.iter().map(|name| format!("-D{name}=")).collect();
         // Only the newer modes vary anything outside java.base. With no mode, the command may name one.
         let others = match shuffle.mode {
             None | Some(Mode::Stable2 | Mode::Full2) => {
@@ -158,7 +175,7 @@ impl Invocation {
         });
         let ours = properties
             .iter()
-            .map(|(name, value)| format!("-Djriffle.{name}={value}").into());
+            .map(|(name, value)| format!("-D{name}={value}").into());
         let at = if sieve.modular {
             0
         } else {

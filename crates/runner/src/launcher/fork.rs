@@ -6,6 +6,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use jriffle_engine::Aspect;
 use jriffle_model::TestId;
 
 use super::modules::Modules;
@@ -18,7 +19,8 @@ const BRIEF_MILLIS: u64 = 1000;
 pub struct Fork {
     pub java_home: PathBuf,
     pub folder: PathBuf,
-    launch: Option<Launch>,
+    pub jdk: String,
+    pub launch: Option<Launch>,
     methods: HashMap<TestId, Method>,
 }
 
@@ -50,6 +52,7 @@ impl Fork {
         Self {
             java_home: log.jvm.java_home,
             folder: log.jvm.folder,
+            jdk: log.jvm.jdk,
             launch: log.launch,
             methods,
         }
@@ -83,7 +86,17 @@ impl Fork {
         }
         session.write_list("steps", lines.iter().map(|(_, line)| line))?;
         let mut properties = format!("jriffle.assertions={}\n", launch.assertions);
-        for (name, value) in &launch.properties {
+        let varies_zone = session
+            .plan
+            .surroundings
+            .iter()
+            .flatten()
+            .any(|it| it.aspect == Aspect::Zone);
+        for (name, value) in launch
+            .properties
+            .iter()
+            .filter(|(name, _)| !varies_zone || *name != "user.timezone")
+        {
             properties += &format!("{}={}\n", escaped(name), escaped(value));
         }
         session.write("launch.properties", properties)?;

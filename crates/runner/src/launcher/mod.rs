@@ -3,6 +3,7 @@
 mod fork;
 mod masking;
 mod modules;
+mod pins;
 mod recall;
 mod shadow;
 mod stock;
@@ -15,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use jriffle_engine::{Executor, Observation, Scenario};
+use jriffle_engine::{Aspect, Executor, Observation, Scenario, Surrounding};
 use jriffle_model::ExecutionId;
 
 use crate::build::{Build, Tool, licence_note, take_turn};
@@ -57,7 +58,8 @@ pub struct Launcher<'a> {
 
 impl Executor for Launcher<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
-        if let Some(known) = self.remembered(scenario) {
+        if let Some(mut known) = self.remembered(scenario) {
+            known.pinned = self.pinned();
             return Ok(known);
         }
         let started = Instant::now();
@@ -67,6 +69,8 @@ impl Executor for Launcher<'_> {
             id: variation.id,
             jvm_flags: trace.flags.clone(),
             entropy: variation.reads.is_some(),
+            surroundings: variation.surroundings.clone(),
+            is_traced: variation.traced,
             ..self.plan.clone()
         };
         plan.jvm_flags.extend(scenario.debugger.map(|port| {
@@ -89,11 +93,14 @@ impl Executor for Launcher<'_> {
         } else {
             self.run_directly(&plan, scenario, &mut seen)?;
         }
+        if plan.id.is_none() {
+            seen.pinned = self.pinned();
+        }
         seen.choices = trace.choices();
         masking::mask_orders(&self.secrets, &mut seen.choices);
         seen.state = trace.state();
         masking::mask_state(&self.secrets, &mut seen.state);
-        seen.reads = trace.reads().unwrap_or_default();
+        (seen.reads, seen.repeats) = trace.reads().unwrap_or_default();
         seen.seconds = started.elapsed().as_secs_f64();
         self.compare_with_memory(scenario, &seen);
         Ok(seen)
@@ -127,6 +134,8 @@ impl<'a> Launcher<'a> {
                 exclude: project.exclude.clone(),
                 jvm_flags: Vec::new(),
                 entropy: false,
+                surroundings: None,
+                is_traced: false,
                 agent: cache.agent_jar()?,
                 cache,
             },
@@ -146,6 +155,10 @@ impl<'a> Launcher<'a> {
 
     fn stock(&self) -> MutexGuard<'_, Stock> {
         self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn pinned(&self) -> Vec<Aspect> {
+        pins::of(&self.stock().forks, &self.build)
     }
 
     /// Fails if the stock run proves nothing. Otherwise gives what the user should know of it.
@@ -340,10 +353,12 @@ impl<'a> Launcher<'a> {
     pub fn ide_flags(
         &self,
         id: ExecutionId,
+        surroundings: Option<Vec<Surrounding>>,
         jvm_flags: Vec<String>,
     ) -> Result<Vec<(PathBuf, Invocation)>, Error> {
         let plan = Plan {
             id: Some(id),
+            surroundings,
             jvm_flags,
             ..self.plan.clone()
         };

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use jriffle_engine::Surrounding;
 use jriffle_model::ExecutionId;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,8 @@ pub struct Plan {
     pub jvm_flags: Vec<String>,
     /// Whether the boot jar also records clock, random and environment reads.
     pub entropy: bool,
+    pub surroundings: Option<Vec<Surrounding>>,
+    pub is_traced: bool,
     pub agent: PathBuf,
     pub cache: Cache,
 }
@@ -65,14 +68,15 @@ impl Plan {
         let shuffle = Shuffle {
             include: self.include.clone(),
             exclude: self.exclude.clone(),
+            surroundings: self.surroundings.clone(),
+            is_traced: self.is_traced,
             ..id.into()
         };
-        let jar = if self.entropy {
-            Cache::entropy_boot_jar
-        } else {
-            Cache::boot_jar
+        let jar = match self.entropy {
+            true => self.cache.entropy_boot_jar(&java.jdk)?,
+            false => self.cache.boot_jar_for(Some(id.mode), &java.jdk)?,
         };
-        invocation.shuffled(java.jdk.feature, &jar(&self.cache, &java.jdk)?, &shuffle)
+        invocation.shuffled(java.jdk.feature, &jar, &shuffle)
     }
 }
 

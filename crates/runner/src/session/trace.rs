@@ -79,18 +79,20 @@ impl Trace {
         parse_state(&self.log("state"))
     }
 
-    /// None if the JVM did not get as far as its main class.
-    pub fn reads(&self) -> Option<Vec<Read>> {
+    /// The reads, and where each repeat of the steps begins among them. None if the JVM did not get as far as its main class.
+    pub fn reads(&self) -> Option<(Vec<Read>, Vec<usize>)> {
         let mut record = BufReader::new(File::open(self.folder.path().join("record")).ok()?);
-        let (mut parser, mut line, mut reads) = (ReadParser::default(), Vec::new(), Vec::new());
+        let (mut parser, mut line) = (ReadParser::default(), Vec::new());
+        let (mut reads, mut repeats) = (Vec::new(), Vec::new());
         while record
             .read_until(b'\n', &mut line)
             .is_ok_and(|length| length > 0)
         {
+            repeats.extend((line == b"\n").then_some(reads.len()));
             reads.extend(parser.parse(&String::from_utf8_lossy(&line)));
             line.clear();
         }
-        Some(reads)
+        Some((reads, repeats))
     }
 }
 
@@ -115,7 +117,7 @@ fn served(reads: &[Read]) -> String {
 
 fn sources() -> String {
     let mut lines = String::new();
-    for source in entropy_sources() {
+    for source in entropy_sources().iter().filter(|source| !source.implicit) {
         for class in &source.classes {
             // A stack frame has no descriptor.
             let names = source

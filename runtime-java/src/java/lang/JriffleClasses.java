@@ -1,10 +1,9 @@
 package java.lang;
 
-import dev.jriffle.runtime.entropy.Reads;
+import dev.jriffle.runtime.entropy.Clocks;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
-import java.util.Arrays;
 
 /**
  * Turns a class's references to System's clocks to {@link JriffleClock} as it is defined.
@@ -38,9 +37,19 @@ final class JriffleClasses {
 
     /** Returns null to have the class defined as it is. */
     static Class<?> define(ClassLoader loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain) {
-        byte[] turned;
+        boolean fits = offset >= 0 && length >= 0 && length <= bytes.length - offset;
+        return Clocks.areTurned() && fits ? defineFrom(loader, name, ByteBuffer.wrap(bytes, offset, length), domain) : null;
+    }
+
+    /** The classes of named modules come this way. */
+    static Class<?> defineFrom(ClassLoader loader, String name, ByteBuffer buffer, ProtectionDomain domain) {
+        if (!Clocks.areTurned()) {
+            return null;
+        }
+        byte[] turned = new byte[buffer.remaining()];
+        buffer.duplicate().get(turned);
         try {
-            turned = Reads.isOn() ? new JriffleClasses(Arrays.copyOfRange(bytes, offset, offset + length)).turned() : null;
+            turned = new JriffleClasses(turned).turned();
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             // The VM has the better words for a damaged class.
             return null;

@@ -3,7 +3,9 @@
 use jriffle_model::{Cause, Diagnosis, EntropyKind};
 
 use super::pin::{Recording, Replayer, pin};
+use super::rare::{Rare, Repeated, repeat};
 use super::secrets;
+use super::values::shown;
 use crate::executor::Result;
 use crate::kind::interface::unexplained;
 use crate::observation::Ending;
@@ -13,34 +15,54 @@ use crate::scenario::Variation;
 
 /// How often to run the test in the hope of seeing it both pass and fail.
 const TRIES: usize = 16;
+const ONE_WAY: &str = "Run alone, it did not both pass and fail; it may be flaky for another reason, such as an earlier test.";
 
 pub fn explain(probe: &Probe) -> Result<Diagnosis> {
-    let run = |reads| {
-        Ok(Recording::of(
-            &probe.test,
-            probe.run(&[], Variation::serving(reads))?,
-        ))
-    };
-    let replayer = Replayer {
-        run: &run,
-        budget: &probe.budget,
-        launches_before: 0,
-    };
     let (mut good, mut bad) = (None, None);
     while (good.is_none() || bad.is_none()) && probe.budget.spent() < TRIES {
-        let recording: Recording = run(Vec::new())?;
+        let recording = serve(probe, Vec::new())?;
         match recording.ending {
             Ending::Passed => good = Some(recording),
             Ending::Failed(_) => bad = Some(recording),
             _ => break,
         }
     }
-    let (Some(good), Some(bad)) = (good, bad) else {
-        return Ok(unexplained(
-            "Run alone, it did not both pass and fail; it may be flaky for another reason, such as an earlier test.",
-        ));
+    match (good, bad) {
+        (Some(good), Some(bad)) => name_reads(probe, &good, &bad),
+        (Some(_), None) => match repeat(probe.suite, &probe.budget, &probe.test, |_| true)? {
+            Repeated::Fails(rare) => explain_rare(probe, &rare),
+            Repeated::Never(tried) => Ok(unexplained(&format!("{ONE_WAY} {tried}"))),
+        },
+        _ => Ok(unexplained(ONE_WAY)),
+    }
+}
+
+pub fn explain_rare(probe: &Probe, rare: &Rare) -> Result<Diagnosis> {
+    let mut diagnosis = name_reads(probe, &rare.good, &rare.bad)?;
+    let rate = format!(
+        "It failed {} of {} runs, about 1 in {}.",
+        rare.failures,
+        rare.runs,
+        (rare.runs + rare.failures / 2) / rare.failures
+    );
+    diagnosis.remark = Some(Vec::from_iter([rate].into_iter().chain(diagnosis.remark)).join(" "));
+    Ok(diagnosis)
+}
+
+fn serve(probe: &Probe, reads: Vec<Read>) -> Result<Recording> {
+    Ok(Recording::of(
+        &probe.test,
+        probe.run(&[], Variation::serving(reads))?,
+    ))
+}
+
+fn name_reads(probe: &Probe, good: &Recording, bad: &Recording) -> Result<Diagnosis> {
+    let replayer = Replayer {
+        run: &|reads| serve(probe, reads),
+        budget: &probe.budget,
+        launches_before: 0,
     };
-    let Some(pinned) = pin(&replayer, &good, &bad)? else {
+    let Some(pinned) = pin(&replayer, good, bad)? else {
         return Ok(unexplained(
             "No clock or random read explains it: it is flaky for another reason, such as thread timing or a file.",
         ));
@@ -50,7 +72,7 @@ pub fn explain(probe: &Probe) -> Result<Diagnosis> {
         None,
         Some("The budget ran out before the reads could be stored for a replay.".to_owned()),
     );
-    if let Some((reads, settings)) = secrets::fewest(&replayer, &bad)? {
+    if let Some((reads, settings)) = secrets::fewest(&replayer, bad)? {
         replay = Some(probe.replay_command(Variation::serving(reads), &probe.test.name)?);
         let names = Vec::from_iter(settings.into_iter().map(|setting| setting.name)).join(", ");
         remark = (!names.is_empty())
@@ -66,6 +88,7 @@ pub fn explain(probe: &Probe) -> Result<Diagnosis> {
         };
         Cause {
             kind: "read".to_owned(),
+            subject: read.place.source.clone(),
             api: read.place.source.clone(),
             site: read.place.frame(),
             calls: vec![read.number],
@@ -75,8 +98,8 @@ pub fn explain(probe: &Probe) -> Result<Diagnosis> {
                 .host
                 .source(&read.place.frame(), &probe.test.module),
             fix: fix.to_owned(),
-            passing_value: passing.value_for(read).map(str::to_owned),
-            failing_value: Some(read.value.to_string()),
+            passing_value: passing.value_for(read).map(|value| shown(read, value)),
+            failing_value: Some(shown(read, &read.value)),
             ..Cause::default()
         }
     };

@@ -202,6 +202,9 @@ impl Kind for TestOrder {
     }
 
     fn execution(&self, suite: &Suite, id: ExecutionId) -> Result<Scenario> {
+        if let Some(recorded) = &suite.lead.order {
+            return Ok(suite.arranged(id.into(), recorded.clone()));
+        }
         let layout = Layout::of(suite);
         let order = match id.seed.place() {
             (0, _) => layout.order(&layout.backwards()),

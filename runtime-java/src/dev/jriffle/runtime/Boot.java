@@ -38,6 +38,8 @@ public final class Boot {
         if (settings.mode != Mode.OFF) {
             IdentityHashes.start(settings, memory);
             Choices.start(settings);
+        } else if (settings.otherKind != null) {
+            Varied.start(settings);
         }
     }
 

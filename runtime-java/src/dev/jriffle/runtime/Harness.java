@@ -14,6 +14,8 @@ public final class Harness {
     /** The innermost running scope, while there is exactly one. */
     private static volatile Scope sole;
 
+    private static volatile int repeats;
+
     private Harness() {}
 
     static void start(String executionId) {
@@ -32,6 +34,15 @@ public final class Harness {
         return id;
     }
 
+    /** The driver begins to run tests that it has run before. */
+    public static void repeating() {
+        repeats++;
+    }
+
+    public static int repeats() {
+        return repeats;
+    }
+
     /** How many choices were made since {@link #attach}. Threads that race may lose a few. */
     public static long choices() {
         return choices;
@@ -45,7 +56,7 @@ public final class Harness {
      * @return the argument for {@link #testEnded}
      */
     public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
-        if (!Choices.isOn()) {
+        if (!Choices.isOn() && !Varied.isOn()) {
             return null;
         }
         ThreadState thread = ThreadState.current();
@@ -67,8 +78,10 @@ public final class Harness {
         if (thread.scope == scope) {
             thread.scope = scope.previous;
         }
-        // Not the key of the class's start, or its tear-down would repeat the hashes of its set-up.
-        IdentityHashes.restartCurrentThread(Mix.of(1, (scope.parent == null ? scope : scope.parent).signature));
+        if (Choices.isOn()) {
+            // Not the key of the class's start, or its tear-down would repeat the hashes of its set-up.
+            IdentityHashes.restartCurrentThread(Mix.of(1, (scope.parent == null ? scope : scope.parent).signature));
+        }
     }
 
     /** Makes this thread's next choices and hashes follow from the seed and {@code name}, and from how often that was given before. */

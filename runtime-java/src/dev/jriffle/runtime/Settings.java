@@ -9,6 +9,8 @@ final class Settings {
     private static final long FRESH_SEEDS = 1_000_000_000L;
 
     final int mode;
+    /** {@code environment} or {@code timing}, which leave every order alone. Null for {@code collections}. */
+    final String otherKind;
     final long seed;
     final boolean seedIsFresh;
     /** The execution does all of its work, and gives only stock results. */
@@ -26,6 +28,7 @@ final class Settings {
         String modeText = System.getProperty(modeProperty);
         String seedText = System.getProperty(seedProperty);
         seedIsFresh = id == null && seedText == null;
+        otherKind = id != null && id.startsWith("environment-") ? id.substring(0, id.indexOf('-')) : null;
         if (id == null) {
             mode = modeText == null ? Mode.STABLE : parseMode(modeProperty, modeText);
             seed = parseSeed(seedProperty, seedIsFresh ? Long.toString(freshSeed()) : seedText);
@@ -34,7 +37,7 @@ final class Settings {
             if (dash < 0) {
                 throw malformed(ID, "expected MODE-SEED, such as stable-42");
             }
-            mode = parseMode(ID, id.substring(0, dash));
+            mode = otherKind != null ? Mode.OFF : parseMode(ID, id.substring(0, dash));
             seed = parseSeed(ID, id.substring(dash + 1));
             if (modeText != null && parseMode(MODE, modeText) != mode) {
                 throw malformed(MODE, "it contradicts -Djriffle.id=" + id);
@@ -48,12 +51,15 @@ final class Settings {
             throw malformed(CONTROL, "expected true or false");
         }
         isControl = control.equals("true");
+        if (otherKind != null && System.getProperty("jriffle." + otherKind) == null) {
+            throw malformed(ID, "this kind needs more than a property; use: jriffle run --id " + id);
+        }
         filter = Filter.fromProperties(apiNames);
         recorder = Recorder.fromProperties();
     }
 
     String id() {
-        return Mode.name(mode) + "-" + seed;
+        return (otherKind != null ? otherKind : Mode.name(mode)) + "-" + seed;
     }
 
     static IllegalArgumentException malformed(String property, String cause) {

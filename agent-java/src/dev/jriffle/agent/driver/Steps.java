@@ -4,6 +4,7 @@ import dev.jriffle.agent.junit4.Junit4Driver;
 import dev.jriffle.agent.junit4.Junit4Run;
 import dev.jriffle.agent.jvm.Bytes;
 import dev.jriffle.agent.jvm.Reflect;
+import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.platform.PlatformDriver;
 import dev.jriffle.agent.platform.PlatformNode;
 import dev.jriffle.agent.protocol.Events;
@@ -33,6 +34,9 @@ public final class Steps {
         setProperties();
         Events.announce();
         for (Pass pass : Pass.cut(Session.list("steps"))) {
+            if (Pass.current() != null) {
+                RuntimeLink.repeating();
+            }
             pass.begin();
             run(pass.roots());
         }

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Lets the agent, and nothing else, into a package of a named module. */
-final class Modules {
+public final class Modules {
     private Modules() {}
 
     /** Does nothing on JDK 8. */
-    static void openPackageOf(Class<?> type) {
+    public static void openPackageOf(Class<?> type) {
         Class<?> moduleType = Reflect.find("java.lang.Module", null);
         if (moduleType == null) {
             return;

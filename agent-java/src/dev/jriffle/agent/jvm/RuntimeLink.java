@@ -41,6 +41,12 @@ public final class RuntimeLink {
         }
     }
 
+    public static void repeating() {
+        if (ID != null) {
+            Harness.repeating();
+        }
+    }
+
     public static void calling(String method) {
         if (ID != null) {
             Harness.calling(method);

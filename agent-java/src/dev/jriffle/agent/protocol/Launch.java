@@ -1,6 +1,7 @@
 package dev.jriffle.agent.protocol;
 
 import dev.jriffle.agent.jvm.ClassPath;
+import dev.jriffle.agent.jvm.Modules;
 import dev.jriffle.agent.jvm.OwnJar;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.Startup;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.zip.ZipFile;
 
@@ -20,6 +22,7 @@ final class Launch {
     private static final String BOOT_FLAG = "-Xbootclasspath/p:";
     private static final String PATCH_FLAG = "--patch-module=";
     private static final String AGENT_FLAG = "-javaagent:";
+    private static final String ZONE = "user.timezone";
 
     private Launch() {}
 
@@ -91,6 +94,20 @@ final class Launch {
                 changed.put(name, value);
             }
         }
+        // The JDK notes the machine's zone there by itself.
+        if (changed.containsKey(ZONE) && changed.get(ZONE).equals(machineZone())) {
+            changed.remove(ZONE);
+        }
         return changed;
+    }
+
+    private static Object machineZone() {
+        try {
+            Modules.openPackageOf(TimeZone.class);
+            return Reflect.callStatic(TimeZone.class, "getSystemTimeZoneID", Startup.property("java.home"));
+        } catch (RuntimeException e) {
+            // The zone then counts as the build's own choice, and is left alone.
+            return null;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.jriffle.runtime.entropy;
 
+import dev.jriffle.runtime.environment.Shift;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -12,15 +13,17 @@ public final class Clocks {
     private Clocks() {}
 
     /** @param method {@code nanoTime} or {@code currentTimeMillis} */
-    public static long ofSystem(String method, long live) {
-        return Reads.number(TIME, "System." + method, live);
+    public static long ofSystem(String method, long real) {
+        long live = Shift.isOn() && !method.equals("nanoTime") ? Shift.of(real) : real;
+        return Reads.isOn() ? Reads.number(TIME, "System." + method, live) : live;
     }
 
     public static long millis() {
-        return Reads.number(TIME, "Clock.millis", System.currentTimeMillis());
+        return Reads.number(TIME, "Clock.millis", Shift.millis());
     }
 
-    public static Instant instant(Instant live) {
+    public static Instant instant(Instant real) {
+        Instant live = Shift.instant(real);
         if (!Reads.isOn()) {
             return live;
         }
@@ -29,8 +32,13 @@ public final class Clocks {
         return Instant.ofEpochSecond(Long.parseLong(value.substring(0, unit)), Long.parseLong(value.substring(unit + 3)));
     }
 
+    /** Whether the program's calls of System's clocks must come here. */
+    public static boolean areTurned() {
+        return Reads.isOn() || Shift.isOn();
+    }
+
     private static boolean isNativeClock(Class<?> type, String method) {
-        return type == System.class && Reads.isOn() && (method.equals("nanoTime") || method.equals("currentTimeMillis"));
+        return type == System.class && areTurned() && (method.equals("nanoTime") || method.equals("currentTimeMillis"));
     }
 
     public static Object invoked(Object result, Method method) {

@@ -1,6 +1,7 @@
 package dev.jriffle.runtime.entropy;
 
 import dev.jriffle.runtime.Boot;
+import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.Threads;
 import java.io.BufferedReader;
 import java.io.File;
@@ -28,6 +29,7 @@ public final class Reads {
     private static Served served;
     private static TreeMap<String, int[]> counts;
     private static FileOutputStream record;
+    private static int repeats;
 
     private Reads() {}
 
@@ -100,7 +102,12 @@ public final class Reads {
         }
     }
 
-    private static synchronized int count(String key) {
+    /** Each repeat of a test is counted as if it were the only run, and an empty line comes before it. */
+    private static synchronized int count(String key) throws IOException {
+        for (; repeats < Harness.repeats(); repeats++) {
+            counts.clear();
+            record.write('\n');
+        }
         int[] count = counts.get(key);
         if (count == null) {
             count = new int[1];

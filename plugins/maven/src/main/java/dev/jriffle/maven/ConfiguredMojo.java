@@ -92,6 +92,10 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String others;
 
+    /** For debug, the JUnit XML of a CI run. */
+    @Parameter
+    private String from;
+
     /** For replay, a file of recorded clock and random reads. */
     @Parameter
     private String bundle;
@@ -162,6 +166,7 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.AFTER.property(), after);
         values.put(Option.ONLY.property(), only);
         values.put(Option.OTHERS.property(), others);
+        values.put(Option.FROM.property(), from);
         values.put(Option.BUNDLE.property(), bundle);
         values.put(Option.DEBUGGER.property(), debugger);
         values.put("nondexRuns", numRuns);

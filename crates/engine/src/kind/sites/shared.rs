@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId};
+use jriffle_model::{Diagnosis, Finding, TestId};
 
 use super::describe::cause;
 use crate::choice::{ANYWHERE, Choice, ChoiceLog, Site, is_in_framework};
@@ -24,7 +24,8 @@ const IN_FRAMEWORK: f64 = 0.005;
 pub struct SharedSearch<'a> {
     pub suite: &'a Suite<'a>,
     pub budget: &'a Budget<'a>,
-    pub id: ExecutionId,
+    /// Varies every site.
+    pub base: Variation,
 }
 
 struct Group<'f> {
@@ -101,7 +102,7 @@ impl SharedSearch<'_> {
         Variation {
             traced: true,
             only,
-            ..self.id.into()
+            ..self.base.clone()
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use jriffle_model::{Cause, ExecutionId, KindName, TestId, TestName};
+use jriffle_model::{Cause, TestId, TestName};
 use jriffle_reduce::Outcome;
 
 use crate::choice::{Choice, ChoiceLog, Site, is_in_framework};
@@ -35,7 +35,8 @@ type Evidence = (ChoiceLog, TestName);
 
 pub struct Search<'p, 'a> {
     pub probe: &'p mut Probe<'a>,
-    id: ExecutionId,
+    /// Varies every site.
+    base: Variation,
     others: u32,
     /// Whether the test has been seen to pass with these `others`.
     can_pass: AtomicBool,
@@ -43,10 +44,10 @@ pub struct Search<'p, 'a> {
 }
 
 impl<'p, 'a> Search<'p, 'a> {
-    pub fn new(probe: &'p mut Probe<'a>, id: ExecutionId) -> Self {
+    pub fn new(probe: &'p mut Probe<'a>, base: Variation) -> Self {
         Self {
             probe,
-            id,
+            base,
             others: 0,
             can_pass: false.into(),
             evidence: Mutex::default(),
@@ -67,16 +68,10 @@ impl<'p, 'a> Search<'p, 'a> {
             (self.probe.earlier, minimal) = (earlier.items, earlier.minimal);
             choices = self.likely_sites()?;
             if !self.find_passing_others()? && self.probe.budget.left() > 0 {
-                return Ok(
-                    match self
-                        .probe
-                        .run(&self.probe.earlier, control)?
-                        .passed(&self.probe.test)
-                    {
-                        true => Found::StockHashes,
-                        false => Found::FailsUnshuffled,
-                    },
-                );
+                return Ok(match self.probe.ends(&control)? == Outcome::Pass {
+                    true => Found::StockHashes,
+                    false => Found::FailsUnshuffled,
+                });
             }
         }
         let (budget, jobs) = (&self.probe.budget, self.probe.suite.jobs);
@@ -95,7 +90,7 @@ impl<'p, 'a> Search<'p, 'a> {
         Variation {
             traced: true,
             only,
-            ..self.id.into()
+            ..self.base.clone()
         }
     }
 
@@ -162,10 +157,7 @@ impl<'p, 'a> Search<'p, 'a> {
 
     /// Most tests fail for a cause that is already known. Empty if this one does not.
     fn guess(&mut self, known: &[Cause]) -> Result<Vec<Choice>> {
-        let known = known
-            .iter()
-            .filter(|cause| cause.kind == KindName::Collections.name());
-        let sites = BTreeSet::from_iter(known.map(|cause| Site {
+        let sites = BTreeSet::from_iter(known.iter().map(|cause| Site {
             api: cause.api.clone(),
             frame: cause.site.clone(),
         }));

@@ -1,0 +1,81 @@
+//! The search for the few calls that matter, for each kind that is decided call by call.
+
+mod describe;
+mod search;
+mod shared;
+
+use jriffle_model::{Cause, Diagnosis};
+
+use super::interface::{NOT_REPRODUCED, unexplained};
+use crate::choice::{ANYWHERE, Choice, Site};
+use crate::executor::Result;
+use crate::probe::Probe;
+use crate::scenario::Variation;
+use describe::cause;
+use search::{Found, Search};
+pub use shared::SharedSearch;
+
+/// The causes are worded as those of `collections`. `known` holds the causes of earlier tests, of any kind.
+pub fn explain(
+    probe: &mut Probe,
+    base: Variation,
+    control: Variation,
+    known: &[Cause],
+) -> Result<Diagnosis> {
+    let is_alike = |cause: &&Cause| {
+        base.id
+            .is_some_and(|id| id.mode.kind().name() == cause.kind)
+    };
+    let known = &Vec::from_iter(known.iter().filter(is_alike).cloned());
+    let mut search = Search::new(probe, base);
+    let (choices, remark) = match search.run(known, control)? {
+        Found::NotReproduced => return Ok(unexplained(NOT_REPRODUCED)),
+        Found::FailsUnshuffled => {
+            return Ok(unexplained("It now fails without shuffling too."));
+        }
+        Found::StockHashes => {
+            let site = Site {
+                api: "Object.hashCode".into(),
+                frame: ANYWHERE.into(),
+            };
+            let remark = "It fails with every order as on the stock JDK, under any seed for identity hashes and Set.of, so no single call can be named.";
+            (vec![site.into()], Some(remark.to_owned()))
+        }
+        Found::Choices { choices, minimal } => {
+            let launches = search.probe.budget.spent();
+            let remark = format!(
+                "The search stopped after {launches} launches; not all of these causes may be needed."
+            );
+            (choices, (!minimal).then_some(remark))
+        }
+    };
+    let (mut log, name) = search.evidence(Some(&choices));
+    let replay = search
+        .probe
+        .replay_command(search.variation(Some(&choices)), &name)?;
+    let describe = |choice: Choice| {
+        let first = log
+            .remove(&choice.site)
+            .and_then(|visits| visits.shuffled.into_iter().next());
+        let Probe {
+            suite,
+            test,
+            failing,
+            ..
+        } = &*search.probe;
+        cause(
+            suite.host,
+            choice,
+            first.unwrap_or_default(),
+            test,
+            failing.failure(),
+        )
+    };
+    Ok(Diagnosis {
+        replay: Some(replay),
+        causes: choices.into_iter().map(describe).collect(),
+        minimal: remark.is_none(),
+        remark,
+        ..Diagnosis::default()
+    })
+}

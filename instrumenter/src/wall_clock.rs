@@ -1,0 +1,72 @@
+//! `System.currentTimeMillis` is native, so the JDK's own calls of it are turned to the shifted clock one class at a time.
+
+use std::path::Path;
+
+use jriffle_classlib::{ClassFile, Library, MemberRef};
+
+use crate::catalogue::rule::{Action, Glue, Rule};
+use crate::{Catalogue, Error};
+
+const CLOCK: &str = "currentTimeMillis";
+/// JDK 8 has far more in its one jar. The rest is the desktop, whose events carry real times, and bundled libraries.
+const PACKAGES: [&str; 12] = [
+    "java/io/",
+    "java/lang/",
+    "java/net/",
+    "java/nio/",
+    "java/security/",
+    "java/text/",
+    "java/time/",
+    "java/util/",
+    "javax/security/",
+    "sun/net/",
+    "sun/security/",
+    "sun/util/",
+];
+
+/// A file of the catalogue, for the classes of `library` whose calls `catalogue` does not turn already.
+pub fn rules(library: &Path, catalogue: &Catalogue) -> Result<String, Error> {
+    let library = Library::open(library)?;
+    let turns_clock = |rule: &&Rule| matches!(&rule.action, Action::Hook(hooking) if matches!(&hooking.glue, Glue::Redirect { call } if call.name == CLOCK));
+    let turned = Vec::from_iter(
+        catalogue
+            .rules(library.release()?.feature)
+            .filter(turns_clock)
+            .flat_map(|rule| &rule.classes),
+    );
+    let mut classes = Vec::new();
+    for name in library.class_names()? {
+        if PACKAGES.iter().any(|package| name.starts_with(package))
+            && !turned.contains(&&name)
+            && library
+                .class(&name)?
+                .is_some_and(|class| needs_shift(&class))
+        {
+            classes.push(name.replace('/', "."));
+        }
+    }
+    Ok(format!(
+        r#"[[support]]
+name = "the wall clock"
+why = "Every clock that Java code reads must agree."
+
+[[support.rule]]
+class = {classes:?}
+method = "*"
+kind = "redirect"
+hook = "dev.jriffle.runtime.environment.Shift#millis"
+call = "java.lang.System#{CLOCK}"
+optional = true
+"#
+    ))
+}
+
+/// A class that hands its deadlines straight to the operating system keeps the real time.
+fn needs_shift(class: &ClassFile) -> bool {
+    let parks = |member: MemberRef| member.name == "park" && member.owner.ends_with("/Unsafe");
+    class
+        .pool
+        .members()
+        .any(|member| member.name == CLOCK && member.owner == "java/lang/System")
+        && !class.pool.members().any(parks)
+}
