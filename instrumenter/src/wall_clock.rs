@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use jriffle_classlib::{ClassFile, Library, MemberRef};
+use jriffle_classlib::{ClassFile, Library};
 
 use crate::catalogue::rule::{Action, Glue, Rule};
 use crate::{Catalogue, Error};
@@ -63,10 +63,12 @@ optional = true
 
 /// A class that hands its deadlines straight to the operating system keeps the real time.
 fn needs_shift(class: &ClassFile) -> bool {
-    let parks = |member: MemberRef| member.name == "park" && member.owner.ends_with("/Unsafe");
-    class
-        .pool
-        .members()
-        .any(|member| member.name == CLOCK && member.owner == "java/lang/System")
-        && !class.pool.members().any(parks)
+    let calls = |owner: &str, name: &str| {
+        class
+            .pool
+            .members()
+            .any(|member| member.name == name && member.owner.ends_with(owner))
+    };
+    calls("java/lang/System", CLOCK)
+        && (calls("/LockSupport", "parkUntil") || !calls("/Unsafe", "park"))
 }

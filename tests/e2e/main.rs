@@ -9,6 +9,7 @@ mod config;
 mod contracts;
 mod debug;
 mod entropy;
+mod environment;
 mod frameworks;
 mod gradle_plugin;
 mod identity;

@@ -62,7 +62,7 @@ impl<'s> Names<'s> {
         Self(classes)
     }
 
-    /// Surefire writes the method with its parameters and its number, and Gradle the display name. Any other name stands for the class.
+    /// Surefire writes the method with its parameters and its number, and Gradle the display name. A name that no method could have stands for the class.
     fn methods(&self, class: &str, name: &str) -> (Vec<TestId>, bool) {
         let steps = self.0.get(class).map_or(&[][..], Vec::as_slice);
         let method = format!(
@@ -73,9 +73,15 @@ impl<'s> Names<'s> {
             step.test.name.method() == method || step.display.as_deref() == Some(name)
         };
         let is_known = steps.iter().any(|step| fits(&step));
-        let chosen = steps.iter().filter(|step| !is_known || fits(step));
+        let is_class = !is_known
+            && (name == "initializationError" || !is_identifier(name.trim_end_matches("()")));
+        let chosen = steps.iter().filter(|step| is_class || fits(step));
         (chosen.map(|step| step.test.method()).collect(), is_known)
     }
+}
+
+fn is_identifier(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 impl Pursuit {

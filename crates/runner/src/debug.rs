@@ -196,14 +196,9 @@ fn pursue(
         )?;
     }
     let is_first = last.suite.is_empty();
-    let filter = if is_first {
-        &debugging.project.filter
-    } else {
-        &last.filter
-    };
     if debugging.from.is_some() || pursuit.needs_whole_suite() {
         with_suite(
-            &debugging.filtered(filter.clone()),
+            &debugging.project,
             StockRun::Build,
             observer,
             |suite, _, _| {

@@ -10,6 +10,9 @@ use crate::suite::Suite;
 
 /// The runs in each launch. A test that fails once in 1,000 gets through all of them once in 400 times.
 const BATCHES: [usize; 4] = [10, 500, 2000, 3500];
+/// Once it has failed, either of these is enough for the rate.
+const ENOUGH_FAILURES: usize = 10;
+const ENOUGH_RUNS: usize = 2000;
 const SECONDS: f64 = 120.0;
 
 pub struct Rare {
@@ -35,9 +38,13 @@ pub fn repeat(
     is_sought: impl Fn(&Failure) -> bool,
 ) -> Result<Repeated> {
     let (mut runs, mut seconds, mut pace) = (0, 0.0, 0.0_f64);
+    let mut found: Option<Box<Rare>> = None;
     for batch in BATCHES {
         let affordable = ((SECONDS - seconds) / pace.max(f64::EPSILON)) as usize;
-        if affordable == 0 || budget.left() == 0 {
+        let is_enough = found
+            .as_ref()
+            .is_some_and(|rare| rare.failures >= ENOUGH_FAILURES || runs >= ENOUGH_RUNS);
+        if is_enough || affordable == 0 || budget.left() == 0 {
             break;
         }
         let once = suite.scenario(Variation::serving(Vec::new()), [test]);
@@ -56,16 +63,24 @@ pub fn repeat(
         let failed = steps().find(|step| {
             step.test.method() == test.method() && step.ending.failure().is_some_and(&is_sought)
         });
-        let watched = failed.map_or(test, |step| &step.test);
+        let watched = found
+            .as_ref()
+            .map(|rare| &rare.step)
+            .or(failed)
+            .map_or(test, |step| &step.test);
         let own = Vec::from_iter(steps().filter(|step| step.test == *watched));
         runs += own.len();
         seconds += seen.seconds;
         pace = seen.seconds / own.len().max(1) as f64;
-        let Some(failed) = failed else {
-            continue;
-        };
         let like = |ending: &Ending| {
             Vec::from_iter((0..own.len()).filter(|&at| own[at].ending.is_same_as(ending)))
+        };
+        if let Some(rare) = &mut found {
+            (rare.runs, rare.failures) = (runs, rare.failures + like(&rare.step.ending).len());
+            continue;
+        }
+        let Some(failed) = failed else {
+            continue;
         };
         let (failures, passes) = (like(&failed.ending), like(&Ending::Passed));
         if passes.len() <= 1 {
@@ -87,7 +102,7 @@ pub fn repeat(
             }
         };
         let (good, bad) = (recording(passes[0]), recording(failures[0]));
-        return Ok(Repeated::Fails(
+        found = Some(
             Rare {
                 runs,
                 failures: failures.len(),
@@ -96,7 +111,10 @@ pub fn repeat(
                 bad,
             }
             .into(),
-        ));
+        );
+    }
+    if let Some(rare) = found {
+        return Ok(Repeated::Fails(rare));
     }
     let most: usize = BATCHES.iter().sum();
     Ok(Repeated::Never(format!(

@@ -42,7 +42,12 @@ public final class Clocks {
     }
 
     public static Object invoked(Object result, Method method) {
-        return isNativeClock(method.getDeclaringClass(), method.getName()) ? (Object) ofSystem(method.getName(), (Long) result) : result;
+        if (!isNativeClock(method.getDeclaringClass(), method.getName())) {
+            return result;
+        }
+        // Where reflection goes through a method handle, the result has been shifted once already.
+        boolean isShifted = Shift.isOn() && !method.getName().equals("nanoTime");
+        return ofSystem(method.getName(), isShifted ? System.currentTimeMillis() : (Long) result);
     }
 
     public static MethodHandle found(MethodHandle stock, Class<?> type, String method) throws ReflectiveOperationException {
