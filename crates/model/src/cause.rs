@@ -28,6 +28,9 @@ pub struct Cause {
     /// What the user has to look at, such as a polluted field with the path into it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub subject: String,
+    /// Where the subject is in the project: the line that creates the collection, or that declares the class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject_source: Option<Source>,
     /// It is the likeliest cause, but changing it alone did not change the outcome.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guess: bool,
