@@ -1,0 +1,215 @@
+//! Edits to Java files that leave every other byte as it is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::java::imports::{self, Import};
+use crate::java::{JavaFile, Node};
+use crate::project::is_test_source;
+use crate::{Error, FileChange, Project};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Patch {
+    files: BTreeMap<String, FilePatch>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct FilePatch {
+    edits: BTreeSet<Edit>,
+    imports: BTreeSet<Import>,
+}
+
+/// Offsets are those of the file's decoded text.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Edit {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
+
+impl Patch {
+    /// Both patches as one, with what they share made once. `None` if their edits overlap.
+    pub fn merge(&self, other: &Patch) -> Option<Patch> {
+        let mut merged = self.clone();
+        for (name, theirs) in &other.files {
+            let ours = merged.files.entry(name.clone()).or_default();
+            ours.edits.extend(theirs.edits.iter().cloned());
+            ours.imports.extend(theirs.imports.iter().cloned());
+            if ours.has_overlap() {
+                return None;
+            }
+        }
+        Some(merged)
+    }
+
+    /// Relative to the repository, with `/`.
+    pub fn files(&self) -> Vec<String> {
+        self.files.keys().cloned().collect()
+    }
+
+    /// Whether some file is not test code.
+    pub fn changes_main(&self) -> bool {
+        self.files.keys().any(|file| !is_test_source(file))
+    }
+
+    /// The bytes removed and inserted, apart from imports.
+    pub fn size(&self) -> usize {
+        let edits = self.files.values().flat_map(|file| &file.edits);
+        edits.map(|it| it.end - it.start + it.text.len()).sum()
+    }
+
+    /// The patched files, made from the originals as `project` first read them.
+    pub fn render(&self, project: &Project) -> Result<Vec<FileChange>, Error> {
+        let files = self.files.iter();
+        files
+            .map(|(name, patch)| patch.render(project.file(name)?))
+            .collect()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.files.values().all(|file| file.edits.is_empty())
+    }
+
+    /// Adds `other`, unless it overlaps what is already here.
+    pub(crate) fn absorb(&mut self, other: &Patch) {
+        if let Some(merged) = self.merge(other) {
+            *self = merged;
+        }
+    }
+
+    /// Each `\n` in `text` becomes the file's own line end.
+    pub(crate) fn splice(&mut self, file: &JavaFile, range: Range<usize>, text: &str) {
+        self.of(file).edits.insert(Edit {
+            start: range.start,
+            end: range.end,
+            text: text.replace("\r\n", "\n").replace('\n', file.line_end()),
+        });
+    }
+
+    pub(crate) fn replace(&mut self, node: Node, text: &str) {
+        self.splice(node.file, node.start()..node.end(), text);
+    }
+
+    pub(crate) fn insert_before(&mut self, node: Node, text: &str) {
+        self.splice(node.file, node.start()..node.start(), text);
+    }
+
+    pub(crate) fn insert_after(&mut self, node: Node, text: &str) {
+        self.splice(node.file, node.end()..node.end(), text);
+    }
+
+    pub(crate) fn wrap(&mut self, node: Node, before: &str, after: &str) {
+        self.insert_before(node, before);
+        self.insert_after(node, after);
+    }
+
+    /// Puts `lines` above a statement or declaration, at its indentation.
+    pub(crate) fn insert_lines_before(&mut self, node: Node, lines: &str) {
+        let line_break = format!("\n{}", node.indentation());
+        self.insert_before(node, &(lines.replace('\n', &line_break) + &line_break));
+    }
+
+    /// Puts `lines` below a statement, at its indentation. A comment at its end stays there.
+    pub(crate) fn insert_lines_after(&mut self, node: Node, lines: &str) {
+        let line_break = format!("\n{}", node.indentation());
+        let rest = node.file.text[node.end()..].lines().next().unwrap_or("");
+        let has_comment = rest.trim_start().starts_with("//");
+        let at = node.end() + if has_comment { rest.len() } else { 0 };
+        let text = format!("{line_break}{}", lines.replace('\n', &line_break));
+        self.splice(node.file, at..at, &text);
+    }
+
+    pub(crate) fn append_argument(&mut self, call: Node, argument: &str) {
+        if let Some(last) = call.arguments().pop() {
+            self.insert_after(last, &format!(", {argument}"));
+        } else if let Some(list) = call.field("arguments") {
+            let at = list.end() - 1;
+            self.splice(call.file, at..at, argument);
+        }
+    }
+
+    /// Calls another static method of `owner`, through the class or an import as the call did.
+    pub(crate) fn rename_static_call(
+        &mut self,
+        call: Node,
+        owner: &str,
+        method: &str,
+    ) -> Option<()> {
+        let name = match call.receiver() {
+            Some(_) => method.to_owned(),
+            None => self.static_name(call.file, &format!("{owner}.{method}")),
+        };
+        self.replace(call.field("name")?, &name);
+        Some(())
+    }
+
+    /// How `file` can name a class. It is imported, unless its simple name is taken there.
+    pub(crate) fn class_name(&mut self, file: &JavaFile, qualified: &str) -> String {
+        self.name(file, Import::class(qualified))
+    }
+
+    /// How `file` can name a static method, such as `org.junit.Assert.assertEquals`.
+    pub(crate) fn static_name(&mut self, file: &JavaFile, qualified: &str) -> String {
+        self.name(file, Import::member(qualified))
+    }
+
+    fn name(&mut self, file: &JavaFile, import: Import) -> String {
+        let simple = import.simple_name().to_owned();
+        if file.sees(&import) {
+            return simple;
+        }
+        if file.mentions(&simple) {
+            return import.name;
+        }
+        self.of(file).imports.insert(import);
+        simple
+    }
+
+    fn of(&mut self, file: &JavaFile) -> &mut FilePatch {
+        self.files.entry(file.name.clone()).or_default()
+    }
+}
+
+impl FilePatch {
+    /// Two insertions at one place count too, because nothing says which goes first.
+    fn has_overlap(&self) -> bool {
+        let mut neighbours = self.edits.iter().zip(self.edits.iter().skip(1));
+        neighbours.any(|(left, right)| right.start < left.end || left.start == right.end)
+    }
+
+    fn render(&self, original: &JavaFile) -> Result<FileChange, Error> {
+        let edited = apply(original, &self.edits)?;
+        let patched = apply(&edited, &imports::update(original, &edited, &self.imports))?;
+        let file = original.name.clone();
+        if assertion_count(&patched) < assertion_count(original) {
+            return Err(Error::LostAssertion { file });
+        }
+        Ok(FileChange {
+            file,
+            before: original.encode(),
+            after: patched.encode(),
+        })
+    }
+}
+
+fn apply(file: &JavaFile, edits: &BTreeSet<Edit>) -> Result<JavaFile, Error> {
+    let stale = || Error::Stale {
+        file: file.name.clone(),
+    };
+    let (mut text, mut copied) = (String::new(), 0);
+    for edit in edits {
+        text += file.text.get(copied..edit.start).ok_or_else(stale)?;
+        text += &edit.text;
+        copied = edit.end;
+    }
+    text += file.text.get(copied..).ok_or_else(stale)?;
+    file.with_text(text).map_err(|error| match error {
+        Error::Syntax { file, line } => Error::BrokenSyntax { file, line },
+        other => other,
+    })
+}
+
+fn assertion_count(file: &JavaFile) -> usize {
+    let calls = file.root().calls();
+    calls.filter(|call| call.is_assertion()).count()
+}

@@ -1,0 +1,155 @@
+//! The Java sources of a repository, each parsed when it is first needed.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use jriffle_model::Source;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::Error;
+use crate::java::{JavaFile, Line, Node};
+
+/// Larger files are generated, and a patch to them would be lost.
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+pub struct Project {
+    root: PathBuf,
+    libraries: Vec<String>,
+    files: BTreeMap<String, OnceLock<JavaFile>>,
+}
+
+impl Project {
+    /// `root` is the repository's folder. `libraries` are the file names of the jars on the test class path.
+    pub fn open(root: &Path, libraries: Vec<String>) -> Result<Self, Error> {
+        fs::read_dir(root).map_err(|source| Error::Read {
+            file: root.display().to_string(),
+            source,
+        })?;
+        // An unreadable folder is passed over: a cause inside it is reported as not being a source.
+        let files = WalkDir::new(root)
+            .into_iter()
+            .filter_entry(|entry| !is_skipped(root, entry))
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+            .filter_map(|entry| relative_name(root, entry.path()))
+            .filter(|name| name.ends_with(".java"))
+            .map(|name| (name, OnceLock::new()))
+            .collect();
+        Ok(Self {
+            root: root.to_owned(),
+            libraries,
+            files,
+        })
+    }
+
+    pub(crate) fn file(&self, name: &str) -> Result<&JavaFile, Error> {
+        let file = name.to_owned();
+        let Some(slot) = self.files.get(name) else {
+            return Err(Error::NotASource { file });
+        };
+        if let Some(parsed) = slot.get() {
+            return Ok(parsed);
+        }
+        let unreadable = |source| Error::Read {
+            file: name.to_owned(),
+            source,
+        };
+        let path = self.root.join(name);
+        if fs::metadata(&path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES;
+            return Err(Error::TooLarge { file, limit });
+        }
+        let parsed = JavaFile::decode(name, fs::read(&path).map_err(unreadable)?)?;
+        Ok(slot.get_or_init(|| parsed))
+    }
+
+    pub(crate) fn line(&self, source: &Source) -> Result<Line<'_>, Error> {
+        self.file(&source.file)?.line(source.line)
+    }
+
+    /// The class of a binary name such as `a.B$C`. Of several modules that have one, the closest to the file `near` wins.
+    pub(crate) fn class(&self, binary_name: &str, near: &str) -> Option<Node<'_>> {
+        let mut names = binary_name.split('$');
+        let top_level = names.next()?;
+        let simple_name = names.next_back().or(top_level.rsplit('.').next())?;
+        // javac numbers local classes, as in `B$1Local`.
+        let simple_name = simple_name.trim_start_matches(|it: char| it.is_ascii_digit());
+        self.file_at(&format!("{}.java", top_level.replace('.', "/")), near)?
+            .root()
+            .descendants()
+            .find(|node| node.is_class() && node.name() == simple_name)
+    }
+
+    /// The line of a stack frame such as `a.B.c(B.java:12)`.
+    pub(crate) fn frame(&self, frame: &str, near: &str) -> Option<Line<'_>> {
+        let (method, place) = frame.trim().trim_start_matches("at ").split_once('(')?;
+        let (file, number) = place.split_once(')')?.0.split_once(':')?;
+        // A class loader or module may come first, as in `app//a.B.c`.
+        let package = method.rsplit('/').next()?.rsplitn(3, '.').nth(2);
+        let path = match package {
+            Some(package) => format!("{}/{file}", package.replace('.', "/")),
+            None => file.to_owned(),
+        };
+        self.file_at(&path, near)?.line(number.parse().ok()?).ok()
+    }
+
+    /// The version of the jar `artifact-1.2.3.jar` as (1, 2), if it is on the test class path.
+    pub(crate) fn library(&self, artifact: &str) -> Option<(u32, u32)> {
+        self.libraries.iter().find_map(|jar| {
+            let version = jar.strip_prefix(artifact)?.strip_prefix('-')?;
+            let mut numbers = version.split(['.', '-']).map(|it| it.parse().ok());
+            Some((numbers.next()??, numbers.next().flatten().unwrap_or(0)))
+        })
+    }
+
+    fn file_at(&self, package_path: &str, near: &str) -> Option<&JavaFile> {
+        let suffix = format!("/{package_path}");
+        let shared_prefix = |name: &&String| {
+            let pairs = name.bytes().zip(near.bytes());
+            pairs.take_while(|(left, right)| left == right).count()
+        };
+        let names = self.files.keys();
+        let name = names
+            .filter(|name| *name == package_path || name.ends_with(&suffix))
+            .max_by_key(shared_prefix)?;
+        self.file(name).ok()
+    }
+}
+
+/// Whether a file is test code, by the layouts of Maven, Gradle and Ant.
+pub(crate) fn is_test_source(file: &str) -> bool {
+    let is_test_folder = |name: &str| {
+        ["test", "tests", "it", "testFixtures"].contains(&name)
+            || name.ends_with("Test")
+            || name.ends_with("-test")
+    };
+    let folders = Vec::from_iter(file.split('/'));
+    match folders.iter().rposition(|name| *name == "src") {
+        Some(src) if folders.get(src + 1) == Some(&"main") => false,
+        Some(src) => {
+            let mut beside_src = folders.iter().skip(src.saturating_sub(1)).take(3);
+            beside_src.any(|name| is_test_folder(name))
+        }
+        None => folders.into_iter().any(is_test_folder),
+    }
+}
+
+fn relative_name(root: &Path, path: &Path) -> Option<String> {
+    let parts = path.strip_prefix(root).ok()?.iter().map(|it| it.to_str());
+    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+fn is_skipped(root: &Path, entry: &DirEntry) -> bool {
+    if entry.depth() == 0 || !entry.file_type().is_dir() {
+        return false;
+    }
+    let name = entry.file_name().to_string_lossy();
+    // Below `src`, `build` and `target` are names of packages.
+    let is_package = || {
+        let relative = entry.path().strip_prefix(root);
+        relative.is_ok_and(|path| path.iter().any(|folder| folder == "src"))
+    };
+    name.starts_with('.') || (matches!(&*name, "target" | "build") && !is_package())
+}

@@ -1,0 +1,83 @@
+//! Names the locale, time zone or charset at a call that uses the machine's default.
+
+mod charset;
+mod locale;
+mod zone;
+
+use jriffle_model::Cause;
+
+use super::{place, rewrite_each};
+use crate::java::Node;
+use crate::lead::Inquiry;
+use crate::{Candidate, Patch};
+
+/// A value to name in place of the default.
+struct Setting {
+    /// As in `Cause::api`.
+    aspect: &'static str,
+    strategy: &'static str,
+    value: &'static str,
+    rewrite: fn(Node) -> Option<Patch>,
+}
+
+const SETTINGS: [Setting; 4] = [
+    Setting {
+        aspect: "locale",
+        strategy: "explicit-locale",
+        value: "Locale.ROOT",
+        rewrite: locale::root,
+    },
+    Setting {
+        aspect: "locale",
+        strategy: "explicit-locale",
+        value: "Locale.US",
+        rewrite: locale::us,
+    },
+    Setting {
+        aspect: "zone",
+        strategy: "explicit-zone",
+        value: "UTC",
+        rewrite: zone::utc,
+    },
+    Setting {
+        aspect: "charset",
+        strategy: "explicit-charset",
+        value: "UTF-8",
+        rewrite: charset::utf8,
+    },
+];
+
+pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
+    let Some(line) = inquiry
+        .line(&cause.source)
+        .filter(|_| cause.kind == "environment")
+    else {
+        return Vec::new();
+    };
+    let mut candidates = Vec::new();
+    for setting in SETTINGS.iter().filter(|it| it.aspect == cause.api) {
+        let Setting {
+            aspect,
+            value,
+            rewrite,
+            ..
+        } = *setting;
+        let found = rewrite_each(line.calls(), rewrite)
+            .or_else(|| rewrite_each(line.statement_calls(), rewrite))
+            .or_else(|| rewrite_each(line.origin_calls(), rewrite));
+        let Some((patch, call)) = found else { continue };
+        let mut offer = |patch, scope: String| {
+            let summary = format!("Use {value} in place of the default {aspect} {scope}.");
+            candidates.push(Candidate::new(setting.strategy, summary, patch));
+        };
+        offer(patch.clone(), format!("at {}", place(call)));
+        // A cause names the fewest reads that fail the test, so others may hide behind it.
+        if let Some(method) = call.enclosing_method()
+            && let Some((wider, _)) = rewrite_each(method.calls(), rewrite)
+            && wider != patch
+        {
+            offer(wider, format!("throughout {}", method.name()));
+        }
+    }
+    candidates
+}

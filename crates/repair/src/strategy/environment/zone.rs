@@ -1,0 +1,84 @@
+//! The calls that have a form with a time zone.
+
+use crate::Patch;
+use crate::java::Node;
+
+pub(super) fn utc(call: Node) -> Option<Patch> {
+    let mut patch = Patch::default();
+    let time_zone = |patch: &mut Patch| {
+        patch.class_name(call.file, "java.util.TimeZone") + ".getTimeZone(\"UTC\")"
+    };
+    let offset = |patch: &mut Patch| patch.class_name(call.file, "java.time.ZoneOffset") + ".UTC";
+    match (call.callee().as_str(), &call.arguments()[..]) {
+        ("TimeZone.getDefault", []) => {
+            let zone = time_zone(&mut patch);
+            patch.replace(call, &zone);
+        }
+        ("ZoneId.systemDefault" | "ZoneOffset.systemDefault", []) => {
+            let zone = offset(&mut patch);
+            patch.replace(call, &zone);
+        }
+        ("Clock.systemDefaultZone", []) => {
+            patch.rename_static_call(call, "java.time.Clock", "systemUTC")?
+        }
+        (
+            "LocalDate.now" | "LocalTime.now" | "LocalDateTime.now" | "ZonedDateTime.now"
+            | "OffsetDateTime.now" | "YearMonth.now" | "Year.now",
+            [],
+        ) if !call.file.imports_from("org.joda.time") => {
+            let zone = offset(&mut patch);
+            patch.append_argument(call, &zone);
+        }
+        (
+            "Calendar.getInstance" | "GregorianCalendar.getInstance" | "new GregorianCalendar",
+            arguments,
+        ) => {
+            let zone = time_zone(&mut patch);
+            match arguments {
+                [] => patch.append_argument(call, &zone),
+                [locale] if locale.has_type("Locale") => {
+                    patch.insert_before(*locale, &format!("{zone}, "))
+                }
+                [_, _, _, ..] => set_zone(&mut patch, call, &zone)?,
+                _ => return None,
+            }
+        }
+        (
+            "new SimpleDateFormat"
+            | "DateFormat.getDateInstance"
+            | "DateFormat.getTimeInstance"
+            | "DateFormat.getDateTimeInstance",
+            _,
+        ) => {
+            let zone = time_zone(&mut patch);
+            set_zone(&mut patch, call, &zone)?;
+        }
+        _ => return None,
+    }
+    Some(patch)
+}
+
+/// For an object whose constructor takes no zone: sets it on the variable that holds the object.
+fn set_zone(patch: &mut Patch, creation: Node, zone: &str) -> Option<()> {
+    let declarator = creation
+        .parent()
+        .filter(|it| it.is("variable_declarator"))?;
+    let setter = format!("{}.setTimeZone(", declarator.name());
+    let declaration = declarator.parent()?;
+    if declaration.parent()?.text().contains(&setter) {
+        return None;
+    }
+    let statement = format!("{setter}{zone});");
+    if declaration.is("field_declaration") {
+        let modifier = if declaration.has_modifier("static") {
+            "static "
+        } else {
+            ""
+        };
+        let unit = creation.file.indent_unit();
+        patch.insert_lines_after(declaration, &format!("{modifier}{{\n{unit}{statement}\n}}"));
+    } else {
+        patch.insert_lines_after(creation.initialized_local()?.0, &statement);
+    }
+    Some(())
+}

@@ -1,0 +1,174 @@
+//! Replaces a hash collection by the one that keeps the order of insertion.
+
+use jriffle_model::Cause;
+
+use super::{is_order, place, rewrite_each};
+use crate::java::Node;
+use crate::java::imports::Import;
+use crate::lead::Inquiry;
+use crate::{Candidate, Patch};
+
+const STRATEGY: &str = "linked-collection";
+const SET_UP_ANNOTATIONS: [&str; 5] = [
+    "Before",
+    "BeforeEach",
+    "BeforeMethod",
+    "BeforeClass",
+    "BeforeAll",
+];
+
+pub(super) fn at_creation(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
+    if !has_linked_form(cause) {
+        return Vec::new();
+    }
+    let lines = [
+        inquiry.line(&cause.subject_source),
+        inquiry.line(&cause.source),
+    ];
+    let found = lines.into_iter().flatten().find_map(|line| {
+        rewrite_each(line.calls(), link)
+            .or_else(|| rewrite_each(line.statement_calls(), link))
+            .or_else(|| rewrite_each(line.origin_calls(), link))
+    });
+    Vec::from_iter(found.map(|(patch, call)| {
+        let summary = format!(
+            "Keep the order of insertion in the collection created at {}.",
+            place(call)
+        );
+        Candidate::new(STRATEGY, summary, patch)
+    }))
+}
+
+/// With one collection linked, the test's next one is often the next cause.
+pub(super) fn throughout_test(inquiry: Inquiry) -> Vec<Candidate> {
+    let method = inquiry.test_method(inquiry.lead.test);
+    let Some(method) = method.filter(|_| inquiry.lead.causes.iter().any(has_linked_form)) else {
+        return Vec::new();
+    };
+    let members = method.parent().map_or(Vec::new(), Node::children);
+    let parts = members.into_iter().filter(|member| {
+        *member == method
+            || matches!(member.kind(), "field_declaration" | "static_initializer")
+            || member.name() == "setUp"
+            || SET_UP_ANNOTATIONS
+                .iter()
+                .any(|it| member.annotation(it).is_some())
+    });
+    Vec::from_iter(
+        rewrite_each(parts.flat_map(Node::calls), link).map(|(patch, _)| {
+            let summary = format!(
+                "Keep the order of insertion in every hash collection of {} and its set-up.",
+                method.name()
+            );
+            Candidate::new(STRATEGY, summary, patch)
+        }),
+    )
+}
+
+/// Concurrent, weak and identity maps have none.
+fn has_linked_form(cause: &Cause) -> bool {
+    let mut words = cause.api.split(|it: char| !it.is_alphanumeric());
+    is_order(cause) && words.any(|word| word == "HashMap" || word == "HashSet")
+}
+
+fn link(call: Node) -> Option<Patch> {
+    if call.is_new() {
+        return link_class(call.field("type")?);
+    }
+    if call.is("method_reference") {
+        let class = *call.children().first()?;
+        return link_class(class).filter(|_| call.text().ends_with("new"));
+    }
+    link_collector(call).or_else(|| link_guava(call))
+}
+
+fn link_class(class: Node) -> Option<Patch> {
+    let (class, name) = (class.raw_type(), class.simple_name());
+    if name != "HashMap" && name != "HashSet" {
+        return None;
+    }
+    let (plain, linked) = (
+        format!("java.util.{name}"),
+        format!("java.util.Linked{name}"),
+    );
+    let mut patch = Patch::default();
+    let linked = if class.text() == plain {
+        linked
+    } else if class.text() == name && class.file.sees(&Import::class(&plain)) {
+        patch.class_name(class.file, &linked)
+    } else {
+        return None;
+    };
+    patch.replace(class, &linked);
+    Some(patch)
+}
+
+fn link_collector(call: Node) -> Option<Patch> {
+    const OWNER: &str = "java.util.stream.Collectors";
+    if !is_static_call(call, OWNER) {
+        return None;
+    }
+    let mut patch = Patch::default();
+    let class = if call.name() == "toSet" { "Set" } else { "Map" };
+    let factory = patch.class_name(call.file, &format!("java.util.LinkedHash{class}")) + "::new";
+    match (call.name(), &call.arguments()[..]) {
+        ("toSet", []) => {
+            patch.rename_static_call(call, OWNER, "toCollection")?;
+            patch.append_argument(call, &factory);
+        }
+        ("toMap", [_, _]) => {
+            // The form that takes a factory also needs a merger. This one throws, as the short form does.
+            let (left, right) = (call.unused_name("left"), call.unused_name("right"));
+            let merger = format!(
+                "({left}, {right}) -> {{ throw new IllegalStateException(\"Duplicate key\"); }}"
+            );
+            patch.append_argument(call, &format!("{merger}, {factory}"));
+        }
+        ("toMap", [_, _, _]) => patch.append_argument(call, &factory),
+        ("groupingBy", [_]) => {
+            let to_list = match call.receiver() {
+                Some(owner) => format!("{}.toList", owner.text()),
+                None => patch.static_name(call.file, &format!("{OWNER}.toList")),
+            };
+            patch.append_argument(call, &format!("{factory}, {to_list}()"));
+        }
+        ("groupingBy", [classifier, _]) => patch.insert_after(*classifier, &format!(", {factory}")),
+        _ => return None,
+    }
+    Some(patch)
+}
+
+fn link_guava(call: Node) -> Option<Patch> {
+    let rest = call.name().strip_prefix("newHash")?;
+    let owner = match rest {
+        "Map" | "MapWithExpectedSize" => "com.google.common.collect.Maps",
+        "Set" | "SetWithExpectedSize" => "com.google.common.collect.Sets",
+        _ => return None,
+    };
+    if !is_static_call(call, owner) {
+        return None;
+    }
+    let mut patch = Patch::default();
+    patch.rename_static_call(call, owner, &format!("newLinkedHash{rest}"))?;
+    let arguments = call.arguments();
+    let is_element = |it: &Node| {
+        it.type_name()
+            .is_some_and(|it| it == "String" || it == "int" || it.ends_with("[]"))
+    };
+    // `newLinkedHashSet` has no form with varargs.
+    if rest == "Set" && (arguments.len() > 1 || arguments.iter().any(is_element)) {
+        let arrays = patch.class_name(call.file, "java.util.Arrays");
+        patch.insert_before(*arguments.first()?, &format!("{arrays}.asList("));
+        patch.insert_after(*arguments.last()?, ")");
+    }
+    Some(patch)
+}
+
+fn is_static_call(call: Node, owner: &str) -> bool {
+    match call.receiver() {
+        Some(receiver) => owner.rsplit('.').next() == Some(receiver.simple_name()),
+        None => call
+            .file
+            .sees(&Import::member(&format!("{owner}.{}", call.name()))),
+    }
+}
