@@ -1,0 +1,189 @@
+//! Compares JSON texts as trees, in which the keys of an object have no order. Arrays keep theirs.
+
+use super::equality::{Equality, Library};
+use super::{Expectation, FailedAssertion, parentheses};
+use crate::java::{JavaFile, Node};
+use crate::lead::Inquiry;
+use crate::{Candidate, Patch};
+
+const GSON_PARSER: &str = "com.google.gson.JsonParser";
+
+#[derive(Clone, Copy)]
+enum Parser {
+    JsonAssert,
+    Jackson2,
+    Jackson3,
+    /// From Gson 2.8.6 on.
+    GsonStatic,
+    GsonInstance,
+}
+
+pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
+    let Some(failed) = FailedAssertion::find(inquiry) else {
+        return Vec::new();
+    };
+    let message = &inquiry.lead.failure.message;
+    let message_shows_json = message.contains("\":") || message.contains("':");
+    let for_parser = |parser: Parser| {
+        let action = format!("Compare the JSON as trees with {}", parser.library());
+        failed.candidates("json-trees", &action, |call, expectation| {
+            let equality = Equality::of(call)?;
+            let is_json = is_json(&equality, message_shows_json && failed.contains(call));
+            is_json.then(|| parser.rewrite(call, &equality, expectation))?
+        })
+    };
+    parsers(inquiry, failed.method.file)
+        .into_iter()
+        .flat_map(for_parser)
+        .collect()
+}
+
+/// Those that the project has, with the ones that the test's file already uses first.
+fn parsers(inquiry: Inquiry, file: &JavaFile) -> Vec<Parser> {
+    let mut parsers = Vec::new();
+    if inquiry.project.library("jsonassert").is_some() {
+        parsers.push(Parser::JsonAssert);
+    }
+    match inquiry.project.library("jackson-databind") {
+        Some((3.., _)) => parsers.push(Parser::Jackson3),
+        Some(_) => parsers.push(Parser::Jackson2),
+        None => {}
+    }
+    if let Some(class) = inquiry.class(GSON_PARSER) {
+        if class.members().iter().any(|it| it.name() == "parseString") {
+            parsers.push(Parser::GsonStatic);
+        }
+        parsers.push(Parser::GsonInstance);
+    } else if let Some(version) = inquiry.project.library("gson") {
+        if version >= (2, 8) {
+            parsers.push(Parser::GsonStatic);
+        }
+        if version <= (2, 8) {
+            parsers.push(Parser::GsonInstance);
+        }
+    }
+    parsers.sort_by_key(|parser| {
+        let package = parser.package();
+        !(file.imports_from(package) || file.package.starts_with(package))
+    });
+    parsers
+}
+
+/// Whether both sides are text, and it is JSON with keys that could change places.
+fn is_json(equality: &Equality, failure_shows_json: bool) -> bool {
+    let sides = [equality.expected, equality.actual];
+    if sides
+        .iter()
+        .filter_map(|it| it.type_name())
+        .any(|it| it != "String")
+    {
+        return false;
+    }
+    let mut values = sides.iter().map(|side| side.initial_value());
+    if let Some(text) = values.clone().find_map(literal_text) {
+        let is_structure = text.trim_start().starts_with(['{', '[']);
+        return is_structure
+            && text.contains('{')
+            && text.contains(':')
+            && (text.contains(',') || failure_shows_json);
+    }
+    let yields_json = |value: Node| {
+        let name = if value.name().is_empty() {
+            value.text()
+        } else {
+            value.name()
+        };
+        let name = name.to_lowercase();
+        (name.contains("json") && !name.contains("fromjson")) || name == "writevalueasstring"
+    };
+    failure_shows_json || values.any(yields_json)
+}
+
+/// The literal parts of a text that starts with a literal.
+fn literal_text(expression: Node) -> Option<String> {
+    let literals = expression
+        .descendants()
+        .filter(|it| it.is("string_literal"));
+    let text = String::from_iter(literals.map(|it| it.text().trim_matches('"')));
+    expression.text().starts_with('"').then_some(text)
+}
+
+impl Parser {
+    fn library(self) -> &'static str {
+        match self {
+            Self::JsonAssert => "JSONAssert",
+            Self::Jackson2 | Self::Jackson3 => "Jackson",
+            Self::GsonStatic | Self::GsonInstance => "Gson",
+        }
+    }
+
+    fn package(self) -> &'static str {
+        match self {
+            Self::JsonAssert => "org.skyscreamer.jsonassert",
+            Self::Jackson2 => "com.fasterxml.jackson.databind",
+            Self::Jackson3 => "tools.jackson.databind",
+            Self::GsonStatic | Self::GsonInstance => "com.google.gson",
+        }
+    }
+
+    fn rewrite(self, call: Node, equality: &Equality, expectation: Expectation) -> Option<Patch> {
+        let mut patch = Patch::default();
+        let mut class = |name| patch.class_name(call.file, &format!("{}.{name}", self.package()));
+        // Inside an array, any JSON is still JSON, and never the same.
+        let (open, close) = parentheses(equality.expected);
+        let (spoil, spoiled) = match expectation {
+            Expectation::Kept => (String::new(), String::new()),
+            Expectation::Sabotaged => (format!("\"[\" + {open}"), format!("{close} + \"]\"")),
+        };
+        let parse = match self {
+            Self::JsonAssert => {
+                let name = class("JSONAssert");
+                let message = equality.message.filter(|it| !it.is("lambda_expression"));
+                let message = message.map_or(String::new(), |it| format!("{}, ", it.text()));
+                let (expected, actual) = (equality.expected.text(), equality.actual.text());
+                let arguments = format!("{message}{spoil}{expected}{spoiled}, {actual}, true");
+                patch.replace(call, &format!("{name}.assertEquals({arguments})"));
+                declare_thrown(&mut patch, call, "org.json.JSONException")?;
+                return Some(patch);
+            }
+            Self::Jackson2 | Self::Jackson3 => format!("new {}().readTree(", class("ObjectMapper")),
+            Self::GsonStatic => format!("{}.parseString(", class("JsonParser")),
+            Self::GsonInstance => format!("new {}().parse(", class("JsonParser")),
+        };
+        // Jackson's nodes are iterable, and TestNG would compare only their values, in order.
+        let cast = match (self, equality.library) {
+            (Self::Jackson2 | Self::Jackson3, Library::TestNg) => "(Object) ",
+            _ => "",
+        };
+        patch.wrap(
+            equality.expected,
+            &format!("{cast}{parse}{spoil}"),
+            &format!("{spoiled})"),
+        );
+        patch.wrap(equality.actual, &format!("{cast}{parse}"), ")");
+        if matches!(self, Self::Jackson2) {
+            declare_thrown(&mut patch, call, "java.io.IOException")?;
+        }
+        Some(patch)
+    }
+}
+
+fn declare_thrown(patch: &mut Patch, call: Node, exception: &str) -> Option<()> {
+    let method = call.enclosing_method()?;
+    let declared = method.child("throws").map_or(Vec::new(), Node::children);
+    let covers = |it: &Node| {
+        let name = it.simple_name();
+        name == "Exception" || name == "Throwable" || exception.rsplit('.').next() == Some(name)
+    };
+    if declared.iter().any(covers) {
+        return Some(());
+    }
+    match declared.last() {
+        Some(last) => {
+            let name = patch.class_name(call.file, exception);
+            patch.insert_after(*last, &format!(", {name}"));
+        }
+        None => patch.insert_after(method.field("parameters")?, " throws Exception"),
+    }
+    Some(())
+}

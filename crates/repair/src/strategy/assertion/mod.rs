@@ -1,0 +1,107 @@
+//! The strategies that rewrite assertions, and the sabotage that shows that those still check something.
+
+mod equality;
+pub(super) mod json_trees;
+pub(super) mod order_free;
+
+use super::{is_order, place};
+use crate::java::Node;
+use crate::lead::Inquiry;
+use crate::{Candidate, Patch};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Expectation {
+    Kept,
+    Sabotaged,
+}
+
+/// The assertion that failed, and the method that it is in.
+struct FailedAssertion<'a> {
+    statement: Node<'a>,
+    method: Node<'a>,
+}
+
+impl<'a> FailedAssertion<'a> {
+    /// Only where an order is to blame: for any other cause, a laxer assertion would hide a fault.
+    fn find(inquiry: Inquiry<'a>) -> Option<Self> {
+        if !inquiry.lead.causes.iter().all(is_order) {
+            return None;
+        }
+        inquiry.failing_lines().into_iter().find_map(|line| {
+            let mut statements = line.statements().into_iter();
+            let statement = statements.find(|it| it.calls().any(Node::is_assertion))?;
+            Some(Self {
+                statement,
+                method: line.method()?,
+            })
+        })
+    }
+
+    fn contains(&self, call: Node) -> bool {
+        self.statement.start() <= call.start() && call.end() <= self.statement.end()
+    }
+
+    /// One candidate for all like assertions of the method, since the next would fail next, and one for this alone.
+    fn candidates(
+        &self,
+        strategy: &'static str,
+        action: &str,
+        rewrite: impl Fn(Node<'a>, Expectation) -> Option<Patch>,
+    ) -> Vec<Candidate> {
+        let rewrites = Vec::from_iter(self.method.calls().filter_map(|call| {
+            Some(Rewrite {
+                has_failed: self.contains(call),
+                kept: rewrite(call, Expectation::Kept)?,
+                sabotaged: rewrite(call, Expectation::Sabotaged)?,
+            })
+        }));
+        let failed = Vec::from_iter(rewrites.iter().filter(|it| it.has_failed).cloned());
+        if failed.is_empty() {
+            return Vec::new();
+        }
+        let mut candidates = Vec::new();
+        if rewrites.len() > failed.len() {
+            let (count, method) = (rewrites.len(), self.method.name());
+            let summary = format!("{action} in {count} assertions of {method}.");
+            candidates.extend(candidate(strategy, summary, &rewrites));
+        }
+        let summary = format!("{action} at {}.", place(self.statement));
+        candidates.extend(candidate(strategy, summary, &failed));
+        candidates
+    }
+}
+
+#[derive(Clone)]
+struct Rewrite {
+    has_failed: bool,
+    kept: Patch,
+    sabotaged: Patch,
+}
+
+fn candidate(strategy: &'static str, summary: String, rewrites: &[Rewrite]) -> Option<Candidate> {
+    let sabotaging = |victim: Option<usize>| {
+        let mut rewrites = rewrites.iter().enumerate();
+        rewrites.try_fold(Patch::default(), |patch, (index, rewrite)| {
+            patch.merge(if victim == Some(index) {
+                &rewrite.sabotaged
+            } else {
+                &rewrite.kept
+            })
+        })
+    };
+    let sabotage = (0..rewrites.len()).map(|index| sabotaging(Some(index)));
+    Some(Candidate {
+        strategy,
+        summary,
+        patch: sabotaging(None)?,
+        sabotage: sabotage.collect::<Option<_>>()?,
+    })
+}
+
+/// The parentheses, if any, that an expression needs to be an operand or a receiver.
+fn parentheses(expression: Node) -> (&'static str, &'static str) {
+    match expression.kind() {
+        "ternary_expression" | "cast_expression" | "assignment_expression" => ("(", ")"),
+        _ => ("", ""),
+    }
+}

@@ -1,0 +1,151 @@
+//! Sorts by name what reflection or the file system lists.
+
+use jriffle_model::Cause;
+
+use super::{is_order, place, rewrite_each};
+use crate::java::Node;
+use crate::lead::Inquiry;
+use crate::{Candidate, Patch};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Listing {
+    Fields,
+    Methods,
+    Files,
+    FileNames,
+}
+
+pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
+    let Some(line) = inquiry.line(&cause.source).filter(|_| is_order(cause)) else {
+        return Vec::new();
+    };
+    // `File.list` stands for `listFiles` too.
+    let method = cause.api.rsplit('.').next().unwrap_or("");
+    let rewrite =
+        |call: Node| sort(call).filter(|_| !method.is_empty() && call.name().starts_with(method));
+    let found = rewrite_each(line.calls(), rewrite)
+        .or_else(|| rewrite_each(line.statement_calls(), rewrite));
+    Vec::from_iter(found.map(|(patch, call)| {
+        let summary = format!(
+            "Sort the result of {} by name at {}.",
+            call.name(),
+            place(call)
+        );
+        Candidate::new("sorted-listing", summary, patch)
+    }))
+}
+
+fn sort(call: Node) -> Option<Patch> {
+    let (listing, element, wanted_name) = match call.name() {
+        "getDeclaredFields" | "getFields" => (Listing::Fields, "java.lang.reflect.Field", "fields"),
+        "getDeclaredMethods" | "getMethods" => {
+            (Listing::Methods, "java.lang.reflect.Method", "methods")
+        }
+        "listFiles" => (Listing::Files, "java.io.File", "files"),
+        "list" if call.callee() != "Files.list" => (Listing::FileNames, "String", "names"),
+        _ => return None,
+    };
+    let mut patch = Patch::default();
+    let element = match listing {
+        Listing::FileNames => element.to_owned(),
+        _ => patch.class_name(call.file, element),
+    };
+    if let Some((statement, variable)) =
+        call.initialized_local().or_else(|| assigned_variable(call))
+    {
+        let sorting = sorting(&mut patch, call, listing, &element, variable);
+        patch.insert_lines_after(statement, &sorting);
+    } else {
+        let statement = statement_that_always_runs(call)?;
+        let variable = call.unused_name(wanted_name);
+        let sorting = sorting(&mut patch, call, listing, &element, &variable);
+        patch.insert_lines_before(
+            statement,
+            &format!("{element}[] {variable} = {};\n{sorting}", call.text()),
+        );
+        patch.replace(call, &variable);
+    }
+    Some(patch)
+}
+
+fn assigned_variable<'a>(call: Node<'a>) -> Option<(Node<'a>, &'a str)> {
+    let assignment = call.parent().filter(|it| it.is("assignment_expression"))?;
+    let statement = assignment
+        .parent()
+        .filter(|it| it.is("expression_statement"))?;
+    let variable = assignment.field("left").filter(|it| it.is("identifier"))?;
+    statement
+        .parent()?
+        .is("block")
+        .then(|| (statement, variable.text()))
+}
+
+/// The statement above which the call can move: one that makes it exactly once, under no condition.
+fn statement_that_always_runs(call: Node) -> Option<Node> {
+    let is_plain = |it: &Node| {
+        matches!(
+            it.kind(),
+            "argument_list"
+                | "method_invocation"
+                | "object_creation_expression"
+                | "variable_declarator"
+                | "assignment_expression"
+                | "parenthesized_expression"
+                | "cast_expression"
+                | "array_access"
+        )
+    };
+    let statement = call.ancestors().find(|it| !is_plain(it))?;
+    let is_simple = matches!(
+        statement.kind(),
+        "expression_statement"
+            | "local_variable_declaration"
+            | "return_statement"
+            | "enhanced_for_statement"
+    );
+    let is_in_block = matches!(statement.parent()?.kind(), "block" | "constructor_body");
+    (is_simple && is_in_block).then_some(statement)
+}
+
+fn sorting(
+    patch: &mut Patch,
+    call: Node,
+    listing: Listing,
+    element: &str,
+    variable: &str,
+) -> String {
+    let arrays = patch.class_name(call.file, "java.util.Arrays");
+    let unit = call.file.indent_unit();
+    if matches!(listing, Listing::Files | Listing::FileNames) {
+        // What is not a readable folder is listed as null.
+        return format!("if ({variable} != null) {{\n{unit}{arrays}.sort({variable});\n}}");
+    }
+    let comparator = patch.class_name(call.file, "java.util.Comparator");
+    // Overloads share their name, and their full signatures break the tie.
+    let has_ties = listing == Listing::Methods;
+    if call.file.uses_lambdas() {
+        let tie_break = if has_ties {
+            format!(".thenComparing({element}::toString)")
+        } else {
+            String::new()
+        };
+        return format!(
+            "{arrays}.sort({variable}, {comparator}.comparing({element}::getName){tie_break});"
+        );
+    }
+    let by_name = "left.getName().compareTo(right.getName())";
+    let body = match has_ties {
+        true => format!(
+            "int byName = {by_name};\n{unit}{unit}return byName != 0 ? byName : left.toString().compareTo(right.toString());"
+        ),
+        false => format!("return {by_name};"),
+    };
+    format!(
+        "{arrays}.sort({variable}, new {comparator}<{element}>() {{\n\
+         {unit}@Override\n\
+         {unit}public int compare({element} left, {element} right) {{\n\
+         {unit}{unit}{body}\n\
+         {unit}}}\n\
+         }});"
+    )
+}
