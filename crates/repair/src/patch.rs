@@ -213,3 +213,45 @@ fn assertion_count(file: &JavaFile) -> usize {
     let calls = file.root().calls();
     calls.filter(|call| call.is_assertion()).count()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{Fixture, TEST_FILE};
+
+    fn replacing(fixture: &Fixture, old: &str, new: &str) -> Patch {
+        let file = fixture.project.file(TEST_FILE).unwrap();
+        let (mut patch, start) = (Patch::default(), file.text.find(old).unwrap());
+        patch.splice(file, start..start + old.len(), new);
+        patch
+    }
+
+    #[test]
+    fn merges_edits_unless_they_overlap() {
+        let fixture = Fixture::of_method(&[], "one(); two();", &[]);
+        let (one, two) = (
+            replacing(&fixture, "one", "x"),
+            replacing(&fixture, "two", "y"),
+        );
+        let both = one.merge(&two).unwrap();
+        assert_eq!(fixture.body_after(&both), "x(); y();");
+        assert_eq!(
+            (both.size(), both.changes_main(), both.files()),
+            (8, false, vec![TEST_FILE.to_owned()])
+        );
+        assert_eq!(both.merge(&one), Some(both));
+        assert_eq!(one.merge(&replacing(&fixture, "ne()", "f()")), None);
+    }
+
+    #[test]
+    fn refuses_broken_syntax_and_lost_assertions() {
+        let fixture = Fixture::of_method(&[], "assertTrue(x);", &[]);
+        let error = |new| {
+            replacing(&fixture, "assertTrue(x)", new)
+                .render(&fixture.project)
+                .unwrap_err()
+        };
+        assert!(matches!(error("assertTrue(x"), Error::BrokenSyntax { .. }));
+        assert!(matches!(error("use(x)"), Error::LostAssertion { .. }));
+    }
+}

@@ -129,7 +129,7 @@ pub(crate) fn is_test_source(file: &str) -> bool {
     match folders.iter().rposition(|name| *name == "src") {
         Some(src) if folders.get(src + 1) == Some(&"main") => false,
         Some(src) => {
-            let mut beside_src = folders.iter().skip(src.saturating_sub(1)).take(3);
+            let mut beside_src = folders.iter().take(src + 2).skip(src.saturating_sub(1));
             beside_src.any(|name| is_test_folder(name))
         }
         None => folders.into_iter().any(is_test_folder),
@@ -152,4 +152,45 @@ fn is_skipped(root: &Path, entry: &DirEntry) -> bool {
         relative.is_ok_and(|path| path.iter().any(|folder| folder == "src"))
     };
     name.starts_with('.') || (matches!(&*name, "target" | "build") && !is_package())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::Fixture;
+
+    #[test]
+    fn skips_build_output_but_not_packages_of_that_name() {
+        let names = [
+            "target/A.java",
+            "m/build/A.java",
+            ".git/A.java",
+            "src/main/java/build/A.java",
+        ];
+        let fixture = Fixture::new(&names.map(|it| (it, "class A {}")), &[]);
+        assert_eq!(
+            Vec::from_iter(fixture.project.files.keys()),
+            ["src/main/java/build/A.java"]
+        );
+    }
+
+    #[test]
+    fn tells_test_code_by_its_folder() {
+        for file in [
+            "src/test/java/A.java",
+            "m/src/integrationTest/java/A.java",
+            "test/a/A.java",
+            "test/src/a/A.java",
+        ] {
+            assert!(is_test_source(file), "{file}");
+        }
+        for file in [
+            "src/main/java/test/A.java",
+            "test/src/main/java/A.java",
+            "src/a/test/A.java",
+            "A.java",
+        ] {
+            assert!(!is_test_source(file), "{file}");
+        }
+    }
 }

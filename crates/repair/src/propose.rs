@@ -145,3 +145,112 @@ fn obstacle(cause: &Cause) -> String {
         ),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::process::Command;
+
+    use crate::Replacement;
+    use crate::fixture::{Fixture, TEST_FILE};
+
+    #[test]
+    fn offers_the_repair_of_all_causes_first() {
+        let fixture = Fixture::of_method(&[], "s.toLowerCase().getBytes(); //@cause", &[]);
+        let causes = ["locale", "charset"].map(|api| fixture.cause("environment", api));
+        let candidates = fixture.propose(&causes).unwrap();
+        assert_eq!(
+            Vec::from_iter(candidates.iter().map(|it| it.strategy)),
+            ["combined", "explicit-locale", "explicit-charset"]
+        );
+        assert_eq!(
+            fixture.body_after(&candidates[0].patch),
+            "s.toLowerCase(Locale.ROOT).getBytes(StandardCharsets.UTF_8);"
+        );
+    }
+
+    #[test]
+    fn says_what_is_wrong_with_a_source() {
+        let deep = format!(
+            "class A {{ int a = {}1{}; }}",
+            "(".repeat(50_000),
+            ")".repeat(50_000)
+        );
+        let large = " ".repeat(5 << 20);
+        let files = [
+            ("Broken.java", "class A {\n void ( }"),
+            ("Deep.java", &deep),
+            ("Large.java", &large),
+            ("A.java", "class A {} //@cause"),
+        ];
+        let fixture = Fixture::new(&files, &[]);
+        for (file, expected) in [
+            ("Broken.java", "cannot be parsed as Java"),
+            (
+                "Deep.java",
+                "Deep.java is nested deeper than the limit of 1000 levels",
+            ),
+            (
+                "Large.java",
+                "Large.java is larger than the limit of 4194304 bytes",
+            ),
+            ("A.java", "A.java has no line 9"),
+            (
+                "../A.java",
+                "../A.java is not among the project's Java sources",
+            ),
+        ] {
+            let mut cause = fixture.cause("environment", "locale");
+            let source = cause.source.as_mut().unwrap();
+            (source.file, source.line) = (file.to_owned(), 9);
+            let reason = fixture.propose(&[cause]).unwrap_err();
+            assert!(reason.contains(expected), "{reason}");
+        }
+    }
+
+    #[test]
+    fn git_applies_the_diff_whatever_the_encoding_and_line_ends() {
+        let file = TEST_FILE.replace("src", "my module/src");
+        for (bom, accent, end) in [
+            (&b"\xEF\xBB\xBF"[..], "é".as_bytes(), "\r\n"),
+            (b"", b"\xE9", "\n"),
+        ] {
+            let class = |import: &str, argument: &str| {
+                let head = format!("{import}class B {{ String s = \"");
+                let tail = format!("\".toUpperCase({argument});{end}}}");
+                [bom, head.as_bytes(), accent, tail.as_bytes()].concat()
+            };
+            let fixture = Fixture::new(&[(&file, "replaced //@cause")], &[]);
+            let folder = fixture.folder.path();
+            fs::write(folder.join(&file), class("", "")).unwrap();
+            let patch = &fixture.candidates("environment", "locale")[0].patch;
+            let change = patch.render(&fixture.project).unwrap().remove(0);
+            let import = format!("import java.util.Locale;{end}{end}");
+            assert_eq!(change.after, class(&import, "Locale.ROOT"));
+
+            let bom = str::from_utf8(bom).unwrap();
+            let inserted =
+                format!("{bom}{import}class B {{ String s = \"é\".toUpperCase(Locale.ROOT);{end}");
+            assert_eq!(
+                change.replacements(),
+                [Replacement {
+                    first_line: 1,
+                    deleted_lines: 1,
+                    inserted
+                }]
+            );
+
+            fs::write(folder.join("fix.diff"), change.diff()).unwrap();
+            let mut git = Command::new("git");
+            git.args([
+                "-c",
+                "core.autocrlf=false",
+                "apply",
+                "--whitespace=nowarn",
+                "fix.diff",
+            ]);
+            assert!(git.current_dir(folder).status().unwrap().success());
+            assert_eq!(fs::read(folder.join(&file)).unwrap(), change.after);
+        }
+    }
+}

@@ -172,3 +172,116 @@ fn is_static_call(call: Node, owner: &str) -> bool {
             .sees(&Import::member(&format!("{owner}.{}", call.name()))),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{Fixture, test_class};
+
+    fn linked(imports: &[&str], line: &str) -> String {
+        let fixture = Fixture::of_method(imports, &format!("{line} //@subject"), &[]);
+        fixture.body_after(&fixture.candidates("collections", "HashMap")[0].patch)
+    }
+
+    #[test]
+    fn swaps_the_class_and_its_import() {
+        let fixture = Fixture::of_method(
+            &["java.util.HashMap", "java.util.Map"],
+            "Map<K, V> m = new HashMap<>(4); //@subject",
+            &[],
+        );
+        let candidates = fixture.candidates("collections", "HashMap");
+        assert_eq!(candidates.len(), 1);
+        assert_eq!(
+            candidates[0].summary,
+            "Keep the order of insertion in the collection created at BTest.java:8."
+        );
+        assert_eq!(
+            fixture.after(&candidates[0].patch),
+            test_class(
+                &["java.util.LinkedHashMap", "java.util.Map"],
+                "Map<K, V> m = new LinkedHashMap<>(4);"
+            )
+        );
+    }
+
+    #[test]
+    fn links_collectors() {
+        for (before, after) in [
+            (
+                "Collectors.toSet()",
+                "Collectors.toCollection(LinkedHashSet::new)",
+            ),
+            ("toSet()", "toCollection(LinkedHashSet::new)"),
+            (
+                "toCollection(HashSet::new)",
+                "toCollection(LinkedHashSet::new)",
+            ),
+            ("toMap(k, v, m)", "toMap(k, v, m, LinkedHashMap::new)"),
+            (
+                "toMap(k, left)",
+                "toMap(k, left, (left2, right) -> { throw new IllegalStateException(\"Duplicate key\"); }, LinkedHashMap::new)",
+            ),
+            (
+                "Collectors.groupingBy(k)",
+                "Collectors.groupingBy(k, LinkedHashMap::new, Collectors.toList())",
+            ),
+            (
+                "groupingBy(k, counting())",
+                "groupingBy(k, LinkedHashMap::new, counting())",
+            ),
+        ] {
+            let imports = ["java.util.*", "static java.util.stream.Collectors.*"];
+            assert_eq!(
+                linked(&imports, &format!("s.collect({before});")),
+                format!("s.collect({after});")
+            );
+        }
+    }
+
+    #[test]
+    fn links_guava_factories() {
+        assert_eq!(
+            linked(&[], "m = Maps.newHashMap();"),
+            "m = Maps.newLinkedHashMap();"
+        );
+        assert_eq!(
+            linked(&[], "s = Sets.newHashSet(list);"),
+            "s = Sets.newLinkedHashSet(list);"
+        );
+        assert_eq!(
+            linked(&[], "s = Sets.newHashSet(a, b);"),
+            "s = Sets.newLinkedHashSet(Arrays.asList(a, b));"
+        );
+    }
+
+    #[test]
+    fn follows_the_traversed_variable_and_then_offers_the_whole_test() {
+        let body = "Set<K> s = new HashSet<>();\nSet<K> t;\nt = new HashSet<>();\nuse(t); //@cause";
+        let fixture = Fixture::of_method(&["java.util.*"], body, &[]);
+        let candidates = fixture.candidates("collections", "HashMap");
+        assert_eq!(
+            Vec::from_iter(candidates.iter().map(|it| fixture.body_after(&it.patch))),
+            [
+                "Set<K> s = new HashSet<>();\nSet<K> t;\nt = new LinkedHashSet<>();\nuse(t);",
+                "Set<K> s = new LinkedHashSet<>();\nSet<K> t;\nt = new LinkedHashSet<>();\nuse(t);"
+            ]
+        );
+    }
+
+    #[test]
+    fn leaves_other_classes_and_other_maps_alone() {
+        for (import, api) in [
+            ("io.vavr.collection.HashMap", "HashMap"),
+            ("java.util.HashMap", "ConcurrentHashMap"),
+        ] {
+            let fixture = Fixture::of_method(&[import], "m = new HashMap<>(); //@subject", &[]);
+            let reason = fixture
+                .propose(&[fixture.cause("collections", api)])
+                .unwrap_err();
+            assert!(
+                reason.ends_with("look at src/test/java/a/BTest.java:7."),
+                "{reason}"
+            );
+        }
+    }
+}

@@ -229,3 +229,63 @@ fn array_literal<'a>(class: Node, names: impl Iterator<Item = &'a String>) -> Op
 fn annotate(patch: &mut Patch, class: Node, annotation: &str) {
     patch.insert_before(class, &format!("{annotation}\n{}", class.indentation()));
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
+
+    fn annotated(class: &str, subject: &str, frame: &str) -> Option<String> {
+        let base = "package a;\nclass Base { public int id; }";
+        let fixture = Fixture::new(
+            &[
+                ("src/main/java/a/P.java", class),
+                ("src/main/java/a/Base.java", base),
+            ],
+            &[],
+        );
+        let mut cause = fixture.cause("collections", "Class.getDeclaredFields");
+        (cause.subject, cause.stack) = (subject.to_owned(), vec![frame.to_owned()]);
+        Some(fixture.after(&fixture.propose(&[cause]).ok()?[0].patch))
+    }
+
+    #[test]
+    fn lists_inherited_and_declared_properties_for_jackson() {
+        let members = "{\n    static int N;\n    int z, b;\n    @JsonIgnore int c;\n    public int getSum() { return 0; }\n  }\n}\n";
+        let class = format!(
+            "package a;\n\nclass P {{\n  /** Doc. */\n  static class Q extends Base {members}"
+        );
+        assert_eq!(
+            annotated(
+                &class,
+                "java.lang.Object, a.P$Q",
+                "com.fasterxml.jackson.databind.X.y(X.java:1)"
+            )
+            .unwrap(),
+            format!(
+                "package a;\n\nimport com.fasterxml.jackson.annotation.JsonPropertyOrder;\n\nclass P {{\n  /** Doc. */\n  \
+             @JsonPropertyOrder({{\"id\", \"z\", \"b\", \"sum\"}})\n  static class Q extends Base {members}"
+            )
+        );
+        assert_eq!(
+            annotated(&class, "a.P$Q", "com.google.gson.X.y(X.java:1)"),
+            None
+        );
+    }
+
+    #[test]
+    fn lists_only_its_own_elements_for_jaxb() {
+        let class = |xml_type: &str| {
+            format!(
+                "package a;\n@XmlAccessorType(FIELD) @XmlType({xml_type})\nclass P extends Base {{ int z; @XmlAttribute int a; transient int t; int b; }}\n"
+            )
+        };
+        assert_eq!(
+            annotated(
+                &class("name = \"p\""),
+                "a.P",
+                "com.sun.xml.bind.X.y(X.java:1)"
+            ),
+            Some(class("name = \"p\", propOrder = {\"z\", \"b\"}"))
+        );
+    }
+}

@@ -149,3 +149,62 @@ fn sorting(
          }});"
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
+
+    fn sorted(api: &str, line: &str) -> Option<String> {
+        let fixture =
+            Fixture::of_method(&["java.lang.reflect.*"], &format!("{line} //@cause"), &[]);
+        let candidates = fixture.propose(&[fixture.cause("collections", api)]).ok()?;
+        Some(fixture.body_after(&candidates[0].patch))
+    }
+
+    #[test]
+    fn sorts_a_variable_without_lambdas_where_the_file_has_none() {
+        assert_eq!(
+            sorted(
+                "Class.getDeclaredFields",
+                "Field[] all = k.getDeclaredFields();"
+            )
+            .unwrap(),
+            "Field[] all = k.getDeclaredFields();
+Arrays.sort(all, new Comparator<Field>() {
+  @Override
+  public int compare(Field left, Field right) {
+    return left.getName().compareTo(right.getName());
+  }
+});"
+        );
+    }
+
+    #[test]
+    fn moves_a_listing_out_of_a_loop_header_or_an_argument() {
+        assert_eq!(
+            sorted("File.list", "for (Object f : d.listFiles()) use(f);").unwrap(),
+            "File[] files = d.listFiles();\nif (files != null) {\n  Arrays.sort(files);\n}\nfor (Object f : files) use(f);"
+        );
+        assert_eq!(
+            sorted(
+                "Class.getMethods",
+                "use(methods, k.getMethods(), it -> it);"
+            )
+            .unwrap(),
+            "Method[] methods2 = k.getMethods();
+Arrays.sort(methods2, Comparator.comparing(Method::getName).thenComparing(Method::toString));
+use(methods, methods2, it -> it);"
+        );
+    }
+
+    #[test]
+    fn moves_nothing_out_of_a_condition_or_a_lambda() {
+        for line in [
+            "use(k == null ? null : k.getFields());",
+            "use(k -> k.getFields());",
+            "if (a) use(k.getFields());",
+        ] {
+            assert_eq!(sorted("Class.getFields", line), None, "{line}");
+        }
+    }
+}

@@ -187,3 +187,77 @@ fn declare_thrown(patch: &mut Patch, call: Node, exception: &str) -> Option<()> 
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{Fixture, test_class};
+
+    const BODY: &str = r#"assertEquals("{'a':1,'b':2}", json); //@failed"#;
+
+    fn bodies(body: &str, library: &str) -> Vec<String> {
+        let fixture = Fixture::of_method(&[], body, &[library]);
+        let candidates = fixture.propose(&[fixture.cause("collections", "HashMap")]);
+        Vec::from_iter(
+            candidates
+                .iter()
+                .flatten()
+                .map(|it| fixture.body_after(&it.patch)),
+        )
+    }
+
+    #[test]
+    fn uses_the_parser_of_the_gson_version() {
+        let new = r#"assertEquals(JsonParser.parseString("{'a':1,'b':2}"), JsonParser.parseString(json));"#;
+        let old = r#"assertEquals(new JsonParser().parse("{'a':1,'b':2}"), new JsonParser().parse(json));"#;
+        assert_eq!(bodies(BODY, "gson-2.10.1.jar"), [new]);
+        assert_eq!(bodies(BODY, "gson-2.8.5.jar"), [new, old]);
+        assert_eq!(bodies(BODY, "gson-2.2.jar"), [old]);
+        assert!(bodies(BODY, "gson-extras-2.2.jar").is_empty());
+    }
+
+    #[test]
+    fn asks_jsonassert_for_a_strict_comparison() {
+        let body = "assertThat(toJson(x)).isEqualTo(expected); //@failed";
+        assert_eq!(
+            bodies(body, "jsonassert-1.5.1.jar"),
+            ["JSONAssert.assertEquals(expected, toJson(x), true);"]
+        );
+    }
+
+    #[test]
+    fn declares_the_exception_of_jackson_and_sabotages_with_valid_json() {
+        let fixture = Fixture::of_method(&[], BODY, &["jackson-databind-2.15.0.jar"]);
+        let candidate = &fixture.candidates("collections", "HashMap")[0];
+        let class = |expected: &str| {
+            let body = format!(
+                "assertEquals(new ObjectMapper().readTree({expected}), new ObjectMapper().readTree(json));"
+            );
+            test_class(&["com.fasterxml.jackson.databind.ObjectMapper"], &body)
+                .replace("c()", "c() throws Exception")
+        };
+        assert_eq!(fixture.after(&candidate.patch), class(r#""{'a':1,'b':2}""#));
+        assert_eq!(
+            fixture.after(&candidate.sabotage[0]),
+            class(r#""[" + "{'a':1,'b':2}" + "]""#)
+        );
+    }
+
+    #[test]
+    fn leaves_text_that_is_not_a_json_object() {
+        for arguments in [
+            r#""{a=1, b=2}", m.toString()"#,
+            r#""[1,2]", toJson(x)"#,
+            "x, gson.fromJson(s)",
+            "2, json.size()",
+        ] {
+            assert!(
+                bodies(
+                    &format!("assertEquals({arguments}); //@failed"),
+                    "gson-2.10.jar"
+                )
+                .is_empty(),
+                "{arguments}"
+            );
+        }
+    }
+}

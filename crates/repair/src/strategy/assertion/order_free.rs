@@ -222,3 +222,157 @@ fn receiver_text(expression: Node) -> String {
     let (open, close) = parentheses(expression);
     format!("{open}{}{close}", expression.text())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
+
+    const ASSERTJ: &str = "static org.assertj.core.api.Assertions.assertThat";
+    const TRUTH: &str = "static com.google.common.truth.Truth.assertThat";
+
+    /// The line as repaired, and as sabotaged.
+    fn rewritten(import: &str, line: &str) -> [String; 2] {
+        let fixture = Fixture::of_method(&[import], &format!("{line} //@failed"), &[]);
+        let candidate = &fixture.candidates("collections", "HashMap")[0];
+        [&candidate.patch, &candidate.sabotage[0]].map(|it| fixture.body_after(it))
+    }
+
+    #[test]
+    fn uses_the_words_of_assertj_truth_and_hamcrest() {
+        assert_eq!(
+            rewritten(ASSERTJ, "assertThat(x).containsExactly(a, b);"),
+            [
+                "assertThat(x).containsExactlyInAnyOrder(a, b);",
+                "assertThat(x).containsExactlyInAnyOrder(a, a, b);"
+            ]
+        );
+        assert_eq!(
+            rewritten(ASSERTJ, "List<T> e = f(); assertThat(x).isEqualTo(e);"),
+            [
+                "List<T> e = f(); assertThat(x).containsExactlyInAnyOrderElementsOf(e);",
+                "List<T> e = f(); assertThat(x).containsExactlyInAnyOrderElementsOf(e.subList(1, e.size()));"
+            ]
+        );
+        assert_eq!(
+            rewritten(TRUTH, "assertThat(x).containsExactly(a, b).inOrder();"),
+            [
+                "assertThat(x).containsExactly(a, b);",
+                "assertThat(x).containsExactly(a, b, a, b);"
+            ]
+        );
+        assert_eq!(
+            rewritten(
+                "static org.hamcrest.Matchers.contains",
+                "assertThat(x, contains(a, b));"
+            ),
+            [
+                "assertThat(x, containsInAnyOrder(a, b));",
+                "assertThat(x, containsInAnyOrder(a, a, b));"
+            ]
+        );
+    }
+
+    #[test]
+    fn knows_where_each_framework_puts_the_expected_value() {
+        let wrong = "countEach(new java.util.ArrayList<Object>(e).subList(1, e.size()))";
+        for (owner, arguments, sabotaged) in [
+            (
+                "org.junit.Assert",
+                "m, e, x",
+                format!("m, {wrong}, countEach(x)"),
+            ),
+            (
+                "org.junit.jupiter.api.Assertions",
+                "e, x, m",
+                format!("{wrong}, countEach(x), m"),
+            ),
+            (
+                "org.testng.Assert",
+                "x, e, m",
+                format!("countEach(x), {wrong}, m"),
+            ),
+        ] {
+            let line = |arguments: &str| format!("List<T> e = f(); assertEquals({arguments});");
+            let kept = sabotaged.replace(wrong, "countEach(e)");
+            assert_eq!(
+                rewritten(&format!("static {owner}.*"), &line(arguments)),
+                [line(&kept), line(&sabotaged)]
+            );
+        }
+    }
+
+    #[test]
+    fn counts_the_elements_of_arrays_with_one_helper() {
+        let body =
+            "assertArrayEquals(e, x); //@failed\nassertArrayEquals(f, y);\nassertEquals(2, n);";
+        let imports = [
+            "static org.junit.Assert.assertArrayEquals",
+            "static org.junit.Assert.assertEquals",
+        ];
+        let fixture = Fixture::of_method(&imports, body, &[]);
+        let candidates = fixture.candidates("collections", "HashMap");
+        assert_eq!(
+            Vec::from_iter(candidates.iter().map(|it| it.sabotage.len())),
+            [2, 1]
+        );
+        assert_eq!(
+            fixture.after(&candidates[0].patch),
+            "package a;
+
+import static org.junit.Assert.assertEquals;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+class BTest {
+  void c() {
+    assertEquals(countEach(Arrays.asList(e)), countEach(Arrays.asList(x)));
+    assertEquals(countEach(Arrays.asList(f)), countEach(Arrays.asList(y)));
+    assertEquals(2, n);
+  }
+
+  /** How often each item occurs, to compare collections in any order. */
+  private static Map<Object, Integer> countEach(Iterable<?> items) {
+    Map<Object, Integer> counts = new HashMap<Object, Integer>();
+    for (Object item : items) {
+      counts.put(item, counts.containsKey(item) ? counts.get(item) + 1 : 1);
+    }
+    return counts;
+  }
+}
+"
+        );
+    }
+
+    #[test]
+    fn finds_the_assertion_in_the_trace() {
+        let mut fixture = Fixture::of_method(
+            &[ASSERTJ],
+            "assertThat(x)\n  .containsExactly(a, b); //@here",
+            &[],
+        );
+        let line = fixture.marked("here").unwrap().line;
+        fixture.failure.trace =
+            format!("Error\n\tat lib.C.d(C.java:1)\n\tat app//a.BTest.c(BTest.java:{line})\n");
+        let patch = &fixture.candidates("collections", "HashMap")[0].patch;
+        assert_eq!(
+            fixture.body_after(patch),
+            "assertThat(x)\n  .containsExactlyInAnyOrder(a, b);"
+        );
+    }
+
+    #[test]
+    fn weakens_nothing_for_a_cause_that_is_no_order() {
+        let fixture = Fixture::of_method(
+            &[ASSERTJ],
+            "assertThat(x).containsExactly(a, b); //@failed",
+            &[],
+        );
+        assert!(
+            fixture
+                .propose(&[fixture.cause("environment", "locale")])
+                .is_err()
+        );
+    }
+}

@@ -89,3 +89,41 @@ fn through_stream(
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::rewritten;
+
+    #[test]
+    fn names_the_charset() {
+        for (before, after) in [
+            (
+                "new String(s.getBytes());",
+                "new String(s.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);",
+            ),
+            (
+                "new InputStreamReader(in);",
+                "new InputStreamReader(in, StandardCharsets.UTF_8);",
+            ),
+            (
+                "try (FileReader r = new FileReader(f)) {}",
+                "try (InputStreamReader r = new InputStreamReader(new FileInputStream(f), StandardCharsets.UTF_8)) {}",
+            ),
+            (
+                "new FileWriter(f, true);",
+                "new OutputStreamWriter(new FileOutputStream(f, true), StandardCharsets.UTF_8);",
+            ),
+            (
+                "ByteArrayOutputStream o = x; use(o.toString());",
+                "ByteArrayOutputStream o = x; use(new String(o.toByteArray(), StandardCharsets.UTF_8));",
+            ),
+        ] {
+            assert_eq!(rewritten("charset", before).as_deref(), Some(after));
+        }
+    }
+
+    #[test]
+    fn leaves_a_string_of_characters() {
+        assert_eq!(rewritten("charset", "char[] c = x; new String(c);"), None);
+    }
+}

@@ -89,3 +89,50 @@ fn is_printer(receiver: Node) -> bool {
             .iter()
             .any(|it| receiver.has_type(it))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::rewritten;
+
+    #[test]
+    fn names_the_locale() {
+        for (before, after) in [
+            ("a.b().toUpperCase();", "a.b().toUpperCase(Locale.ROOT);"),
+            (
+                "System.out.format(f, x);",
+                "System.out.format(Locale.ROOT, f, x);",
+            ),
+            (
+                "new SimpleDateFormat(p);",
+                "new SimpleDateFormat(p, Locale.ROOT);",
+            ),
+            (
+                "DateTimeFormatter.ofPattern(p);",
+                "DateTimeFormatter.ofPattern(p, Locale.ROOT);",
+            ),
+            (
+                "new DecimalFormat(p);",
+                "new DecimalFormat(p, DecimalFormatSymbols.getInstance(Locale.ROOT));",
+            ),
+            (
+                "java.util.Calendar.getInstance(zone);",
+                "java.util.Calendar.getInstance(zone, Locale.ROOT);",
+            ),
+            ("use(Locale.getDefault());", "use(Locale.ROOT);"),
+        ] {
+            assert_eq!(rewritten("locale", before).as_deref(), Some(after));
+        }
+    }
+
+    #[test]
+    fn leaves_calls_that_have_one_or_take_none() {
+        for line in [
+            "String.format(Locale.US, f);",
+            "Calendar.getInstance(locale);",
+            "Character.toLowerCase(c);",
+            "dates.format(d);",
+        ] {
+            assert_eq!(rewritten("locale", line), None, "{line}");
+        }
+    }
+}

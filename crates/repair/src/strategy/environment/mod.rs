@@ -81,3 +81,31 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     }
     candidates
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
+
+    pub(super) fn rewritten(aspect: &str, line: &str) -> Option<String> {
+        let fixture = Fixture::of_method(&["java.util.*"], &format!("{line} //@cause"), &[]);
+        let candidates = fixture
+            .propose(&[fixture.cause("environment", aspect)])
+            .ok()?;
+        Some(fixture.body_after(&candidates[0].patch))
+    }
+
+    #[test]
+    fn offers_the_line_then_the_method_then_another_locale() {
+        let fixture =
+            Fixture::of_method(&[], "String.format(f, x); //@cause\ns.toLowerCase();", &[]);
+        let candidates = fixture.candidates("environment", "locale");
+        assert_eq!(
+            Vec::from_iter(candidates.iter().map(|it| fixture.body_after(&it.patch))),
+            [
+                "String.format(Locale.ROOT, f, x);\ns.toLowerCase();",
+                "String.format(Locale.ROOT, f, x);\ns.toLowerCase(Locale.ROOT);",
+                "String.format(Locale.US, f, x);\ns.toLowerCase();",
+            ]
+        );
+    }
+}

@@ -82,3 +82,45 @@ fn set_zone(patch: &mut Patch, creation: Node, zone: &str) -> Option<()> {
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::rewritten;
+
+    #[test]
+    fn names_the_zone() {
+        for (before, after) in [
+            (
+                "i.atZone(ZoneId.systemDefault());",
+                "i.atZone(ZoneOffset.UTC);",
+            ),
+            ("LocalDate.now();", "LocalDate.now(ZoneOffset.UTC);"),
+            ("Clock.systemDefaultZone();", "Clock.systemUTC();"),
+            (
+                "Calendar.getInstance();",
+                "Calendar.getInstance(TimeZone.getTimeZone(\"UTC\"));",
+            ),
+            (
+                "new GregorianCalendar(Locale.US);",
+                "new GregorianCalendar(TimeZone.getTimeZone(\"UTC\"), Locale.US);",
+            ),
+            (
+                "DateFormat f = new SimpleDateFormat(p); // why",
+                "DateFormat f = new SimpleDateFormat(p); // why\nf.setTimeZone(TimeZone.getTimeZone(\"UTC\"));",
+            ),
+        ] {
+            assert_eq!(rewritten("zone", before).as_deref(), Some(after));
+        }
+    }
+
+    #[test]
+    fn leaves_a_format_that_has_a_zone() {
+        assert_eq!(
+            rewritten(
+                "zone",
+                "DateFormat f = new SimpleDateFormat(p); f.setTimeZone(z);"
+            ),
+            None
+        );
+    }
+}

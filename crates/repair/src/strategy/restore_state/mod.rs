@@ -121,3 +121,93 @@ fn wrap_in_try(patch: &mut Patch, body: Node, save: &str, restore: &str) -> Opti
     patch.splice(file, end..end, &closing);
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{Fixture, TEST_FILE, test_class};
+
+    const HOLDER: &str = "package b;\nimport java.time.Year;\npublic class H {\n  public static int MAX_SIZE;\n  \
+    public static final Map<String, Year> years = f();\n  private static int hidden;\n}";
+
+    fn restored(state: &str, test: &str) -> Result<String, String> {
+        let mut fixture = Fixture::new(
+            &[(TEST_FILE, test), ("src/main/java/b/H.java", HOLDER)],
+            &[],
+        );
+        fixture.polluters = vec!["a.BTest#c(int)".to_owned()];
+        let candidates = fixture.propose(&[fixture.cause("test-order", state)])?;
+        Ok(fixture.after(&candidates[0].patch))
+    }
+
+    #[test]
+    fn restores_a_property_that_may_have_been_absent() {
+        let expected = r#"String originalBatchSize = System.getProperty("demo.batch-size");
+try {
+  // First.
+  set();
+  check();
+} finally {
+  if (originalBatchSize == null) {
+    System.clearProperty("demo.batch-size");
+  } else {
+    System.setProperty("demo.batch-size", originalBatchSize);
+  }
+}"#;
+        let test = test_class(&[], "// First.\nset();\ncheck();");
+        assert_eq!(
+            restored("system property demo.batch-size", &test),
+            Ok(test_class(&[], expected))
+        );
+    }
+
+    #[test]
+    fn restores_defaults_fields_and_collections() {
+        for (state, imports, save, restore) in [
+            (
+                "default locale",
+                &["java.util.Locale"][..],
+                "Locale originalLocale = Locale.getDefault();",
+                "Locale.setDefault(originalLocale);",
+            ),
+            (
+                "b.H.MAX_SIZE",
+                &["b.H"],
+                "int originalMaxSize = H.MAX_SIZE;",
+                "H.MAX_SIZE = originalMaxSize;",
+            ),
+            (
+                "b.H.years",
+                &[
+                    "b.H",
+                    "java.time.Year",
+                    "java.util.LinkedHashMap",
+                    "java.util.Map",
+                ],
+                "Map<String, Year> originalYears = new LinkedHashMap<String, Year>(H.years);",
+                "H.years.clear();\n  H.years.putAll(originalYears);",
+            ),
+        ] {
+            let expected = test_class(
+                imports,
+                &format!("{save}\ntry {{\n  set();\n}} finally {{\n  {restore}\n}}"),
+            );
+            assert_eq!(
+                restored(state, &test_class(&[], "set();")),
+                Ok(expected.clone())
+            );
+            assert_eq!(
+                restored(
+                    state,
+                    "package a;\n\nclass BTest {\n  void c() { set(); }\n}"
+                ),
+                Ok(expected)
+            );
+        }
+    }
+
+    #[test]
+    fn does_not_reach_for_a_private_field() {
+        let reason = restored("b.H.hidden", &test_class(&[], "set();")).unwrap_err();
+        assert!(reason.contains("b.H.hidden"), "{reason}");
+    }
+}
