@@ -10,6 +10,7 @@ mod contracts;
 mod debug;
 mod entropy;
 mod environment;
+mod fix;
 mod frameworks;
 mod gradle_plugin;
 mod identity;

@@ -193,6 +193,16 @@ fn the_session_reaches_the_nested_build() {
         ],
     );
 
+    let goals = format!("jriffle:fix jriffle:verify {binary} -Djriffle.apply -Djriffle.test=A#b");
+    let output = mvn(&project, &goals).succeeds();
+    assert_says(
+        &output,
+        &[
+            "arguments: fix --apply A#b -- /",
+            "arguments: verify A#b -- /",
+        ],
+    );
+
     let replay = format!("jriffle:replay {binary} -Djriffle.id=stable-4 -Djriffle.test=A#b");
     let output = mvn(&project, &replay).succeeds();
     assert_says(

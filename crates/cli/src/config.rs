@@ -41,6 +41,16 @@ pub struct Config {
 }
 
 impl Config {
+    /// Takes the settings of `last`, since an execution ID means the same only under those.
+    pub fn follow(&mut self, last: &jriffle_model::Results) {
+        self.include.clone_from(&last.include);
+        self.api_pattern = None;
+        self.exclude.clone_from(&last.exclude);
+        if !last.command.is_empty() {
+            self.command.clone_from(&last.command);
+        }
+    }
+
     /// From the current folder. Without the file, nothing is set.
     pub fn load() -> Result<Self, Error> {
         match fs::read_to_string(FILE) {

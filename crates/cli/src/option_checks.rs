@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::options::{SETTINGS, Setting, keys};
 
 /// The commands that the plugins start.
-const LAUNCHED: [&str; 3] = ["test", "debug", "replay"];
+const LAUNCHED: [&str; 5] = ["test", "debug", "replay", "verify", "fix"];
 
 fn read(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()

@@ -1,4 +1,4 @@
-//! The options of `test`, `debug` and `replay`, each declared once.
+//! The options of `test`, `debug`, `replay`, `verify` and `fix`, each declared once.
 //!
 //! The flags' help and the keys of jriffle.toml come from this table. The tests in `option_checks` hold the flags,
 //! both plugins and the docs to it, and say which line is missing.
@@ -66,56 +66,56 @@ pub const SETTINGS: &[Setting] = &[
     Setting {
         name: "budget",
         value: Some("N"),
-        commands: &["test", "debug"],
+        commands: &["test", "debug", "fix"],
         help: "The most launches to spend on debugging one test",
         default: Some("100"),
     },
     Setting {
         name: "tests",
         value: Some("FILTER"),
-        commands: &["test", "debug", "replay"],
+        commands: &["test", "debug", "replay", "verify", "fix"],
         help: "Run only these tests: names, with `*` for any text and a leading `!` to exclude",
         default: None,
     },
     Setting {
         name: "include",
         value: Some("NAMES"),
-        commands: &["test", "debug", "replay"],
+        commands: &["test", "debug", "replay", "verify", "fix"],
         help: "Shuffle only these: names from `jriffle apis`, or class-name prefixes of callers",
         default: None,
     },
     Setting {
         name: "exclude",
         value: Some("NAMES"),
-        commands: &["test", "debug", "replay"],
+        commands: &["test", "debug", "replay", "verify", "fix"],
         help: "Leave these unshuffled; names as for include",
         default: None,
     },
     Setting {
         name: "api-pattern",
         value: Some("REGEX"),
-        commands: &["test", "debug", "replay"],
+        commands: &["test", "debug", "replay", "verify", "fix"],
         help: "Shuffle only the APIs, or the JDK methods, whose whole name this Java regex matches",
         default: None,
     },
     Setting {
         name: "timeout",
         value: Some("SECS"),
-        commands: &["test", "debug", "replay"],
+        commands: &["test", "debug", "replay", "verify", "fix"],
         help: "How long one test may take before it counts as hanging",
         default: Some("from the stock run"),
     },
     Setting {
         name: "jobs",
         value: Some("N"),
-        commands: &["test", "debug", "replay"],
+        commands: &["test", "debug", "replay", "verify", "fix"],
         help: "Executions to run side by side, up to 1024; the tests must share no port or file",
         default: Some("1"),
     },
     Setting {
         name: "out",
         value: Some("DIR"),
-        commands: &["test", "debug", "replay", "report"],
+        commands: &["test", "debug", "replay", "verify", "fix", "report"],
         help: "The results folder",
         default: Some(".jriffle"),
     },
@@ -136,7 +136,7 @@ pub const SETTINGS: &[Setting] = &[
     Setting {
         name: "format",
         value: Some("FORMAT"),
-        commands: &["test", "debug", "replay", "report"],
+        commands: &["test", "debug", "replay", "verify", "fix", "report"],
         help: "How to print the result",
         default: Some("text"),
     },
@@ -145,6 +145,13 @@ pub const SETTINGS: &[Setting] = &[
         value: Some("REPORTS"),
         commands: &["debug"],
         help: "Debug the tests that failed in this JUnit XML file or folder of a CI run",
+        default: None,
+    },
+    Setting {
+        name: "apply",
+        value: None,
+        commands: &["fix"],
+        help: "Make the edits of the proved patches in the project: all of them, or none",
         default: None,
     },
     Setting {

@@ -54,12 +54,8 @@ impl<const SARIF: bool> Output<SARIF> {
         self.format_or(None).print(report)
     }
 
-    /// For a command whose exit code is a result: a closed pipe must not turn that into success.
     pub fn print_keeping_code(&self, report: &impl Report) -> Result<(), Error> {
-        match self.print(report) {
-            Err(Error::Stdout(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            printed => printed,
-        }
+        self.format_or(None).print_keeping_code(report)
     }
 
     /// The flag wins over `configured`, which is for every command and so may not suit this one.
@@ -70,6 +66,14 @@ impl<const SARIF: bool> Output<SARIF> {
 }
 
 impl Format {
+    /// For a command whose exit code is a result: a closed pipe must not turn that into success.
+    pub fn print_keeping_code(self, report: &impl Report) -> Result<(), Error> {
+        match self.print(report) {
+            Err(Error::Stdout(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            printed => printed,
+        }
+    }
+
     pub fn print(self, report: &impl Report) -> Result<(), Error> {
         let mut out = anstream::stdout().lock();
         let mut write = || {

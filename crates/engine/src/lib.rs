@@ -20,6 +20,7 @@ mod state;
 mod stock_repeats;
 mod suite;
 mod surroundings;
+mod verify;
 
 pub use choice::{Choice, ChoiceLog, ShuffledCall, Site, Visits, parse_choices};
 pub use debug::{diagnose, is_unreproduced};
@@ -34,3 +35,4 @@ pub use scenario::{OFF, Only, Scenario, Variation};
 pub use state::{Change, Owner, StateUse, Tracking, Undo, parse_state};
 pub use suite::Suite;
 pub use surroundings::{Aspect, Surrounding, surroundings_of};
+pub use verify::{newly_broken, verify};

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diagnosis, ExecutionId, Failure, KindName, Schedule, Shard, Source, TestId, TestName, Verdict,
+    Diagnosis, ExecutionId, Failure, Fix, KindName, Schedule, Shard, Source, TestId, TestName,
+    Verdict,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +59,11 @@ pub struct Results {
     /// How many findings debugging was asked for and has not reached. It stays above 0 after an interruption.
     #[serde(default)]
     pub awaiting_cause: usize,
+    /// What the last `jriffle fix` proved, and the findings for which it has no patch.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfixed: Vec<TestRemark>,
 }
 
 impl Results {
@@ -180,6 +186,17 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The kind of its verdict, or else that of the cause of its failure in the stock run.
+    pub fn kind(&self) -> Option<KindName> {
+        let of_cause = || {
+            let cause = self.debug.as_ref()?.causes.first()?;
+            KindName::ALL
+                .into_iter()
+                .find(|kind| kind.name() == cause.kind)
+        };
+        self.verdict.kind().or_else(of_cause)
+    }
+
     /// The earlier tests that decide whether it passes.
     pub fn partners(&self) -> Vec<TestId> {
         let names = self.needs.iter().chain(&self.passes_after);

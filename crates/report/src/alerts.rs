@@ -38,7 +38,19 @@ fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
         summary: summary.to_owned(),
         help: help.to_owned(),
     };
-    let results = Vec::from_iter((groups.iter().map(of_group)).chain(unexplained.map(of_test)));
+    let with_fixes = |alert: Alert, findings: &[&Finding]| {
+        let fixes = report.results.fixes.iter();
+        let fixes = fixes.filter(|fix| findings.iter().any(|it| fix.tests.contains(&it.test.name)));
+        Alert {
+            fixes: fixes.cloned().collect(),
+            ..alert
+        }
+    };
+    let explained = groups
+        .iter()
+        .map(|group| with_fixes(of_group(group), &group.findings));
+    let results =
+        Vec::from_iter(explained.chain(unexplained.map(|it| with_fixes(of_test(it), &[it]))));
     let others = KindName::ALL
         .into_iter()
         .filter(|kind| *kind != KindName::Collections);
@@ -118,6 +130,7 @@ fn of_group(group: &Group) -> Alert {
             Some(source) => location(&source.frame),
             None => Location::at(group.example.source.as_ref(), &cause.site),
         },
+        fixes: Vec::new(),
         related: related.collect(),
         stack: cause.stack.iter().map(|frame| location(frame)).collect(),
         fingerprint: format!("{} at {}", cause.api, causes::without_line(&cause.site)),
@@ -131,6 +144,7 @@ fn of_test(finding: &Finding) -> Alert {
         level: Level::Error,
         message: describe(finding),
         location: Location::at(finding.source.as_ref(), &finding.test.to_string()),
+        fixes: Vec::new(),
         related: Vec::new(),
         stack: Vec::new(),
         fingerprint: identity::of(finding).to_string(),

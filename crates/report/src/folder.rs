@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use jriffle_model::Fix;
+
 use crate::store::{Store, cannot_write};
 use crate::{Error, Report, debugged, harmless, html, json, junit};
 
@@ -12,6 +14,8 @@ const HTML: &str = "report.html";
 const JUNIT: &str = "junit.xml";
 const FAILURES: &str = "/failures";
 const DEBUG: &str = "/debug";
+const FIXES: &str = "fixes/";
+const PATCHED: &str = "fixes/patched";
 
 /// Locked for as long as it is open.
 pub struct Folder {
@@ -64,8 +68,9 @@ impl Folder {
     /// As [`Self::clear`], but the reports stay until [`Self::save`] has replaced them.
     pub fn clear_details(&mut self) -> Result<(), Error> {
         self.check_room()?;
-        self.store
-            .remove(|name| name.contains('/') && !name.ends_with(FAILURES))
+        self.store.remove(|name| {
+            name.contains('/') && !name.ends_with(FAILURES) && !name.starts_with(FIXES)
+        })
     }
 
     /// Makes the folder for build output. Files that appear in it from now on count as jriffle's.
@@ -105,6 +110,34 @@ impl Folder {
         };
         let logs = self.files_under(self.logs_name()).into_iter();
         self.store.claim(logs.filter(|log| !others.contains(log)))
+    }
+
+    /// Holds each file as the patches leave it, under its digest.
+    pub fn patched(&self) -> PathBuf {
+        self.store.root.join(PATCHED)
+    }
+
+    /// Replaces the patches of an earlier run. Returns the fixes with their paths.
+    pub fn save_fixes(
+        &mut self,
+        fixes: Vec<(Fix, Vec<u8>)>,
+        patched: &BTreeMap<String, Vec<u8>>,
+    ) -> Result<Vec<Fix>, Error> {
+        self.store.remove(|name| name.starts_with(FIXES))?;
+        for (digest, contents) in patched {
+            self.store.write(&format!("{PATCHED}/{digest}"), |out| {
+                out.write_all(contents)
+            })?;
+        }
+        let numbered = fixes.into_iter().zip(1..).map(|((fix, diff), number)| {
+            let name = format!("{FIXES}{number}.patch");
+            self.store.write(&name, |out| out.write_all(&diff))?;
+            Ok(Fix {
+                patch: self.store.root.join(name).display().to_string(),
+                ..fix
+            })
+        });
+        numbered.collect()
     }
 
     pub fn html(&self) -> PathBuf {

@@ -225,6 +225,7 @@ impl NullsReport {
                 site.confidence
             ),
             location: locate(&site.place),
+            fixes: Vec::new(),
             related: vec![Location {
                 message: Some(origin(site)),
                 ..locate(&site.null_from)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
-use jriffle_model::Source;
+use jriffle_model::{Fix, FixedFile, Replacement, Source};
 use serde::Serialize;
 use serde_sarif::sarif;
 
@@ -51,6 +51,8 @@ pub struct Alert {
     pub fingerprint: String,
     /// The baseline holds it, so it is not written.
     pub accepted: bool,
+    /// The proved patches for its tests.
+    pub fixes: Vec<Fix>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -160,6 +162,7 @@ impl Alert {
                 });
             result.related_locations = Some(related.collect());
         }
+        result.fixes = (!self.fixes.is_empty()).then(|| self.fixes.iter().map(fix).collect());
         if !self.stack.is_empty() {
             let frame =
                 |at: &Location| sarif::StackFrame::builder().location(at.to_sarif()).build();
@@ -214,11 +217,8 @@ impl Location {
             .logical_locations([logical.build()])
             .build();
         location.physical_location = self.file.as_deref().map(|file| {
-            let file = sarif::ArtifactLocation::builder()
-                .uri(uri(file))
-                .uri_base_id("%SRCROOT%");
             let mut physical = sarif::PhysicalLocation::builder()
-                .artifact_location(file.build())
+                .artifact_location(artifact(file))
                 .build();
             physical.region = self.region();
             physical
@@ -238,6 +238,38 @@ impl Location {
         region.snippet = self.snippet.as_deref().map(content);
         Some(region)
     }
+}
+
+fn artifact(file: &str) -> sarif::ArtifactLocation {
+    let location = sarif::ArtifactLocation::builder().uri(uri(file));
+    location.uri_base_id("%SRCROOT%").build()
+}
+
+fn fix(fix: &Fix) -> sarif::Fix {
+    let replacement = |it: &Replacement| {
+        // Up to the start of the next line, so that the line ends go too.
+        let region = sarif::Region::builder()
+            .start_line(it.first_line)
+            .start_column(1);
+        let region = region
+            .end_line(it.first_line + it.deleted_lines)
+            .end_column(1);
+        let inserted = sarif::ArtifactContent::builder().text(&it.inserted).build();
+        sarif::Replacement::builder()
+            .deleted_region(region.build())
+            .inserted_content(inserted)
+            .build()
+    };
+    let change = |it: &FixedFile| {
+        let change = sarif::ArtifactChange::builder().artifact_location(artifact(&it.file));
+        change
+            .replacements(Vec::from_iter(it.replacements.iter().map(replacement)))
+            .build()
+    };
+    sarif::Fix::builder()
+        .description(message(&fix.summary))
+        .artifact_changes(Vec::from_iter(fix.files.iter().map(change)))
+        .build()
 }
 
 /// In a message, `[a](b)` is a link and `{0}` a placeholder.

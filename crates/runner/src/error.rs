@@ -73,6 +73,12 @@ pub enum Error {
     CannotArrange(jriffle_model::ExecutionId),
     #[error("cannot use {}: {problem}", path.display())]
     CiRun { path: PathBuf, problem: String },
+    #[error("the last results have no finding that matches {0}")]
+    NoSuchFinding(String),
+    #[error(transparent)]
+    Repair(#[from] jriffle_repair::Error),
+    #[error("{} has changed since the patches were proved, so none was applied", .0.display())]
+    ChangedSinceProof(PathBuf),
     #[error("interrupted")]
     Interrupted,
 }
@@ -132,6 +138,13 @@ impl Error {
             }
             Self::CiRun { .. } => {
                 "--from takes the reports of a run with a failure, such as target/surefire-reports or build/test-results"
+            }
+            Self::NoSuchFinding(_) => {
+                "`jriffle report` lists the findings, and `jriffle test` looks for new ones"
+            }
+            Self::Repair(_) => "check that the project's sources are readable",
+            Self::ChangedSinceProof(_) => {
+                "run `jriffle fix` without --apply, to prove patches for today's code"
             }
             Self::TemporaryFolder(_) => "make room there, or set TMPDIR to another folder",
             Self::Inconclusive(_) => "run `jriffle debug` for a command that fits today's code",

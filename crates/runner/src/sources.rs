@@ -34,13 +34,9 @@ impl Sources {
                     .push(file.into_path());
             }
         }
-        let repository = project
-            .ancestors()
-            .find(|folder| folder.join(".git").exists())
-            .unwrap_or(project);
         Self {
             project: project.into(),
-            repository: repository.into(),
+            repository: repository_of(project).into(),
             by_name,
         }
     }
@@ -51,6 +47,14 @@ impl Sources {
         let (name, line) = place.rsplit_once(':')?;
         let line: usize = line.parse().ok()?;
         self.line(method, name, module, |_| line.checked_sub(1))
+    }
+
+    /// Whether that line of that file still has that text.
+    pub(crate) fn still_has(&self, source: &Source) -> bool {
+        let bytes = fs::read(self.repository.join(&source.file)).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
+        lines.any(|(line, number)| number == source.line && line.trim() == source.text)
     }
 
     /// The line that declares the test's method, or else its class, or else the file's first.
@@ -123,16 +127,25 @@ impl Sources {
     }
 }
 
-/// Hidden folders and a build's output. A package may be called `build` too.
+/// The folder to which the files of a [`Source`] are relative.
+pub(crate) fn repository_of(project: &Path) -> &Path {
+    let mut above = project.ancestors();
+    above
+        .find(|folder| folder.join(".git").exists())
+        .unwrap_or(project)
+}
+
 fn is_not_source(entry: &DirEntry) -> bool {
-    let beside = |files: &[&str]| {
-        files
-            .iter()
-            .any(|file| entry.path().with_file_name(file).exists())
-    };
+    let name = entry.file_name().to_string_lossy();
+    is_build_output(entry) || name.starts_with('.') || name == "node_modules"
+}
+
+/// A package may be called `build` too.
+pub(crate) fn is_build_output(entry: &DirEntry) -> bool {
+    let beside = |file: &str| entry.path().with_file_name(file).exists();
     match entry.file_name().to_str() {
-        Some("target" | "build") => beside(&["pom.xml", "build.gradle", "build.gradle.kts"]),
-        Some(name) => name.starts_with('.') || name == "node_modules",
-        None => false,
+        Some("target") => beside("pom.xml"),
+        Some("build") => beside("build.gradle") || beside("build.gradle.kts"),
+        _ => false,
     }
 }

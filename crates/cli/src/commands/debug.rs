@@ -61,14 +61,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         last => Some(last?),
     };
     match &last {
-        // An execution ID means the same only under the settings that it ran with.
         Some(last) => {
-            config.include.clone_from(&last.include);
-            config.api_pattern = None;
-            config.exclude.clone_from(&last.exclude);
-            if !last.command.is_empty() {
-                config.command.clone_from(&last.command);
-            }
+            config.follow(last);
             folder.check_room()?;
         }
         None => folder.clear()?,

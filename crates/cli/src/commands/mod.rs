@@ -5,6 +5,7 @@ mod completions;
 mod debug;
 mod demo;
 mod entropy;
+mod fix;
 pub mod instrument;
 mod nulls;
 mod reduce;
@@ -15,6 +16,7 @@ mod rewrite;
 mod run;
 mod test;
 mod track;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,10 @@ pub enum Command {
     Test(test::Args),
     /// Name the cause and the source line that make each test fail
     Debug(debug::Args),
+    /// Propose patches for the findings, and keep those that it can prove
+    Fix(fix::Args),
+    /// Rebuild, and tell whether each finding is fixed
+    Verify(verify::Args),
     /// Run tests again under an execution ID
     Replay(replay::Args),
     /// Show the results of `jriffle test` again, or merge those of its shards
@@ -64,6 +70,8 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Test(args) => test::run(args),
             Self::Debug(args) => debug::run(args),
+            Self::Fix(args) => fix::run(args),
+            Self::Verify(args) => verify::run(args),
             Self::Report(args) => report::run(args),
             Self::Completions(args) => completions::run(args, grammar()),
             Self::Replay(args) => replay::run(args),

@@ -5,4 +5,5 @@ mod draw;
 mod reads;
 mod shared_state;
 mod simulation;
+mod verify;
 mod world;

@@ -108,6 +108,18 @@ impl Executor for Launcher<'_> {
 }
 
 impl<'a> Launcher<'a> {
+    /// The file names on the class paths of the stock run.
+    pub fn libraries(&self) -> Vec<String> {
+        let stock = self.stock();
+        let launches = stock.forks.iter().filter_map(|fork| fork.launch.as_ref());
+        let names = launches
+            .flat_map(|it| &it.class_path)
+            .filter_map(|path| path.file_name());
+        Vec::from_iter(BTreeSet::from_iter(
+            names.map(|name| name.to_string_lossy().into_owned()),
+        ))
+    }
+
     /// `on_tests` hears how many more tests have ended.
     pub fn new(
         project: &'a Project,

@@ -76,6 +76,7 @@ impl Report for Scan {
                     line: site.line.map(u32::from),
                     ..Location::at(source.as_ref(), &name)
                 },
+                fixes: Vec::new(),
                 related: Vec::new(),
                 stack: Vec::new(),
                 fingerprint: format!("{} at {name}", site.source),

@@ -12,6 +12,8 @@ public class JriffleHelp extends SharedTask {
         line("");
         row("jriffleTest", "Run the tests under shuffled orders");
         row("jriffleDebug", "Name the source line that makes each finding fail");
+        row("jriffleFix", "Propose patches, and keep those that it can prove");
+        row("jriffleVerify", "Rebuild, and tell whether each finding is fixed");
         line("");
         line("Settings, as `NAME = value` in the jriffle block, -Pjriffle.NAME=value or -Djriffle.NAME=value:");
         for (Option option : Option.values()) {

@@ -11,7 +11,7 @@ import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.compile.AbstractCompile;
 import org.gradle.api.tasks.testing.Test;
 
-/** The plugin {@code dev.jriffle}. It adds an extension and three tasks, and changes no other task. */
+/** The plugin {@code dev.jriffle}. It adds an extension and five tasks, and changes no other task. */
 public class JrifflePlugin implements Plugin<Project> {
     @Override
     public void apply(Project project) {
@@ -25,6 +25,16 @@ public class JrifflePlugin implements Plugin<Project> {
             task.setGroup("verification");
             task.setDescription("Names the source line that makes each test fail.");
             task.mustRunAfter("jriffleTest");
+        });
+        tasks.register("jriffleFix", JriffleFix.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Proposes patches for the findings, and keeps those that it can prove.");
+            task.mustRunAfter("jriffleTest", "jriffleDebug");
+        });
+        tasks.register("jriffleVerify", JriffleVerify.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Rebuilds, and tells whether each finding is fixed.");
+            task.mustRunAfter("jriffleTest", "jriffleFix");
         });
         tasks.register("jriffleHelp", JriffleHelp.class, task -> {
             task.setGroup("help");

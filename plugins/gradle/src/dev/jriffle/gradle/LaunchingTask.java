@@ -27,6 +27,11 @@ public abstract class LaunchingTask extends OptionsTask {
     /** The binary's subcommand. */
     abstract String command();
 
+    /** What exit code 1 means. */
+    String findings() {
+        return "jriffle has new findings";
+    }
+
     /** Injected, so that it is this build's even when the task comes from the configuration cache. */
     @Inject
     protected StartParameter getStartParameter() {
@@ -83,7 +88,7 @@ public abstract class LaunchingTask extends OptionsTask {
             }
             boolean strict = Settings.isOn(settings, Settings.FAIL_ON_FINDINGS, true);
             if (findsTests(settings)) {
-                String message = "jriffle has new findings";
+                String message = findings();
                 if (strict) {
                     throw new GradleException(message);
                 }

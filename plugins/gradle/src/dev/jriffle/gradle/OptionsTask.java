@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.gradle.api.tasks.options.Option;
 
-/** The command-line options that jriffleTest and jriffleDebug share. They are text, as the binary checks them. */
+/** The command-line options that the tasks share. They are text, as the binary checks them. */
 public abstract class OptionsTask extends SharedTask {
     /** By the name of their property. */
     final Map<String, String> chosen = new TreeMap<>();

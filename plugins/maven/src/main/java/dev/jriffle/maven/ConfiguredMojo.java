@@ -96,6 +96,10 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String from;
 
+    /** For fix, whether to edit the project. */
+    @Parameter
+    private String apply;
+
     /** For replay, a file of recorded clock and random reads. */
     @Parameter
     private String bundle;
@@ -167,6 +171,7 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.ONLY.property(), only);
         values.put(Option.OTHERS.property(), others);
         values.put(Option.FROM.property(), from);
+        values.put(Option.APPLY.property(), apply);
         values.put(Option.BUNDLE.property(), bundle);
         values.put(Option.DEBUGGER.property(), debugger);
         values.put("nondexRuns", numRuns);

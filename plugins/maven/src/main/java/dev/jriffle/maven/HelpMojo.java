@@ -14,6 +14,8 @@ public class HelpMojo extends AbstractMojo {
         heading("Goals");
         row("jriffle:test", "Find the tests that depend on a hidden input; jriffle:nondex is the same");
         row("jriffle:debug", "Name the call and the source line that make each one fail");
+        row("jriffle:fix", "Propose patches, and keep those that it can prove");
+        row("jriffle:verify", "Rebuild, and tell whether each finding is fixed");
         row("jriffle:replay", "Run tests again under an execution ID");
         row("jriffle:help", "Print this text");
         heading("Properties");
@@ -22,7 +24,7 @@ public class HelpMojo extends AbstractMojo {
             row("-D" + option.property() + value, option.description);
         }
         row("-D" + LaunchingMojo.ID + "=ID", "The execution to replay");
-        row("-D" + LaunchingMojo.TEST + "=NAME", "The test or class to debug or replay");
+        row("-D" + LaunchingMojo.TEST + "=NAME", "The test or class to debug, fix, verify or replay");
         row("-D" + LaunchingMojo.GOALS + "=GOALS", "What runs the tests (default: test, or post-integration-test with Failsafe)");
         row("-D" + LaunchingMojo.FAIL_ON_FINDINGS + "=false", "Only warn of new findings");
         row("-D" + LaunchingMojo.SKIP, "Do nothing");

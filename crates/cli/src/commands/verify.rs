@@ -1,0 +1,77 @@
+//! `jriffle verify`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use jriffle_model::Standing;
+use jriffle_report::{Folder, read, write_verified};
+use jriffle_runner::{Verification, findings_named, verify};
+
+use crate::config::Config;
+use crate::error::Error;
+use crate::output::{Output, Report};
+use crate::progress::ProgressDisplay;
+use crate::project::ProjectArgs;
+use crate::values::SeedChoice;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  jriffle verify
+  jriffle verify 'com.example.JsonTest#fields'
+
+It uses the command, --tests, --include and --exclude of the last `jriffle test`, unless you give others.
+Exit codes: 0 every finding is fixed and no test is broken, 1 some test fails, 2 a finding did not run, or the job could not be done.")]
+pub struct Args {
+    /// Findings or their classes [default: every finding of the last results]
+    #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    names: Vec<String>,
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let mut config = Config::load()?;
+    let out = args.project.out(&config);
+    let last = read(&out)?;
+    let mut folder = Folder::open(&out)?;
+    config.follow(&last);
+    config.tests.clone_from(&last.filter);
+    let project = args.project.project(&config, folder.logs()?)?;
+    let findings = findings_named(&last, &args.names)?;
+    let verification = verify(
+        &project,
+        &last,
+        &findings,
+        SeedChoice::Random.draw(),
+        &ProgressDisplay::start(),
+    )?;
+    args.output
+        .format_or(config.format)
+        .print_keeping_code(&verification)?;
+    let count = |standing| {
+        verification
+            .tests
+            .iter()
+            .filter(|it| it.result == standing)
+            .count()
+    };
+    match (
+        count(Standing::StillFailing) + count(Standing::Broken),
+        count(Standing::NotRun),
+    ) {
+        (0, 0) if !last.complete => Err(Error::Incomplete(
+            "the last `jriffle test` did not reach its end".to_owned(),
+        )),
+        (0, 0) => Ok(ExitCode::SUCCESS),
+        (0, not_run) => Err(Error::Unjudged(not_run)),
+        _ => Ok(ExitCode::FAILURE),
+    }
+}
+
+impl Report for Verification {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_verified(&self.tests, out)
+    }
+}

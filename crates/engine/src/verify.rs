@@ -1,0 +1,323 @@
+//! Whether stored findings still fail in today's code. Nothing here depends on a line number.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jriffle_model::{
+    ExecutionId, Failure, Finding, KindName, Mode, Results, Schedule, Seed, Standing, TestId,
+    Verdict, Verified,
+};
+
+use crate::executor::Result;
+use crate::kind::{self, Kind};
+use crate::observation::Observation;
+use crate::scenario::{Scenario, Variation};
+use crate::suite::Suite;
+
+/// For `collections`: `reverse`, and three seeds. With its own ID, a test that depends on one pair of items slips through at most once in 32 times.
+const FRESH_SHUFFLES: usize = 4;
+
+/// One for each of `findings`, in their order. Fresh IDs follow from `seed`.
+pub fn verify(
+    suite: &Suite,
+    last: &Results,
+    findings: &[&Finding],
+    seed: Seed,
+) -> Result<Vec<Verified>> {
+    let mut trial = Trial {
+        suite,
+        settled: BTreeMap::new(),
+        passes: BTreeMap::new(),
+    };
+    let mut by_kind: BTreeMap<KindName, Vec<Target>> = BTreeMap::new();
+    for &finding in findings {
+        let test = present_name(suite, finding);
+        let ending = suite.stock.ending(&test);
+        let is_around = test.name.is_class() && !suite.positions_of(&test).is_empty();
+        let was_red = last
+            .stock
+            .failed
+            .iter()
+            .any(|failed| failed.test == finding.test);
+        match (ending.failure(), ending.why_not_run(), finding.kind()) {
+            (Some(failure), ..) => {
+                let standing = if was_red {
+                    Standing::StillFailing
+                } else {
+                    Standing::Broken
+                };
+                trial.settle(finding, standing, fails("on the stock JDK", failure));
+            }
+            (_, Some(why), _) if !is_around => trial.settle(
+                finding,
+                Standing::NotRun,
+                format!("did not run, because {why}"),
+            ),
+            (.., None) => trial.settle(
+                finding,
+                Standing::NotRun,
+                "has no execution that makes it fail, so one pass proves nothing".to_owned(),
+            ),
+            (.., Some(kind)) => by_kind
+                .entry(kind)
+                .or_default()
+                .push(Target { finding, test }),
+        }
+    }
+    for (name, targets) in by_kind {
+        let kind = kind::named(name);
+        let own = BTreeSet::from_iter(targets.iter().filter_map(|it| it.finding.id));
+        let fresh = fresh_ids(name, last.schedule, seed, &own);
+        if fresh[0].mode.arranges_tests() {
+            trial.in_orders(&*kind, &targets, &own, fresh[0])?;
+        } else {
+            if last
+                .executions
+                .iter()
+                .any(|execution| execution.through_build)
+            {
+                suite.vet(&kind.control(fresh[0]), tests_of(&targets))?;
+            }
+            trial.in_company(last, &targets, &fresh)?;
+        }
+    }
+    Ok(findings
+        .iter()
+        .map(|finding| trial.result(finding))
+        .collect())
+}
+
+/// The tests that passed in the stock run of `last` and fail in that of `suite`. Those known to be flaky are left out.
+pub fn newly_broken(suite: &Suite, last: &Results) -> Vec<Verified> {
+    let red = last.stock.failed.iter().map(|failed| &failed.test);
+    let flaky = last.tests.iter().filter(|it| it.verdict == Verdict::Flaky);
+    let excused = BTreeSet::from_iter(red.chain(flaky.map(|it| &it.test)));
+    let broken = suite
+        .stock
+        .failures()
+        .filter(|(test, _)| !excused.contains(test));
+    let verified = broken.map(|(test, failure)| Verified {
+        test: test.clone(),
+        result: Standing::Broken,
+        detail: fails("on the stock JDK", failure),
+    });
+    verified.collect()
+}
+
+/// A fix may move a case of a parameterized test to another position.
+fn present_name(suite: &Suite, finding: &Finding) -> TestId {
+    let mut steps = suite.stock.steps();
+    let has_row = |test: &TestId| {
+        finding.row.is_some()
+            && suite
+                .stock
+                .step(test)
+                .is_some_and(|step| step.row == finding.row)
+    };
+    let moved =
+        steps.find(|step| step.test.method() == finding.test.method() && has_row(&step.test));
+    moved
+        .filter(|_| !has_row(&finding.test))
+        .map_or(&finding.test, |step| &step.test)
+        .clone()
+}
+
+fn fresh_ids(
+    kind: KindName,
+    last: Schedule,
+    seed: Seed,
+    own: &BTreeSet<ExecutionId>,
+) -> Vec<ExecutionId> {
+    let mut schedule = Schedule {
+        runs: FRESH_SHUFFLES,
+        other_runs: None,
+        seed,
+        mode: None,
+        ..last
+    };
+    // Only these modes show a test that needs two traversals to agree.
+    let full = own
+        .iter()
+        .find(|id| matches!(id.mode, Mode::Full | Mode::Full2));
+    schedule.seeded = full.map_or(schedule.seeded, |id| id.mode);
+    schedule.executions_of(kind)
+}
+
+fn fails(under: &str, failure: &Failure) -> String {
+    let first_line = failure.message.lines().find(|line| !line.trim().is_empty());
+    let said: String = first_line
+        .unwrap_or(&failure.exception)
+        .trim()
+        .chars()
+        .take(160)
+        .collect();
+    format!("fails {under}: {said}")
+}
+
+fn tests_of<'t>(targets: impl IntoIterator<Item = &'t Target<'t>>) -> Vec<TestId> {
+    targets.into_iter().map(|it| it.test.clone()).collect()
+}
+
+struct Target<'a> {
+    finding: &'a Finding,
+    /// Its name in today's stock run.
+    test: TestId,
+}
+
+struct Trial<'a> {
+    suite: &'a Suite<'a>,
+    settled: BTreeMap<TestId, (Standing, String)>,
+    /// The IDs under which each finding has passed.
+    passes: BTreeMap<TestId, BTreeSet<ExecutionId>>,
+}
+
+impl Trial<'_> {
+    fn settle(&mut self, finding: &Finding, standing: Standing, detail: String) {
+        self.settled
+            .entry(finding.test.clone())
+            .or_insert((standing, detail));
+    }
+
+    fn open<'t>(&self, targets: impl IntoIterator<Item = &'t Target<'t>>) -> Vec<&'t Target<'t>> {
+        let targets = targets.into_iter();
+        targets
+            .filter(|it| !self.settled.contains_key(&it.finding.test))
+            .collect()
+    }
+
+    /// Each runs with the findings that it was confirmed with, under its own variation and under the fresh ones.
+    fn in_company(
+        &mut self,
+        last: &Results,
+        targets: &[Target],
+        fresh: &[ExecutionId],
+    ) -> Result<()> {
+        let mut variations: Vec<Variation> = Vec::new();
+        for finding in targets.iter().map(|it| it.finding) {
+            let Some(id) = finding.id else { continue };
+            let mut variation = Variation::from(id);
+            // The dates of an ID move with the calendar.
+            let stored = finding.surroundings.iter().map(|setting| setting.parse());
+            let stored = stored.collect::<std::result::Result<Vec<_>, String>>()?;
+            variation.surroundings = (!stored.is_empty()).then_some(stored);
+            if !variations.contains(&variation) {
+                variations.push(variation);
+            }
+        }
+        variations.extend(fresh.iter().copied().map(Variation::from));
+        for variation in variations {
+            let open = self.open(targets);
+            if open.is_empty() {
+                break;
+            }
+            let others = last
+                .tests
+                .iter()
+                .filter(|it| it.tried_with_others && it.id == variation.id);
+            let needed = open
+                .iter()
+                .map(|it| it.finding)
+                .chain(others)
+                .flat_map(Finding::with_needs);
+            let tests = Vec::from_iter(needed.chain(tests_of(open.iter().copied())));
+            self.run(&self.suite.scenario(variation, &tests), &open)?;
+        }
+        Ok(())
+    }
+
+    /// Each runs after the tests that it needs, and then in whole orders, which also find a partner that was renamed.
+    fn in_orders(
+        &mut self,
+        kind: &dyn Kind,
+        targets: &[Target],
+        own: &BTreeSet<ExecutionId>,
+        fresh: ExecutionId,
+    ) -> Result<()> {
+        let mut groups: BTreeMap<(Vec<TestId>, Option<&TestId>), Vec<&Target>> = BTreeMap::new();
+        for target in targets {
+            let needs = Vec::from_iter(
+                target
+                    .finding
+                    .needs
+                    .iter()
+                    .map(|name| target.test.sibling(&name.0)),
+            );
+            let alone = (needs.is_empty() && fresh.mode == Mode::TestOrder).then_some(&target.test);
+            groups.entry((needs, alone)).or_default().push(target);
+        }
+        for ((mut needs, _), mut group) in groups {
+            needs.retain(|test| !self.suite.positions_of(test).is_empty());
+            let id = group[0].finding.id.unwrap_or(fresh);
+            // A victim that fails may clean up for those after it, so they run again without it.
+            while !group.is_empty() {
+                let tests = tests_of(group.iter().copied());
+                self.run(&kind.replay(self.suite, id.into(), &tests, &needs), &group)?;
+                let open = self.open(group.iter().copied());
+                group = if open.len() < group.len() {
+                    open
+                } else {
+                    Vec::new()
+                };
+            }
+        }
+        for &id in own.iter().chain([&fresh]) {
+            let open = self.open(targets);
+            if !open.is_empty() {
+                self.run(&kind.execution(self.suite, id)?, &open)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, scenario: &Scenario, targets: &[&Target]) -> Result<()> {
+        let Some(id) = scenario.variation.id else {
+            return Ok(());
+        };
+        self.suite.host.phase(&format!("verifying under {id}"));
+        let seen = self.suite.run(scenario)?;
+        for Target { finding, test } in targets {
+            match (seen.ending(test).failure(), self.why_not_run(test, &seen)) {
+                (Some(failure), _) => self.settle(
+                    finding,
+                    Standing::StillFailing,
+                    fails(&format!("under {id}"), failure),
+                ),
+                (None, Some(why)) => self.settle(
+                    finding,
+                    Standing::NotRun,
+                    format!("did not run under {id}, because {why}"),
+                ),
+                (None, None) => drop(
+                    self.passes
+                        .entry(finding.test.clone())
+                        .or_default()
+                        .insert(id),
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// A class has run if one of its tests has.
+    fn why_not_run(&self, test: &TestId, seen: &Observation) -> Option<String> {
+        let inside = self.suite.methods_of([test]);
+        let has_run =
+            test.name.is_class() && seen.tests().any(|ran| inside.contains(&ran.method()));
+        seen.ending(test).why_not_run().filter(|_| !has_run)
+    }
+
+    fn result(&self, finding: &Finding) -> Verified {
+        let (result, detail) = self.settled.get(&finding.test).cloned().unwrap_or_else(|| {
+            let ids = self.passes.get(&finding.test).into_iter().flatten();
+            let ids = Vec::from_iter(ids.map(ToString::to_string)).join(", ");
+            (
+                Standing::Fixed,
+                format!("passes on the stock JDK and under {ids}"),
+            )
+        });
+        Verified {
+            test: finding.test.clone(),
+            result,
+            detail,
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What `jriffle verify` and `jriffle fix` found.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{TestId, TestName};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Fixed,
+    StillFailing,
+    /// It passed on the stock JDK, and fails there now.
+    Broken,
+    NotRun,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Verified {
+    #[serde(flatten)]
+    pub test: TestId,
+    pub result: Standing,
+    /// What was seen, in words that follow "it".
+    pub detail: String,
+}
+
+/// A patch that has been proved. No two share a file.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fix {
+    pub tests: Vec<TestName>,
+    /// The path of the patch file.
+    pub patch: String,
+    /// Several are separated by commas.
+    pub strategy: String,
+    pub summary: String,
+    pub changes_main: bool,
+    /// The patch, for showing. Its file has the exact bytes.
+    pub diff: String,
+    pub files: Vec<FixedFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FixedFile {
+    /// Relative to the repository, with `/`.
+    pub file: String,
+    /// The SHA-256 of the file without the patch, and with it.
+    pub before: String,
+    pub after: String,
+    pub replacements: Vec<Replacement>,
+}
+
+/// Whole lines, counted from 1.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Replacement {
+    pub first_line: u32,
+    pub deleted_lines: u32,
+    pub inserted: String,
+}

@@ -1,0 +1,323 @@
+//! Decides which proposed patches to try, in what company, and which of them count as proved.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use jriffle_model::{Finding, Standing, TestId, Verified};
+
+use crate::Error;
+
+/// What the search needs of a patch.
+pub trait Change: Clone + Default + PartialEq {
+    /// None if they edit the same text.
+    fn with(&self, other: &Self) -> Option<Self>;
+    fn size(&self) -> usize;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// The classes of the findings, on the stock JDK alone.
+    Stock,
+    /// The same, and then the findings under their IDs and fresh ones.
+    Classes,
+    /// The same for the whole suite.
+    Suite,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub findings: Vec<Verified>,
+    /// The tests that passed on the stock JDK without the patch and do not with it, each with what it does now.
+    pub broken: BTreeMap<TestId, String>,
+    /// All that fail on the stock JDK.
+    pub failing: BTreeSet<TestId>,
+}
+
+pub trait Bench<P> {
+    fn say(&self, line: &str);
+    /// The inner error says why no test ran, in words that follow "it".
+    fn run(
+        &mut self,
+        patch: &P,
+        findings: &[&Finding],
+        reach: Reach,
+    ) -> Result<Result<Outcome, String>, Error>;
+}
+
+#[derive(Clone)]
+pub struct Proposal<P> {
+    pub strategy: &'static str,
+    pub summary: String,
+    pub patch: P,
+    /// The patch, each time with a wrong value in one of the assertions that it rewrites.
+    pub sabotage: Vec<P>,
+    /// It edits only the file of its own test, so it can share a build with others like it.
+    pub is_local: bool,
+}
+
+/// A proposal, and the findings that it is meant for or has mended.
+#[derive(Clone)]
+pub struct Attempt<'a, P> {
+    pub proposal: Proposal<P>,
+    pub findings: Vec<&'a Finding>,
+}
+
+pub struct Search<'a, 'b, P> {
+    bench: &'b mut dyn Bench<P>,
+    /// The untried proposals of each finding that has no patch yet, best first.
+    open: Vec<(&'a Finding, Vec<Proposal<P>>)>,
+    pub proved: Vec<Attempt<'a, P>>,
+    /// For each finding, why each of its proposals was given up.
+    pub rejections: BTreeMap<TestId, Vec<String>>,
+}
+
+type Attempts<'a, P> = Vec<Attempt<'a, P>>;
+
+fn merged<'p, P: Change + 'p>(patches: impl IntoIterator<Item = &'p P>) -> Option<P> {
+    patches
+        .into_iter()
+        .try_fold(P::default(), |all, one| all.with(one))
+}
+
+fn findings_of<'a, 'p, P: 'p>(
+    attempts: impl IntoIterator<Item = &'p Attempt<'a, P>>,
+) -> Vec<&'a Finding>
+where
+    'a: 'p,
+{
+    let findings = attempts
+        .into_iter()
+        .flat_map(|it| it.findings.iter().copied());
+    BTreeMap::from_iter(findings.map(|it| (&it.test, it)))
+        .into_values()
+        .collect()
+}
+
+impl Outcome {
+    /// None if `finding` is fixed.
+    fn objection(&self, finding: &Finding) -> Option<String> {
+        match self.findings.iter().find(|it| it.test == finding.test) {
+            Some(it) if it.result == Standing::Fixed => None,
+            Some(it) => Some(format!("leaves a test that {}", it.detail)),
+            None => Some("was not tried on the test".to_owned()),
+        }
+    }
+
+    fn damage(&self) -> Option<String> {
+        let (test, how) = self.broken.first_key_value()?;
+        let others = match self.broken.len() - 1 {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        Some(format!("breaks {test}{others}, which {how}"))
+    }
+}
+
+impl<'a, 'b, P: Change> Search<'a, 'b, P> {
+    pub fn run(
+        bench: &'b mut dyn Bench<P>,
+        open: Vec<(&'a Finding, Vec<Proposal<P>>)>,
+    ) -> Result<Self, Error> {
+        let mut search = Self {
+            bench,
+            open,
+            proved: Vec::new(),
+            rejections: BTreeMap::new(),
+        };
+        loop {
+            let batch = search.next_batch();
+            match &batch[..] {
+                [] => return Ok(search),
+                [one] => search.bench.say(&format!(
+                    "trying {}: {}",
+                    one.proposal.strategy, one.proposal.summary
+                )),
+                _ => search
+                    .bench
+                    .say(&format!("trying {} patches to tests", batch.len())),
+            }
+            let mut left = search.mending(batch)?;
+            for round in 0..left
+                .iter()
+                .map(|it| it.proposal.sabotage.len())
+                .max()
+                .unwrap_or(0)
+            {
+                let (checked, mut rest): (Vec<_>, Vec<_>) = left
+                    .into_iter()
+                    .partition(|it| round < it.proposal.sabotage.len());
+                rest.extend(search.able_to_fail(checked, round)?);
+                left = rest;
+            }
+            search.keep_harmless(left)?;
+            let mended = findings_of(&search.proved);
+            search.open.retain(|(finding, _)| !mended.contains(finding));
+        }
+    }
+
+    /// One shared patch, the smallest of those that the most findings ask for, or else the best local patch of each finding.
+    fn next_batch(&mut self) -> Attempts<'a, P> {
+        let attempt = |proposal: &Proposal<P>| {
+            let asking = self
+                .open
+                .iter()
+                .filter(|(_, own)| own.iter().any(|it| it.patch == proposal.patch));
+            Attempt {
+                proposal: proposal.clone(),
+                findings: asking.map(|(finding, _)| *finding).collect(),
+            }
+        };
+        let ranked = self.open.iter().flat_map(|(_, own)| own.iter().enumerate());
+        let shared = ranked
+            .filter(|(_, it)| !it.is_local)
+            .map(|(rank, it)| (rank, attempt(it)));
+        let shared = shared
+            .filter(|(rank, it)| *rank == 0 || it.findings.len() > 1)
+            .map(|(_, it)| it);
+        let mut batch = Vec::from_iter(
+            shared.min_by_key(|it| (Reverse(it.findings.len()), it.proposal.patch.size())),
+        );
+        if batch.is_empty() {
+            let mut all = P::default();
+            for (finding, own) in &self.open {
+                let is_served = batch.iter().any(|it| it.findings.contains(finding));
+                if let Some(best) = own.first().filter(|_| !is_served)
+                    && let Some(more) = all.with(&best.patch)
+                {
+                    all = more;
+                    batch.push(attempt(best));
+                }
+            }
+        }
+        for (_, own) in &mut self.open {
+            own.retain(|it| batch.iter().all(|tried| tried.proposal.patch != it.patch));
+        }
+        batch
+    }
+
+    fn reject(&mut self, attempt: &Attempt<'a, P>, findings: &[&Finding], why: &str) {
+        for finding in findings {
+            let reasons = self.rejections.entry(finding.test.clone()).or_default();
+            reasons.push(format!("{} {why}", attempt.proposal.strategy));
+        }
+    }
+
+    /// A batch that fails as a whole is tried in halves, until the patch to blame stands alone.
+    fn halve(
+        &mut self,
+        mut batch: Attempts<'a, P>,
+        why: &str,
+        again: impl Fn(&mut Self, Attempts<'a, P>) -> Result<Attempts<'a, P>, Error>,
+    ) -> Result<Attempts<'a, P>, Error> {
+        if let [one] = &batch[..] {
+            self.reject(one, &one.findings, why);
+            return Ok(Vec::new());
+        }
+        let second = batch.split_off(batch.len() / 2);
+        let mut left = again(self, batch)?;
+        left.extend(again(self, second)?);
+        Ok(left)
+    }
+
+    fn trial(
+        &mut self,
+        patch: Option<P>,
+        findings: &[&Finding],
+        reach: Reach,
+    ) -> Result<Result<Outcome, String>, Error> {
+        match patch {
+            Some(patch) => self.bench.run(&patch, findings, reach),
+            None => Ok(Err("edits the same text as another patch".to_owned())),
+        }
+    }
+
+    /// Those that mend a finding, each with the findings that it mends.
+    fn mending(&mut self, batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
+        let patch = merged(batch.iter().map(|it| &it.proposal.patch));
+        let outcome = match self.trial(patch, &findings_of(&batch), Reach::Classes)? {
+            Ok(outcome) => outcome,
+            Err(why) => return self.halve(batch, &why, Self::mending),
+        };
+        let (is_alone, mut left) = (batch.len() == 1, Vec::new());
+        for attempt in batch {
+            let breaks_own = attempt
+                .findings
+                .iter()
+                .any(|it| outcome.broken.contains_key(&it.test));
+            let damage = outcome.damage().filter(|_| is_alone);
+            let mut findings = Vec::new();
+            for &finding in &attempt.findings {
+                match damage.clone().or_else(|| outcome.objection(finding)) {
+                    Some(why) => self.reject(&attempt, &[finding], &why),
+                    None if breaks_own => self.reject(&attempt, &[finding], "breaks another test"),
+                    None => findings.push(finding),
+                }
+            }
+            if !findings.is_empty() {
+                left.push(Attempt {
+                    findings,
+                    ..attempt
+                });
+            }
+        }
+        Ok(left)
+    }
+
+    /// Those whose assertion of this round fails when it is given a wrong value.
+    fn able_to_fail(
+        &mut self,
+        batch: Attempts<'a, P>,
+        round: usize,
+    ) -> Result<Attempts<'a, P>, Error> {
+        let patch = merged(batch.iter().map(|it| &it.proposal.sabotage[round]));
+        let outcome = match self.trial(patch, &findings_of(&batch), Reach::Stock)? {
+            Ok(outcome) => outcome,
+            Err(why) => {
+                let why = format!("cannot be checked, because with a wrong value it {why}");
+                return self.halve(batch, &why, |search, half| search.able_to_fail(half, round));
+            }
+        };
+        let notices = |it: &Attempt<P>| {
+            it.findings
+                .iter()
+                .any(|finding| outcome.failing.contains(&finding.test))
+        };
+        let (left, blind): (Vec<_>, Vec<_>) = batch.into_iter().partition(notices);
+        for attempt in blind {
+            self.reject(
+                &attempt,
+                &attempt.findings,
+                "leaves an assertion that accepts a wrong value",
+            );
+        }
+        Ok(left)
+    }
+
+    /// Adds to the proved patches those with which the whole suite passes, and every mended finding stays fixed.
+    fn keep_harmless(&mut self, batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
+        if batch.is_empty() {
+            return Ok(batch);
+        }
+        let all = self.proved.iter().chain(&batch);
+        let (patch, findings) = (
+            merged(all.clone().map(|it| &it.proposal.patch)),
+            findings_of(all),
+        );
+        let objection = match self.trial(patch, &findings, Reach::Suite)? {
+            Ok(outcome) => outcome
+                .damage()
+                .or_else(|| findings.iter().find_map(|it| outcome.objection(it))),
+            Err(why) => Some(why),
+        };
+        match objection {
+            Some(why) => self.halve(batch, &why, Self::keep_harmless),
+            None => {
+                self.proved.extend(batch.iter().cloned());
+                Ok(batch)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,14 @@
+package dev.jriffle.gradle;
+
+/** Runs {@code jriffle verify}. */
+public class JriffleVerify extends LaunchingTask {
+    @Override
+    final String command() {
+        return "verify";
+    }
+
+    @Override
+    final String findings() {
+        return "a finding still fails, or a test is broken";
+    }
+}
