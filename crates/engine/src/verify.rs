@@ -127,6 +127,8 @@ fn fresh_ids(
     seed: Seed,
     own: &BTreeSet<ExecutionId>,
 ) -> Vec<ExecutionId> {
+    // The other kinds multiply the seed, and an ID should stay short. The default schedule has the seed 1.
+    let seed = Seed(seed.0.rem_euclid(100_000) + 2);
     let mut schedule = Schedule {
         runs: FRESH_SHUFFLES,
         other_runs: None,

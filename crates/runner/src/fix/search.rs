@@ -155,7 +155,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         }
     }
 
-    /// One shared patch, the smallest of those that the most findings ask for, or else the best local patch of each finding.
+    /// One shared patch, the best and smallest of those that the most findings ask for, or else the best local patch of each finding.
     fn next_batch(&mut self) -> Attempts<'a, P> {
         let attempt = |proposal: &Proposal<P>| {
             let asking = self
@@ -171,12 +171,10 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         let shared = ranked
             .filter(|(_, it)| !it.is_local)
             .map(|(rank, it)| (rank, attempt(it)));
-        let shared = shared
-            .filter(|(rank, it)| *rank == 0 || it.findings.len() > 1)
-            .map(|(_, it)| it);
-        let mut batch = Vec::from_iter(
-            shared.min_by_key(|it| (Reverse(it.findings.len()), it.proposal.patch.size())),
-        );
+        let shared = shared.filter(|(rank, it)| *rank == 0 || it.findings.len() > 1);
+        let best = shared
+            .min_by_key(|(rank, it)| (Reverse(it.findings.len()), *rank, it.proposal.patch.size()));
+        let mut batch = Vec::from_iter(best.map(|(_, it)| it));
         if batch.is_empty() {
             let mut all = P::default();
             for (finding, own) in &self.open {
