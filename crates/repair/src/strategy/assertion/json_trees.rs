@@ -94,18 +94,20 @@ fn is_json(equality: &Equality, failure_shows_json: bool) -> bool {
             value.name()
         };
         let name = name.to_lowercase();
-        (name.contains("json") && !name.contains("fromjson")) || name == "writevalueasstring"
+        let is_json = name.trim_end_matches("string").ends_with("json");
+        (is_json && name != "fromjson") || name == "writevalueasstring"
     };
     failure_shows_json || values.any(yields_json)
 }
 
-/// The literal parts of a text that starts with a literal.
+/// A text that starts with a literal. A comma stands for each computed part, which may hold several keys.
 fn literal_text(expression: Node) -> Option<String> {
-    let literals = expression
-        .descendants()
-        .filter(|it| it.is("string_literal"));
-    let text = String::from_iter(literals.map(|it| it.text().trim_matches('"')));
-    expression.text().starts_with('"').then_some(text)
+    let parts = expression.descendants().filter_map(|it| match it.kind() {
+        "string_literal" => Some(it.text().trim_matches('"')),
+        "identifier" => Some(","),
+        _ => None,
+    });
+    expression.text().starts_with('"').then(|| parts.collect())
 }
 
 impl Parser {
@@ -203,6 +205,13 @@ mod tests {
                 .flatten()
                 .map(|it| fixture.body_after(&it.patch)),
         )
+    }
+
+    #[test]
+    fn looks_into_a_text_with_computed_parts() {
+        let body = r#"assertEquals("{'a':" + inner + "}", s); //@failed"#;
+        let expected = r#"assertEquals(JsonParser.parseString("{'a':" + inner + "}"), JsonParser.parseString(s));"#;
+        assert_eq!(bodies(body, "gson-2.10.jar"), [expected]);
     }
 
     #[test]

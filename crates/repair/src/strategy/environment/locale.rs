@@ -1,5 +1,6 @@
 //! The calls that have a form with a locale.
 
+use super::saves_default;
 use crate::Patch;
 use crate::java::Node;
 
@@ -34,7 +35,7 @@ fn with_locale(call: Node, constant: &str) -> Option<Patch> {
         patch.class_name(call.file, "java.util.Locale")
     );
     match (call.callee().as_str(), &arguments[..]) {
-        ("Locale.getDefault", _) => patch.replace(call, &locale),
+        ("Locale.getDefault", _) if !saves_default(call) => patch.replace(call, &locale),
         (".toLowerCase" | ".toUpperCase" | ".toFormatter", [])
         | ("new SimpleDateFormat" | "DateTimeFormatter.ofPattern" | "new MessageFormat", [_])
         | (

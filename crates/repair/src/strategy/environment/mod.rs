@@ -82,6 +82,23 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     candidates
 }
 
+/// Whether a `getDefault` call only keeps the default, for the file to put it back later.
+fn saves_default(call: Node) -> bool {
+    let variable = call
+        .parent()
+        .and_then(|it| it.field("name").or(it.field("left")));
+    variable.is_some_and(|variable| {
+        let setters = call
+            .file
+            .root()
+            .calls()
+            .filter(|it| it.name() == "setDefault");
+        setters
+            .flat_map(Node::arguments)
+            .any(|it| it.simple_name() == variable.simple_name())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use crate::fixture::Fixture;
@@ -92,6 +109,14 @@ mod tests {
             .propose(&[fixture.cause("environment", aspect)])
             .ok()?;
         Some(fixture.body_after(&candidates[0].patch))
+    }
+
+    #[test]
+    fn leaves_a_default_that_is_read_to_be_restored() {
+        for (aspect, class) in [("locale", "Locale"), ("zone", "TimeZone")] {
+            let line = format!("{class} old = {class}.getDefault(); {class}.setDefault(old);");
+            assert_eq!(rewritten(aspect, &line), None);
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The calls that have a form with a time zone.
 
+use super::saves_default;
 use crate::Patch;
 use crate::java::Node;
 
@@ -10,7 +11,7 @@ pub(super) fn utc(call: Node) -> Option<Patch> {
     };
     let offset = |patch: &mut Patch| patch.class_name(call.file, "java.time.ZoneOffset") + ".UTC";
     match (call.callee().as_str(), &call.arguments()[..]) {
-        ("TimeZone.getDefault", []) => {
+        ("TimeZone.getDefault", []) if !saves_default(call) => {
             let zone = time_zone(&mut patch);
             patch.replace(call, &zone);
         }

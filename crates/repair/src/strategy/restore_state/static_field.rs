@@ -85,6 +85,10 @@ fn class_path(patch: &mut Patch, file: &JavaFile, class: Node) -> Option<String>
             .map(|it| it.name().to_owned()),
     );
     names.reverse();
+    // Inside the top-level class, its nested classes are in scope.
+    if class.file.name == file.name && names.len() > 1 {
+        names.remove(0);
+    }
     if class.file.package != file.package {
         let top_level = names.first_mut()?;
         *top_level = patch.class_name(file, &format!("{}.{top_level}", class.file.package));
