@@ -45,7 +45,7 @@ fn build() -> Result<()> {
         .into_iter()
         // Those hold no rules, and are embedded where they are used.
         .filter(|(name, _)| {
-            !["nulls/", "state/", "environment/"]
+            !["advice/", "nulls/", "state/", "environment/"]
                 .iter()
                 .any(|folder| name.starts_with(folder))
         })

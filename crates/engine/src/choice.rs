@@ -113,7 +113,7 @@ pub struct Visits {
     /// For each test method, the line of the record at which it last came here.
     pub last_in: HashMap<String, usize>,
     pub last: usize,
-    /// The first call that was shuffled, and where few sites were chosen, the first in each later test.
+    /// The first call that was shuffled, and where few sites were chosen, the first for each test and subject.
     pub shuffled: Vec<ShuffledCall>,
 }
 
@@ -124,6 +124,10 @@ pub struct ShuffledCall {
     pub stack: Vec<String>,
     pub stock_order: Vec<String>,
     pub failing_order: Vec<String>,
+    /// The class whose members were listed, if that is what was ordered.
+    pub listed_class: String,
+    /// The stack that created the map, if it is known.
+    pub origin: Vec<String>,
 }
 
 pub type ChoiceLog = BTreeMap<Site, Visits>;
@@ -170,6 +174,8 @@ pub fn parse_choices(text: &str) -> ChoiceLog {
                 stack: list(0),
                 stock_order: list(1),
                 failing_order: list(2),
+                listed_class: details.get(3).copied().unwrap_or_default().to_owned(),
+                origin: list(4),
             }));
     }
     record

@@ -18,14 +18,14 @@ pub struct Diagnosis {
     pub remark: Option<String>,
 }
 
-/// An API and a call site. Tests that share both share the cause.
+/// An API, a call site, and what was ordered there.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cause {
     /// The name of a kind, or `read` for a clock or random read. Empty in results that were stored without it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub kind: String,
-    /// What the user has to look at, such as a polluted field with the path into it.
+    /// What the user has to look at, such as a listed class, the frame that created a map, or a polluted field.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub subject: String,
     /// Where the subject is in the project: the line that creates the collection, or that declares the class.
@@ -54,6 +54,13 @@ pub struct Cause {
     pub failing_value: Option<String>,
     /// The usual repair for this API.
     pub fix: String,
+}
+
+impl Cause {
+    /// Whether the site is the project's own code, and not a library's.
+    pub fn is_in_project(&self) -> bool {
+        self.source.as_ref().is_some_and(|it| it.frame == self.site)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -93,7 +93,7 @@ fn of_group(group: &Group) -> Alert {
         _ => Location::named(frame),
     };
     let mut lines = vec![format!("{} breaks {}.", group.title(), group.size())];
-    let orders = group.orders().into_iter();
+    let orders = group.subject().into_iter().chain(group.orders());
     lines.extend(orders.map(|(label, items)| format!("{label}: {items}")));
     if !cause.fix.is_empty() {
         lines.push(format!("fix: {}", harmless(&cause.fix)));
@@ -110,17 +110,27 @@ fn of_group(group: &Group) -> Alert {
         message: Some(describe(finding)),
         ..Location::at(finding.source.as_ref(), &finding.test.to_string())
     });
+    let subject = causes::editable_subject(cause);
+    let suffix = subject.map(|subject| format!(" for {}", causes::without_line(subject)));
     Alert {
         rule: rule_of(causes::kind(cause), CAUSE),
         level: Level::Error,
         message: lines.join("\n"),
-        location: match &cause.source {
-            Some(source) => location(&source.frame),
+        location: match subject
+            .and(cause.subject_source.as_ref())
+            .or(cause.source.as_ref())
+        {
+            Some(source) => Location::at(Some(source), &source.frame),
             None => Location::at(group.example.source.as_ref(), &cause.site),
         },
         related: related.collect(),
         stack: cause.stack.iter().map(|frame| location(frame)).collect(),
-        fingerprint: format!("{} at {}", cause.api, causes::without_line(&cause.site)),
+        fingerprint: format!(
+            "{} at {}{}",
+            cause.api,
+            causes::without_line(&cause.site),
+            suffix.unwrap_or_default()
+        ),
         accepted: group.accepted(),
     }
 }

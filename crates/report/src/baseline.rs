@@ -153,7 +153,7 @@ impl Baseline {
             let by_cause = !causes.is_empty()
                 && causes
                     .iter()
-                    .all(|cause| entries.contains(&Entry::cause(cause)));
+                    .all(|cause| Entry::accepting_cause(cause).any(|it| entries.contains(&it)));
             finding.accepted = by_name || (by_cause && finding.verdict == Verdict::OrderDependent);
         }
         report.stale_baseline = self.stale(report).into_iter().map(Entry::line).collect();
@@ -211,8 +211,10 @@ impl Baseline {
 fn new_entries(report: &Report) -> Vec<Entry> {
     let sole_cause = |finding: &Finding| {
         let (first, rest) = causes::of(finding).split_first()?;
-        let entry = Entry::cause(first);
-        let alone = rest.iter().all(|other| Entry::cause(other) == entry);
+        let entry = Entry::cause(first)?;
+        let alone = rest
+            .iter()
+            .all(|other| Entry::cause(other).as_ref() == Some(&entry));
         (alone && !first.site.is_empty() && finding.verdict == Verdict::OrderDependent)
             .then_some(entry)
     };
@@ -228,7 +230,7 @@ fn new_entries(report: &Report) -> Vec<Entry> {
             causes.is_empty()
                 || causes
                     .iter()
-                    .any(|c| !shared.contains_key(&Entry::cause(c)))
+                    .any(|c| Entry::cause(c).is_none_or(|it| !shared.contains_key(&it)))
         })
         .filter_map(|finding| Some(Entry::finding(finding.verdict.kind()?, finding)))
         .collect();

@@ -7,7 +7,7 @@ use jriffle_model::{Cause, Finding, KindName};
 
 use crate::{harmless, numbers};
 
-/// The tests that share an API and a site.
+/// The tests that share an API, a site and, if the site is in a library, a subject in the project.
 pub(crate) struct Group<'a> {
     /// As seen in `example`.
     pub cause: &'a Cause,
@@ -32,7 +32,16 @@ pub(crate) fn without_line(site: &str) -> &str {
     parts.map_or(site, |(method, _)| method)
 }
 
+/// The subject, if that is what the user has to edit: it is in the project, and the site is not.
+pub(crate) fn editable_subject(cause: &Cause) -> Option<&str> {
+    let is_editable = cause.subject_source.is_some() && !cause.is_in_project();
+    (is_editable && kind(cause) == Some(KindName::Collections)).then_some(&cause.subject)
+}
+
 pub(crate) fn title(cause: &Cause) -> String {
+    if let Some(subject) = editable_subject(cause) {
+        return harmless(&format!("{} at {} for {subject}", cause.api, cause.site));
+    }
     let what = if cause.kind == KindName::Collections.name() || cause.subject.is_empty() {
         &cause.api
     } else {
@@ -52,13 +61,19 @@ pub(crate) fn kind(cause: &Cause) -> Option<KindName> {
         .find(|kind| kind.name() == cause.kind)
 }
 
-/// Largest first. A test with several causes is in the group of each.
+/// Largest first, with the subjects of one library call together. A test with several causes is in the group of each.
 pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group<'a>> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for finding in findings {
         for cause in of(finding) {
             let other_kind = kind(cause).filter(|kind| *kind != KindName::Collections);
-            let key = (other_kind, &cause.api, &cause.site, cause.guess);
+            let key = (
+                other_kind,
+                &cause.api,
+                &cause.site,
+                editable_subject(cause),
+                cause.guess,
+            );
             members.entry(key).or_default().push((finding, cause));
         }
     }
@@ -76,7 +91,29 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
         })
     });
     let mut groups: Vec<_> = groups.collect();
-    groups.sort_by_key(|group| (group.accepted(), Reverse(group.findings.len())));
+    let call = |group: &Group<'a>| {
+        let cause = group.cause;
+        (
+            group.accepted(),
+            kind(cause).filter(|kind| *kind != KindName::Collections),
+            &cause.api,
+            &cause.site,
+            cause.guess,
+        )
+    };
+    let mut sizes = BTreeMap::<_, usize>::new();
+    for group in &groups {
+        *sizes.entry(call(group)).or_default() += group.findings.len();
+    }
+    groups.sort_by_key(|group| {
+        let call = call(group);
+        (
+            group.accepted(),
+            Reverse(sizes[&call]),
+            call,
+            Reverse(group.findings.len()),
+        )
+    });
     groups
 }
 
@@ -91,6 +128,37 @@ impl Group<'_> {
 
     pub fn accepted(&self) -> bool {
         self.findings.iter().all(|finding| finding.accepted)
+    }
+
+    /// A label and a text for what was ordered. The titles of other kinds hold their subjects.
+    pub fn subject(&self) -> Option<(&'static str, String)> {
+        let Cause {
+            subject,
+            subject_source,
+            ..
+        } = self.cause;
+        if subject.is_empty() || kind(self.cause) != Some(KindName::Collections) {
+            return None;
+        }
+        let is_frame = subject.ends_with(')');
+        let text = match subject_source {
+            Some(it) if is_frame => format!("{}:{}", it.file, it.line),
+            Some(it) => format!("{subject} ({}:{})", it.file, it.line),
+            None => subject.clone(),
+        };
+        Some((
+            if is_frame { "created at" } else { "members of" },
+            harmless(&text),
+        ))
+    }
+
+    /// The line of the subject, unless it is the one that `source` shows.
+    pub fn subject_line(&self) -> Option<String> {
+        let (own, other) = (
+            self.cause.subject_source.as_ref()?,
+            self.cause.source.as_ref(),
+        );
+        (other != Some(own)).then(|| harmless(&own.text))
     }
 
     /// Labelled lines. There are none for an identity hash.

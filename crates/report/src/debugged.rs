@@ -50,6 +50,8 @@ struct Test<'a> {
 struct Group<'a> {
     api: &'a str,
     site: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subject: Option<&'a str>,
     accepted: bool,
     tests: Vec<&'a TestId>,
 }
@@ -106,6 +108,7 @@ impl Serialize for Debugged<'_> {
         let groups = groups.iter().map(|group| Group {
             api: &group.cause.api,
             site: &group.cause.site,
+            subject: causes::editable_subject(group.cause),
             accepted: group.accepted(),
             tests: group.findings.iter().map(|finding| &finding.test).collect(),
         });

@@ -1,5 +1,6 @@
 //! The closing summary.
 
+mod difference;
 mod group;
 mod partners;
 mod style;
@@ -11,6 +12,7 @@ use anstyle::AnsiColor;
 use jriffle_model::{Finding, KindName, TestRemark, Verdict};
 
 use crate::{Debugged, Outcome, Report, causes, harmless, numbers, words};
+use difference::from_difference;
 use style::{BOLD, LISTED, MESSAGE_LINES, WARNING, shortened};
 
 impl Report {
@@ -168,7 +170,7 @@ fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         write!(out, "  {}", shortened(&alias))?;
     }
     writeln!(out)?;
-    let message = words::message(&finding.failure);
+    let message = from_difference(words::message(&finding.failure));
     let mut lines = message.lines().filter(|line| !line.trim().is_empty());
     for line in lines.by_ref().take(MESSAGE_LINES) {
         writeln!(out, "  {}", shortened(line))?;

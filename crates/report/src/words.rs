@@ -94,6 +94,12 @@ pub(crate) fn varied(report: &Report) -> String {
     let (varied, others): (Vec<_>, Vec<_>) = KindName::ALL.into_iter().partition(|kind| {
         results.varied.contains(kind) && !(is_control && *kind == KindName::Collections)
     });
+    let draws_anew = results.schedule.mode.is_some_and(Mode::draws_anew);
+    let full = if varied.contains(&KindName::Collections) && !draws_anew {
+        " `--mode full` also finds tests that assume that two traversals of one collection, or two listings of one class, agree."
+    } else {
+        ""
+    };
     let explained = varied
         .into_iter()
         .map(|kind| format!("{} (whether a test {})", kind.name(), dependence(kind)));
@@ -103,7 +109,7 @@ pub(crate) fn varied(report: &Report) -> String {
         _ => names.join(", "),
     };
     format!(
-        "Varied: {}. Not varied: {}.",
+        "Varied: {}. Not varied: {}.{full}",
         listed(explained.collect()),
         listed(others.collect())
     )
@@ -202,8 +208,11 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             "A run leaves {files} behind, and jriffle has not removed it."
         ));
     }
-    if let together @ [_, _, ..] = causes::of(finding) {
-        let mut titles = Vec::from_iter(together.iter().take(NAMED).map(causes::title));
+    let mut together = Vec::from_iter(causes::of(finding).iter().map(causes::title));
+    // The subjects at a site of the project share its title.
+    together.dedup();
+    if together.len() > 1 {
+        let mut titles = Vec::from_iter(together.iter().take(NAMED).cloned());
         if together.len() > NAMED {
             titles.push(count(together.len() - NAMED, "more cause"));
         }

@@ -62,17 +62,15 @@ impl Sources {
             .unwrap_or((&test.name.0, "<clinit>"));
         let simple = class.rsplit('.').next()?.split('$').next()?;
         let declares = |text: &str| {
-            let signs = [
-                format!("void {method}("),
-                format!("fun {method}("),
-                format!("class {simple}"),
-            ];
-            Some(
-                signs
-                    .iter()
-                    .find_map(|sign| text.lines().position(|line| line.contains(sign)))
-                    .unwrap_or(0),
-            )
+            let signs = [format!("void {method}("), format!("fun {method}(")];
+            let of_method = signs
+                .iter()
+                .find_map(|sign| text.lines().position(|line| line.contains(sign)));
+            let of_class = || {
+                let mut names = class.rsplit('.').next()?.rsplit('$');
+                names.find_map(|name| text.lines().position(|line| declares_type(line, name)))
+            };
+            Some(of_method.or_else(of_class).unwrap_or(0))
         };
         let mut files = LANGUAGES
             .iter()
@@ -121,6 +119,17 @@ impl Sources {
                 .to_owned(),
         })
     }
+}
+
+fn declares_type(line: &str, name: &str) -> bool {
+    let is_comment = line.trim_start().starts_with(['*', '/']);
+    let words = line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let keywords = ["class", "interface", "enum", "record", "object", "trait"];
+    !is_comment
+        && words
+            .windows(2)
+            .any(|pair| keywords.contains(&pair[0]) && pair[1] == name)
 }
 
 /// Hidden folders and a build's output. A package may be called `build` too.

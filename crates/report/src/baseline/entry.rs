@@ -7,7 +7,7 @@ use crate::{causes, harmless, identity};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Entry {
-    /// `API at METHOD`.
+    /// `API at METHOD`, or `API at METHOD for SUBJECT`.
     Cause(String),
     /// `CALLEE in CALLER`.
     Null(String),
@@ -36,13 +36,39 @@ impl Entry {
         Self::Test(kind, spelled(&identity::of(finding).to_string()))
     }
 
-    pub fn cause(cause: &Cause) -> Self {
+    /// Those that accept a cause: the one for its whole site, and the one for its subject there.
+    pub fn accepting_cause(cause: &Cause) -> impl Iterator<Item = Self> {
+        [Self::of_site(cause)]
+            .into_iter()
+            .chain(Self::of_subject(cause))
+    }
+
+    /// The one to write. There is none where it would accept all that goes through a library.
+    pub fn cause(cause: &Cause) -> Option<Self> {
+        Self::of_subject(cause).or_else(|| cause.is_in_project().then(|| Self::of_site(cause)))
+    }
+
+    fn of_site(cause: &Cause) -> Self {
         Self::cause_at(&spelled(&cause.api), &spelled(&cause.site))
     }
 
-    pub fn cause_at(api: &str, site: &str) -> Self {
-        let method = causes::without_line(site.trim());
-        Self::Cause(format!("{} at {}", api.trim(), method.trim()))
+    fn of_subject(cause: &Cause) -> Option<Self> {
+        cause.subject_source.as_ref()?;
+        let place = format!("{} for {}", spelled(&cause.site), spelled(&cause.subject));
+        Some(Self::cause_at(&spelled(&cause.api), &place))
+    }
+
+    /// `place` is a site, which ` for SUBJECT` may follow. Lines are dropped from both.
+    pub fn cause_at(api: &str, place: &str) -> Self {
+        // The name of a Kotlin method may hold " for " itself, so each part is treated alike.
+        let parts = place
+            .split(" for ")
+            .map(|part| causes::without_line(part.trim()).trim());
+        Self::Cause(format!(
+            "{} at {}",
+            api.trim(),
+            Vec::from_iter(parts).join(" for ")
+        ))
     }
 
     /// An entry for a method accepts each of its invocations.

@@ -40,7 +40,12 @@ fn of_kind<'a>(kind: KindName, entries: &[&'a Entry], report: &Report) -> Vec<&'
                 .clone()
                 .flat_map(|it| Entry::accepting_finding(kind, it)),
         )
-        .chain(findings.clone().flat_map(causes::of).map(Entry::cause))
+        .chain(
+            findings
+                .clone()
+                .flat_map(causes::of)
+                .flat_map(Entry::accepting_cause),
+        )
         .collect();
     // A whole method or class that was not seen hides all that is in it.
     let hidden: HashSet<_> = unseen

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use jriffle_model::Cause;
 
+use super::difference::from_difference;
 use super::style::{BOLD, LISTED, shortened};
 use crate::causes::{self, Group};
 use crate::{harmless, numbers, words};
@@ -20,6 +21,10 @@ pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
         let mut lines = lines.iter();
         lines.try_for_each(|line| writeln!(out, "  {:<15}{line}", std::mem::take(&mut label)))
     };
+    if let Some((label, subject)) = group.subject() {
+        let lines = [subject].into_iter().chain(group.subject_line());
+        rows(label, lines.map(|line| shortened(&line)).collect())?;
+    }
     if let Some(source) = &cause.source {
         let place = format!("{}:{}", harmless(&source.file), source.line);
         rows("source", vec![place, shortened(&harmless(&source.text))])?;
@@ -28,7 +33,7 @@ pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
     for (label, items) in group.orders() {
         rows(label, vec![shortened(&items)])?;
     }
-    let failure = words::message(&group.example.failure);
+    let failure = from_difference(words::message(&group.example.failure));
     let failure = failure.lines().filter(|line| !line.trim().is_empty());
     rows(
         "failure",

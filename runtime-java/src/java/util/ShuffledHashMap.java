@@ -2,6 +2,7 @@ package java.util;
 
 import dev.jriffle.runtime.Choices;
 import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.Origins;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -9,6 +10,12 @@ import java.util.function.Consumer;
 /** The hooks that start a traversal of a HashMap or HashSet. */
 final class ShuffledHashMap {
     private ShuffledHashMap() {}
+
+    static void created(HashMap<Object, Object> map) {
+        if (Origins.ofHashMaps() && map.jriffle$origin == null && !(map instanceof LinkedHashMap<?, ?>)) {
+            map.jriffle$origin = Origins.here();
+        }
+    }
 
     private static long choose(HashMap<Object, Object> map, String api) {
         if (map instanceof LinkedHashMap<?, ?>) {

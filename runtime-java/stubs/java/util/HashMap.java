@@ -5,6 +5,7 @@ public abstract class HashMap<K, V> extends AbstractMap<K, V> {
     int size;
     int modCount;
     int threshold;
+    public Object jriffle$origin;
 
     abstract V putVal(int hash, K key, V value, boolean onlyIfAbsent, boolean evict);
     abstract Node<K, V> removeNode(int hash, Object key, Object value, boolean matchValue, boolean movable);

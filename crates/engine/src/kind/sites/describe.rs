@@ -2,16 +2,19 @@
 
 use jriffle_model::{Cause, Failure, KindName, TestId};
 
-use crate::choice::{ANYWHERE, Choice, ShuffledCall, Site};
+use super::advice;
+use super::subject::Subject;
+use crate::choice::{ANYWHERE, Choice, Site};
 use crate::executor::Host;
 
 pub fn cause(
     host: &dyn Host,
     Choice { site, mut calls }: Choice,
-    mut first: ShuffledCall,
+    subject: Subject,
     test: &TestId,
     failure: Option<&Failure>,
 ) -> Cause {
+    let mut first = subject.call;
     let Site { api, mut frame } = site;
     if let Some(failure) = failure.filter(|_| frame == ANYWHERE) {
         // No hook sees a direct call of hashCode, so the failure is the nearest known place.
@@ -19,9 +22,10 @@ pub fn cause(
         first.stack = vec![frame.clone()];
         calls.clear();
     }
-    Cause {
+    let mut cause = Cause {
+        subject: subject.name,
+        subject_source: subject.source,
         kind: KindName::Collections.name().to_owned(),
-        fix: host.advice(&api),
         source: first
             .stack
             .iter()
@@ -33,5 +37,7 @@ pub fn cause(
         stock_order: first.stock_order,
         failing_order: first.failing_order,
         ..Cause::default()
-    }
+    };
+    cause.fix = advice::for_library(&cause).unwrap_or_else(|| host.advice(&cause.api));
+    cause
 }

@@ -1,8 +1,10 @@
 //! The search for the few calls that matter, for each kind that is decided call by call.
 
+mod advice;
 mod describe;
 mod search;
 mod shared;
+mod subject;
 
 use jriffle_model::{Cause, Diagnosis};
 
@@ -49,31 +51,33 @@ pub fn explain(
             (choices, (!minimal).then_some(remark))
         }
     };
-    let (mut log, name) = search.evidence(Some(&choices));
+    let (log, name) = search.evidence(Some(&choices));
     let replay = search
         .probe
         .replay_command(search.variation(Some(&choices)), &name)?;
     let describe = |choice: Choice| {
-        let first = log
-            .remove(&choice.site)
-            .and_then(|visits| visits.shuffled.into_iter().next());
         let Probe {
             suite,
             test,
             failing,
             ..
         } = &*search.probe;
-        cause(
-            suite.host,
-            choice,
-            first.unwrap_or_default(),
-            test,
-            failing.failure(),
-        )
+        let calls = log
+            .get(&choice.site)
+            .into_iter()
+            .flat_map(|visits| &visits.shuffled);
+        let mut subjects = subject::distinct(suite.host, test, calls);
+        // Only a finished search shows that each of them is needed.
+        if subjects.is_empty() || remark.is_some() {
+            subjects = vec![subject::joined(subjects)];
+        }
+        subjects
+            .into_iter()
+            .map(move |subject| cause(suite.host, choice.clone(), subject, test, failing.failure()))
     };
     Ok(Diagnosis {
         replay: Some(replay),
-        causes: choices.into_iter().map(describe).collect(),
+        causes: choices.into_iter().flat_map(describe).collect(),
         minimal: remark.is_none(),
         remark,
         ..Diagnosis::default()

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use jriffle_model::{Diagnosis, Finding, TestId};
 
 use super::describe::cause;
+use super::subject;
 use crate::choice::{ANYWHERE, Choice, ChoiceLog, Site, is_in_framework};
 use crate::executor::{Budget, Result};
 use crate::observation::Observation;
@@ -174,17 +175,29 @@ impl SharedSearch<'_> {
                 continue;
             };
             let name = step.moved_to.as_ref().unwrap_or(&test.name);
-            let own = calls.iter().find(|call| call.during == name.0);
+            let own = calls.iter().filter(|call| call.during == name.0);
+            let mut subjects = subject::distinct(suite.host, test, own);
             // One that never came to the site has a cached order, or else fails from what another has left.
-            let Some(call) = own.or(calls.first().filter(|_| shows_reordering(failure))) else {
+            if subjects.is_empty() && shows_reordering(failure) {
+                subjects = subject::distinct(suite.host, test, calls);
+            }
+            // Only a search of its own can tell which of the project's subjects is to blame.
+            let is_unclear = subjects.len() > 1 && subjects.iter().any(|it| it.source.is_some());
+            if subjects.is_empty() || is_unclear {
                 continue;
-            };
+            }
             let scenario = suite.scenario(self.variation(Some(&[site])), [test]);
             let target = test.sibling(&step.lasting_name().0);
             let choice = Choice::from(site.clone());
             let diagnosis = Diagnosis {
                 replay: Some(suite.host.replay_command(&scenario, &target)?),
-                causes: vec![cause(suite.host, choice, call.clone(), test, Some(failure))],
+                causes: vec![cause(
+                    suite.host,
+                    choice,
+                    subject::joined(subjects),
+                    test,
+                    Some(failure),
+                )],
                 minimal: true,
                 ..Diagnosis::default()
             };

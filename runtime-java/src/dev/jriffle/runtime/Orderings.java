@@ -10,6 +10,7 @@ import java.util.Map;
 public final class Orderings {
     private static final int SHOWN_ITEMS = 12;
     private static final int SHOWN_CHARS = 60;
+    private static final int CONTEXT_CHARS = 20;
 
     /** The subject of a choice that is no map or collection. */
     public interface Subject {
@@ -18,18 +19,34 @@ public final class Orderings {
 
     private Orderings() {}
 
-    /** Two more fields of a record's line, or none for a subject that cannot be shown. */
+    /** Two fields of a record's line, which are empty for a subject that cannot be shown. */
     static String both(Object subject, long order, ThreadState thread) {
         if (subject == null) {
-            return "";
+            return "\t";
         }
         try {
             Object[] stock = walk(subject, Order.STOCK, thread);
-            return "\t" + list(stock, stock) + "\t" + list(walk(subject, order, thread), stock);
+            Object[] changed = walk(subject, order, thread);
+            int start = firstShown(stock, changed);
+            String[] stockNames = names(stock, start, stock);
+            String[] changedNames = names(changed, start, stock);
+            String[] shown = Arrays.copyOf(stockNames, stockNames.length + changedNames.length);
+            System.arraycopy(changedNames, 0, shown, stockNames.length, changedNames.length);
+            return list(stockNames, start, stock.length, shown) + "\t" + list(changedNames, start, changed.length, shown);
         } catch (RuntimeException e) {
             // Another thread changed it meanwhile.
-            return "";
+            return "\t";
         }
+    }
+
+    /** Long orders are shown from where they differ. */
+    private static int firstShown(Object[] stock, Object[] changed) {
+        int most = Math.min(stock.length, changed.length);
+        int same = 0;
+        while (same < most && stock[same] == changed[same]) {
+            same++;
+        }
+        return same == most || most <= SHOWN_ITEMS ? 0 : same;
     }
 
     private static Object[] walk(Object subject, long order, ThreadState thread) {
@@ -51,17 +68,44 @@ public final class Orderings {
         }
     }
 
-    private static String list(Object[] items, Object[] stock) {
-        StringBuilder list = new StringBuilder();
-        for (int i = 0; i < Math.min(items.length, SHOWN_ITEMS); i++) {
-            String name = nameOf(items[i], stock);
-            list.append(plain(name.length() > SHOWN_CHARS ? name.substring(0, SHOWN_CHARS) + "..." : name));
-            list.append(Recorder.ITEM_SEPARATOR);
+    private static String[] names(Object[] items, int start, Object[] stock) {
+        String[] names = new String[Math.min(items.length - start, SHOWN_ITEMS)];
+        for (int i = 0; i < names.length; i++) {
+            names[i] = nameOf(items[start + i], stock);
         }
-        if (items.length > SHOWN_ITEMS) {
-            list.append("... ").append(items.length - SHOWN_ITEMS).append(" more").append(Recorder.ITEM_SEPARATOR);
+        return names;
+    }
+
+    private static String list(String[] names, int start, int total, String[] shown) {
+        StringBuilder list = new StringBuilder();
+        if (start > 0) {
+            list.append("... ").append(start).append(" in the same order").append(Recorder.ITEM_SEPARATOR);
+        }
+        for (String name : names) {
+            list.append(plain(shortened(name, shown))).append(Recorder.ITEM_SEPARATOR);
+        }
+        if (total > start + names.length) {
+            list.append("... ").append(total - start - names.length).append(" more").append(Recorder.ITEM_SEPARATOR);
         }
         return list.toString();
+    }
+
+    /** Keeps the part of a long name that tells it from the most similar of the others. */
+    private static String shortened(String name, String[] others) {
+        if (name.length() <= SHOWN_CHARS) {
+            return name;
+        }
+        int longest = 0;
+        for (String other : others) {
+            int same = 0;
+            while (same < Math.min(name.length(), other.length()) && name.charAt(same) == other.charAt(same)) {
+                same++;
+            }
+            longest = name.equals(other) ? longest : Math.max(longest, same);
+        }
+        int from = longest < SHOWN_CHARS - CONTEXT_CHARS ? 0 : longest - CONTEXT_CHARS;
+        int to = Math.min(name.length(), from + SHOWN_CHARS);
+        return (from > 0 ? "..." : "") + name.substring(from, to) + (to < name.length() ? "..." : "");
     }
 
     private static String nameOf(Object item, Object[] stock) {

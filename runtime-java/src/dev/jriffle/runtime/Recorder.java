@@ -3,12 +3,14 @@ package dev.jriffle.runtime;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * For {@code jriffle debug}: numbers the calls at each site, says which are chosen, and writes them down.
  *
  * <p>A line of the record is the API, the site, the call's number and the running test, separated by
- * tabs. The stack and the two orders may follow, each a list separated by U+001F.
+ * tabs. The stack and the two orders may follow, each a list separated by U+001F, and then the two
+ * fields of {@link Origins}.
  */
 final class Recorder {
     /** The site of the identity hashes that no hook sees being drawn. */
@@ -19,6 +21,8 @@ final class Recorder {
     private static final String OTHERS = "jriffle.others";
     /** Past this many calls at a site, only each multiple of it is written. */
     private static final int SAMPLING = 64;
+    /** The most origins that are described for one site and test. */
+    private static final int MOST_ORIGINS = 64;
 
     /** Seeds the choices that are not chosen, where the stock JDK has no fixed answer to give. */
     final long othersSeed;
@@ -32,6 +36,17 @@ final class Recorder {
         boolean described;
         Scope describedScope;
         Scope lastScope;
+        /** Those described in {@code describedScope}. */
+        final TreeSet<String> origins = new TreeSet<>();
+
+        /** With few sites chosen, it can afford a stack for each test and origin. */
+        boolean isNew(Scope scope, String origin) {
+            if (scope != describedScope) {
+                describedScope = scope;
+                origins.clear();
+            }
+            return origins.size() < MOST_ORIGINS && origins.add(origin);
+        }
     }
 
     private Recorder(String only, String path) {
@@ -41,6 +56,9 @@ final class Recorder {
             record = path == null ? null : new FileOutputStream(path, true);
         } catch (IOException e) {
             throw Settings.malformed(RECORD, e.getMessage());
+        }
+        if (chosen != null && record != null) {
+            Origins.start(chosen);
         }
     }
 
@@ -92,17 +110,22 @@ final class Recorder {
                 Site known = siteFor(key);
                 call = ++known.calls;
                 isChosen = chosen == null || chosen.holds(key, call);
-                // With few sites chosen, it can afford a stack for each test.
-                describes = isChosen && (!known.described || chosen != null && scope != known.describedScope);
-                known.describedScope = describes ? scope : known.describedScope;
+                describes = isChosen && !known.described;
                 isSampled = call <= SAMPLING || call % SAMPLING == 0 || scope != known.lastScope;
                 known.described |= describes;
                 known.lastScope = scope;
             }
+            String origin = null;
+            if (isChosen && chosen != null && record != null) {
+                origin = Origins.describe(api, subject);
+                synchronized (this) {
+                    describes = siteFor(key).isNew(scope, origin);
+                }
+            }
             if (record != null && (describes || isSampled)) {
                 String line = api + "\t" + site + "\t" + call + "\t" + (scope == null ? "" : Orderings.plain(scope.name));
                 if (describes) {
-                    line += "\t" + Frames.describe(stack) + (chosen == null ? "" : Orderings.both(subject, order, thread));
+                    line += "\t" + Frames.describe(stack) + (origin == null ? "" : "\t" + Orderings.both(subject, order, thread) + "\t" + origin);
                 }
                 write(line + "\n");
             }

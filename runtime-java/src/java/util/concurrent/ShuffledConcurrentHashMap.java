@@ -3,6 +3,7 @@ package java.util.concurrent;
 import dev.jriffle.runtime.Choices;
 import dev.jriffle.runtime.Order;
 import dev.jriffle.runtime.Orderings;
+import dev.jriffle.runtime.Origins;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,12 @@ import java.util.concurrent.ConcurrentHashMap.TreeBin;
  */
 final class ShuffledConcurrentHashMap {
     private ShuffledConcurrentHashMap() {}
+
+    static void created(ConcurrentHashMap<?, ?> map) {
+        if (Origins.ofConcurrentMaps()) {
+            ShuffledMapOrigin.add(map);
+        }
+    }
 
     static void traverserCreated(Traverser<?, ?> traverser, String api) {
         // The half that a spliterator splits off starts further in, and inherits its order.
@@ -41,11 +48,16 @@ final class ShuffledConcurrentHashMap {
     }
 
     /** A traverser does not know its map. */
-    private static final class Keys<K, V> implements Orderings.Subject {
+    private static final class Keys<K, V> implements Orderings.Subject, Origins.Created {
         private final Node<K, V>[] table;
 
         Keys(Node<K, V>[] table) {
             this.table = table;
+        }
+
+        @Override
+        public Throwable origin() {
+            return ShuffledMapOrigin.of(table);
         }
 
         @Override

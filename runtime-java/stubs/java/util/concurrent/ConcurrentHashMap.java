@@ -1,6 +1,8 @@
 package java.util.concurrent;
 
 public abstract class ConcurrentHashMap<K, V> {
+    Node<K, V>[] table;
+
     static native <K, V> Node<K, V> tabAt(Node<K, V>[] table, int index);
 
     static class Node<K, V> {
