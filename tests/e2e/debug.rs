@@ -130,7 +130,8 @@ fn one_accepted_cause_covers_all_of_its_tests() {
         .exits(0);
     let baseline = fs::read_to_string(project.folder.join("accepted.txt")).unwrap();
     assert!(
-        baseline.ends_with("\ncause Class.getDeclaredFields at c.Mapper.toJson\n"),
+        baseline
+            .ends_with("\ncause Class.getDeclaredFields at c.Mapper.toJson for c.JsonTest$Point\n"),
         "{baseline}{first:?}"
     );
 
@@ -148,6 +149,43 @@ fn one_accepted_cause_covers_all_of_its_tests() {
             json!(["y", "x"])
         );
     }
+}
+
+#[test]
+fn a_cause_in_a_library_has_its_subject_in_the_project() {
+    let project = Project::new("subjects");
+    let test = ["test", "--debug", "--runs", "1"];
+    let summary = project.jriffle(&test).exits(1).stdout;
+    let report = project.report();
+    let cause = |name: &str| {
+        let causes = &finding(&report, &format!("s.TextsTest#{name}"))["debug"]["causes"];
+        assert_eq!(causes.as_array().unwrap().len(), 1, "{causes:#}");
+        &causes[0]
+    };
+    for name in [
+        "query", "cookies", "sessions", "headers", "paths", "parcel", "route",
+    ] {
+        let line = cause(name)["subject_source"]["text"]
+            .as_str()
+            .unwrap_or_default();
+        assert!(
+            line.ends_with(&format!("// subject: {name}")),
+            "{:#}",
+            cause(name)
+        );
+        let subject = cause(name)["subject"].as_str().unwrap();
+        assert!(
+            summary.contains(&format!(" for {subject} (1 test)\n")),
+            "{summary}"
+        );
+    }
+    let fix = cause("route")["fix"].as_str().unwrap();
+    assert!(
+        fix.contains("@JsonPropertyOrder on s.TextsTest$Route,"),
+        "{fix}"
+    );
+    let shown = ["b", "a"].map(|end| format!("...{}{end}", "x".repeat(20)));
+    assert_eq!(cause("paths")["failing_order"], json!(shown));
 }
 
 #[test]

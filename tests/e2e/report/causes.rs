@@ -21,6 +21,59 @@ fn with_shared_cause() -> Value {
     results
 }
 
+/// Gives the only cause of a test a bean of the project.
+fn set_subject(test: &mut Value, bean: &str) {
+    let cause = &mut test["debug"]["causes"][0];
+    cause["kind"] = json!("collections");
+    cause["subject"] = json!(format!("shop.{bean}"));
+    cause["subject_source"] = json!({
+        "frame": format!("shop.{bean}.<clinit>({bean}.java:3)"),
+        "file": format!("src/shop/{bean}.java"),
+        "line": 3,
+        "text": format!("class {bean} {{"),
+    });
+}
+
+fn with_subjects(beans: [&str; 2]) -> Value {
+    let mut results = with_shared_cause();
+    set_subject(&mut results["tests"][3], beans[0]);
+    set_subject(&mut results["tests"][4], beans[1]);
+    results
+}
+
+#[test]
+fn each_format_shows_the_subjects_of_a_library_call_apart() {
+    let place = Place::with(&with_subjects(["Parcel", "Route"]));
+    let text = place.jriffle("report").exits(1).stdout;
+    let sarif = place.jriffle("report --format sarif").exits(1).stdout;
+    for bean in ["Parcel", "Route"] {
+        assert_has(&text, &format!("(Mapper.java:88) for shop.{bean} (1 test)"));
+        for output in [&text, &sarif, &place.read(".jriffle/report.html")] {
+            assert_has(output, &format!("shop.{bean} (src/shop/{bean}.java:3)"));
+        }
+        assert_has(&sarif, &format!("org.lib.Mapper.write for shop.{bean}"));
+    }
+}
+
+#[test]
+fn a_written_cause_accepts_only_its_subject_and_one_without_accepts_all() {
+    let place = Place::with(&with_subjects(["Parcel", "Parcel"]));
+    place.jriffle(WRITE).exits(0);
+    let later = with_subjects(["Parcel", "Route"]);
+    place.write(".jriffle/report.json", later.to_string());
+    let report = place.json(CHECK, 1);
+    assert_eq!(
+        accepted(&report),
+        ["shop.CacheTest#evicts", "shop.JsonTest#fields[2]"]
+    );
+    assert_eq!(report["stale_baseline"], json!([]));
+
+    place.write("accepted.txt", CAUSES);
+    let report = place.json(CHECK, 0);
+    assert_eq!(accepted(&report).len(), 3);
+    assert!(!report["stale_baseline"].to_string().contains(FIELDS));
+}
+
 #[test]
 fn the_summary_groups_tests_by_cause() {
     let place = Place::with(&debugged());
@@ -104,16 +157,21 @@ fn a_test_is_accepted_only_if_all_of_its_causes_are() {
 #[test]
 fn only_a_shared_cause_is_written() {
     let evicts = "test shop.CacheTest#evicts";
+    let parcel = format!("{FIELDS} for shop.Parcel");
+    let tests = vec![
+        evicts,
+        "test shop.JsonTest#fields[2]",
+        "test shop.QueueTest#drains",
+    ];
     for (results, entries) in [
-        (with_shared_cause(), vec![FIELDS, evicts]),
         (
-            debugged(),
-            vec![
-                evicts,
-                "test shop.JsonTest#fields[2]",
-                "test shop.QueueTest#drains",
-            ],
+            with_subjects(["Parcel", "Parcel"]),
+            vec![parcel.as_str(), evicts],
         ),
+        (with_subjects(["Parcel", "Route"]), tests.clone()),
+        // With no subject, the entry would accept all that goes through the library.
+        (with_shared_cause(), tests.clone()),
+        (debugged(), tests),
     ] {
         let place = Place::with(&results);
         place.write("accepted.txt", "version 1\n");
