@@ -83,7 +83,8 @@ pub fn diagnose(
         }
         if diagnosis.replay.is_some() || !diagnosis.causes.is_empty() {
             let names = |tests: &[TestId]| tests.iter().map(|test| test.name.clone()).collect();
-            (finding.needs, finding.passes_after) = (names(&probe.earlier), names(&probe.setters));
+            (finding.needs, finding.passes_after) =
+                (names(&probe.earlier), Some(names(&probe.setters)));
         }
         diagnosis.launches = share + probe.budget.spent();
         finding.debug = Some(diagnosis);

@@ -34,7 +34,7 @@ impl Suite<'_> {
             failure,
             only_in_full: false,
             needs: Vec::new(),
-            passes_after: Vec::new(),
+            passes_after: Some(Vec::new()),
             leftovers: Vec::new(),
             surroundings: Vec::new(),
             tried_with_others: false,

@@ -35,7 +35,7 @@ impl<'a> Probe<'a> {
             test: finding.test.clone(),
             earlier,
             setters: finding
-                .passes_after
+                .setters()
                 .iter()
                 .map(|name| finding.test.sibling(&name.0))
                 .collect(),

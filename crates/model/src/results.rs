@@ -165,9 +165,9 @@ pub struct Finding {
     /// The tests that must run before it. Empty if it fails alone.
     #[serde(default)]
     pub needs: Vec<TestName>,
-    /// For a test that fails alone: the fewest earlier tests that make it pass.
-    #[serde(default)]
-    pub passes_after: Vec<TestName>,
+    /// For a test that fails alone: the fewest earlier tests that make it pass. None in results that were stored without it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes_after: Option<Vec<TestName>>,
     /// Files that a run leaves behind, and that had to be hidden to judge it. They are relative to its JVM's folder.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,
@@ -197,9 +197,14 @@ impl Finding {
         self.verdict.kind().or_else(of_cause)
     }
 
+    /// The tests of `passes_after`.
+    pub fn setters(&self) -> &[TestName] {
+        self.passes_after.as_deref().unwrap_or_default()
+    }
+
     /// The earlier tests that decide whether it passes.
     pub fn partners(&self) -> Vec<TestId> {
-        let names = self.needs.iter().chain(&self.passes_after);
+        let names = self.needs.iter().chain(self.setters());
         names.map(|name| self.test.sibling(&name.0)).collect()
     }
 

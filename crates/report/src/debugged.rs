@@ -83,7 +83,7 @@ impl Serialize for Debugged<'_> {
             verdict: Some(finding.verdict),
             id: finding.id,
             needs: &finding.needs,
-            passes_after: &finding.passes_after,
+            passes_after: finding.setters(),
             accepted: finding.accepted,
             diagnosis: finding.debug.clone().unwrap_or_default(),
         });

@@ -190,10 +190,10 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             names(&finding.needs)
         ));
     }
-    if !finding.passes_after.is_empty() {
+    if !finding.setters().is_empty() {
         remarks.push(format!(
             "Fails alone, and passes after {}.",
-            names(&finding.passes_after)
+            names(finding.setters())
         ));
     }
     if !finding.surroundings.is_empty() && finding.debug.is_none() {

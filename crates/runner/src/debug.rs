@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jriffle_engine::{CiRun, OFF, Pursuit, diagnose, is_named, is_unreproduced};
 use jriffle_model::{Finding, KindName, Results, Schedule, TestId, Verdict};
 
+use crate::build::has_build;
 use crate::command::without_secrets;
 use crate::error::Error;
 use crate::explore::{Exploration, explore_from};
@@ -83,9 +84,13 @@ pub fn debug(
         .iter()
         .filter(|finding| debugging.from.is_none() && debugging.covers(finding));
     let is_fresh = results.launches > 0;
+    // Results may be read far from their build. A red test that nobody named must not make that an error.
+    let can_build = !debugging.project.command.is_empty() || has_build(&debugging.project.folder);
+    let takes_red = can_build || !debugging.tests.is_empty();
     let mut pending = Vec::from_iter(
         covered
             .filter(|finding| !is_fresh || finding.debug.is_none())
+            .filter(|finding| takes_red || finding.verdict != Verdict::AlreadyFailing)
             .cloned(),
     );
     results.awaiting_cause = pending.len();

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use jriffle_model::{Finding, Verdict};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
 use jriffle_runner::{DEFAULT_BUDGET, Debugging, debug, read_ci_run};
 
@@ -104,10 +105,14 @@ fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
                 .iter()
                 .any(|remark| alone.covers_test(&remark.test))
     };
+    let was_taken = |finding: &&Finding| {
+        let was_left = finding.verdict == Verdict::AlreadyFailing && finding.debug.is_none();
+        debugging.covers(finding) && !(was_left && debugging.tests.is_empty())
+    };
     let unjudged = unjudged.iter().filter(|it| debugging.covers_test(&it.test));
     Debugged {
         report,
-        findings: findings.iter().filter(|f| debugging.covers(f)).collect(),
+        findings: findings.iter().filter(was_taken).collect(),
         passing: match debugging.from {
             Some(_) => report
                 .results

@@ -53,7 +53,7 @@ impl Judge<'_> {
         self.findings.entry(test.clone()).and_modify(|finding| {
             finding.replay = Some(replay);
             finding.needs = names(&proof.needs);
-            finding.passes_after = names(&proof.passes_after);
+            finding.passes_after = Some(names(&proof.passes_after));
             finding.leftovers.clone_from(&scenario.variation.hidden);
             finding.surroundings = scenario
                 .variation

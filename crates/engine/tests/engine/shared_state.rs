@@ -168,7 +168,7 @@ impl Lab {
         let lines = results.tests.iter().map(|finding| {
             let needs = finding.needs.iter().map(|name| format!("after {name}"));
             let setters = finding
-                .passes_after
+                .setters()
                 .iter()
                 .map(|name| format!("without {name}"));
             let causes = finding.debug.iter().flat_map(|found| &found.causes);

@@ -12,7 +12,7 @@ use crate::{numbers, words};
 pub(super) fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
     let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
     for finding in findings {
-        let partners = (&finding.test.module, &finding.needs, &finding.passes_after);
+        let partners = (&finding.test.module, &finding.needs, finding.setters());
         let place = match finding.verdict {
             Verdict::TestOrderDependent => *places.entry(partners).or_insert(groups.len()),
             _ => groups.len(),
