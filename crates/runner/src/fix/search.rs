@@ -105,11 +105,10 @@ impl Outcome {
 
     fn damage(&self) -> Option<String> {
         let (test, how) = self.broken.first_key_value()?;
-        let others = match self.broken.len() - 1 {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
-        Some(format!("breaks {test}{others}, which {how}"))
+        Some(match self.broken.len() {
+            1 => format!("breaks {test}, which {how}"),
+            count => format!("breaks {count} tests, such as {test}, which {how}"),
+        })
     }
 }
 

@@ -41,7 +41,7 @@ impl<'a> FailedAssertion<'a> {
         self.statement.start() <= call.start() && call.end() <= self.statement.end()
     }
 
-    /// One candidate for all like assertions of the method, since the next would fail next, and one for this alone.
+    /// One candidate for this assertion alone, and then one for all like it in the method, since the next may fail next.
     fn candidates(
         &self,
         strategy: &'static str,
@@ -59,14 +59,13 @@ impl<'a> FailedAssertion<'a> {
         if failed.is_empty() {
             return Vec::new();
         }
-        let mut candidates = Vec::new();
+        let summary = format!("{action} at {}.", place(self.statement));
+        let mut candidates = Vec::from_iter(candidate(strategy, summary, &failed));
         if rewrites.len() > failed.len() {
             let (count, method) = (rewrites.len(), self.method.name());
             let summary = format!("{action} in {count} assertions of {method}.");
             candidates.extend(candidate(strategy, summary, &rewrites));
         }
-        let summary = format!("{action} at {}.", place(self.statement));
-        candidates.extend(candidate(strategy, summary, &failed));
         candidates
     }
 }

@@ -313,10 +313,10 @@ mod tests {
         let candidates = fixture.candidates("collections", "HashMap");
         assert_eq!(
             Vec::from_iter(candidates.iter().map(|it| it.sabotage.len())),
-            [2, 1]
+            [1, 2]
         );
         assert_eq!(
-            fixture.after(&candidates[0].patch),
+            fixture.after(&candidates[1].patch),
             "package a;
 
 import static org.junit.Assert.assertEquals;
