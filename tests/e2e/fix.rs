@@ -18,6 +18,7 @@ fn printed(project: &Project, arguments: &[&str], exit: i32) -> Value {
 #[test]
 fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     let project = Project::new("patches");
+    project.paste("git init --quiet ..").succeeds();
     let read = |file: &str| fs::read_to_string(project.folder.join(file)).unwrap();
     project.write(TAGS, &read(TAGS).replace('\n', "\r\n"));
     let (tags, test) = (read(TAGS), read(TEST));
@@ -43,7 +44,7 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     );
     assert_eq!((read(TAGS), read(TEST)), (tags.clone(), test.clone()));
     project
-        .paste("git apply --check .jriffle/fixes/1.patch .jriffle/fixes/2.patch")
+        .paste("cd .. && git apply --check é/.jriffle/fixes/1.patch é/.jriffle/fixes/2.patch")
         .succeeds();
     assert_has(&read(".jriffle/report.html"), "new LinkedHashSet&#60;");
 

@@ -42,7 +42,7 @@ impl Fixture {
             fs::write(path, unmarked).unwrap();
         }
         let libraries = libraries.iter().map(|it| it.to_string()).collect();
-        let project = Project::open(folder.path(), libraries).unwrap();
+        let project = Project::open(folder.path(), folder.path(), libraries).unwrap();
         Self {
             folder,
             project,

@@ -21,16 +21,17 @@ pub struct Project {
 }
 
 impl Project {
-    /// `root` is the repository's folder. `libraries` are the file names of the jars on the test class path.
-    pub fn open(root: &Path, libraries: Vec<String>) -> Result<Self, Error> {
-        fs::read_dir(root).map_err(|source| Error::Read {
-            file: root.display().to_string(),
+    /// Takes the sources under `folder`, and names them relative to `root`, which is the repository's folder.
+    /// `libraries` are the file names of the jars on the test class path.
+    pub fn open(root: &Path, folder: &Path, libraries: Vec<String>) -> Result<Self, Error> {
+        fs::read_dir(folder).map_err(|source| Error::Read {
+            file: folder.display().to_string(),
             source,
         })?;
         // An unreadable folder is passed over: a cause inside it is reported as not being a source.
-        let files = WalkDir::new(root)
+        let files = WalkDir::new(folder)
             .into_iter()
-            .filter_entry(|entry| !is_skipped(root, entry))
+            .filter_entry(|entry| !is_skipped(folder, entry))
             .flatten()
             .filter(|entry| entry.file_type().is_file())
             .filter_map(|entry| relative_name(root, entry.path()))

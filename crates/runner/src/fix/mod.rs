@@ -67,7 +67,8 @@ pub fn fix(
     }
     observer.progress(Progress::Line("building a copy of the project"));
     let (mut workshop, control) = Workshop::open(project, last, findings, seed, observer)?;
-    let sources = jriffle_repair::Project::open(repository_of(&project.folder), control.libraries)?;
+    let repository = repository_of(&project.folder);
+    let sources = jriffle_repair::Project::open(repository, &project.folder, control.libraries)?;
     let (mut open, mut reasons) = (Vec::new(), BTreeMap::new());
     for (&finding, unpatched) in findings.iter().zip(control.findings) {
         let proposed = match unpatched.result {
