@@ -197,3 +197,25 @@ fn subprojects_on_gradle_7() {
 fn subprojects_on_the_newest_gradle() {
     multi_module("9.3.1", 17);
 }
+
+#[test]
+#[ignore = "slow; scripts/gradle-matrix runs it"]
+fn a_finding_is_patched_and_verified_on_the_newest_gradle() {
+    let _turn = gradle_turn();
+    let build = Build::new("gradle-multi", "9.3.1", 17);
+    let gradle = |task: &str| {
+        build.gradle(&format!(
+            "-Dfrom.command=yes --init-script extra.init.gradle {task}"
+        ))
+    };
+    gradle(":a:jriffleTest --runs 1").exits(1);
+    gradle(":a:jriffleFix --apply").succeeds();
+    let source = build.project.folder.join("a/src/test/java/g/ATest.java");
+    assert!(
+        std::fs::read_to_string(source)
+            .unwrap()
+            .contains("new LinkedHashSet<>")
+    );
+    let verified = gradle(":a:jriffleVerify").succeeds();
+    assert!(verified.contains("1 fixed."), "{verified}");
+}
