@@ -24,7 +24,7 @@ struct FailedAssertion<'a> {
 impl<'a> FailedAssertion<'a> {
     /// Only where an order is to blame: for any other cause, a laxer assertion would hide a fault.
     fn find(inquiry: Inquiry<'a>) -> Option<Self> {
-        if !inquiry.lead.causes.iter().all(is_order) {
+        if !inquiry.lead.causes.iter().all(is_order) || is_about_order(inquiry.lead.test) {
             return None;
         }
         inquiry.failing_lines().into_iter().find_map(|line| {
@@ -70,6 +70,13 @@ impl<'a> FailedAssertion<'a> {
     }
 }
 
+/// Such a test would still notice a wrong value, but no longer what it is there for.
+fn is_about_order(test: &str) -> bool {
+    let method = test.split(['#', '(', '[']).nth(1).unwrap_or_default();
+    let method = method.to_lowercase();
+    ["order", "sort"].iter().any(|word| method.contains(word))
+}
+
 #[derive(Clone)]
 struct Rewrite {
     has_failed: bool,
@@ -102,5 +109,21 @@ fn parentheses(expression: Node) -> (&'static str, &'static str) {
     match expression.kind() {
         "ternary_expression" | "cast_expression" | "assignment_expression" => ("(", ")"),
         _ => ("", ""),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_about_order;
+
+    #[test]
+    fn only_the_name_of_the_method_tells_that_a_test_is_about_order() {
+        let tests = [
+            "a.B#testPropertyOrder",
+            "a.B#sortsKeys[1]",
+            "a.OrderTest#total",
+            "a.B#c[order]",
+        ];
+        assert_eq!(tests.map(is_about_order), [true, true, false, false]);
     }
 }
