@@ -45,14 +45,20 @@ fn build() -> Result<()> {
         .into_iter()
         // Those hold no rules, and are embedded where they are used.
         .filter(|(name, _)| {
-            !["advice/", "nulls/", "state/", "environment/"]
-                .iter()
-                .any(|folder| name.starts_with(folder))
+            ![
+                "advice/",
+                "nulls/",
+                "state/",
+                "environment/",
+                "timing/words",
+            ]
+            .iter()
+            .any(|folder| name.starts_with(folder))
         })
         .partition(|(name, _)| name.starts_with("frameworks/"));
     let (entropy, specs): (Vec<_>, Vec<_>) = specs
         .into_iter()
-        .partition(|(name, _)| name.starts_with("entropy/"));
+        .partition(|(name, _)| name.starts_with("entropy/") || name.starts_with("timing/"));
     let mut source = String::new();
     for (constant, classes) in [("RUNTIME", &runtime), ("AGENT", &agent)] {
         writeln!(source, "pub const {constant}: &[(&str, &[u8])] = &[")?;

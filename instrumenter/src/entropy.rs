@@ -40,7 +40,7 @@ pub fn entropy_sources() -> &'static [EntropySource] {
     &PARSED
 }
 
-/// As [`crate::instrument`], with hooks that record and serve the reads of those sources, and that shift the clock.
+/// As [`crate::instrument`], with hooks that record and serve the reads of those sources, that shift the clock, and that make threads late.
 pub fn instrument_for_entropy(
     library: &Path,
     out: &Path,

@@ -30,6 +30,8 @@ pub struct Config {
     pub exclude: Vec<String>,
     pub api_pattern: Option<String>,
     pub timeout: Option<Duration>,
+    pub max_delay: Option<u32>,
+    pub max_delay_sum: Option<u32>,
     pub jobs: Option<usize>,
     pub debug: bool,
     pub budget: Option<usize>,
@@ -46,6 +48,10 @@ impl Config {
         self.include.clone_from(&last.include);
         self.api_pattern = None;
         self.exclude.clone_from(&last.exclude);
+        if !last.delay_limits.is_default() {
+            (self.max_delay, self.max_delay_sum) =
+                (Some(last.delay_limits.one), Some(last.delay_limits.sum));
+        }
         if !last.command.is_empty() {
             self.command.clone_from(&last.command);
         }
@@ -106,6 +112,8 @@ impl Config {
             "exclude" => self.exclude = strings(value)?,
             "api-pattern" => self.api_pattern = Some(string(value)?),
             "timeout" => self.timeout = Some(values::seconds(&scalar(value)?)?),
+            "max-delay" => self.max_delay = Some(values::millis(&scalar(value)?)?),
+            "max-delay-sum" => self.max_delay_sum = Some(values::millis(&scalar(value)?)?),
             "jobs" => self.jobs = Some(values::jobs(&scalar(value)?)?),
             "debug" => self.debug = boolean(value)?,
             "budget" => self.budget = Some(values::budget(&scalar(value)?)?),

@@ -106,6 +106,20 @@ pub const SETTINGS: &[Setting] = &[
         default: Some("from the stock run"),
     },
     Setting {
+        name: "max-delay",
+        value: Some("MILLIS"),
+        commands: &["test", "debug", "replay", "verify", "fix"],
+        help: "For the kind timing: the longest that one thread or task is late",
+        default: Some("250"),
+    },
+    Setting {
+        name: "max-delay-sum",
+        value: Some("MILLIS"),
+        commands: &["test", "debug", "replay", "verify", "fix"],
+        help: "For the kind timing: the longest that all delays together hold up one test",
+        default: Some("three times max-delay"),
+    },
+    Setting {
         name: "jobs",
         value: Some("N"),
         commands: &["test", "debug", "replay", "verify", "fix"],
@@ -165,7 +179,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "only",
         value: Some("API@SITE[#CALLS]"),
         commands: &["replay"],
-        help: "Change only this choice or setting, as `jriffle debug` prints it",
+        help: "Change only this choice, setting or delay, as `jriffle debug` prints it",
         default: None,
     },
     Setting {

@@ -4,11 +4,29 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use jriffle_model::DelayLimits;
 use jriffle_runner::Project;
 
 use crate::config::Config;
 use crate::error::Error;
-use crate::values;
+use crate::{options, values};
+
+#[derive(clap::Args)]
+pub struct DelayArgs {
+    #[arg(long, value_name = "MILLIS", value_parser = values::millis, help = options::help("max-delay").unwrap_or_default())]
+    max_delay: Option<u32>,
+    #[arg(long, value_name = "MILLIS", value_parser = values::millis, help = options::help("max-delay-sum").unwrap_or_default())]
+    max_delay_sum: Option<u32>,
+}
+
+impl DelayArgs {
+    pub fn limits(&self, config: &Config) -> DelayLimits {
+        DelayLimits::of(
+            self.max_delay.or(config.max_delay),
+            self.max_delay_sum.or(config.max_delay_sum),
+        )
+    }
+}
 
 #[derive(clap::Args)]
 pub struct ProjectArgs {
@@ -22,6 +40,8 @@ pub struct ProjectArgs {
     exclude: Vec<String>,
     #[arg(long, value_parser = values::seconds)]
     timeout: Option<Duration>,
+    #[command(flatten)]
+    delays: DelayArgs,
     #[arg(long, value_parser = values::jobs)]
     jobs: Option<usize>,
     #[arg(long)]
@@ -66,6 +86,7 @@ impl ProjectArgs {
             include,
             exclude: list(&self.exclude, &config.exclude),
             timeout: self.timeout.or(config.timeout),
+            delay_limits: self.delays.limits(config),
             jobs: self.jobs.or(config.jobs).unwrap_or(1),
             logs,
         })

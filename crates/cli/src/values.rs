@@ -39,23 +39,23 @@ pub fn seed(text: &str) -> Result<SeedChoice, String> {
 
 pub type Kinds = BTreeSet<KindName>;
 
-/// `all` is every kind that this version can vary.
 pub fn kinds(list: &str) -> Result<Kinds, String> {
-    let available = KindName::AVAILABLE.map(KindName::name).join(", ");
     let mut kinds = Kinds::new();
     for name in list.split(',').map(str::trim) {
         match KindName::ALL.into_iter().find(|kind| kind.name() == name) {
-            Some(kind) if KindName::AVAILABLE.contains(&kind) => _ = kinds.insert(kind),
-            Some(_) => {
-                return Err(format!(
-                    "this version of jriffle cannot vary `{name}`; it can vary {available}"
-                ));
+            Some(kind) => _ = kinds.insert(kind),
+            None if name == "all" => kinds.extend(KindName::ALL),
+            None => {
+                let names = KindName::ALL.map(KindName::name).join(", ");
+                return Err(format!("`{name}` is not a kind; use {names} or all"));
             }
-            None if name == "all" => kinds.extend(KindName::AVAILABLE),
-            None => return Err(format!("`{name}` is not a kind; use {available} or all")),
         }
     }
     Ok(kinds)
+}
+
+pub fn millis(text: &str) -> Result<u32, String> {
+    up_to(jriffle_model::DelayLimits::LONGEST as usize, text).map(|millis| millis as u32)
 }
 
 pub fn runs(text: &str) -> Result<usize, String> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Past this many calls at a site, the runtime writes only each multiple of it.
 const SAMPLING: u32 = 64;
-const ITEM_SEPARATOR: char = '\u{1f}';
+pub(crate) const ITEM_SEPARATOR: char = '\u{1f}';
 /// The site of the identity hashes that no hook sees being drawn.
 pub const ANYWHERE: &str = "*";
 /// The runtime's limit.

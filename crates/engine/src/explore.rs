@@ -35,8 +35,10 @@ pub fn explore(suite: &Suite, results: &mut Results) -> Result<()> {
             host.say(&seen.summary(&id.to_string()));
             let mut store = |judge: &Judge, seen: &Observation| {
                 results.executions.pop_if(|stored| stored.id == id);
+                let meant = Vec::from_iter(suite.meant_for(seen).cloned());
                 results.executions.push(Execution {
                     id,
+                    only: (meant.len() < results.suite.len()).then_some(meant),
                     through_build: seen.through_build,
                     run: suite.to_run(seen),
                 });

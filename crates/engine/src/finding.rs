@@ -37,6 +37,7 @@ impl Suite<'_> {
             passes_after: Some(Vec::new()),
             leftovers: Vec::new(),
             surroundings: Vec::new(),
+            late: None,
             tried_with_others: false,
             accepted: false,
             debug: None,

@@ -2,6 +2,7 @@
 
 mod choice;
 mod debug;
+mod delay;
 mod executor;
 mod explore;
 mod finding;
@@ -24,9 +25,10 @@ mod verify;
 
 pub use choice::{Choice, ChoiceLog, ShuffledCall, Site, Visits, parse_choices};
 pub use debug::{diagnose, is_unreproduced};
+pub use delay::{DelayLog, LateCall, PlannedDelay, SpentWait, delay_pattern};
 pub use executor::{Error, Executor, Host, Result};
 pub use explore::explore;
-pub use kind::reads::{Check, Checked, Setting, check, is_local};
+pub use kind::reads::{Check, Checked, LateCause, Setting, check, is_local};
 pub use observation::{Ending, Hindrance, Observation, ProgramOutcome, Step};
 pub use pursue::{CiFailure, CiRun, Pursuit};
 pub use read::{Key, Read, ReadIndex, ReadParser};

@@ -6,6 +6,7 @@ use jriffle_model::{Failure, FailureKind, Receipt, TestId, TestName};
 use serde::{Deserialize, Serialize};
 
 use crate::choice::ChoiceLog;
+use crate::delay::DelayLog;
 use crate::read::Read;
 use crate::state::StateUse;
 use crate::surroundings::Aspect;
@@ -29,6 +30,8 @@ pub enum Hindrance {
     Lost(String),
     EndsStockJvm,
     NotOffered,
+    /// It uses no second thread, so nothing in it can be late.
+    Needless,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,8 +73,13 @@ impl Ending {
                 "it hangs or ends the JVM on the stock JDK".to_owned()
             }
             Self::NotRun(Hindrance::NotOffered) => "the test framework did not run it".to_owned(),
+            Self::NotRun(Hindrance::Needless) => "it uses no second thread".to_owned(),
             Self::Passed | Self::Failed(_) | Self::Exited(_) => return None,
         })
+    }
+
+    pub(crate) fn is_needless(&self) -> bool {
+        *self == Self::NotRun(Hindrance::Needless)
     }
 
     fn weight(&self) -> u8 {
@@ -102,6 +110,8 @@ pub struct Step {
     pub opts_out: bool,
     /// Its class declares the order of its tests. Only the stock run says so.
     pub is_ordered: bool,
+    /// How long it took. 0 if it never ended.
+    pub millis: u64,
 }
 
 impl Step {
@@ -116,6 +126,7 @@ impl Step {
             is_container: false,
             opts_out: false,
             is_ordered: false,
+            millis: 0,
         }
     }
 
@@ -151,6 +162,7 @@ pub struct Observation {
     /// The choices and reads that really happened, if the scenario asked for them.
     pub choices: ChoiceLog,
     pub reads: Vec<Read>,
+    pub delays: DelayLog,
     /// Where in `reads` each repeat of the steps begins.
     pub repeats: Vec<usize>,
     pub state: Vec<StateUse>,
@@ -195,6 +207,7 @@ impl Observation {
         self.cut_short = later.cut_short;
         self.choices.extend(later.choices);
         self.reads.extend(later.reads);
+        self.delays.absorb(later.delays);
         self.state.extend(later.state);
         self.written.extend(later.written);
         self.pinned = later.pinned;

@@ -1,6 +1,6 @@
 //! Runs one failing test again and again, within a budget, to find the least that makes it fail.
 
-use jriffle_model::{Finding, TestId, TestName};
+use jriffle_model::{Delay, Finding, TestId, TestName};
 use jriffle_reduce::{Options, Outcome, Reduced, minimize};
 
 use crate::executor::{Budget, Result};
@@ -20,6 +20,7 @@ pub struct Probe<'a> {
     /// The files that must be hidden from it.
     pub(crate) hidden: Vec<String>,
     pub(crate) surroundings: Vec<Surrounding>,
+    pub(crate) delay: Option<Delay>,
     /// The ending that a search looks for the least change for, and the one that it gets with none.
     pub(crate) failing: Ending,
     pub(crate) passing: Ending,
@@ -45,6 +46,7 @@ impl<'a> Probe<'a> {
                 .iter()
                 .flat_map(|it| it.parse())
                 .collect(),
+            delay: finding.late.as_ref().map(|late| late.delay.clone()),
             hidden: finding.leftovers.clone(),
             failing: Ending::Failed(finding.failure.clone().into()),
         }

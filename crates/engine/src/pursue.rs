@@ -254,7 +254,7 @@ impl Pursuit {
             *kind != KindName::TestOrder
                 && !(*kind == KindName::Collections && self.results.is_some())
         };
-        for kind in Vec::from_iter(KindName::AVAILABLE.into_iter().filter(is_new)) {
+        for kind in Vec::from_iter(KindName::ALL.into_iter().filter(is_new)) {
             self.try_kind(suite, kind, Lead::default())?;
         }
         let before = suite.launches();
@@ -328,7 +328,7 @@ impl Pursuit {
 
     /// `stock_launches` are those of the stock runs that the suites came from.
     pub fn into_results(mut self, stock_launches: usize) -> Results {
-        let kinds = KindName::AVAILABLE.map(KindName::name).join(", ");
+        let kinds = KindName::ALL.map(KindName::name).join(", ");
         let mut never_failed = Vec::new();
         for test in self.open() {
             let repeats = self.repeats.remove(&test).unwrap_or_default();

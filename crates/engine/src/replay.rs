@@ -149,6 +149,14 @@ pub fn replay(
     let not_made = unmade
         .first()
         .map(|choice| format!("the choice {choice} was never made"));
+    let mut planned = variation
+        .delays
+        .iter()
+        .flatten()
+        .map(|planned| &planned.delay);
+    let not_late = planned.find(|delay| seen.delays.late.iter().all(|call| call.delay != **delay));
+    let not_made = not_made
+        .or(not_late.map(|delay| format!("the point of the delay {delay} was never reached")));
     let made = ReadIndex::of(&seen.reads);
     let mut stored = variation
         .reads

@@ -1,9 +1,10 @@
 //! One run to make.
 
-use jriffle_model::{ExecutionId, Mode, Seed, TestId};
+use jriffle_model::{Delay, ExecutionId, Mode, Seed, TestId};
 use serde::{Deserialize, Serialize};
 
 use crate::choice::Choice;
+use crate::delay::PlannedDelay;
 use crate::read::Read;
 use crate::state::Tracking;
 use crate::surroundings::Surrounding;
@@ -21,6 +22,8 @@ pub struct Scenario {
     pub steps: Vec<TestId>,
     /// Methods and classes that must not start, since they have run or would end the JVM.
     pub avoid: Vec<TestId>,
+    /// Methods that an execution leaves out, since it could vary nothing in them.
+    pub needless: Vec<TestId>,
     pub variation: Variation,
     /// Whether the build tool must start the JVM. The build then chooses the order.
     pub through_build: bool,
@@ -47,6 +50,8 @@ pub struct Variation {
     pub reads: Option<Vec<Read>>,
     /// For the kind `environment`. Without it, the suite takes those of the ID.
     pub surroundings: Option<Vec<Surrounding>>,
+    /// For the kind `timing`: if set, nothing else is late.
+    pub delays: Option<Vec<PlannedDelay>>,
     /// If set, the state that tests share is logged.
     pub tracking: Option<Tracking>,
     /// Files that the JVM must not find in its folder. What it writes in their place is thrown away.
@@ -73,6 +78,13 @@ impl Variation {
     pub(crate) fn surrounded(id: ExecutionId, surroundings: &[Surrounding]) -> Self {
         Self {
             surroundings: Some(surroundings.to_vec()),
+            ..id.into()
+        }
+    }
+
+    pub(crate) fn delayed(id: ExecutionId, delay: &Delay) -> Self {
+        Self {
+            delays: Some(vec![delay.clone().into()]),
             ..id.into()
         }
     }

@@ -306,6 +306,11 @@ impl<'a> Suite<'a> {
                 }
             }
         }
+        for method in &scenario.needless {
+            let tests = self.methods[self.positions[method]].tests.iter();
+            seen.unreached
+                .extend(tests.map(|test| (test.clone(), Ending::NotRun(Hindrance::Needless))));
+        }
         Ok(seen)
     }
 
@@ -429,13 +434,23 @@ impl<'a> Suite<'a> {
         )
     }
 
+    /// The tests that the execution `seen` has not left out.
+    pub(crate) fn meant_for<'s>(
+        &'s self,
+        seen: &'s Observation,
+    ) -> impl Iterator<Item = &'s TestId> {
+        self.stock
+            .tests()
+            .filter(|test| !seen.ending(test).is_needless())
+    }
+
     /// `seen` as it is stored.
     pub(crate) fn to_run(&self, seen: &Observation) -> Run {
         let failed = seen.failures().map(|(test, failure)| FailedTest {
             test: test.clone(),
             failure: failure.clone(),
         });
-        let why_not_run = Vec::from_iter(self.stock.tests().filter_map(|test| {
+        let why_not_run = Vec::from_iter(self.meant_for(seen).filter_map(|test| {
             let reason = format!("It did not run: {}.", seen.ending(test).why_not_run()?);
             let test = test.clone();
             Some(TestRemark { test, reason })

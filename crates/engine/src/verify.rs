@@ -276,8 +276,13 @@ impl Trial<'_> {
         };
         self.suite.host.phase(&format!("verifying under {id}"));
         let seen = self.suite.run(scenario)?;
+        let acquitted = self.acquitted(id, &seen, targets)?;
         for Target { finding, test } in targets {
-            match (seen.ending(test).failure(), self.why_not_run(test, &seen)) {
+            let failure = seen
+                .ending(test)
+                .failure()
+                .filter(|_| !acquitted.contains(test));
+            match (failure, self.why_not_run(test, &seen)) {
                 (Some(failure), _) => self.settle(
                     finding,
                     Standing::StillFailing,
@@ -297,6 +302,32 @@ impl Trial<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Those that failed in `seen` in a way for which `jriffle test` would not blame them.
+    fn acquitted(
+        &self,
+        id: ExecutionId,
+        seen: &Observation,
+        targets: &[&Target],
+    ) -> Result<Vec<TestId>> {
+        let kind = kind::named(id.mode.kind());
+        let failed = targets
+            .iter()
+            .filter(|_| kind.can_fail_correct_tests())
+            .filter_map(|it| {
+                Some(Finding {
+                    test: it.test.clone(),
+                    failure: seen.ending(&it.test).failure()?.clone(),
+                    ..it.finding.clone()
+                })
+            });
+        let mut failed = Vec::from_iter(failed);
+        if failed.is_empty() {
+            return Ok(Vec::new());
+        }
+        let excuses = kind.review(self.suite, id, &mut Vec::from_iter(&mut failed))?;
+        Ok(excuses.into_iter().map(|(test, _)| test).collect())
     }
 
     /// A class has run if one of its tests has.

@@ -52,6 +52,9 @@ pub struct Cause {
     pub passing_value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failing_value: Option<String>,
+    /// For a delay: what happens, as a sentence.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub story: String,
     /// The usual repair for this API.
     pub fix: String,
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{KindName, Mode, ParseError};
+use crate::{Mode, ParseError};
 
 /// 64 bits, printed as Java prints a `long`. The unsigned spelling of the same bits parses too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,8 +41,7 @@ impl FromStr for ExecutionId {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let available = Mode::OF_OTHER_KINDS.into_iter();
-        for mode in available.filter(|mode| KindName::AVAILABLE.contains(&mode.kind())) {
+        for mode in Mode::OF_OTHER_KINDS {
             if let Some(seed) = text.strip_prefix(&format!("{mode}-")) {
                 let seed = seed.parse()?;
                 return Ok(Self { mode, seed });

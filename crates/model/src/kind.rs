@@ -21,12 +21,7 @@ impl KindName {
     ];
 
     /// Those that `jriffle test` can vary.
-    pub const AVAILABLE: [Self; 4] = [
-        Self::Collections,
-        Self::TestOrder,
-        Self::Rerun,
-        Self::Environment,
-    ];
+    pub const AVAILABLE: [Self; 5] = Self::ALL;
 
     /// For a test that depends on it.
     pub fn verdict(self) -> Verdict {

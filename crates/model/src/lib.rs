@@ -1,6 +1,7 @@
 //! The words that every other crate shares.
 
 mod cause;
+mod delay;
 mod execution;
 mod kind;
 mod mode;
@@ -10,6 +11,7 @@ mod schedule;
 mod test;
 
 pub use cause::{Cause, Diagnosis, Source};
+pub use delay::{Delay, DelayLimits, Lateness};
 pub use execution::{ExecutionId, Seed};
 pub use kind::{EntropyKind, KindName, Verdict};
 pub use mode::Mode;
@@ -18,7 +20,7 @@ pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, TestRem
 pub use schedule::{Schedule, Shard};
 pub use test::{Failure, FailureKind, TestId, TestName};
 
-/// Text that does not name a mode, a seed or an execution.
+/// Text that does not name a mode, a seed, an execution, a shard or a delay.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ParseError {
     #[error("`{0}` is not a mode; the modes are off, reverse, stable, full, stable2 and full2")]
@@ -29,6 +31,10 @@ pub enum ParseError {
     ExecutionId(String),
     #[error("`{0}` is not a shard; a shard is K/N with K from 1 to N, such as 2/4")]
     Shard(String),
+    #[error(
+        "`{0}` is not a delay; a delay is POINT@METHOD#CALL=MILLIS, as `jriffle test` prints it"
+    )]
+    Delay(String),
 }
 
 /// Stores each type as the text that it prints. JSON readers would round a seed of 64 bits.
@@ -48,4 +54,4 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(ExecutionId, Mode, Seed);
+serde_as_text!(Delay, ExecutionId, Mode, Seed);

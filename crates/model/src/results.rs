@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diagnosis, ExecutionId, Failure, Fix, KindName, Schedule, Shard, Source, TestId, TestName,
-    Verdict,
+    DelayLimits, Diagnosis, ExecutionId, Failure, Fix, KindName, Lateness, Schedule, Shard, Source,
+    TestId, TestName, Verdict,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Results {
     pub include: Vec<String>,
     #[serde(default)]
     pub exclude: Vec<String>,
+    #[serde(default, skip_serializing_if = "DelayLimits::is_default")]
+    pub delay_limits: DelayLimits,
     /// What followed `--`; empty for a build that was found.
     #[serde(default)]
     pub command: Vec<String>,
@@ -96,7 +98,7 @@ pub struct TestRemark {
     pub reason: String,
 }
 
-/// One run of the suite. A test of the suite that is in neither list passed.
+/// One run of the suite. A test of the suite that is in neither list passed, unless its execution left it out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub tests_run: usize,
@@ -115,6 +117,9 @@ pub struct Execution {
     pub id: ExecutionId,
     /// Whether the build tool ran it, rather than jriffle starting the test JVMs itself.
     pub through_build: bool,
+    /// If set, it ran only these tests. The others use no second thread, as an earlier execution has shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Vec<TestId>>,
     #[serde(flatten)]
     pub run: Run,
 }
@@ -174,6 +179,9 @@ pub struct Finding {
     /// For the kind `environment`: the settings under which it fails, such as `locale=tr-TR`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub surroundings: Vec<String>,
+    /// For the kind `timing`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<Lateness>,
     /// Its replay was tried together with the other findings that have this, and not alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tried_with_others: bool,

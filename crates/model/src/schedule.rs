@@ -64,7 +64,7 @@ impl Schedule {
             KindName::TestOrder => (Mode::TestOrder, 5),
             KindName::Rerun => (Mode::Rerun, 1),
             KindName::Environment => (Mode::Environment, 6),
-            KindName::Timing => (Mode::Timing, 3),
+            KindName::Timing => (Mode::Timing, 5),
         };
         let first = self.seed.0.wrapping_sub(1).rem_euclid(1 << 32) * BLOCK + 1;
         let seeds = (first..).take(self.other_runs.unwrap_or(usual)).map(Seed);

@@ -161,6 +161,10 @@ impl Group<'_> {
         (other != Some(own)).then(|| harmless(&own.text))
     }
 
+    pub fn story(&self) -> Option<String> {
+        (!self.cause.story.is_empty()).then(|| harmless(&self.cause.story))
+    }
+
     /// Labelled lines. There are none for an identity hash.
     pub fn orders(&self) -> Vec<(&'static str, String)> {
         let orders = [

@@ -137,6 +137,7 @@ pub(crate) fn files(report: &Report) -> BTreeMap<String, String> {
         lines.extend(words::remarks(finding));
         for cause in causes::of(finding) {
             lines.push(format!("cause: {}", causes::title(cause)));
+            lines.extend((!cause.story.is_empty()).then(|| harmless(&cause.story)));
             let frames = cause.stack.iter();
             lines.extend(frames.map(|frame| format!("\tat {}", harmless(frame))));
         }

@@ -211,15 +211,31 @@ fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
         });
     }
     let mut reasons = HashMap::new();
-    for (name, run) in runs(report) {
+    let limits = report
+        .results
+        .executions
+        .iter()
+        .map(|execution| execution.only.as_ref());
+    for ((name, run), only) in runs(report).zip(iter::once(None).chain(limits)) {
         let failed = run.failed.iter();
         let not_run = run.not_run.iter().map(|test| (test, None));
-        let explained = run.why_not_run.iter().map(|remark| {
-            let reason = reasons.entry(&remark.reason).or_insert_with(|| {
-                grid.reasons.push(harmless(&remark.reason));
+        let only = only.map(HashSet::<_>::from_iter);
+        let needless = report
+            .results
+            .suite
+            .iter()
+            .filter(|test| only.as_ref().is_some_and(|only| !only.contains(test)));
+        let needless = needless.map(|test| (test, "It was left out, as it uses no second thread."));
+        let remarked = run
+            .why_not_run
+            .iter()
+            .map(|remark| (&remark.test, remark.reason.as_str()));
+        let explained = remarked.chain(needless).map(|(test, text)| {
+            let reason = reasons.entry(text).or_insert_with(|| {
+                grid.reasons.push(harmless(text));
                 grid.reasons.len() - 1
             });
-            (&remark.test, Some(*reason))
+            (test, Some(*reason))
         });
         let not_run = not_run.chain(explained);
         grid.columns.push(Column {

@@ -73,6 +73,13 @@ fn flags(results: &Results) -> String {
     if results.varied != [KindName::Collections] {
         flags += &format!(" --vary {}", varied.join(","));
     }
+    flags.extend(
+        results
+            .delay_limits
+            .flags()
+            .iter()
+            .map(|(flag, millis)| format!(" {flag} {millis}")),
+    );
     flags.extend(results.filter.iter().map(|f| format!(" --tests {f}")));
     flags.extend(
         results

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_model::{Failure, FailureKind, Finding, KindName, Mode, TestName, Verdict};
+use jriffle_model::{Failure, FailureKind, Finding, KindName, Lateness, Mode, TestName, Verdict};
 
 use crate::numbers::{count, number};
 use crate::{Outcome, Report, causes, harmless, harmless_lines};
@@ -152,6 +152,17 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
     if results.schedule.mode == Some(Mode::Off) {
         notes.push("Mode off is the control: no order was changed.".to_owned());
     }
+    let limited = results
+        .executions
+        .iter()
+        .filter_map(|execution| execution.only.as_ref());
+    if let Some(most) = limited.map(Vec::len).max() {
+        notes.push(format!(
+            "Later executions of timing left out what uses no second thread: {} of {}.",
+            number(results.suite.len().saturating_sub(most) as u128),
+            count(results.suite.len(), "test")
+        ));
+    }
     notes.extend(awaiting_cause(report));
     notes
 }
@@ -200,6 +211,17 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
         remarks.push(format!(
             "Fails with {}.",
             harmless(&finding.surroundings.join(" and ").replace('=', " "))
+        ));
+    }
+    if let Some(Lateness {
+        delay,
+        failures,
+        replays,
+    }) = &finding.late
+    {
+        remarks.push(format!(
+            "With one delay of {} ms, the replay failed {failures} of {replays} times.",
+            delay.millis
         ));
     }
     if !finding.leftovers.is_empty() {

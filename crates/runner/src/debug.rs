@@ -230,6 +230,7 @@ fn pursue(
                 names.to_vec()
             },
             include: project.include.clone(),
+            delay_limits: project.delay_limits,
             exclude: project.exclude.clone(),
             command: without_secrets(&project.command),
             ..found

@@ -47,6 +47,7 @@ pub(crate) fn explore_from(
                 shard: exploration.shard,
                 filter: project.filter.clone(),
                 include: project.include.clone(),
+                delay_limits: project.delay_limits,
                 exclude: project.exclude.clone(),
                 command: without_secrets(&project.command),
                 unaffected: whole.stock.tests().count() - suite.stock.tests().count(),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jriffle_engine::{OFF, Scenario, is_named};
-use jriffle_model::{Results, TestName};
+use jriffle_model::{DelayLimits, Results, TestName};
 
 use crate::command::portable;
 
@@ -21,6 +21,7 @@ pub struct Project {
     pub exclude: Vec<String>,
     /// How long one test may take. Without it, the limit derives from the stock run.
     pub timeout: Option<Duration>,
+    pub delay_limits: DelayLimits,
     pub jobs: usize,
     /// Receives the output of builds and test JVMs.
     pub logs: PathBuf,
@@ -96,6 +97,9 @@ impl Project {
         }
         for setting in scenario.variation.surroundings.iter().flatten() {
             option("--only", &setting.to_string());
+        }
+        for planned in scenario.variation.delays.iter().flatten() {
+            option("--only", &planned.delay.to_string());
         }
         if let Some(bundle) = bundle {
             option("--bundle", &bundle.to_string_lossy());

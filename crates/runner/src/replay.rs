@@ -1,9 +1,12 @@
 //! `jriffle replay`: builds the project if need be, then runs some of its tests under one ID.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use jriffle_engine::{Only, Variation, is_named};
-use jriffle_model::{ExecutionId, FailedTest, Finding, Mode, Receipt, Results, TestId, TestName};
+use jriffle_model::{
+    Delay, ExecutionId, FailedTest, Finding, Mode, Receipt, Results, TestId, TestName,
+};
 use serde::Serialize;
 
 use crate::entropy::Bundle;
@@ -101,6 +104,17 @@ pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Erro
     Ok(replayed)
 }
 
+fn parsed<T: FromStr<Err: ToString>>(only: &[String]) -> Result<Vec<T>, Error> {
+    let entries = only.iter().flat_map(|entries| entries.split(';'));
+    entries
+        .map(|entry| {
+            entry
+                .parse()
+                .map_err(|wrong: T::Err| Error::BadChoice(wrong.to_string()))
+        })
+        .collect()
+}
+
 fn replay_among(
     replay: &Replay,
     all_tests: bool,
@@ -115,26 +129,14 @@ fn replay_among(
     let mut variation = Variation::from(id);
     let mut ide_flags = Vec::new();
     if id.mode == Mode::Environment && !replay.only.is_empty() {
-        let settings = replay
-            .only
-            .iter()
-            .flat_map(|entries| entries.split(';'))
-            .map(str::parse);
-        variation.surroundings = Some(
-            settings
-                .collect::<Result<_, _>>()
-                .map_err(Error::BadChoice)?,
-        );
+        variation.surroundings = Some(parsed(&replay.only)?);
+    } else if id.mode == Mode::Timing && !replay.only.is_empty() {
+        let delays = parsed::<Delay>(&replay.only)?;
+        variation.delays = Some(delays.into_iter().map(Into::into).collect());
+        ide_flags.push(format!("-Djriffle.late={}", replay.only.join(";")));
     } else if !replay.only.is_empty() {
-        let choices = replay
-            .only
-            .iter()
-            .flat_map(|entries| entries.split(';'))
-            .map(str::parse);
         variation.only = Some(Only {
-            choices: choices
-                .collect::<Result<_, _>>()
-                .map_err(Error::BadChoice)?,
+            choices: parsed(&replay.only)?,
             others: replay.others,
         });
         ide_flags.push(format!("-Djriffle.only={}", replay.only.join(";")));

@@ -124,7 +124,9 @@ impl Report for Demo {
         let Self { jdk, id, .. } = self;
         writeln!(
             out,
-            "{MAIN} joins the entries of a HashMap and compares the result with a fixed string.\n"
+            "`jriffle test --vary all` runs your tests with five kinds of hidden input changed: unspecified orders,\n\
+             the order of the tests, a second run, the locale, zone, charset and date, and threads that are late.\n\n\
+             Here is the first kind. {MAIN} joins the entries of a HashMap and compares the result with a fixed string.\n"
         )?;
         for (title, outcome) in [
             (
@@ -156,7 +158,7 @@ impl Report for Demo {
         )?;
         writeln!(
             out,
-            "Try your own program: jriffle run -- java -jar app.jar"
+            "Try your own project: jriffle test --vary all --debug\nTry your own program: jriffle run -- java -jar app.jar"
         )
     }
 }

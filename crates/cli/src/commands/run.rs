@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jriffle_model::{ExecutionId, Mode, Seed};
+use jriffle_model::{Delay, ExecutionId, Mode, Seed};
 use jriffle_runner::{Cache, Invocation, Java, Shuffle, hand_over, run_indirectly};
 
+use crate::config::Config;
 use crate::error::Error;
+use crate::project::DelayArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,6 +34,11 @@ pub struct Args {
     /// Leave these unshuffled; names as for --include
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     exclude: Vec<String>,
+    /// With a timing ID, make only this call late, as `jriffle entropy check` prints it
+    #[arg(long, value_name = "DELAY", requires = "id")]
+    only: Vec<Delay>,
+    #[command(flatten)]
+    delays: DelayArgs,
     /// The JDK that a script or a build tool will start [default: JAVA_HOME, or the `java` on the PATH]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
@@ -44,11 +51,19 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     if let Some(id) = args.id.filter(|id| id.mode.arranges_tests()) {
         return Err(Error::ArrangesTests(id));
     }
+    if let Some(id) = args
+        .id
+        .filter(|id| id.mode != Mode::Timing && !args.only.is_empty())
+    {
+        return Err(Error::DelayWithoutTiming(id));
+    }
     let shuffle = Shuffle {
         mode: args.id.map(|id| id.mode).or(args.mode),
         seed: args.id.map(|id| id.seed).or(args.seed),
         include: args.include,
         exclude: args.exclude,
+        delay_limits: args.delays.limits(&Config::default()),
+        delays: args.only,
         ..Shuffle::default()
     };
     let program = PathBuf::from(args.command.remove(0));

@@ -19,7 +19,7 @@ use crate::values::{self, Kinds, SeedChoice};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jriffle test
-  jriffle test --debug
+  jriffle test --vary all --debug
   jriffle test --vary test-order,rerun --debug
   jriffle test --runs 10 --tests 'com.example.json.*'
   jriffle test --baseline jriffle-baseline.txt --write-baseline

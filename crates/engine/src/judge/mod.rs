@@ -114,6 +114,7 @@ impl<'a> Judge<'a> {
             scenario.steps.retain(|step| missed.contains(step));
             seen.absorb(suite.run(&scenario)?);
         }
+        self.kind.learn(seen);
         self.account(id, seen);
         self.review(id)?;
         Ok(())
@@ -126,7 +127,7 @@ impl<'a> Judge<'a> {
             .steps()
             .filter(|step| step.ending.failure().is_some() && !step.opts_out);
         let absent = stock.tests().filter(|test| match seen.ending(test) {
-            Ending::NotRun(Hindrance::Behind(_)) => false,
+            Ending::NotRun(Hindrance::Behind(_) | Hindrance::Needless) => false,
             ending => ending.why_not_run().is_some() && !self.left_out.contains_key(test),
         });
         let is_open = |test: &&TestId| stock.ending(test).failure().is_none() && self.is_open(test);
@@ -154,7 +155,7 @@ impl<'a> Judge<'a> {
         let stock = &self.suite.stock;
         match seen.ending(test) {
             _ if self.is_blamed(test) || !self.is_wanted(test) => false,
-            Ending::NotRun(Hindrance::EndsStockJvm) => false,
+            Ending::NotRun(Hindrance::EndsStockJvm | Hindrance::Needless) => false,
             Ending::NotRun(Hindrance::Behind(other)) => {
                 !self.is_blamed(other)
                     && !self.knock_on.contains(other)
@@ -167,7 +168,7 @@ impl<'a> Judge<'a> {
     /// Notes the tests that got no say in this execution.
     fn account(&mut self, id: ExecutionId, seen: &Observation) {
         let stock = &self.suite.stock;
-        for test in stock.tests().filter(|test| !seen.passed(test)) {
+        for test in self.suite.meant_for(seen).filter(|test| !seen.passed(test)) {
             let opts_out = seen.step(test).is_some_and(|step| step.opts_out);
             let reason = match seen.ending(test).why_not_run() {
                 Some(why) => format!("It did not run under {id}: {why}."),

@@ -41,6 +41,9 @@ pub(crate) trait Kind: Sync {
         Ok(suite.scenario(id, suite.stock.tests()))
     }
 
+    /// Hears how an execution went, for the sake of the next.
+    fn learn(&mut self, _seen: &Observation) {}
+
     /// What `jriffle replay` runs for `targets`. The suite holds only those and the tests of `after`.
     fn replay(
         &self,
@@ -91,6 +94,11 @@ pub(crate) trait Kind: Sync {
         None
     }
 
+    /// For `jriffle verify`: whether `review` must hear of a failure before it counts.
+    fn can_fail_correct_tests(&self) -> bool {
+        false
+    }
+
     /// For a test that fails in the stock run: its diagnosis, if a change of this kind makes it pass.
     fn cure(&self, _probe: &mut Probe) -> Result<Option<Diagnosis>> {
         Ok(None)
@@ -108,11 +116,13 @@ pub(crate) trait Kind: Sync {
     /// Explains as many of the `findings` of `id` as it can in launches that they share.
     fn explain_together(
         &self,
-        suite: &Suite,
-        budget: &Budget,
-        id: ExecutionId,
-        findings: &[&Finding],
-    ) -> Result<Vec<(TestId, Diagnosis)>>;
+        _suite: &Suite,
+        _budget: &Budget,
+        _id: ExecutionId,
+        _findings: &[&Finding],
+    ) -> Result<Vec<(TestId, Diagnosis)>> {
+        Ok(Vec::new())
+    }
 }
 
 pub(crate) fn unexplained(remark: &str) -> Diagnosis {

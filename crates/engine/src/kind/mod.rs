@@ -6,6 +6,7 @@ mod interface;
 pub mod reads;
 mod shared_state;
 mod sites;
+mod timing;
 
 use jriffle_model::KindName;
 
@@ -17,6 +18,7 @@ pub(crate) fn named(name: KindName) -> Box<dyn Kind> {
         KindName::TestOrder => Box::new(shared_state::TestOrder::default()),
         KindName::Rerun => Box::new(shared_state::Rerun),
         KindName::Environment => Box::new(environment::Environment),
-        _ => Box::new(collections::Collections),
+        KindName::Timing => Box::new(timing::Timing::default()),
+        KindName::Collections => Box::new(collections::Collections),
     }
 }

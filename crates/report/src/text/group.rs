@@ -29,6 +29,7 @@ pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
         let place = format!("{}:{}", harmless(&source.file), source.line);
         rows("source", vec![place, shortened(&harmless(&source.text))])?;
     }
+    rows("story", Vec::from_iter(group.story()))?;
     rows("only", Vec::from_iter(group.calls()))?;
     for (label, items) in group.orders() {
         rows(label, vec![shortened(&items)])?;

@@ -67,7 +67,8 @@ pub fn replay(program: &Program, path: &Path, expect: Option<&str>) -> Result<Se
         ));
     }
     let serving = Variation::serving(bundle.reads.clone());
-    let (outcome, reads) = ProgramLauncher::new(program, true)?.launch(&serving)?;
+    let (outcome, seen) = ProgramLauncher::new(program, true)?.launch(&serving)?;
+    let reads = seen.reads;
 
     let (recorded, made) = (ReadIndex::of(&bundle.reads), ReadIndex::of(&reads));
     let live = reads

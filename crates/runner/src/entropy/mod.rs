@@ -6,5 +6,5 @@ mod program;
 
 pub(crate) use bundle::Bundle;
 pub use commands::{Served, check, replay};
-pub use jriffle_engine::{Check, Checked, Key, ProgramOutcome as Outcome, Setting};
+pub use jriffle_engine::{Check, Checked, Key, LateCause, ProgramOutcome as Outcome, Setting};
 pub use program::Program;

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use jriffle_engine::{
-    Ending, Executor, OFF, Observation, ProgramOutcome, Read, Scenario, Step, Variation,
+    Ending, Executor, OFF, Observation, ProgramOutcome, Scenario, Step, Variation,
 };
 use jriffle_model::{TestId, TestName};
 use sha2::{Digest, Sha256};
@@ -61,7 +61,7 @@ pub struct ProgramLauncher<'a> {
 impl Executor for ProgramLauncher<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
         let started = Instant::now();
-        let (outcome, reads) = self.launch(&scenario.variation)?;
+        let (outcome, mut seen) = self.launch(&scenario.variation)?;
         if outcome.exit.is_none() && self.limit.get().is_none() {
             return Err(Box::new(Error::ProgramDidNotStart {
                 main: self.program.main.clone(),
@@ -70,12 +70,10 @@ impl Executor for ProgramLauncher<'_> {
         }
         self.limit
             .get_or_init(|| Duration::from_secs(10) + 10 * started.elapsed());
-        let mut seen = Observation::default();
         seen.add_jvm(vec![Step::new(
             self.program.as_step(),
             Ending::Exited(outcome),
         )]);
-        seen.reads = reads;
         Ok(seen)
     }
 }
@@ -92,7 +90,8 @@ impl<'a> ProgramLauncher<'a> {
         })
     }
 
-    pub fn launch(&self, variation: &Variation) -> Result<(ProgramOutcome, Vec<Read>), Error> {
+    /// The observation has what the runtime logged, and no step.
+    pub fn launch(&self, variation: &Variation) -> Result<(ProgramOutcome, Observation), Error> {
         let program = self.program;
         let trace = Trace::new(variation)?;
         let mut arguments = program.jvm_options.clone();
@@ -151,7 +150,9 @@ impl<'a> ProgramLauncher<'a> {
                 .and_then(|()| io::copy(printed, &mut io::stderr()));
         }
         let fingerprint = format!("{:.16x}", digest.finalize());
-        Ok((ProgramOutcome { fingerprint, exit }, reads))
+        let mut seen = Observation::default();
+        (seen.reads, seen.delays) = (reads, trace.delays());
+        Ok((ProgramOutcome { fingerprint, exit }, seen))
     }
 }
 

@@ -14,8 +14,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use jriffle_engine::Surrounding;
-use jriffle_model::{ExecutionId, Mode, Seed};
+use jriffle_engine::{Surrounding, delay_pattern};
+use jriffle_model::{Delay, DelayLimits, ExecutionId, Mode, Seed};
 
 use crate::Error;
 use options::{Sieve, after};
@@ -37,6 +37,9 @@ pub struct Shuffle {
     pub surroundings: Option<Vec<Surrounding>>,
     /// Whether the runtime serves those call by call, in place of the JVM's own flags.
     pub is_traced: bool,
+    /// For the kind `timing`. If there are `delays`, nothing else is late.
+    pub delay_limits: DelayLimits,
+    pub delays: Vec<Delay>,
 }
 
 impl From<ExecutionId> for Shuffle {
@@ -75,6 +78,15 @@ impl Shuffle {
                 self.is_traced,
                 feature,
             ));
+        }
+        if let (Some(Mode::Timing), Some(seed)) = (self.mode, self.seed) {
+            let DelayLimits { one, sum } = self.delay_limits;
+            properties.push((
+                "jriffle.timing",
+                format!("{},{one},{sum}", delay_pattern(seed)),
+            ));
+            let delays = Vec::from_iter(self.delays.iter().map(Delay::to_string)).join(";");
+            properties.extend((!delays.is_empty()).then_some(("jriffle.late", delays)));
         }
         properties
     }

@@ -98,6 +98,7 @@ impl Executor for Launcher<'_> {
         }
         seen.choices = trace.choices();
         masking::mask_orders(&self.secrets, &mut seen.choices);
+        seen.delays = trace.delays();
         seen.state = trace.state();
         masking::mask_state(&self.secrets, &mut seen.state);
         (seen.reads, seen.repeats) = trace.reads().unwrap_or_default();
@@ -148,6 +149,7 @@ impl<'a> Launcher<'a> {
                 entropy: false,
                 surroundings: None,
                 is_traced: false,
+                delay_limits: project.delay_limits,
                 agent: cache.agent_jar()?,
                 cache,
             },

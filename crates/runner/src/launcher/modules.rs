@@ -96,6 +96,7 @@ impl Modules {
                 is_container: start.container,
                 is_ordered: start.ordered,
                 opts_out: start.unshuffled,
+                millis: record.millis,
                 ..Step::new(test, record.ending.clone())
             });
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use jriffle_engine::Surrounding;
-use jriffle_model::ExecutionId;
+use jriffle_model::{DelayLimits, ExecutionId};
 use serde::{Deserialize, Serialize};
 
 use crate::launch::words;
@@ -29,6 +29,7 @@ pub struct Plan {
     pub entropy: bool,
     pub surroundings: Option<Vec<Surrounding>>,
     pub is_traced: bool,
+    pub delay_limits: DelayLimits,
     pub agent: PathBuf,
     pub cache: Cache,
 }
@@ -70,6 +71,7 @@ impl Plan {
             exclude: self.exclude.clone(),
             surroundings: self.surroundings.clone(),
             is_traced: self.is_traced,
+            delay_limits: self.delay_limits,
             ..id.into()
         };
         let jar = match self.entropy {

@@ -6,14 +6,16 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 
 use jriffle_engine::{
-    Choice, ChoiceLog, Read, ReadParser, StateUse, Variation, parse_choices, parse_state,
+    Choice, ChoiceLog, DelayLog, Read, ReadParser, StateUse, Variation, parse_choices, parse_state,
 };
 use jriffle_instrumenter::entropy_sources;
+use jriffle_model::Mode;
 
 use crate::error::Error;
 use crate::scratch::Scratch;
 
 const CHOICES: &str = "choices";
+const DELAYS: &str = "delays";
 
 pub struct Trace {
     folder: Scratch,
@@ -41,6 +43,20 @@ impl Trace {
             let file = folder.write("only", entries.join(";"))?;
             flags.push(format!("-Djriffle.only=@{}", file.display()));
             flags.push(format!("-Djriffle.others={}", only.others));
+        }
+        if variation.id.is_some_and(|id| id.mode == Mode::Timing) {
+            flags.push(format!(
+                "-Djriffle.delays={}",
+                folder.path().join(DELAYS).display()
+            ));
+        }
+        if let Some(delays) = &variation.delays {
+            let lines = delays.iter().map(|planned| match &planned.during {
+                Some(test) => format!("{test}\t{}\n", planned.delay),
+                None => format!("{}\n", planned.delay),
+            });
+            let file = folder.write("late", String::from_iter(lines))?;
+            flags.push(format!("-Djriffle.late=@{}", file.display()));
         }
         if let Some(reads) = &variation.reads {
             folder.write("sources", sources())?;
@@ -73,6 +89,10 @@ impl Trace {
 
     pub fn choices(&self) -> ChoiceLog {
         parse_choices(&self.log(CHOICES))
+    }
+
+    pub fn delays(&self) -> DelayLog {
+        DelayLog::parse(&self.log(DELAYS))
     }
 
     pub fn state(&self) -> Vec<StateUse> {

@@ -4,5 +4,7 @@ public abstract class Thread {
     public Object jriffle$state;
 
     public static native Thread currentThread();
+    public static native void sleep(long millis, int nanos) throws InterruptedException;
+    public static native void yield();
     public abstract String getName();
 }

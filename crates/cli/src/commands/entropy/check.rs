@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use jriffle_report::harmless;
-use jriffle_runner::entropy::{Check, Checked, Program, check};
+use jriffle_runner::entropy::{Check, Checked, LateCause, Program, check};
 use jriffle_runner::{DEFAULT_BUDGET, shell_word};
 use serde::Serialize;
 
@@ -74,10 +74,16 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         });
     }
     let differs = !checked.agrees();
-    let replay = checked
-        .bundle
-        .as_deref()
-        .map(|bundle| replay_command(&program, bundle));
+    let late = checked
+        .late
+        .as_ref()
+        .map(|late| late_command(&program, late));
+    let replay = late.or_else(|| {
+        checked
+            .bundle
+            .as_deref()
+            .map(|bundle| replay_command(&program, bundle))
+    });
     args.output
         .print_keeping_code(&Document { checked, replay })?;
     Ok(u8::from(differs).into())
@@ -105,11 +111,31 @@ fn replay_command(program: &Program, bundle: &Path) -> String {
         program.class_path.clone(),
         (&program.main).into(),
     ]);
+    with_arguments(&words, program)
+}
+
+fn late_command(program: &Program, late: &LateCause) -> String {
+    let (id, delay) = (late.id.to_string(), late.delay.to_string());
+    let mut words =
+        Vec::from_iter(["jriffle", "run", "--id", &id, "--only", &delay, "--"].map(OsString::from));
+    words.push(
+        program
+            .java_home
+            .as_ref()
+            .map_or("java".into(), |home| home.join("bin").join("java").into()),
+    );
+    words.extend(program.jvm_options.iter().cloned());
+    words.extend([
+        "-cp".into(),
+        program.class_path.clone(),
+        (&program.main).into(),
+    ]);
+    with_arguments(&words, program)
+}
+
+fn with_arguments(words: &[OsString], program: &Program) -> String {
     let words = words.iter().chain(&program.arguments);
-    words
-        .map(|word| shell_word(word))
-        .collect::<Vec<_>>()
-        .join(" ")
+    Vec::from_iter(words.map(|word| shell_word(word))).join(" ")
 }
 
 impl Report for Document {
@@ -130,14 +156,27 @@ impl Report for Document {
             );
         }
         writeln!(out, "\nThe outcomes differ.")?;
-        if checked.unattributed {
+        if let Some(late) = &checked.late {
+            writeln!(
+                out,
+                "No recorded read explains it, but a late thread does ({} launches):",
+                checked.launches
+            )?;
+            writeln!(out, "  {}", harmless(&late.story))?;
+            writeln!(
+                out,
+                "  With a delay of {} ms there, {} of {1} runs had one outcome.",
+                late.delay.millis, late.runs
+            )?;
+            writeln!(out, "  {}", late.fix)?;
+        } else if checked.unattributed {
             writeln!(
                 out,
                 "Unattributed divergence: they also differ when every recorded read is the same."
             )?;
             writeln!(
                 out,
-                "The cause is outside the catalogue, such as thread timing, a file, the network or an identity hash."
+                "No single late thread explains it either. The cause is outside the catalogue, such as a data race, a file, the network or an identity hash."
             )?;
         } else if checked.causes.is_empty() && checked.out_of_budget {
             writeln!(
@@ -161,7 +200,12 @@ impl Report for Document {
                 writeln!(out, "  {}", harmless(&cause.to_string()))?;
             }
         }
-        if let (Some(replay), Some(outcome)) = (&self.replay, &checked.bundled) {
+        let replayed = checked
+            .late
+            .as_ref()
+            .map(|late| &late.outcome)
+            .or(checked.bundled.as_ref());
+        if let (Some(replay), Some(outcome)) = (&self.replay, replayed) {
             writeln!(
                 out,
                 "\nReplay {} with:\n  {}",

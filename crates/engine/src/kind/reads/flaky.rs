@@ -8,6 +8,7 @@ use super::secrets;
 use super::values::shown;
 use crate::executor::Result;
 use crate::kind::interface::unexplained;
+use crate::kind::timing;
 use crate::observation::Ending;
 use crate::probe::Probe;
 use crate::read::{Read, ReadIndex};
@@ -31,7 +32,7 @@ pub fn explain(probe: &Probe) -> Result<Diagnosis> {
         (Some(good), Some(bad)) => name_reads(probe, &good, &bad),
         (Some(_), None) => match repeat(probe.suite, &probe.budget, &probe.test, |_| true)? {
             Repeated::Fails(rare) => explain_rare(probe, &rare),
-            Repeated::Never(tried) => Ok(unexplained(&format!("{ONE_WAY} {tried}"))),
+            Repeated::Never(tried) => try_delays(probe, &format!("{ONE_WAY} {tried}")),
         },
         _ => Ok(unexplained(ONE_WAY)),
     }
@@ -49,6 +50,10 @@ pub fn explain_rare(probe: &Probe, rare: &Rare) -> Result<Diagnosis> {
     Ok(diagnosis)
 }
 
+fn try_delays(probe: &Probe, otherwise: &str) -> Result<Diagnosis> {
+    Ok(timing::explain_flaky(probe)?.unwrap_or_else(|| unexplained(otherwise)))
+}
+
 fn serve(probe: &Probe, reads: Vec<Read>) -> Result<Recording> {
     Ok(Recording::of(
         &probe.test,
@@ -63,9 +68,10 @@ fn name_reads(probe: &Probe, good: &Recording, bad: &Recording) -> Result<Diagno
         launches_before: 0,
     };
     let Some(pinned) = pin(&replayer, good, bad)? else {
-        return Ok(unexplained(
-            "No clock or random read explains it: it is flaky for another reason, such as thread timing or a file.",
-        ));
+        return try_delays(
+            probe,
+            "No clock or random read explains it, and no late thread: it is flaky for another reason, such as a data race or a file.",
+        );
     };
 
     let (mut replay, mut remark) = (

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use jriffle_model::TestId;
+use jriffle_model::{Delay, ExecutionId, TestId};
 use serde::Serialize;
 
 use super::pin::{Recording, Replayer, pin};
 use super::secrets::{self, Setting};
 use crate::executor::{Budget, Executor, Result};
+use crate::kind::timing;
 use crate::observation::{Ending, ProgramOutcome};
 use crate::read::{Key, Read};
 use crate::scenario::{Scenario, Variation};
@@ -20,6 +21,20 @@ pub struct Check {
     pub budget: usize,
     /// Where to store the run that stands out, if outcomes differ.
     pub bundle: Option<PathBuf>,
+}
+
+/// A delay that decides how a program ends.
+#[derive(Debug, Serialize)]
+pub struct LateCause {
+    pub id: ExecutionId,
+    pub delay: Delay,
+    pub site: String,
+    pub least_millis: u32,
+    pub story: String,
+    pub fix: String,
+    /// It had this outcome in each of `runs` runs with `delay`.
+    pub outcome: ProgramOutcome,
+    pub runs: usize,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -38,6 +53,9 @@ pub struct Checked {
     pub minimal: bool,
     /// The outcomes differ for a reason that no recorded read explains.
     pub unattributed: bool,
+    /// What explains them then, if a late thread does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late: Option<LateCause>,
     /// The budget ended before a cause was confirmed or ruled out.
     pub out_of_budget: bool,
     /// In the first run.
@@ -53,13 +71,16 @@ impl Checked {
 
 /// `executor` runs `program` as its one step. The caller writes the bundle.
 pub fn check(executor: &dyn Executor, program: &TestId, check: &Check) -> Result<Checked> {
+    let scenario = |variation| Scenario {
+        steps: vec![program.clone()],
+        variation,
+        ..Scenario::default()
+    };
     let run_on = |executor: &dyn Executor, reads| -> Result<Recording> {
-        let scenario = Scenario {
-            steps: vec![program.clone()],
-            variation: Variation::serving(reads),
-            ..Scenario::default()
-        };
-        Ok(Recording::of(program, executor.run(&scenario)?))
+        Ok(Recording::of(
+            program,
+            executor.run(&scenario(Variation::serving(reads)))?,
+        ))
     };
     let outcome = |recording: &Recording| match &recording.ending {
         Ending::Exited(outcome) => Some(outcome.clone()),
@@ -116,6 +137,15 @@ pub fn check(executor: &dyn Executor, program: &TestId, check: &Check) -> Result
         checked.unattributed = true;
     } else if check.bundle.is_some() {
         checked.unattributed = storing_run(bad.reads.clone())?.ending != bad.ending;
+    }
+    if checked.unattributed {
+        let run = |variation| {
+            search.run(&scenario(Variation {
+                reads: Some(Vec::new()),
+                ..variation
+            }))
+        };
+        checked.late = timing::decisive_delay(&run, program, &good.ending)?;
     }
     if check.bundle.is_some()
         && !checked.unattributed

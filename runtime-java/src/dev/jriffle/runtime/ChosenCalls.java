@@ -1,8 +1,5 @@
 package dev.jriffle.runtime;
 
-import java.io.File;
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.util.BitSet;
 import java.util.TreeMap;
 
@@ -17,23 +14,13 @@ final class ChosenCalls {
 
     /** @param value entries separated by semicolons, or {@code @} and a file of them */
     ChosenCalls(String value) {
-        for (String entry : (value.startsWith("@") ? read(value.substring(1)) : value).split(";")) {
+        for (String entry : Settings.textOrFile(PROPERTY, value).split(";")) {
             int numbers = entry.indexOf('#');
             if (entry.indexOf('@') > 0) {
                 calls.put(numbers < 0 ? entry : entry.substring(0, numbers), parse(numbers < 0 ? null : entry.substring(numbers + 1)));
             } else if (!entry.isEmpty()) {
                 throw Settings.malformed(PROPERTY, "expected API@SITE, as `jriffle debug` prints it");
             }
-        }
-    }
-
-    private static String read(String path) {
-        try (RandomAccessFile file = new RandomAccessFile(new File(path), "r")) {
-            byte[] bytes = new byte[(int) file.length()];
-            file.readFully(bytes);
-            return new String(bytes, "UTF-8");
-        } catch (IOException e) {
-            throw Settings.malformed(PROPERTY, e.getMessage());
         }
     }
 

@@ -48,7 +48,7 @@ public final class Frames {
     }
 
     /** The same on every JDK, and free of what separates the entries of {@code jriffle.only}. */
-    private static String print(StackTraceElement frame) {
+    static String print(StackTraceElement frame) {
         String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
         String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
         String printed = frame.getClassName() + "." + frame.getMethodName() + "(" + file + line + ")";

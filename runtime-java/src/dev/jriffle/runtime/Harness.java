@@ -34,6 +34,10 @@ public final class Harness {
         return id;
     }
 
+    static boolean isAttached() {
+        return running != null;
+    }
+
     /** The driver begins to run tests that it has run before. */
     public static void repeating() {
         repeats++;
@@ -90,6 +94,9 @@ public final class Harness {
             long key = Mix.of(0, name);
             int earlier = countOccurrence(key);
             IdentityHashes.restartCurrentThread(earlier == 0 ? key : Mix.of(key, earlier));
+        } else if (Varied.isOn() && ThreadState.current().scope != null) {
+            // What a constructor starts counts for the class, and must not depend on the instances before it.
+            ThreadState.current().scope.openDelayAccount();
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.jriffle.runtime;
 
-import java.io.FileOutputStream;
-import java.io.IOException;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -28,7 +26,7 @@ final class Recorder {
     final long othersSeed;
     /** Null if all are. */
     private final ChosenCalls chosen;
-    private final FileOutputStream record;
+    private final LogFile record = new LogFile(RECORD);
     private final TreeMap<String, Site> sites = new TreeMap<>();
 
     private static final class Site {
@@ -49,15 +47,10 @@ final class Recorder {
         }
     }
 
-    private Recorder(String only, String path) {
+    private Recorder(String only) {
         chosen = only == null ? null : new ChosenCalls(only);
         othersSeed = Settings.parseSeed(OTHERS, System.getProperty(OTHERS, "0"));
-        try {
-            record = path == null ? null : new FileOutputStream(path, true);
-        } catch (IOException e) {
-            throw Settings.malformed(RECORD, e.getMessage());
-        }
-        if (chosen != null && record != null) {
+        if (chosen != null && record.isOpen()) {
             Origins.start(chosen);
         }
     }
@@ -66,11 +59,11 @@ final class Recorder {
     static Recorder fromProperties() {
         String only = System.getProperty(ChosenCalls.PROPERTY);
         String path = System.getProperty(RECORD);
-        return only == null && path == null ? null : new Recorder(only, path);
+        return only == null && path == null ? null : new Recorder(only);
     }
 
     boolean choosesAnywhere(String api) {
-        write(api + "\t" + ANYWHERE + "\t1\t\n");
+        record.write(api + "\t" + ANYWHERE + "\t1\t\n");
         return chosen == null || chosen.holds(api + "@" + ANYWHERE, 1);
     }
 
@@ -116,18 +109,18 @@ final class Recorder {
                 known.lastScope = scope;
             }
             String origin = null;
-            if (isChosen && chosen != null && record != null) {
+            if (isChosen && chosen != null && record.isOpen()) {
                 origin = Origins.describe(api, subject);
                 synchronized (this) {
                     describes = siteFor(key).isNew(scope, origin);
                 }
             }
-            if (record != null && (describes || isSampled)) {
+            if (record.isOpen() && (describes || isSampled)) {
                 String line = api + "\t" + site + "\t" + call + "\t" + (scope == null ? "" : Orderings.plain(scope.name));
                 if (describes) {
                     line += "\t" + Frames.describe(stack) + (origin == null ? "" : "\t" + Orderings.both(subject, order, thread) + "\t" + origin);
                 }
-                write(line + "\n");
+                record.write(line + "\n");
             }
             return isChosen;
         } finally {
@@ -153,16 +146,5 @@ final class Recorder {
     private static void leave(ThreadState thread) {
         IdentityHashes.endDetour();
         thread.pauses--;
-    }
-
-    /** Unbuffered, since the test may hang or end the JVM. */
-    private void write(String line) {
-        try {
-            if (record != null) {
-                record.write(line.getBytes("UTF-8"));
-            }
-        } catch (IOException e) {
-            Boot.stop("cannot write " + System.getProperty(RECORD) + ": " + e.getMessage());
-        }
     }
 }

@@ -14,6 +14,8 @@ final class Scope {
     final Scope previous;
     volatile int runningChildren;
     volatile boolean ended;
+    volatile boolean hasThreads;
+    private volatile DelayAccount delays;
 
     Scope(String name, String signature, boolean unshuffled, Scope parent, ThreadState owner) {
         this.name = name;
@@ -22,5 +24,18 @@ final class Scope {
         this.parent = parent;
         this.owner = owner;
         this.previous = owner.scope == null || owner.scope.ended ? null : owner.scope;
+        openDelayAccount();
+    }
+
+    void openDelayAccount() {
+        delays = Varied.isOn() ? new DelayAccount() : null;
+    }
+
+    DelayAccount delays() {
+        return delays;
+    }
+
+    boolean usesThreads() {
+        return hasThreads || parent != null && parent.usesThreads();
     }
 }

@@ -1,5 +1,9 @@
 package dev.jriffle.runtime;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+
 /** The execution that the system properties ask for. */
 final class Settings {
     private static final String ID = "jriffle.id";
@@ -28,7 +32,7 @@ final class Settings {
         String modeText = System.getProperty(modeProperty);
         String seedText = System.getProperty(seedProperty);
         seedIsFresh = id == null && seedText == null;
-        otherKind = id != null && id.startsWith("environment-") ? id.substring(0, id.indexOf('-')) : null;
+        otherKind = id != null && (id.startsWith("environment-") || id.startsWith("timing-")) ? id.substring(0, id.indexOf('-')) : null;
         if (id == null) {
             mode = modeText == null ? Mode.STABLE : parseMode(modeProperty, modeText);
             seed = parseSeed(seedProperty, seedIsFresh ? Long.toString(freshSeed()) : seedText);
@@ -64,6 +68,20 @@ final class Settings {
 
     static IllegalArgumentException malformed(String property, String cause) {
         return new IllegalArgumentException("bad -D" + property + "=" + System.getProperty(property) + ": " + cause);
+    }
+
+    /** The value itself, or what the file holds that it names after an {@code @}. */
+    static String textOrFile(String property, String value) {
+        if (!value.startsWith("@")) {
+            return value;
+        }
+        try (RandomAccessFile file = new RandomAccessFile(new File(value.substring(1)), "r")) {
+            byte[] bytes = new byte[(int) file.length()];
+            file.readFully(bytes);
+            return new String(bytes, "UTF-8");
+        } catch (IOException e) {
+            throw malformed(property, e.getMessage());
+        }
     }
 
     private static int parseMode(String property, String text) {

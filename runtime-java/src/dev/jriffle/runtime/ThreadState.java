@@ -17,6 +17,13 @@ final class ThreadState {
     boolean isReading;
     /** The test that this thread runs, or that ran on its parent when it was started. */
     Scope scope;
+    /** A test framework started this thread, so what runs on it is the test itself. */
+    boolean runsTests;
+    /** The time limit of the wait that this thread is in, or 0, and when that began. */
+    long waitLimit;
+    long waitBegan;
+    /** The last class file that the runtime has edited on this thread. */
+    byte[] edited;
 
     /** Where the native thread holds this one's hash generator; 0 until that has been seeded. */
     long generatorAddress;

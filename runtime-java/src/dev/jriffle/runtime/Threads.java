@@ -1,6 +1,6 @@
 package dev.jriffle.runtime;
 
-/** What the recording of entropy needs from this package. */
+/** What the hooks in other packages need from this package. */
 public final class Threads {
     private Threads() {}
 
@@ -13,6 +13,15 @@ public final class Threads {
         if (child.jriffle$state == null) {
             child.jriffle$state = ThreadState.current().newChild(child);
         }
+    }
+
+    /** This thread is about to define a class that the runtime has edited, which must not be edited again. */
+    public static void defines(byte[] edited) {
+        ThreadState.current().edited = edited;
+    }
+
+    public static boolean isDefining(byte[] bytes) {
+        return ThreadState.current().edited == bytes;
     }
 
     /** Returns false if this thread is already inside the runtime; otherwise {@link #leave} must follow. */

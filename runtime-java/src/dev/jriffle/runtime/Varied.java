@@ -2,7 +2,7 @@ package dev.jriffle.runtime;
 
 /** For the kinds other than {@code collections}: whether the call that a thread is making is one to vary. It has no static initializer. */
 public final class Varied {
-    private static boolean isOn;
+    private static Settings settings;
     private static Recorder recorder;
 
     private static final class Value implements Orderings.Subject {
@@ -20,13 +20,18 @@ public final class Varied {
 
     private Varied() {}
 
-    static void start(Settings settings) {
-        recorder = settings.recorder;
-        isOn = true;
+    static void start(Settings given) {
+        recorder = given.recorder;
+        settings = given;
     }
 
     static boolean isOn() {
-        return isOn;
+        return settings != null;
+    }
+
+    /** Null for {@code collections}. */
+    static Settings settings() {
+        return settings;
     }
 
     /** Whether {@code jriffle debug} is deciding call by call. */

@@ -28,6 +28,8 @@ public class JriffleExtension {
     private List<String> exclude = new ArrayList<>();
     private String apiPattern;
     private Integer timeout;
+    private Integer maxDelay;
+    private Integer maxDelaySum;
     private Integer jobs;
     private Object out;
     private Object baseline;
@@ -155,6 +157,24 @@ public class JriffleExtension {
         this.timeout = timeout;
     }
 
+    /** The milliseconds that one thread or task may be late. */
+    public Integer getMaxDelay() {
+        return maxDelay;
+    }
+
+    public void setMaxDelay(Integer maxDelay) {
+        this.maxDelay = maxDelay;
+    }
+
+    /** The milliseconds that all delays together may hold up one test. */
+    public Integer getMaxDelaySum() {
+        return maxDelaySum;
+    }
+
+    public void setMaxDelaySum(Integer maxDelaySum) {
+        this.maxDelaySum = maxDelaySum;
+    }
+
     /** Executions to run side by side. */
     public Integer getJobs() {
         return jobs;
@@ -252,6 +272,8 @@ public class JriffleExtension {
         settings.put(Option.EXCLUDE.property(), text(exclude));
         settings.put(Option.API_PATTERN.property(), text(apiPattern));
         settings.put(Option.TIMEOUT.property(), text(timeout));
+        settings.put(Option.MAX_DELAY.property(), text(maxDelay));
+        settings.put(Option.MAX_DELAY_SUM.property(), text(maxDelaySum));
         settings.put(Option.JOBS.property(), text(jobs));
         settings.put(Option.OUT.property(), text(out));
         settings.put(Option.BASELINE.property(), text(baseline));

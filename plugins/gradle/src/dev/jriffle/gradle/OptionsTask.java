@@ -7,6 +7,8 @@ import static dev.jriffle.plugin.Option.EXCLUDE;
 import static dev.jriffle.plugin.Option.FORMAT;
 import static dev.jriffle.plugin.Option.INCLUDE;
 import static dev.jriffle.plugin.Option.JOBS;
+import static dev.jriffle.plugin.Option.MAX_DELAY;
+import static dev.jriffle.plugin.Option.MAX_DELAY_SUM;
 import static dev.jriffle.plugin.Option.OUT;
 import static dev.jriffle.plugin.Option.TESTS;
 import static dev.jriffle.plugin.Option.TIMEOUT;
@@ -54,6 +56,16 @@ public abstract class OptionsTask extends SharedTask {
     @Option(option = "timeout", description = "The seconds that one test may take.")
     public void setTestTimeout(String value) {
         choose(TIMEOUT, value);
+    }
+
+    @Option(option = "max-delay", description = "The milliseconds that one thread or task may be late.")
+    public void setMaxDelay(String value) {
+        choose(MAX_DELAY, value);
+    }
+
+    @Option(option = "max-delay-sum", description = "The milliseconds that all delays together may hold up one test.")
+    public void setMaxDelaySum(String value) {
+        choose(MAX_DELAY_SUM, value);
     }
 
     @Option(option = "jobs", description = "Executions to run side by side.")

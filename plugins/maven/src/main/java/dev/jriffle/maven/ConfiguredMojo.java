@@ -60,6 +60,14 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String timeout;
 
+    /** The milliseconds that one thread or task may be late. */
+    @Parameter
+    private String maxDelay;
+
+    /** The milliseconds that all delays together may hold up one test. */
+    @Parameter
+    private String maxDelaySum;
+
     /** Executions to run side by side. */
     @Parameter
     private String jobs;
@@ -162,6 +170,8 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.EXCLUDE.property(), exclude);
         values.put(Option.API_PATTERN.property(), apiPattern);
         values.put(Option.TIMEOUT.property(), timeout);
+        values.put(Option.MAX_DELAY.property(), maxDelay);
+        values.put(Option.MAX_DELAY_SUM.property(), maxDelaySum);
         values.put(Option.JOBS.property(), jobs);
         values.put(Option.OUT.property(), out);
         values.put(Option.BASELINE.property(), baseline);

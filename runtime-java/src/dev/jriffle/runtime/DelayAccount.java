@@ -1,0 +1,43 @@
+package dev.jriffle.runtime;
+
+import java.util.TreeMap;
+
+/** The delay points that one test has passed, and the time for which it has been held up. */
+final class DelayAccount {
+    /** Each point costs a stack trace, and a stress test passes millions. */
+    private static final int MOST_STACKS = 1000;
+
+    int starts;
+    int chosen;
+    private final TreeMap<String, Integer> calls = new TreeMap<>();
+    /** Threads that race may lose a few. */
+    private int stacks;
+    private long spent;
+    private long heldUntil;
+
+    boolean affordsStack() {
+        return stacks < MOST_STACKS && ++stacks > 0;
+    }
+
+    /** The number of this call, from 1. */
+    synchronized int count(String key) {
+        int call = calls.getOrDefault(key, 0) + 1;
+        calls.put(key, call);
+        return call;
+    }
+
+    /**
+     * How long a delay that begins {@code now} may last. Delays that overlap count once. Near the limit each gets half
+     * of what is left, so that later points get a delay too.
+     */
+    synchronized long spend(long now, long wanted, long limit) {
+        long paid = spent == 0 ? 0 : Math.max(0, heldUntil - now);
+        long left = limit - spent;
+        long nanos = Math.min(wanted, paid + (spent == 0 ? left : left / 2));
+        if (nanos > paid) {
+            spent += nanos - paid;
+            heldUntil = now + nanos;
+        }
+        return nanos;
+    }
+}

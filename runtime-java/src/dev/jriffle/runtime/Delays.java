@@ -1,0 +1,254 @@
+package dev.jriffle.runtime;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The hooks of the kind {@code timing}. The JDK calls them before the VM is up, so this class has no static initializer.
+ *
+ * <p>A start is decided where the work is handed over, since only there the program's line is on the stack.
+ */
+public final class Delays {
+    private static final String STAGES = "java.util.concurrent.CompletableFuture$";
+    private static final String CARRIER = "jdk.internal.misc.CarrierThread";
+    /** The point that a sleep ends in. No rule can name it, because the method is native. */
+    private static final String WAKING = "waking";
+
+    private static DelayPlan plan;
+    private static DelayLog log;
+    /** For a program that runs no tests. */
+    private static Scope whole;
+
+    private Delays() {}
+
+    public static void start() {
+        Settings settings = Varied.settings();
+        if (settings != null && settings.otherKind.equals("timing") && plan == null) {
+            try {
+                log = new DelayLog();
+                whole = new Scope("", "", false, null, ThreadState.current());
+                DelaySite.prepare();
+                plan = new DelayPlan(settings);
+            } catch (IllegalArgumentException e) {
+                Boot.stop(e.getMessage());
+            }
+        }
+    }
+
+    public static boolean isOn() {
+        return plan != null;
+    }
+
+    public static void threadStarting(String point, Thread child) {
+        if (plan == null || isCarrier()) {
+            return;
+        }
+        Threads.nameChild(child);
+        DelaySite site = DelaySite.here();
+        ((ThreadState) child.jriffle$state).runsTests = site.isInFramework();
+        Scope scope = scope();
+        if (scope != null && site.isProgramsOwn() && !site.isInPool()) {
+            markThreaded(scope);
+            handOver(point, child, site, scope);
+        }
+    }
+
+    public static void taskHandedOver(String point, Object task) {
+        if (plan != null && task != null && !task.getClass().getName().startsWith(STAGES)) {
+            asyncStageMade(point, task);
+        }
+    }
+
+    public static void asyncStageMade(String point, Object work) {
+        Scope scope = scope();
+        DelaySite site = siteIn(scope);
+        if (site != null) {
+            markThreaded(scope);
+            handOver(point, work, site, scope);
+        }
+    }
+
+    /** It runs on whichever thread completes the stage before it, which may be the only one. */
+    public static void dependentStageMade(String point, Object stage) {
+        if (threadedScope() != null) {
+            asyncStageMade(point, stage);
+        }
+    }
+
+    public static void threadRuns() {
+        if (plan != null) {
+            begins(Thread.currentThread());
+        }
+    }
+
+    public static void begins(Object work) {
+        HandedOver late = plan == null ? null : HandedOver.claim(work);
+        if (late != null && !isTestThread(late.scope)) {
+            hold(late.scope, late.millis);
+        }
+    }
+
+    public static Runnable taken(Runnable task) {
+        begins(task);
+        return task;
+    }
+
+    public static boolean claimed(boolean runsHere, Object stage) {
+        if (runsHere) {
+            begins(stage);
+        }
+        return runsHere;
+    }
+
+    public static void timerRuns(Runnable task) {
+        begins(task);
+        task.run();
+    }
+
+    public static void started(String point) {
+        Scope scope = threadedScope();
+        DelaySite site = siteIn(scope);
+        if (site != null && !site.isInPool()) {
+            goOn(point, site, scope);
+        }
+    }
+
+    public static void signalled(String point) {
+        Scope scope = threadedScope();
+        DelaySite site = siteIn(scope);
+        if (site != null && site.isDirect()) {
+            goOn(point, site, scope);
+        }
+    }
+
+    /** A test may work with a thread that some earlier test has started. */
+    public static void unparking(Thread other) {
+        Scope scope = other == null ? null : scope();
+        if (scope != null && !scope.usesThreads() && other != Thread.currentThread() && isTestThread(scope) && siteIn(scope) != null) {
+            markThreaded(scope);
+        }
+    }
+
+    public static void waitsNanos(long limit) {
+        if (plan != null && plan.isExplicit()) {
+            ThreadState thread = ThreadState.current();
+            thread.waitBegan = System.nanoTime();
+            thread.waitLimit = limit;
+        }
+    }
+
+    public static void waitsMillis(long limit) {
+        if (plan != null) {
+            waitsNanos(TimeUnit.MILLISECONDS.toNanos(limit));
+        }
+    }
+
+    public static void woke(String point) {
+        wake(point, false);
+    }
+
+    public static void sleep(long millis, int nanos) throws InterruptedException {
+        waitsMillis(millis);
+        Thread.sleep(millis, nanos);
+        wake(WAKING, true);
+    }
+
+    private static void wake(String point, boolean hasSlept) {
+        if (plan == null) {
+            return;
+        }
+        ThreadState thread = ThreadState.current();
+        long limit = thread.waitLimit;
+        boolean hasRunOut = limit > 0 && System.nanoTime() - thread.waitBegan >= limit - TimeUnit.MILLISECONDS.toNanos(1);
+        thread.waitLimit = 0;
+        Scope scope = threadedScope();
+        DelaySite site = siteIn(scope);
+        if (site != null && !site.isInPool()) {
+            if (hasRunOut && isTestThread(scope)) {
+                log.ranOut(scope, hasSlept, limit, site);
+            }
+            goOn(point, site, scope);
+        }
+    }
+
+    private static void handOver(String point, Object work, DelaySite site, Scope scope) {
+        int millis = choose(point, DelayPlan.START, site, scope);
+        if (millis > 0) {
+            HandedOver.add(new HandedOver(work, scope, millis));
+        }
+    }
+
+    private static void goOn(String point, DelaySite site, Scope scope) {
+        int millis = choose(point, isTestThread(scope) ? DelayPlan.IN_TEST : DelayPlan.IN_OTHER, site, scope);
+        if (millis > 0) {
+            hold(scope, millis);
+        }
+    }
+
+    private static int choose(String point, int role, DelaySite site, Scope scope) {
+        String key = point + "@" + site.method();
+        DelayAccount account = scope.delays();
+        int call;
+        int millis;
+        synchronized (account) {
+            call = account.count(key);
+            millis = plan.millis(scope.name, key, call, role, account);
+        }
+        if (millis > 0) {
+            log.chosen(scope, key + "#" + call, plan.isExplicit() ? millis : plan.most, site);
+        }
+        return plan.isControl ? 0 : millis;
+    }
+
+    /**
+     * It spins, so that the thread looks runnable, as one does that waits for a processor. A sleep would pass for the
+     * program's own wait, would answer an interrupt, and a park would use up the permit.
+     */
+    private static void hold(Scope scope, int millis) {
+        long wanted = TimeUnit.MILLISECONDS.toNanos(millis);
+        long began = System.nanoTime();
+        long nanos = plan.isExplicit() ? wanted : scope.delays().spend(began, wanted, TimeUnit.MILLISECONDS.toNanos(plan.sum));
+        boolean isOutermost = Threads.enter();
+        while (System.nanoTime() - began < nanos && !scope.ended) {
+            Thread.yield();
+        }
+        if (isOutermost) {
+            Threads.leave();
+        }
+    }
+
+    /** Null where nothing is delayed. */
+    private static Scope scope() {
+        if (plan == null || isCarrier()) {
+            return null;
+        }
+        ThreadState thread = ThreadState.current();
+        Scope scope = thread.isReading ? null : Harness.isAttached() ? Harness.scopeOf(thread) : whole;
+        return scope == null || scope.unshuffled ? null : scope;
+    }
+
+    private static Scope threadedScope() {
+        Scope scope = scope();
+        return scope != null && scope.usesThreads() ? scope : null;
+    }
+
+    private static DelaySite siteIn(Scope scope) {
+        DelaySite site = scope != null && scope.delays().affordsStack() ? DelaySite.here() : null;
+        return site != null && site.isProgramsOwn() ? site : null;
+    }
+
+    private static void markThreaded(Scope scope) {
+        if (!scope.hasThreads) {
+            scope.hasThreads = true;
+            log.threaded(scope);
+        }
+    }
+
+    private static boolean isTestThread(Scope scope) {
+        ThreadState thread = ThreadState.current();
+        return scope.owner == thread || thread.runsTests;
+    }
+
+    private static boolean isCarrier() {
+        return Thread.currentThread().getClass().getName().equals(CARRIER);
+    }
+}
