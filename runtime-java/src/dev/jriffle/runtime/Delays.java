@@ -59,18 +59,22 @@ public final class Delays {
     }
 
     public static void asyncStageMade(String point, Object work) {
+        handOver(point, work, true);
+    }
+
+    /** With no executor it runs on whichever thread completes the stage before it, which may be the only one. */
+    public static void dependentStageMade(String point, Object stage, Object executor) {
+        handOver(point, stage, executor != null);
+    }
+
+    private static void handOver(String point, Object work, boolean isForAnotherThread) {
         Scope scope = scope();
         DelaySite site = siteIn(scope);
         if (site != null) {
-            markThreaded(scope);
+            if (isForAnotherThread) {
+                markThreaded(scope);
+            }
             handOver(point, work, site, scope);
-        }
-    }
-
-    /** It runs on whichever thread completes the stage before it, which may be the only one. */
-    public static void dependentStageMade(String point, Object stage) {
-        if (threadedScope() != null) {
-            asyncStageMade(point, stage);
         }
     }
 
