@@ -82,7 +82,7 @@ ratio() {
 # enter_project NAME JDK: goes into a copy of benchmarks/NAME, with Maven and that JDK set up.
 enter_project() {
     local folder
-    folder=$(mktemp -d "$WORK/$1.XXXX")
+    folder=$(mktemp -d "$WORK/${1##*/}.XXXX")
     cp -r "$ROOT/benchmarks/$1/." "$folder"
     cd "$folder" || return
     JAVA_HOME=$(jdk_home "$2")

@@ -81,21 +81,23 @@ fn flags_have_limits() {
 #[test]
 fn only_kinds_that_can_be_varied_are_taken() {
     let place = Place::empty();
-    for kinds in ["all", "collections", "collections,all", "rerun,test-order"] {
+    for kinds in [
+        "all",
+        "collections",
+        "collections,all",
+        "rerun,test-order,timing",
+    ] {
         place.refuses(
             &format!("test --vary {kinds}"),
             "there is no Maven or Gradle build",
         );
     }
-    place.refuses(
-        "test --vary collections,timing",
-        "cannot vary `timing`; it can vary collections",
-    );
+    place.refuses("test --max-delay 0", "--max-delay");
     place.refuses("test --vary maps", "`maps` is not a kind");
-    place.write("jriffle.toml", "vary = ['all', 'timing']");
+    place.write("jriffle.toml", "vary = ['all', 'threads']");
     place.refuses(
         "test",
-        "jriffle.toml:1: key `vary`: this version of jriffle cannot vary `timing`",
+        "jriffle.toml:1: key `vary`: `threads` is not a kind",
     );
 }
 

@@ -206,6 +206,21 @@ fn a_cause_outside_the_catalogue_is_not_pinned_on_a_read() {
 }
 
 #[test]
+fn a_divergence_that_no_read_explains_is_tried_with_delays() {
+    let report = Place::new(&jdks()[0]).minimized(&["Racing"]);
+    assert_eq!(
+        report["late"]["delay"], "thread@Racing.main#1=250",
+        "{report:#}"
+    );
+    assert_eq!(report["late"]["site"], "Racing.main(Racing.java:12)");
+    assert!(
+        report["replay"].as_str().unwrap().starts_with(
+            "jriffle run --id timing-1 --only 'thread@Racing.main#1=250' -- java -cp "
+        )
+    );
+}
+
+#[test]
 fn replay_says_where_the_program_left_the_recording() {
     let place = Place::new(&jdks()[0]);
     place

@@ -109,8 +109,8 @@ fn single_module(version: &str, feature: u32) {
 
     build.refuses("jriffleTest -Djriffle.runs=many", "--runs");
     build.refuses(
-        "jriffleTest --vary=timing --nondexSeed=3",
-        "cannot vary `timing`",
+        "jriffleTest --vary=timing --max-delay=0 --nondexSeed=3",
+        "--max-delay",
     );
     build.refuses(
         "jriffleTest -Djriffle.binary=absent",

@@ -29,5 +29,6 @@ mod shared_state;
 mod support;
 mod teams;
 mod testkit;
+mod timing;
 mod unchanged;
 mod verdicts;

@@ -135,6 +135,10 @@ fn obstacle(cause: &Cause) -> String {
         "read" => format!(
             "The test needs a clock or a seed of its own in place of {api}, which is a matter of design"
         ),
+        "timing" => {
+            "The test must wait for the late thread, and what to wait for is a matter of design"
+                .to_owned()
+        }
         "environment" if api == "date" => {
             "The test needs a clock of its own, which is a matter of design".to_owned()
         }

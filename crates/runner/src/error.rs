@@ -163,7 +163,7 @@ impl Error {
                 "check that the disk is not full and that the folder is writable"
             }
             Self::Agent(_) => {
-                "check that the test framework is JUnit 4.8 or later, JUnit 5 or later, or TestNG 6 or later"
+                "check that the test framework is JUnit 4.8 or later, JUnit 5 or later, or TestNG 6.14 or later"
             }
             Self::ProgramNotFound(_) => {
                 "put a JDK's bin folder on the PATH, or give the full path of `java`"

@@ -5,5 +5,6 @@ mod draw;
 mod reads;
 mod shared_state;
 mod simulation;
+mod timing;
 mod verify;
 mod world;

@@ -1,0 +1,225 @@
+//! The kind `timing`, on simulated tests that each start three tasks.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use jriffle_engine::{
+    Ending, Executor, LateCall, Observation, Result, Scenario, Step, Suite, diagnose, explore,
+    verify,
+};
+use jriffle_model::{
+    Delay, Failure, KindName, Mode, Results, Seed, Standing, TestId, TestName, Verdict,
+};
+
+use crate::world::World;
+
+struct Threads {
+    tests: Vec<&'static str>,
+    launches: AtomicUsize,
+    /// Stands in as the host.
+    world: World,
+}
+
+fn test(name: &str) -> TestId {
+    TestId {
+        module: String::new(),
+        name: TestName(format!("a.B#{name}")),
+    }
+}
+
+impl Threads {
+    fn new(tests: &[&'static str]) -> Self {
+        Self {
+            tests: tests.to_vec(),
+            launches: 0.into(),
+            world: World::new(Vec::new(), 1),
+        }
+    }
+
+    fn explore(&self) -> (Suite<'_>, Results) {
+        let suite = Suite::discover(self, &self.world, 1).unwrap();
+        let mut results = Results {
+            varied: vec![KindName::Timing],
+            ..Results::default()
+        };
+        explore(&suite, &mut results).unwrap();
+        let found = Vec::from_iter(results.tests.iter().map(|it| it.test.clone()));
+        diagnose(&suite, &mut results, &found, 100).unwrap();
+        (suite, results)
+    }
+}
+
+/// How late each task of `name` is.
+fn delays(name: &str, scenario: &Scenario, seen: &mut Observation) -> [u32; 3] {
+    let (variation, during) = (&scenario.variation, test(name).name.0);
+    if name == "alone" || variation.id.is_none_or(|id| id.mode != Mode::Timing) {
+        return [0; 3];
+    }
+    seen.delays.threaded.insert(during.clone());
+    [1, 2, 3].map(|call| {
+        let full = Delay {
+            point: "task".into(),
+            method: format!("a.B.{name}"),
+            call,
+            millis: 250,
+        };
+        let delay = match &variation.delays {
+            _ if variation.control || variation.spared.contains(&test(name)) => None,
+            None => Some(full),
+            Some(planned) => planned
+                .iter()
+                .map(|it| it.delay.clone())
+                .find(|it| it.of_length(250) == full),
+        };
+        let millis = delay.as_ref().map_or(0, |delay| delay.millis);
+        let site = format!("a.B.{name}(B.java:{call})");
+        seen.delays.late.extend(delay.map(|delay| LateCall {
+            during: during.clone(),
+            delay,
+            site,
+            stack: Vec::new(),
+        }));
+        millis
+    })
+}
+
+impl Executor for Threads {
+    fn run(&self, scenario: &Scenario) -> Result<Observation> {
+        let is_unlucky = self
+            .launches
+            .fetch_add(1, Ordering::Relaxed)
+            .is_multiple_of(2);
+        let (mut seen, mut steps) = (Observation::default(), Vec::new());
+        let is_asked =
+            |name: &&&str| scenario.variation.id.is_none() || scenario.steps.contains(&test(name));
+        for &name in self.tests.iter().filter(is_asked) {
+            let late = delays(name, scenario, &mut seen);
+            let sum = late.iter().sum::<u32>();
+            let (fails, exception, millis) = match name {
+                "sleeps" => (late[1] > 100, "AssertionError", 100),
+                "sums" => (sum > 400, "AssertionError", sum),
+                "isNearItsLimit" => (sum > 200, "TimeoutException", 1800 + sum.min(200)),
+                "missesASignal" if late[0] > 30 => (true, "TimeoutException", 2000),
+                "races" => (is_unlucky || late[2] > 60, "AssertionError", 1),
+                "tosses" => (is_unlucky, "AssertionError", 1),
+                _ => (false, "", 1),
+            };
+            let failure = Failure {
+                exception: exception.into(),
+                place: "a.B.c(B.java:9)".into(),
+                ..Failure::default()
+            };
+            let ending = if fails {
+                Ending::Failed(failure.into())
+            } else {
+                Ending::Passed
+            };
+            steps.push(Step {
+                millis: millis.into(),
+                ..Step::new(test(name), ending)
+            });
+        }
+        seen.add_jvm(steps);
+        seen.launches = 1;
+        Ok(seen)
+    }
+}
+
+/// "SUBJECT at SITE" for each cause.
+fn causes(results: &Results) -> Vec<String> {
+    let of = |finding: &jriffle_model::Finding| {
+        let causes = finding.debug.iter().flat_map(|found| &found.causes);
+        Vec::from_iter(causes.map(|cause| format!("{} at {}", cause.subject, cause.site)))
+    };
+    results.tests.iter().flat_map(of).collect()
+}
+
+#[test]
+fn one_delay_blames_a_test_and_neither_a_sum_nor_its_own_limit_does() {
+    let threads = Threads::new(&[
+        "alone",
+        "waits",
+        "sleeps",
+        "sums",
+        "isNearItsLimit",
+        "missesASignal",
+    ]);
+    let (_, results) = threads.explore();
+    assert_eq!(
+        causes(&results),
+        [
+            "delay 40 ms at a.B.missesASignal(B.java:1)",
+            "delay 110 ms at a.B.sleeps(B.java:2)"
+        ]
+    );
+    for finding in &results.tests {
+        let late = finding.late.as_ref().unwrap();
+        assert_eq!(
+            (finding.verdict, late.failures, late.replays),
+            (Verdict::TimingDependent, 5, 5)
+        );
+        assert!(finding.debug.as_ref().unwrap().launches <= 15);
+    }
+    assert_eq!(
+        Vec::from_iter(
+            results
+                .left_out
+                .iter()
+                .map(|it| format!("{}: {}", it.test, it.reason))
+        ),
+        [
+            "a.B#isNearItsLimit: It fails under timing-1, but only because the delay uses up its own time limit.",
+            "a.B#sums: It fails under timing-1, but no single delay makes it fail, only several together.",
+        ]
+    );
+    assert_eq!(results.unjudged, []);
+}
+
+#[test]
+fn later_executions_leave_out_what_uses_no_second_thread() {
+    let (_, results) = Threads::new(&["alone", "waits"]).explore();
+    let run = results
+        .executions
+        .iter()
+        .map(|it| (it.run.tests_run, it.only.clone(), it.run.not_run.len()));
+    let later = (1, Some(vec![test("waits")]), 0);
+    assert_eq!(
+        Vec::from_iter(run),
+        [vec![(2, None, 0)], vec![later; 4]].concat()
+    );
+
+    let (_, results) = Threads::new(&["alone"]).explore();
+    assert_eq!(
+        (
+            results.launches,
+            results.unjudged.len(),
+            results.left_out.len()
+        ),
+        (2, 0, 0)
+    );
+}
+
+#[test]
+fn a_flaky_test_gets_a_delay_as_its_cause_only_if_that_settles_it() {
+    let (_, results) = Threads::new(&["races", "tosses"]).explore();
+    assert!(
+        results.tests.iter().all(|it| it.verdict == Verdict::Flaky),
+        "{:#?}",
+        results.tests
+    );
+    assert_eq!(causes(&results), ["delay 70 ms at a.B.races(B.java:3)"]);
+}
+
+#[test]
+fn verify_holds_a_finding_to_the_same_rule() {
+    let threads = Threads::new(&["sleeps", "sums"]);
+    let (suite, last) = threads.explore();
+    let mended = jriffle_model::Finding {
+        test: test("sums"),
+        ..last.tests[0].clone()
+    };
+    let verified = verify(&suite, &last, &[&last.tests[0], &mended], Seed(7)).unwrap();
+    assert_eq!(
+        Vec::from_iter(verified.iter().map(|it| it.result)),
+        [Standing::StillFailing, Standing::Fixed]
+    );
+}
