@@ -14,7 +14,7 @@ faults() {
 twins() {
     local seed
     for ((seed = 1; seed <= ${BENCH_SEEDS:-20}; seed++)); do
-        jriffle test --vary timing --seed "$seed" --jobs 5 --tests '!FaultyTest' >/dev/null 2>&1 || true
+        jriffle test --vary timing --seed "$seed" --jobs 5 --tests TwinTest >/dev/null 2>&1 || true
         query "\"\\($blamed | length) \\(.executions | length)\""
     done | awk '{ blamed += $1; executions += $2 } END { printf "  %d correct tests blamed in %d seeds, %d executions\n", blamed, NR, executions }'
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use crate::support::project::{build_tool, jdk};
-use crate::support::{Run, class_path, jdks, maven_jar, newest, temp_dir};
+use crate::support::{Run, class_path, jdks, jriffle, maven_jar, newest, temp_dir};
 
 #[test]
 fn passes_its_own_tests_and_runs_its_examples() {
@@ -48,6 +48,7 @@ fn passes_its_own_tests_and_runs_its_examples() {
         .arg(scratch.path())
         .arg(repository.join("examples/reduce/OneAndThree.java"))
         .arg(repository.join("examples/conductor/BoundedQueue.java"))
+        .arg(repository.join("tests/fixtures/conducted/LateChild.java"))
         .succeeds();
     let printed = jdk
         .java()
@@ -65,6 +66,16 @@ fn passes_its_own_tests_and_runs_its_examples() {
         .arg("BoundedQueue")
         .succeeds();
     assert!(printed.starts_with("ArrayBlockingQueue passes\nLinkedBlockingQueue fails: thread \"producer\" failed at beat 0"), "{printed}");
+
+    for id in ["timing-1", "timing-3"] {
+        let mut late = jriffle();
+        late.args(["run", "--id", id, "--"])
+            .arg(newest().tool("java"));
+        assert_eq!(
+            late.arg("-cp").arg(&classes).arg("LateChild").succeeds(),
+            "done at the beat: true\n"
+        );
+    }
 
     conducts_on_other_jdks(&project);
 }

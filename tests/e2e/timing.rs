@@ -104,7 +104,7 @@ fn a_late_thread_is_found_told_replayed_accepted_and_verified_and_correct_tests_
         .jriffle(&["report", "--baseline", "accepted.txt", "--write-baseline"])
         .exits(0);
     let accepted = fs::read_to_string(project.folder.join("accepted.txt")).unwrap();
-    assert_has(&accepted, "thread at late.FaultyTest.thread");
+    assert_has(&accepted, "\ntiming late.FaultyTest#thread\n");
 
     let file = "src/test/java/late/FaultyTest.java";
     let faulty = fs::read_to_string(project.folder.join(file)).unwrap();

@@ -13,7 +13,14 @@ use crate::suite::Suite;
 const PROPER_WAIT_MILLIS: u64 = 1000;
 /// By how much two runs of one test may differ in length for no reason.
 const JITTER_MILLIS: u64 = 150;
-const TIMEOUT_WORDS: [&str; 3] = ["timeout", "timedout", "timed out"];
+/// In the class of what a time limit throws.
+const LIMIT_EXCEPTIONS: [&str; 2] = ["Timeout", "TimedOut"];
+/// Those of JUnit up to 4.11, and of Jupiter's `assertTimeout`, whose classes say nothing.
+const LIMIT_MESSAGES: [&str; 3] = [
+    "test timed out after",
+    "execution timed out after",
+    "execution exceeded timeout",
+];
 
 struct Suspect<'f> {
     finding: &'f mut Finding,
@@ -160,8 +167,14 @@ fn try_alone(suite: &Suite, id: ExecutionId, suspect: &mut Suspect, delay: &Dela
 /// Whether it ran into the framework's time limit, or into a proper wait's. A short timeout is a fault of its own.
 fn has_run_out_of_time(seen: &Observation, test: &TestId, failure: &Failure) -> bool {
     let timeouts = seen.delays.waits_of(test).filter(|wait| !wait.is_sleep);
-    let said = format!("{} {}", failure.exception, failure.message).to_lowercase();
-    let is_limit = || TIMEOUT_WORDS.iter().any(|word| said.contains(word));
+    let is_limit = || {
+        LIMIT_EXCEPTIONS
+            .iter()
+            .any(|word| failure.exception.contains(word))
+            || LIMIT_MESSAGES
+                .iter()
+                .any(|words| failure.message.contains(words))
+    };
     failure.kind == FailureKind::Exception
         && timeouts
             .map(|wait| wait.millis)
