@@ -43,8 +43,12 @@ impl Report {
             group::write(out, &group)?;
         }
         write_remarks(out, words::UNJUDGED, &self.results.unjudged)?;
+        let flaky = match self.varies_only_collections() {
+            true => "Flaky for a reason other than order",
+            false => "Flaky for a reason that no varied kind explains",
+        };
         for (title, verdict) in [
-            ("Flaky for a reason other than order", Verdict::Flaky),
+            (flaky, Verdict::Flaky),
             ("Already failing without shuffling", Verdict::AlreadyFailing),
         ] {
             let tests = self.with_verdict(verdict).map(words::label);

@@ -30,6 +30,8 @@ pub struct Judge<'a> {
     findings: BTreeMap<TestId, Finding>,
     knock_on: BTreeSet<TestId>,
     unjudged: BTreeMap<TestId, String>,
+    /// By an earlier kind. A file that stops `collections` from judging a test may be what `rerun` blames it for.
+    unjudged_before: BTreeMap<TestId, String>,
     left_out: BTreeMap<TestId, String>,
     /// Tests that failed in the stock run and passed in some execution.
     recovered: BTreeSet<TestId>,
@@ -47,6 +49,7 @@ impl<'a> Judge<'a> {
             findings: BTreeMap::new(),
             knock_on: BTreeSet::new(),
             unjudged: BTreeMap::new(),
+            unjudged_before: BTreeMap::new(),
             left_out: BTreeMap::new(),
             recovered: BTreeSet::new(),
             broken_since: BTreeSet::new(),
@@ -58,6 +61,8 @@ impl<'a> Judge<'a> {
         if self.kind.name() != id.mode.kind() {
             self.kind = kind::named(id.mode.kind());
             self.settled.clear();
+            self.unjudged_before = self.all_unjudged();
+            self.unjudged.clear();
         }
         self.kind.execution(self.suite, id)
     }
@@ -235,7 +240,17 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// Each with its first reason.
+    fn all_unjudged(&self) -> BTreeMap<TestId, String> {
+        self.unjudged
+            .clone()
+            .into_iter()
+            .chain(self.unjudged_before.clone())
+            .collect()
+    }
+
     pub fn fill(&self, results: &mut Results) {
+        let unjudged = self.all_unjudged();
         let remarks = |reasons: &BTreeMap<TestId, String>, outranked: &dyn Fn(&TestId) -> bool| {
             let listed = reasons
                 .iter()
@@ -246,8 +261,8 @@ impl<'a> Judge<'a> {
             }))
         };
         let has_more_to_say =
-            |test: &TestId| self.unjudged.contains_key(test) || self.findings.contains_key(test);
-        results.unjudged = remarks(&self.unjudged, &|_| false);
+            |test: &TestId| unjudged.contains_key(test) || self.findings.contains_key(test);
+        results.unjudged = remarks(&unjudged, &|_| false);
         results.left_out = remarks(&self.left_out, &has_more_to_say);
         results.tests = self.findings.values().cloned().collect();
         results.knock_on = self.knock_on.iter().cloned().collect();

@@ -36,9 +36,13 @@ impl Threads {
     }
 
     fn explore(&self) -> (Suite<'_>, Results) {
+        self.explore_kinds(vec![KindName::Timing])
+    }
+
+    fn explore_kinds(&self, varied: Vec<KindName>) -> (Suite<'_>, Results) {
         let suite = Suite::discover(self, &self.world, 1).unwrap();
         let mut results = Results {
-            varied: vec![KindName::Timing],
+            varied,
             ..Results::default()
         };
         explore(&suite, &mut results).unwrap();
@@ -89,6 +93,10 @@ impl Executor for Threads {
             .fetch_add(1, Ordering::Relaxed)
             .is_multiple_of(2);
         let (mut seen, mut steps) = (Observation::default(), Vec::new());
+        let is_shuffled = scenario
+            .variation
+            .id
+            .is_some_and(|id| ![Mode::Off, Mode::Timing].contains(&id.mode));
         let is_asked =
             |name: &&&str| scenario.variation.id.is_none() || scenario.steps.contains(&test(name));
         for &name in self.tests.iter().filter(is_asked) {
@@ -96,6 +104,8 @@ impl Executor for Threads {
             let sum = late.iter().sum::<u32>();
             let (fails, exception, millis) = match name {
                 "sleeps" => (late[1] > 100, "AssertionError", 100),
+                "costly" | "costlyAndSleeps" if is_shuffled => (true, "AssertionError", 1),
+                "costlyAndSleeps" => (late[1] > 100, "AssertionError", 100),
                 "sums" => (sum > 400, "AssertionError", sum),
                 "isNearItsLimit" => (sum > 200, "TimeoutException", 1800 + sum.min(200)),
                 "missesASignal" if late[0] > 30 => (true, "TimeoutException", 2000),
@@ -221,5 +231,19 @@ fn verify_holds_a_finding_to_the_same_rule() {
     assert_eq!(
         Vec::from_iter(verified.iter().map(|it| it.result)),
         [Standing::StillFailing, Standing::Fixed]
+    );
+}
+
+#[test]
+fn a_test_that_one_kind_cannot_judge_is_open_for_the_next() {
+    let threads = Threads::new(&["costly", "costlyAndSleeps"]);
+    let (_, results) = threads.explore_kinds(vec![KindName::Collections, KindName::Timing]);
+    assert_eq!(
+        causes(&results),
+        ["delay 110 ms at a.B.costlyAndSleeps(B.java:2)"]
+    );
+    assert_eq!(
+        Vec::from_iter(results.unjudged.iter().map(|it| &it.test)),
+        [&test("costly")]
     );
 }
