@@ -7,4 +7,8 @@ public abstract class Thread {
     public static native void sleep(long millis, int nanos) throws InterruptedException;
     public static native void yield();
     public abstract String getName();
+    public abstract State getState();
+    public final native ThreadGroup getThreadGroup();
+
+    public enum State { RUNNABLE }
 }

@@ -14,6 +14,7 @@ final class DelayAccount {
     private int stacks;
     private long spent;
     private long heldUntil;
+    private boolean hasHadFullDelay;
 
     boolean affordsStack() {
         return stacks < MOST_STACKS && ++stacks > 0;
@@ -39,5 +40,20 @@ final class DelayAccount {
             heldUntil = now + nanos;
         }
         return nanos;
+    }
+
+    /** A delay that was to last until {@code end} is over. */
+    synchronized void refund(long now, long end) {
+        if (end == heldUntil && now < end) {
+            spent = Math.max(1, spent - (end - now));
+            heldUntil = now;
+        }
+    }
+
+    /** True once. */
+    synchronized boolean takeFullDelay() {
+        boolean isFirst = !hasHadFullDelay;
+        hasHadFullDelay = true;
+        return isFirst;
     }
 }

@@ -44,7 +44,10 @@ public final class Delays {
         }
         Threads.nameChild(child);
         DelaySite site = DelaySite.here();
-        ((ThreadState) child.jriffle$state).runsTests = site.isInFramework();
+        ThreadState state = (ThreadState) child.jriffle$state;
+        state.runsTests = site.isInFramework();
+        state.worksForProgram = !state.runsTests;
+        Hold.hasVirtualThreads |= child.getClass().getName().equals("java.lang.VirtualThread");
         Scope scope = scope();
         if (scope != null && site.isProgramsOwn() && !site.isInPool()) {
             markThreaded(scope);
@@ -133,9 +136,10 @@ public final class Delays {
     }
 
     public static void waitsNanos(long limit) {
-        if (plan != null && plan.isExplicit()) {
+        if (plan != null) {
             ThreadState thread = ThreadState.current();
             thread.waitBegan = System.nanoTime();
+            thread.sleeps = false;
             thread.waitLimit = limit;
         }
     }
@@ -152,6 +156,9 @@ public final class Delays {
 
     public static void sleep(long millis, int nanos) throws InterruptedException {
         waitsMillis(millis);
+        if (plan != null) {
+            ThreadState.current().sleeps = true;
+        }
         Thread.sleep(millis, nanos);
         wake(WAKING, true);
     }
@@ -167,7 +174,7 @@ public final class Delays {
         Scope scope = threadedScope();
         DelaySite site = siteIn(scope);
         if (site != null && !site.isInPool()) {
-            if (hasRunOut && isTestThread(scope)) {
+            if (hasRunOut && plan.isExplicit() && isTestThread(scope)) {
                 log.ranOut(scope, hasSlept, limit, site);
             }
             goOn(point, site, scope);
@@ -203,21 +210,19 @@ public final class Delays {
         return plan.isControl ? 0 : millis;
     }
 
-    /**
-     * It spins, so that the thread looks runnable, as one does that waits for a processor. A sleep would pass for the
-     * program's own wait, would answer an interrupt, and a park would use up the permit.
-     */
     private static void hold(Scope scope, int millis) {
         long wanted = TimeUnit.MILLISECONDS.toNanos(millis);
         long began = System.nanoTime();
-        long nanos = plan.isExplicit() ? wanted : scope.delays().spend(began, wanted, TimeUnit.MILLISECONDS.toNanos(plan.sum));
-        boolean isOutermost = Threads.enter();
-        while (System.nanoTime() - began < nanos && !scope.ended) {
-            Thread.yield();
+        if (plan.isExplicit()) {
+            Hold.until(began + wanted, scope, false);
+            return;
         }
-        if (isOutermost) {
-            Threads.leave();
-        }
+        DelayAccount account = scope.delays();
+        // Code that compares clocks notices a delay even in a standstill, so the test's thread gets one in full.
+        boolean isInFull = isTestThread(scope) && account.takeFullDelay();
+        long end = began + account.spend(began, wanted, TimeUnit.MILLISECONDS.toNanos(plan.sum));
+        Hold.until(end, scope, !isInFull);
+        account.refund(System.nanoTime(), end);
     }
 
     /** Null where nothing is delayed. */

@@ -2,6 +2,8 @@ package dev.jriffle.runtime;
 
 /** What the runtime keeps for one thread. It lives in a field of the thread, and dies with it. */
 final class ThreadState {
+    static final long NOT_HELD = Long.MIN_VALUE;
+
     private static final int ENCOUNTER_SLOTS = 256;
     private static final int THREAD_KINDS = 16;
 
@@ -19,9 +21,14 @@ final class ThreadState {
     Scope scope;
     /** A test framework started this thread, so what runs on it is the test itself. */
     boolean runsTests;
+    /** The program or the JDK started it while delays were on. */
+    boolean worksForProgram;
+    /** When the delay ends that this thread is in. */
+    volatile long heldUntil = NOT_HELD;
     /** The time limit of the wait that this thread is in, or 0, and when that began. */
-    long waitLimit;
+    volatile long waitLimit;
     long waitBegan;
+    boolean sleeps;
     /** The last class file that the runtime has edited on this thread. */
     byte[] edited;
 
