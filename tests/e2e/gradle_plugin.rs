@@ -4,6 +4,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use crate::nulls_project::CARELESS;
 use crate::support::Run;
 use crate::support::package::repository;
 use crate::support::project::{Project, finding, gradle_turn, jdk, verdicts};
@@ -54,6 +55,13 @@ impl Build {
     fn refuses(&self, arguments: &str, message: &str) {
         let refused = self.gradle(arguments).exits(1);
         assert!(refused.stderr.contains(message), "{refused:?}");
+    }
+
+    fn add_careless_class(&self, project: &str) {
+        let sources = format!("{project}/src/main/java/p");
+        std::fs::create_dir_all(self.project.folder.join(&sources)).unwrap();
+        self.project
+            .write(&format!("{sources}/Careless.java"), CARELESS);
     }
 
     fn executions(&self) -> Vec<String> {
@@ -120,6 +128,11 @@ fn single_module(version: &str, feature: u32) {
     // `ordered` passes, and jriffle's run does not count as the task's.
     let plain = build.gradle("test --console=plain").succeeds();
     assert!(plain.contains("> Task :test\n"), "{plain}");
+
+    build.add_careless_class(".");
+    let nulls = build.gradle("jriffleNulls --packages p --top 9").exits(1);
+    assert!(nulls.stdout.contains("Careless.java:1"), "{nulls:?}");
+    assert!(nulls.stderr.contains("new unchecked uses"), "{nulls:?}");
 }
 
 /// The Groovy DSL, `subprojects`, a buildscript block, and what reaches the nested build.
@@ -158,8 +171,14 @@ fn multi_module(version: &str, feature: u32) {
         .succeeds();
     assert_eq!(build.project.report()["executions"][0]["tests_run"], 1);
 
+    build.add_careless_class("b");
+    let nulls = "-q jriffleNulls --format json -Pjriffle.failOnFindings=false";
+    let nulls: serde_json::Value = serde_json::from_str(&build.gradle(nulls).succeeds()).unwrap();
+    assert_eq!(nulls["new_sites"], 1, "{nulls:#}");
+
     let help = build.gradle("-q jriffleHelp").succeeds();
     assert_eq!(help.matches("failOnFindings").count(), 1, "{help}");
+    assert!(help.contains("jriffleNulls"), "{help}");
     build.refuses(":docs:jriffleTest", "no task named test");
     build.refuses(":a:jriffleTest --runs 2 :b:jriffleTest", "settings differ");
 }

@@ -17,6 +17,7 @@ mod identity;
 mod javac;
 mod maven_plugin;
 mod nulls;
+mod nulls_project;
 mod orders;
 mod properties;
 mod reduce;

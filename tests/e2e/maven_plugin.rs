@@ -6,6 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 
+use crate::nulls_project::CARELESS;
 use crate::support::Run;
 use crate::support::package::repository;
 use crate::support::project::{Project, finding, jdk, verdicts};
@@ -163,6 +164,23 @@ fn maven_3_9_runs_a_bound_goal_once_in_a_parallel_reactor() {
 }
 
 #[test]
+fn nulls_fails_the_build_on_a_new_site() {
+    let project = project("reactor", "3.9.16");
+    project.write("lib/src/main/java/p/Careless.java", CARELESS);
+    let pom = fs::read_to_string(project.folder.join("pom.xml")).unwrap();
+    // Bound to a phase that the nested build reaches too.
+    let pom = pom.replace("<goal>test<", "<goal>nulls<");
+    let pom = pom.replace("<failOnFindings>false</failOnFindings>", "<top>9</top>");
+    project.write("pom.xml", &pom);
+    let failed = mvn(
+        &project,
+        "validate -DskipTests -pl lib -Djriffle.packages=p",
+    )
+    .exits(1);
+    assert_says(&failed.stdout, &["Careless.java:1", "new unchecked uses"]);
+}
+
+#[test]
 fn the_session_reaches_the_nested_build() {
     let project = project("reactor", "3.9.16");
     let binary = stand_in(&project, r#"echo "arguments: $* in $PWD on $JAVA_HOME.""#);
@@ -253,7 +271,15 @@ fn help_is_found_by_its_prefix_and_needs_no_project() {
     let project = project("single", "3.9.16");
     fs::remove_file(project.folder.join("pom.xml")).unwrap();
     let help = mvn(&project, "--quiet jriffle:help").succeeds();
-    assert_says(&help, &["jriffle:debug", "-Djriffle.runs=N", "nondexSeed"]);
+    assert_says(
+        &help,
+        &[
+            "jriffle:debug",
+            "jriffle:nulls",
+            "-Djriffle.runs=N",
+            "nondexSeed",
+        ],
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The per-user cache of boot jars.
+//! The per-user cache of boot jars, and of what else is derived from a JDK.
 
 use std::fs::{self, File};
 use std::path::{self, PathBuf};
@@ -6,6 +6,7 @@ use std::time::UNIX_EPOCH;
 use std::{env, io};
 
 use etcetera::BaseStrategy;
+use jriffle_analysis::nulls::JdkNulls;
 use jriffle_instrumenter::{
     BUILD_ID, Jdk, Options, Summary, instrument, instrument_for_entropy, write_agent_jar,
 };
@@ -58,10 +59,7 @@ impl Cache {
     }
 
     fn jar(&self, suffix: &str, jdk: &Jdk, make: Make) -> Result<PathBuf, Error> {
-        let key = key(jdk).map_err(|cause| Error::Read {
-            path: jdk.source.clone(),
-            cause,
-        })?;
+        let key = key(jdk)?;
         let jar = self
             .folder
             .join(format!("jdk{}-{key}{suffix}.jar", jdk.feature));
@@ -114,6 +112,31 @@ impl Cache {
         Ok(jar)
     }
 
+    /// The nullable methods of `jdk`, derived on first use, or each time if the cache cannot be written.
+    pub fn jdk_nulls(&self, jdk: &Jdk) -> Result<JdkNulls, Error> {
+        let version = Sha256::digest(JdkNulls::version());
+        let name = format!("jdk{}-{}-nulls-{version:.12x}.json", jdk.feature, key(jdk)?);
+        let file = self.folder.join(name);
+        let stored = || serde_json::from_slice(&fs::read(&file).ok()?).ok();
+        if let Some(nulls) = stored() {
+            return Ok(nulls);
+        }
+        let _lock = self.lock();
+        if let Some(nulls) = stored() {
+            return Ok(nulls);
+        }
+        let nulls = JdkNulls::derive(&jdk.source).map_err(Error::JdkClasses)?;
+        let store = || -> io::Result<()> {
+            let staged = tempfile::NamedTempFile::new_in(&self.folder)?;
+            fs::write(&staged, serde_json::to_vec(&nulls)?)?;
+            staged.persist(&file)?;
+            Ok(())
+        };
+        // Without the file, the next run is only slower.
+        let _ = store();
+        Ok(nulls)
+    }
+
     /// A file that belongs to the project in `folder`. Its own folder may not exist yet.
     pub(crate) fn of_project(&self, folder: &path::Path, extension: &str) -> PathBuf {
         let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
@@ -132,11 +155,16 @@ impl Cache {
 }
 
 /// Changes when jriffle does, and when the JDK is updated in place.
-fn key(jdk: &Jdk) -> io::Result<String> {
-    let source = dunce::canonicalize(&jdk.source)?;
-    let metadata = fs::metadata(&source)?;
+fn key(jdk: &Jdk) -> Result<String, Error> {
+    let unreadable = |cause| Error::Read {
+        path: jdk.source.clone(),
+        cause,
+    };
+    let source = dunce::canonicalize(&jdk.source).map_err(unreadable)?;
+    let metadata = fs::metadata(&source).map_err(unreadable)?;
     let modified = metadata
-        .modified()?
+        .modified()
+        .map_err(unreadable)?
         .duration_since(UNIX_EPOCH)
         .unwrap_or_default();
     let digest = Sha256::new()

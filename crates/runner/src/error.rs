@@ -45,6 +45,18 @@ pub enum Error {
     CommandNotFound(PathBuf),
     #[error("the build failed without shuffling:{said}")]
     BuildFailed { said: String, log: PathBuf },
+    #[error("a PATH is needed, since there is no Maven or Gradle build in {}", .0.display())]
+    NothingToCompile(PathBuf),
+    #[error("cannot find {}, which has to compile the project", .0.display())]
+    BuildToolNotFound(PathBuf),
+    #[error("the build could not compile the project and list its dependencies:{said}")]
+    CompilationFailed { said: String, log: PathBuf },
+    #[error("the build made no main classes")]
+    NoMainClasses { log: PathBuf },
+    #[error("the build did not list its classes and their dependencies")]
+    ClassPathUntold { log: PathBuf },
+    #[error("cannot read the JDK's classes: {0}")]
+    JdkClasses(jriffle_analysis::Error),
     #[error("no test ran{}{said}", matching(filter))]
     NoTests {
         filter: Vec<String>,
@@ -112,9 +124,24 @@ impl Error {
         let help = match self {
             Self::Instrument(error) => return error.help(),
             Self::Interrupted | Self::BadChoice(_) | Self::Engine(_) => return None,
-            Self::BuildFailed { log, .. } | Self::NoReceipt { log, .. } => {
+            Self::BuildFailed { log, .. }
+            | Self::CompilationFailed { log, .. }
+            | Self::NoReceipt { log, .. } => {
                 return Some(format!("the whole output is in {}", log.display()));
             }
+            Self::NoMainClasses { log } | Self::ClassPathUntold { log } => {
+                return Some(format!(
+                    "name the classes yourself, as in `jriffle nulls CLASSES --library JARS`. The build's output is in {}",
+                    log.display()
+                ));
+            }
+            Self::NothingToCompile(_) => {
+                "name compiled classes, jars, or folders of either, as in `jriffle nulls app.jar --library lib`"
+            }
+            Self::BuildToolNotFound(_) => {
+                "put it on the PATH, or give its path after --, as in `jriffle nulls -- /opt/maven/bin/mvn`"
+            }
+            Self::JdkClasses(_) => "name another JDK with --java-home",
             Self::NoTests { filter, log, .. } if filter.is_empty() => {
                 return Some(format!(
                     "jriffle follows JUnit 4, JUnit 5 and TestNG; check that the build does not skip its tests or replace JAVA_TOOL_OPTIONS. Its output is in {}",

@@ -4,6 +4,7 @@ mod build;
 mod cache;
 mod changes;
 mod ci_run;
+mod class_path;
 mod command;
 mod debug;
 pub mod entropy;
@@ -26,8 +27,10 @@ mod sources;
 mod supervise;
 mod verify;
 
+pub use build::ClassPath;
 pub use cache::Cache;
 pub use ci_run::read_ci_run;
+pub use class_path::Compilation;
 pub use debug::{DEFAULT_BUDGET, Debugging, debug};
 pub use error::Error;
 pub use explore::{Exploration, explore};

@@ -3,10 +3,15 @@
 use std::cmp::Reverse;
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 use serde_json::Value;
+
+use crate::error::Error;
 
 const MASK: &str = "***";
 /// A shorter value is masked only after its name, since it would match too much else.
@@ -129,6 +134,23 @@ impl Secrets {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Adds the lines of `from` to `log`.
+    pub fn append_masked(&self, from: &Path, log: &Path) -> Result<(), Error> {
+        let append = || {
+            let mut out = BufWriter::new(File::options().create(true).append(true).open(log)?);
+            for line in BufReader::new(File::open(from)?).split(b'\n') {
+                let mut line = String::from_utf8_lossy(&line?).into_owned();
+                self.mask(&mut line);
+                writeln!(out, "{line}")?;
+            }
+            out.flush()
+        };
+        append().map_err(|cause| Error::Write {
+            path: log.into(),
+            cause,
+        })
     }
 
     pub fn mask(&self, text: &mut String) {

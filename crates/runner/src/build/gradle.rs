@@ -1,7 +1,7 @@
 //! Gradle. A warm daemon has its own environment, so the agent travels in an init script.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::session::Session;
@@ -21,14 +21,19 @@ fn has_script(folder: &Path, name: &str) -> bool {
 
 pub fn options(session: &Session) -> Result<Vec<OsString>, Error> {
     let script = session.write("init.gradle", include_str!("init.gradle"))?;
-    let folder = OsString::from_iter(["-Djriffle.session=".as_ref(), session.path().as_os_str()]);
-    Ok(vec![
+    Ok(with_script(session.path(), script))
+}
+
+/// The options that apply an init script, which finds `folder` in the property `jriffle.session`.
+pub fn with_script(folder: &Path, script: PathBuf) -> Vec<OsString> {
+    let folder = OsString::from_iter(["-Djriffle.session=".as_ref(), folder.as_os_str()]);
+    vec![
         folder,
         "--init-script".into(),
         script.into(),
         "--continue".into(),
         "--console=plain".into(),
-    ])
+    ]
 }
 
 /// From the file in which the init script lists the test tasks that did not run, each with its own test sources.

@@ -17,7 +17,7 @@ use crate::scratch::Scratch;
 pub const TEST_MAIN: &str = "org.apache.maven.surefire.booter.ForkedBooter";
 
 /// The newest release that every Maven 3 can run.
-const EFFECTIVE_POM: &str = "org.apache.maven.plugins:maven-help-plugin:3.3.0:effective-pom";
+pub const EFFECTIVE_POM: &str = "org.apache.maven.plugins:maven-help-plugin:3.3.0:effective-pom";
 const TIME_TO_ANSWER: Duration = Duration::from_secs(600);
 /// It stops short of `verify`, where builds sign artifacts and check licences.
 const WITH_INTEGRATION_TESTS: &str = "post-integration-test";
@@ -150,7 +150,7 @@ fn effective_pom(maven: &Path, folder: &Path) -> Result<Option<String>, Error> {
         .map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
 }
 
-fn child_text<'a>(node: &Node<'a, '_>, name: &str) -> Option<&'a str> {
+pub fn child_text<'a>(node: &Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.children()
         .find(|child| child.has_tag_name(name))?
         .text()

@@ -1,20 +1,24 @@
 //! The command that runs a project's tests, and how the agent gets into its test JVMs.
 
+mod classes;
 mod gradle;
 mod licence;
 mod maven;
 mod turn;
 
+pub use classes::ClassPath;
 pub use licence::licence_note;
 pub use maven::Phase;
-pub use turn::take_turn;
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+use crate::cache::Cache;
+use crate::project::{Observer, Progress};
+use crate::scratch::Scratch;
 use crate::session::Session;
 use crate::{Error, Project};
 
@@ -35,6 +39,16 @@ pub enum Tool {
     Other,
 }
 
+impl Tool {
+    pub fn of(program: &Path) -> Self {
+        match program.file_stem().and_then(|stem| stem.to_str()) {
+            Some("mvn" | "mvnw") => Self::Maven,
+            Some("gradle" | "gradlew") => Self::Gradle,
+            _ => Self::Other,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Build {
     pub tool: Tool,
@@ -50,7 +64,11 @@ pub struct Build {
 impl Build {
     /// `command` is the project's, with its placeholders filled in.
     pub fn of(project: &Project, command: &[OsString]) -> Result<Self, Error> {
-        let folder = project.folder.clone();
+        Self::in_folder(&project.folder, command)
+    }
+
+    pub fn in_folder(folder: &Path, command: &[OsString]) -> Result<Self, Error> {
+        let folder = folder.to_owned();
         let (program, arguments) = match command.split_first() {
             Some((program, arguments)) => (program.into(), arguments.to_vec()),
             None if maven::is_in(&folder) => (wrapper_or(&folder, "mvnw", "mvn"), Vec::new()),
@@ -62,15 +80,10 @@ impl Build {
         };
         let program = which::which_in(&program, std::env::var_os("PATH"), &folder)
             .map_err(|_| Error::CommandNotFound(program))?;
-        let tool = match program.file_stem().and_then(|stem| stem.to_str()) {
-            Some("mvn" | "mvnw") => Tool::Maven,
-            Some("gradle" | "gradlew") => Tool::Gradle,
-            _ => Tool::Other,
-        };
         Ok(Self {
             phase: OnceLock::new(),
             is_default: command.is_empty(),
-            tool,
+            tool: Tool::of(&program),
             program,
             arguments,
             folder,
@@ -92,6 +105,37 @@ impl Build {
         let from = settings.unwrap_or(&folder);
         let top = from.ancestors().take_while(|above| has_build(above)).last();
         top.unwrap_or(from).into()
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Waits for other processes' builds in this project. The turn lasts until the file is dropped.
+    pub fn take_turn(&self, cache: &Cache, observer: &dyn Observer) -> Result<Option<File>, Error> {
+        let line = "waiting for the build of another jriffle command in this project";
+        let on_wait = || observer.progress(Progress::Line(line));
+        turn::take_turn(&cache.of_project(&self.root(), "lock"), on_wait)
+    }
+
+    /// Compiles the main classes with the commands that it gives to `run`. None if the build does not answer.
+    pub fn class_path(
+        &self,
+        scratch: &Scratch,
+        run: &dyn Fn(Command) -> Result<(), Error>,
+    ) -> Result<Option<ClassPath>, Error> {
+        let run = |arguments| {
+            let mut command = Command::new(&self.program);
+            command
+                .current_dir(&self.folder)
+                .args::<Vec<_>, _>(arguments);
+            run(command)
+        };
+        match self.tool {
+            Tool::Maven => classes::maven::ask(&self.arguments, scratch, &run),
+            Tool::Gradle => classes::gradle::ask(&self.arguments, scratch, &run),
+            Tool::Other => Ok(None),
+        }
     }
 
     /// Saves asking Maven.

@@ -1,7 +1,5 @@
 //! Takes secrets out of all that a run leaves: its output, its failures and the orders that it logged.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use jriffle_engine::{ChoiceLog, Ending, StateUse};
@@ -23,10 +21,7 @@ pub fn through_private_log(
     }
     let private = session.write("output", "")?;
     let ended = run(&private);
-    append_masked(secrets, &private, log).map_err(|cause| Error::Write {
-        path: log.into(),
-        cause,
-    })?;
+    secrets.append_masked(&private, log)?;
     let mut ended = ended?;
     for jvm in &mut ended.jvms {
         jvm.error.iter_mut().for_each(|text| secrets.mask(text));
@@ -40,16 +35,6 @@ pub fn through_private_log(
         }
     }
     Ok(ended)
-}
-
-fn append_masked(secrets: &Secrets, from: &Path, to: &Path) -> io::Result<()> {
-    let mut out = BufWriter::new(File::options().create(true).append(true).open(to)?);
-    for line in BufReader::new(File::open(from)?).split(b'\n') {
-        let mut line = String::from_utf8_lossy(&line?).into_owned();
-        secrets.mask(&mut line);
-        writeln!(out, "{line}")?;
-    }
-    out.flush()
 }
 
 pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {

@@ -19,14 +19,14 @@ use std::time::Instant;
 use jriffle_engine::{Aspect, Executor, Observation, Scenario, Surrounding};
 use jriffle_model::ExecutionId;
 
-use crate::build::{Build, Tool, licence_note, take_turn};
+use crate::build::{Build, Tool, licence_note};
 use crate::cache::Cache;
 use crate::command;
 use crate::error::Error;
 use crate::java::Java;
 use crate::launch::Invocation;
 use crate::leftovers::written_by;
-use crate::project::{Observer, Progress, Project};
+use crate::project::{Observer, Project};
 use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
 use crate::supervise::{Ended, Limits, supervise};
@@ -218,11 +218,8 @@ impl<'a> Launcher<'a> {
         let _turn = match self.build.tool {
             Tool::Other => None,
             _ => {
-                let lock = self.plan.cache.of_project(&self.build.root(), "lock");
-                let line = "waiting for the build of another jriffle command in this project";
-                let on_wait = || self.observer.progress(Progress::Line(line));
                 let ours = self.building.lock();
-                Some((take_turn(&lock, on_wait)?, ours))
+                Some((self.build.take_turn(&self.plan.cache, self.observer)?, ours))
             }
         };
         let session = Session::new(plan.clone())?;

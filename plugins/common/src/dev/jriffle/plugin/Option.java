@@ -41,13 +41,13 @@ public enum Option {
     JOBS("jobs", "--jobs", "N", "Executions to run side by side, up to 1024; the tests must share no port or file [default: 1]",
             "test", "debug", "replay", "verify", "fix"),
     OUT("out", "--out", "DIR", "The results folder [default: .jriffle]",
-            "test", "debug", "replay", "verify", "fix"),
+            "test", "debug", "replay", "verify", "fix", "nulls"),
     BASELINE("baseline", "--baseline", "FILE", "Accept the findings that this file lists, and fail only on new ones",
-            "test", "debug"),
+            "test", "debug", "nulls"),
     WRITE_BASELINE("writeBaseline", "--write-baseline", null, "Add the new findings to the baseline file, and drop its stale entries",
-            "test", "debug"),
+            "test", "debug", "nulls"),
     FORMAT("format", "--format", "FORMAT", "How to print the result [default: text]",
-            "test", "debug", "replay", "verify", "fix"),
+            "test", "debug", "replay", "verify", "fix", "nulls"),
     FROM("from", "--from", "REPORTS", "Debug the tests that failed in this JUnit XML file or folder of a CI run",
             "debug"),
     APPLY("apply", "--apply", null, "Make the edits of the proved patches in the project: all of them, or none",
@@ -61,7 +61,15 @@ public enum Option {
     BUNDLE("bundle", "--bundle", "FILE", "Serve the clock and random reads that `jriffle debug` stored for a flaky test",
             "replay"),
     DEBUGGER("debugger", "--debugger", "PORT", "Wait for a debugger on this machine's PORT [default: 5005]",
-            "replay");
+            "replay"),
+    PACKAGES("packages", "--packages", "PREFIXES", "For nulls: report only on the classes of these packages and those below them",
+            "nulls"),
+    MIN_CONFIDENCE("minConfidence", "--min-confidence", "C", "For nulls: list only the sites with at least this confidence, from 0 to 1 [default: 0]",
+            "nulls"),
+    LIST_UNLIKELY("listUnlikely", "--list-unlikely", null, "For nulls: also list the sites whose null is probably ruled out",
+            "nulls"),
+    TOP("top", "--top", "N", "For nulls: list only the first N methods and the first N sites",
+            "nulls");
 
     /** The name in a build script. The property is this with {@code jriffle.} in front. */
     public final String key;
@@ -83,7 +91,7 @@ public enum Option {
         return Options.PREFIX + key;
     }
 
-    /** Whether {@code test}, {@code debug} or {@code replay} takes this option. */
+    /** Whether a command of the binary, such as {@code test}, takes this option. */
     public boolean appliesTo(String command) {
         return commands.contains(command);
     }

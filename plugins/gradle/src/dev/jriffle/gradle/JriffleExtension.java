@@ -35,6 +35,10 @@ public class JriffleExtension {
     private Object baseline;
     private Boolean writeBaseline;
     private String format;
+    private List<String> packages = new ArrayList<>();
+    private Number minConfidence;
+    private Boolean listUnlikely;
+    private Integer top;
     private List<String> testTasks = new ArrayList<>();
     private Boolean failOnFindings;
     private Boolean skip;
@@ -211,13 +215,49 @@ public class JriffleExtension {
         this.writeBaseline = writeBaseline;
     }
 
-    /** How to print the result: text, json or, for jriffleDebug, sarif. */
+    /** How to print the result: text, json or, for jriffleDebug and jriffleNulls, sarif. */
     public String getFormat() {
         return format;
     }
 
     public void setFormat(String format) {
         this.format = format;
+    }
+
+    /** For jriffleNulls, the packages to report on. */
+    public List<String> getPackages() {
+        return packages;
+    }
+
+    public void setPackages(List<String> packages) {
+        this.packages = new ArrayList<>(packages);
+    }
+
+    /** For jriffleNulls, the least confidence of a listed site, from 0 to 1. */
+    public Number getMinConfidence() {
+        return minConfidence;
+    }
+
+    public void setMinConfidence(Number minConfidence) {
+        this.minConfidence = minConfidence;
+    }
+
+    /** For jriffleNulls, whether to list the sites whose null is probably ruled out. */
+    public Boolean getListUnlikely() {
+        return listUnlikely;
+    }
+
+    public void setListUnlikely(Boolean listUnlikely) {
+        this.listUnlikely = listUnlikely;
+    }
+
+    /** For jriffleNulls, how many methods and sites to list. */
+    public Integer getTop() {
+        return top;
+    }
+
+    public void setTop(Integer top) {
+        this.top = top;
     }
 
     /** The names of the tasks that run the tests; by default test. */
@@ -279,6 +319,10 @@ public class JriffleExtension {
         settings.put(Option.BASELINE.property(), text(baseline));
         settings.put(Option.WRITE_BASELINE.property(), text(writeBaseline));
         settings.put(Option.FORMAT.property(), text(format));
+        settings.put(Option.PACKAGES.property(), text(packages));
+        settings.put(Option.MIN_CONFIDENCE.property(), text(minConfidence));
+        settings.put(Option.LIST_UNLIKELY.property(), text(listUnlikely));
+        settings.put(Option.TOP.property(), text(top));
         settings.put(Settings.TEST_TASKS, text(testTasks));
         settings.put(Settings.FAIL_ON_FINDINGS, text(failOnFindings));
         settings.put(Settings.SKIP, text(skip));

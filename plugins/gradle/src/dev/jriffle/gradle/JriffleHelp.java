@@ -14,10 +14,11 @@ public class JriffleHelp extends SharedTask {
         row("jriffleDebug", "Name the source line that makes each finding fail");
         row("jriffleFix", "Propose patches, and keep those that it can prove");
         row("jriffleVerify", "Rebuild, and tell whether each finding is fixed");
+        row("jriffleNulls", "List the unchecked uses of results that may be null");
         line("");
         line("Settings, as `NAME = value` in the jriffle block, -Pjriffle.NAME=value or -Djriffle.NAME=value:");
         for (Option option : Option.values()) {
-            if (option.appliesTo("test")) {
+            if (option.appliesTo("test") || option.appliesTo("nulls")) {
                 row(option.key, option.description);
             }
         }

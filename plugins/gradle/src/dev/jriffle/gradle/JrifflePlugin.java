@@ -11,7 +11,7 @@ import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.compile.AbstractCompile;
 import org.gradle.api.tasks.testing.Test;
 
-/** The plugin {@code dev.jriffle}. It adds an extension and five tasks, and changes no other task. */
+/** The plugin {@code dev.jriffle}. It adds an extension and six tasks, and changes no other task. */
 public class JrifflePlugin implements Plugin<Project> {
     @Override
     public void apply(Project project) {
@@ -35,6 +35,12 @@ public class JrifflePlugin implements Plugin<Project> {
             task.setGroup("verification");
             task.setDescription("Rebuilds, and tells whether each finding is fixed.");
             task.mustRunAfter("jriffleTest", "jriffleFix");
+        });
+        tasks.register("jriffleNulls", JriffleNulls.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Lists the unchecked uses of results that may be null.");
+            // They would hold the results folder.
+            task.mustRunAfter("jriffleTest", "jriffleDebug", "jriffleFix", "jriffleVerify");
         });
         tasks.register("jriffleHelp", JriffleHelp.class, task -> {
             task.setGroup("help");

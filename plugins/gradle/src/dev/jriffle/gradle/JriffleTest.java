@@ -12,7 +12,7 @@ import java.util.List;
 import org.gradle.api.tasks.options.Option;
 
 /** Runs {@code jriffle test}. */
-public class JriffleTest extends LaunchingTask {
+public class JriffleTest extends OptionsTask {
     @Override
     final String command() {
         return "test";

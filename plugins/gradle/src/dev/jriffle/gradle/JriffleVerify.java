@@ -1,7 +1,7 @@
 package dev.jriffle.gradle;
 
 /** Runs {@code jriffle verify}. */
-public class JriffleVerify extends LaunchingTask {
+public class JriffleVerify extends OptionsTask {
     @Override
     final String command() {
         return "verify";

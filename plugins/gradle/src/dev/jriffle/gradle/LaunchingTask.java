@@ -17,7 +17,7 @@ import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.TaskAction;
 
 /** A task that starts the binary on this build. Its fields are all that the configuration cache has to keep. */
-public abstract class LaunchingTask extends OptionsTask {
+public abstract class LaunchingTask extends ResultsTask {
     private Map<String, String> configured;
     private List<String> testPaths;
     private File root;
@@ -30,6 +30,11 @@ public abstract class LaunchingTask extends OptionsTask {
     /** What exit code 1 means. */
     String findings() {
         return "jriffle has new findings";
+    }
+
+    /** Whether the nested build runs tests. Otherwise it only compiles. */
+    boolean runsTests() {
+        return true;
     }
 
     /** Injected, so that it is this build's even when the task comes from the configuration cache. */
@@ -48,7 +53,7 @@ public abstract class LaunchingTask extends OptionsTask {
 
     @Override
     final void lead(List<Task> peers) {
-        Selection selection = new Selection();
+        Selection selection = new Selection(runsTests());
         Task first = null;
         for (Task peer : peers) {
             Map<String, String> settings = Settings.ours((Map<?, ?>) peer.property("settings"));
@@ -113,7 +118,7 @@ public abstract class LaunchingTask extends OptionsTask {
 
     private boolean findsTests(Map<String, String> settings) throws JriffleException {
         if (gradleHome == null) {
-            throw new JriffleException("this Gradle is embedded and has no bin/gradle; run `jriffle test` instead");
+            throw new JriffleException("this Gradle is embedded and has no bin/gradle; run `jriffle " + command() + "` instead");
         }
         List<String> arguments =
                 new Options(getLogger()::warn).setProperties(settings, Settings.HANDLED).arguments(command());
@@ -125,7 +130,7 @@ public abstract class LaunchingTask extends OptionsTask {
         NestedBuild.setUp(launch.environment());
         // Not through the log, so that --quiet leaves the result and nothing else on stdout.
         boolean found = launch.run(System.out::println, System.err::println);
-        if (found) {
+        if (found && runsTests()) {
             getLogger().lifecycle("Run the printed commands in {}, where `jriffle` is {}", root, program);
         }
         return found;

@@ -1,33 +1,20 @@
 package dev.jriffle.gradle;
 
 import static dev.jriffle.plugin.Option.API_PATTERN;
-import static dev.jriffle.plugin.Option.BASELINE;
 import static dev.jriffle.plugin.Option.BUDGET;
 import static dev.jriffle.plugin.Option.EXCLUDE;
-import static dev.jriffle.plugin.Option.FORMAT;
 import static dev.jriffle.plugin.Option.INCLUDE;
 import static dev.jriffle.plugin.Option.JOBS;
 import static dev.jriffle.plugin.Option.MAX_DELAY;
 import static dev.jriffle.plugin.Option.MAX_DELAY_SUM;
-import static dev.jriffle.plugin.Option.OUT;
 import static dev.jriffle.plugin.Option.TESTS;
 import static dev.jriffle.plugin.Option.TIMEOUT;
-import static dev.jriffle.plugin.Option.WRITE_BASELINE;
 
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.gradle.api.tasks.options.Option;
 
-/** The command-line options that the tasks share. They are text, as the binary checks them. */
-public abstract class OptionsTask extends SharedTask {
-    /** By the name of their property. */
-    final Map<String, String> chosen = new TreeMap<>();
-
-    final void choose(dev.jriffle.plugin.Option option, String value) {
-        chosen.put(option.property(), value);
-    }
-
+/** The command-line options of the tasks that run tests. */
+public abstract class OptionsTask extends LaunchingTask {
     @Option(option = "tests", description = "Runs only the tests that match; may be repeated.")
     public void setTests(List<String> value) {
         choose(TESTS, String.join(",", value));
@@ -71,26 +58,6 @@ public abstract class OptionsTask extends SharedTask {
     @Option(option = "jobs", description = "Executions to run side by side.")
     public void setJobs(String value) {
         choose(JOBS, value);
-    }
-
-    @Option(option = "out", description = "The results folder.")
-    public void setOut(String value) {
-        choose(OUT, value);
-    }
-
-    @Option(option = "baseline", description = "Accepts the findings that this file lists.")
-    public void setBaseline(String value) {
-        choose(BASELINE, value);
-    }
-
-    @Option(option = "write-baseline", description = "Adds the new findings to the baseline.")
-    public void setWriteBaseline(boolean value) {
-        choose(WRITE_BASELINE, String.valueOf(value));
-    }
-
-    @Option(option = "format", description = "How to print the result.")
-    public void setFormat(String value) {
-        choose(FORMAT, value);
     }
 
     @Option(option = "nondexFilter", description = "NonDex's name for --api-pattern.")

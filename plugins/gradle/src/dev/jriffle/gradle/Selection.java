@@ -10,14 +10,19 @@ import java.util.TreeSet;
 import org.gradle.api.GradleException;
 import org.gradle.api.Project;
 
-/** The test tasks that one run covers. */
+/** The tasks that one run covers: those that run tests, or else those that compile. */
 final class Selection {
     private final Set<String> paths = new LinkedHashSet<>();
     private final Set<String> wanted = new TreeSet<>();
     private final Set<String> found = new TreeSet<>();
+    private final boolean runsTests;
+
+    Selection(boolean runsTests) {
+        this.runsTests = runsTests;
+    }
 
     void add(Project project, Map<?, ?> settings) {
-        Object names = settings.get(Settings.TEST_TASKS);
+        Object names = runsTests ? settings.get(Settings.TEST_TASKS) : "classes";
         for (String name : names == null ? Arrays.asList("test") : Arrays.asList(names.toString().split(","))) {
             wanted.add(name.trim());
             find(project, name.trim());
@@ -29,7 +34,8 @@ final class Selection {
         missing.removeAll(found);
         if (!missing.isEmpty()) {
             throw new GradleException("jriffle found no task named " + String.join(" or ", missing)
-                    + ". Apply the java plugin, or name the tasks that run the tests in " + Settings.TEST_TASKS + ".");
+                    + ". Apply the java plugin"
+                    + (runsTests ? ", or name the tasks that run the tests in " + Settings.TEST_TASKS + "." : "."));
         }
         return new ArrayList<>(paths);
     }

@@ -116,6 +116,22 @@ abstract class ConfiguredMojo extends AbstractMojo {
     @Parameter
     private String debugger;
 
+    /** For nulls, the packages to report on. */
+    @Parameter
+    private String packages;
+
+    /** For nulls, the least confidence of a listed site, from 0 to 1. */
+    @Parameter
+    private String minConfidence;
+
+    /** For nulls, whether to list the sites whose null is probably ruled out. */
+    @Parameter
+    private String listUnlikely;
+
+    /** For nulls, how many methods and sites to list. */
+    @Parameter
+    private String top;
+
     // NonDex's elements. Maven before 3.9 drops an undeclared one without a word.
 
     /** NonDex's name for runs. */
@@ -184,6 +200,10 @@ abstract class ConfiguredMojo extends AbstractMojo {
         values.put(Option.APPLY.property(), apply);
         values.put(Option.BUNDLE.property(), bundle);
         values.put(Option.DEBUGGER.property(), debugger);
+        values.put(Option.PACKAGES.property(), packages);
+        values.put(Option.MIN_CONFIDENCE.property(), minConfidence);
+        values.put(Option.LIST_UNLIKELY.property(), listUnlikely);
+        values.put(Option.TOP.property(), top);
         values.put("nondexRuns", numRuns);
         values.put("nondexFilter", filter);
         values.put("nondexStart", start);

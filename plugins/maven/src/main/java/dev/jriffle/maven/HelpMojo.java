@@ -17,6 +17,7 @@ public class HelpMojo extends AbstractMojo {
         row("jriffle:fix", "Propose patches, and keep those that it can prove");
         row("jriffle:verify", "Rebuild, and tell whether each finding is fixed");
         row("jriffle:replay", "Run tests again under an execution ID");
+        row("jriffle:nulls", "List the unchecked uses of results that may be null");
         row("jriffle:help", "Print this text");
         heading("Properties");
         for (Option option : Option.values()) {

@@ -62,10 +62,15 @@ abstract class LaunchingMojo extends ConfiguredMojo {
         return "jriffle has new findings";
     }
 
+    /** Whether the goal runs tests, and so is skipped with them. */
+    boolean runsTests() {
+        return true;
+    }
+
     @Override
     public final void execute() throws MojoExecutionException, MojoFailureException {
         try {
-            String reason = isOn(SKIP, skip) ? SKIP + " is set" : Turn.reasonToPass(session, execution);
+            String reason = isOn(SKIP, skip) ? SKIP + " is set" : Turn.reasonToPass(session, execution, runsTests());
             if (reason != null) {
                 getLog().info("Not run: " + reason);
                 return;
@@ -93,7 +98,7 @@ abstract class LaunchingMojo extends ConfiguredMojo {
         build.setUp(launch.environment());
         // Not through the log, so that --quiet leaves the result and nothing else on stdout.
         boolean found = launch.run(System.out::println, System.err::println);
-        if (found) {
+        if (found && runsTests()) {
             getLog().info("Run the printed commands in " + build.folder() + ", where `jriffle` is " + program);
         }
         return found;

@@ -14,14 +14,14 @@ final class Turn {
     private Turn() {}
 
     /** Why this call should do nothing, or null if it should run. */
-    static String reasonToPass(MavenSession session, MojoExecution execution) {
+    static String reasonToPass(MavenSession session, MojoExecution execution, boolean runsTests) {
         if (execution.getSource() == MojoExecution.Source.CLI) {
             return null;
         }
         if (isStartedByJriffle()) {
             return "jriffle started this build";
         }
-        if (isTrue(session, "skipTests") || isTrue(session, "maven.test.skip")) {
+        if (runsTests && (isTrue(session, "skipTests") || isTrue(session, "maven.test.skip"))) {
             return "tests are skipped";
         }
         return isLast(session, execution) ? null : "it runs once, in the last module";
