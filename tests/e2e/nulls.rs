@@ -2,6 +2,7 @@
 
 mod inputs;
 mod outputs;
+mod signs;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,10 +18,13 @@ fn cases() -> PathBuf {
     compile("nulls/cases", 8, &[])
 }
 
-fn compile_source(folder: &Path, source: &str) {
+fn compile_source(folder: &Path, source: &str, libraries: &[&Path]) {
     std::fs::write(folder.join("Source.java"), source).unwrap();
     let mut javac = Command::new(newest().tool("javac"));
     javac.args(["-J-XX:TieredStopAtLevel=1", "Source.java"]);
+    for library in libraries {
+        javac.arg("-cp").arg(library);
+    }
     javac.current_dir(folder).succeeds();
 }
 
@@ -169,6 +173,8 @@ fn the_jdk_does_what_the_specs_say() {
     for file in [
         include_str!("../../specs/nulls/refuses-null.toml"),
         include_str!("../../specs/nulls/returns-null.toml"),
+        include_str!("../../specs/nulls/lookups.toml"),
+        include_str!("../../specs/nulls/corrections.toml"),
     ] {
         let file: Value = toml::from_str(file).unwrap();
         for api in list(&file["api"]) {

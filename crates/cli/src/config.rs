@@ -39,6 +39,10 @@ pub struct Config {
     pub write_baseline: bool,
     pub out: Option<PathBuf>,
     pub format: Option<Format>,
+    pub packages: Vec<String>,
+    pub min_confidence: Option<f64>,
+    pub list_unlikely: bool,
+    pub top: Option<usize>,
     pub command: Vec<String>,
 }
 
@@ -121,6 +125,10 @@ impl Config {
             "write-baseline" => self.write_baseline = boolean(value)?,
             "out" => self.out = Some(path(value)?),
             "format" => self.format = Some(Format::from_str(&string(value)?, false)?),
+            "packages" => self.packages = values::split(&strings(value)?),
+            "min-confidence" => self.min_confidence = Some(values::confidence(&scalar(value)?)?),
+            "list-unlikely" => self.list_unlikely = boolean(value)?,
+            "top" => self.top = Some(values::top(&scalar(value)?)?),
             "command" if value.is_array() => self.command = strings(value)?,
             "command" => return Err(r#"expected a list, such as ["mvn", "verify"]"#.to_owned()),
             _ => {

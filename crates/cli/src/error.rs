@@ -37,6 +37,8 @@ pub enum Error {
     BaselineUnnamed,
     #[error("the input has no class in {0}")]
     NoSuchPackage(String),
+    #[error("both a PATH and a build's command are given")]
+    PathsAndBuild,
     #[error("{} is named twice, and would be overwritten", .0.display())]
     OutputTaken(PathBuf),
     #[error("{0} is an order of tests, which a plain program does not have")]
@@ -80,13 +82,16 @@ pub fn report(error: Error) -> ExitCode {
         }
         Error::Reduce(cause) => (NOT_DONE, cause.help()),
         Error::ReadConfig { .. } => not_done("it must be a readable file, saved as UTF-8"),
-        Error::Config { .. } => {
-            not_done("each key is a flag of `jriffle test`, as in `runs = 5` or `mode = \"full\"`")
-        }
+        Error::Config { .. } => not_done(
+            "each key is a flag of `jriffle test` or `jriffle nulls`, as in `runs = 5` or `mode = \"full\"`",
+        ),
         Error::BaselineUnnamed => not_done("add --baseline jriffle-baseline.txt"),
         Error::NoSuchPackage(_) => {
             not_done("--package takes the start of a class's name, such as com.acme")
         }
+        Error::PathsAndBuild => not_done(
+            "leave out the PATH to analyse the project; --library adds to its dependencies",
+        ),
         Error::OutputTaken(_) => not_done("give each output a file of its own"),
         Error::ArrangesTests(id) => not_done(&format!("use `jriffle replay {id}`")),
         Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),

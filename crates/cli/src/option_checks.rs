@@ -5,10 +5,12 @@ use std::fs;
 use std::path::Path;
 
 use crate::config::Config;
-use crate::options::{SETTINGS, Setting, keys};
+use crate::options::{SETTINGS, Setting, configurable, keys};
 
 /// The commands that the plugins start.
-const LAUNCHED: [&str; 5] = ["test", "debug", "replay", "verify", "fix"];
+const LAUNCHED: [&str; 6] = ["test", "debug", "replay", "verify", "fix", "nulls"];
+/// The flags of `nulls` that name files of one machine. They are neither keys nor options of the plugins.
+const ONLY_FLAGS: [&str; 4] = ["library", "java-home", "nullable-out", "sites-out"];
 
 fn read(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
@@ -45,6 +47,7 @@ fn the_flags_are_those_of_the_table() {
     for name in LAUNCHED.into_iter().chain(["report"]) {
         let flags = grammar.find_subcommand(name).unwrap().get_arguments();
         let flags = flags.filter_map(|it| Some((it.get_long()?, it.get_action().takes_values())));
+        let flags = flags.filter(|(flag, _)| name != "nulls" || !ONLY_FLAGS.contains(flag));
         let declared = of(name).map(|it| (it.name, it.value.is_some()));
         assert_eq!(BTreeSet::from_iter(flags), declared.collect(), "{name}");
     }
@@ -101,15 +104,19 @@ fn maven_has_an_element_for_each() {
 #[test]
 fn gradle_has_a_property_and_a_task_option_for_each() {
     let source = |class: &str| format!("plugins/gradle/src/dev/jriffle/gradle/{class}.java");
-    for it in of("test") {
+    for it in configurable() {
         let (key, constant) = (camel_case(it), constant(it));
         let property = [
             format!("this.{key} = "),
             format!("Option.{constant}.property(), text({key})"),
         ];
         assert_holds(&source("JriffleExtension"), property);
-        let shared = it.commands.contains(&"debug");
-        let task = if shared { "OptionsTask" } else { "JriffleTest" };
+        let task = match it.commands {
+            ["nulls"] => "JriffleNulls",
+            ["test"] => "JriffleTest",
+            shared if shared.contains(&"nulls") => "ResultsTask",
+            _ => "OptionsTask",
+        };
         // Gradle takes --debug for itself.
         let flag = if it.name == "debug" {
             "find-causes"
@@ -152,9 +159,9 @@ fn assert_listed<'a>(
 
 #[test]
 fn the_docs_list_each_with_its_default() {
-    assert_listed("docs/reports.md", "jriffle.toml", of("test"), |it| {
+    assert_listed("docs/reports.md", "jriffle.toml", configurable(), |it| {
         it.name.to_owned()
     });
     assert_listed("docs/maven.md", "Parameters", SETTINGS.iter(), camel_case);
-    assert_listed("docs/gradle.md", "Settings", of("test"), camel_case);
+    assert_listed("docs/gradle.md", "Settings", configurable(), camel_case);
 }

@@ -1,4 +1,4 @@
-//! The options of `test`, `debug`, `replay`, `verify` and `fix`, each declared once.
+//! The options of `test`, `debug`, `replay`, `verify`, `fix` and `nulls`, each declared once.
 //!
 //! The flags' help and the keys of jriffle.toml come from this table. The tests in `option_checks` hold the flags,
 //! both plugins and the docs to it, and say which line is missing.
@@ -129,7 +129,9 @@ pub const SETTINGS: &[Setting] = &[
     Setting {
         name: "out",
         value: Some("DIR"),
-        commands: &["test", "debug", "replay", "verify", "fix", "report"],
+        commands: &[
+            "test", "debug", "replay", "verify", "fix", "report", "nulls",
+        ],
         help: "The results folder",
         default: Some(".jriffle"),
     },
@@ -150,7 +152,9 @@ pub const SETTINGS: &[Setting] = &[
     Setting {
         name: "format",
         value: Some("FORMAT"),
-        commands: &["test", "debug", "replay", "verify", "fix", "report"],
+        commands: &[
+            "test", "debug", "replay", "verify", "fix", "report", "nulls",
+        ],
         help: "How to print the result",
         default: Some("text"),
     },
@@ -203,6 +207,34 @@ pub const SETTINGS: &[Setting] = &[
         help: "Wait for a debugger on this machine's PORT",
         default: Some("5005"),
     },
+    Setting {
+        name: "packages",
+        value: Some("PREFIXES"),
+        commands: &["nulls"],
+        help: "For nulls: report only on the classes of these packages and those below them",
+        default: None,
+    },
+    Setting {
+        name: "min-confidence",
+        value: Some("C"),
+        commands: &["nulls"],
+        help: "For nulls: list only the sites with at least this confidence, from 0 to 1",
+        default: Some("0"),
+    },
+    Setting {
+        name: "list-unlikely",
+        value: None,
+        commands: &["nulls"],
+        help: "For nulls: also list the sites whose null is probably ruled out",
+        default: None,
+    },
+    Setting {
+        name: "top",
+        value: Some("N"),
+        commands: &["nulls"],
+        help: "For nulls: list only the first N methods and the first N sites",
+        default: None,
+    },
 ];
 
 impl Setting {
@@ -214,10 +246,17 @@ impl Setting {
     }
 }
 
-/// The keys of jriffle.toml: every option of `jriffle test`, and what follows its `--`.
+/// The options that a project can set for good: those of `jriffle test` and `jriffle nulls`.
+pub fn configurable() -> impl Iterator<Item = &'static Setting> {
+    let is_key = |it: &&Setting| it.commands.contains(&"test") || it.commands.contains(&"nulls");
+    SETTINGS.iter().filter(is_key)
+}
+
+/// The keys of jriffle.toml: those options, and what follows `--`.
 pub fn keys() -> impl Iterator<Item = &'static str> {
-    let of_test = SETTINGS.iter().filter(|it| it.commands.contains(&"test"));
-    of_test.map(|setting| setting.name).chain(["command"])
+    configurable()
+        .map(|setting| setting.name)
+        .chain(["command"])
 }
 
 fn named(name: &str) -> Option<&'static Setting> {

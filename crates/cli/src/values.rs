@@ -66,6 +66,17 @@ pub fn budget(text: &str) -> Result<usize, String> {
     up_to(MAX_BUDGET, text)
 }
 
+pub fn confidence(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok();
+    let number = number.filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or_else(|| "it must be a number from 0 to 1".to_owned())
+}
+
+pub fn top(text: &str) -> Result<usize, String> {
+    text.parse()
+        .map_err(|_| "it must be a whole number, 0 or more".to_owned())
+}
+
 pub fn jobs(text: &str) -> Result<usize, String> {
     up_to(MAX_JOBS, text)
 }

@@ -131,9 +131,10 @@ impl NullsReport {
             )?;
             writeln!(
                 out,
-                "        {}\n        {}\n",
+                "        {}\n        {}\n        why: {}\n",
                 harmless(&misuse(site)),
-                harmless(&origin(site))
+                harmless(&origin(site)),
+                harmless(&site.why)
             )?;
         }
         for entry in &self.stale_baseline {
@@ -218,11 +219,12 @@ impl NullsReport {
             rule: RULE.to_owned(),
             level: Level::Warning,
             message: format!(
-                "{} {}; {} (confidence {:.2})",
+                "{} {}; {} (confidence {:.2}: {})",
                 caller(site),
                 misuse(site),
                 origin(site),
-                site.confidence
+                site.confidence,
+                site.why
             ),
             location: locate(&site.place),
             fixes: Vec::new(),

@@ -96,7 +96,7 @@ fn a_long_method_and_a_long_chain_are_followed_to_their_ends() {
     let source = format!(
         "class Long {{ {chain} static String m1000() {{ return null; }} void all() {{ {uses} }} }}"
     );
-    compile_source(scratch.path(), &source);
+    compile_source(scratch.path(), &source, &[]);
     let report = found(&mut nulls(scratch.path()), 1);
     assert_eq!(
         [

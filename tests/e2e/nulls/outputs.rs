@@ -62,6 +62,7 @@ fn getters_are_trusted_only_in_a_project_that_checks_some() {
         compile_source(
             scratch.path(),
             &format!("class Source {{ boolean on; {members} }}"),
+            &[],
         );
         let report = found(&mut nulls(scratch.path()), i32::from(held_back == 0));
         assert_eq!(report["held_back"], held_back);

@@ -1,15 +1,19 @@
 //! What a call does to the state of its caller.
 
+use std::cmp::Reverse;
+
 use jriffle_classlib::Kind;
 
 use super::facts::Facts;
+use super::fields::Holder;
 use super::flow::Flow;
 use super::link::Callee;
 use super::member::{Access, CalleeId, Member, Shape};
-use super::ops::{Op, Use, spell};
-use super::sources::{Role, Source, asks_for_size, guards};
+use super::ops::{Name, Op, Use, spell};
+use super::sign::Sign;
+use super::sources::{Role, Source, asks_for_size, guards, prepares_lookup};
 use super::state::{BAD_STACK, Flaw, State, Value};
-use super::summary::{Contract, NullCase};
+use super::summary::{Contract, NullCase, Subject};
 
 const BOXES: [&str; 9] = [
     "Boolean",
@@ -121,6 +125,12 @@ impl Flow<'_> {
             ),
         };
 
+        if let [target] = callee.targets[..] {
+            for index in (0..shape.parameters.len()).filter(|&at| shape.takes_reference(at)) {
+                let parameter = Holder::Parameter(target, index);
+                self.hand_over(&arguments.at(index), state, |_| Some(parameter));
+            }
+        }
         let before = state.facts;
         let usage = if !receiver.nulls.is_empty() && self.unboxes(callee) {
             Use::Unboxing
@@ -134,7 +144,7 @@ impl Flow<'_> {
             }
         }
         self.may_throw(at, before, state)?;
-        self.apply(contract, &arguments, state);
+        self.apply(callee, contract, &arguments, state);
 
         let spelling = values
             .iter()
@@ -155,32 +165,51 @@ impl Flow<'_> {
             result.if_set = Facts::NONE;
         }
         if let Some(index) = self.source_at(at).filter(|_| !state.facts.is_impossible()) {
-            (self.sources[index].receiver, self.sources[index].spelling) =
-                (receiver.spelling, spelling);
+            let source = &mut self.sources[index];
+            (source.receiver, source.receiver_field) = (receiver.spelling, receiver.field());
+            source.spelling = spelling;
             let own = Facts::source(index);
             let is_nullable = self.sources[index].role == Role::Call(id)
                 && !self.is_settled(index, id, &arguments, state);
-            state.facts = if self.sources[index].role == Role::Guard(id) {
-                state.facts | own
-            } else {
-                state.facts.without(own)
-            };
+            state.facts = state.facts.without(own) | own.only_if(!is_nullable);
             if is_nullable {
-                result.if_null = self.choose_case(index, cases, &arguments, state);
+                let is_filled = receiver.class.is_some_and(|class| self.fills(class));
+                // Whoever writes `Shop.class.getPackage()` knows that class.
+                let is_literal =
+                    shape.slots == 0 && matches!(self.body.ops[..at], [.., Op::Constant(_)]);
+                let applies = |case: &&NullCase| match case.sign {
+                    Sign::Field(_) => !is_filled,
+                    Sign::Jdk(_) => !is_literal,
+                    _ => true,
+                };
+                result.if_null =
+                    self.choose_case(index, cases.iter().filter(applies), &arguments, state);
                 if !result.if_null.is_impossible() {
                     result.nulls = own;
                     result.if_set |= own;
-                    result.if_unset = arguments.translate(contract.if_false)
-                        | result
-                            .if_null
-                            .without(Facts::OF_SOURCES | Facts::IN_HANDLER);
+                    // Of other signs, the cases are not known to be the only ways to null.
+                    let case = self.sources[index].case;
+                    if callee.in_jdk.is_none() && case.is_some_and(|it| it.sign == Sign::Written) {
+                        result.if_unset = arguments.translate(contract.if_false)
+                            | result
+                                .if_null
+                                .without(Facts::OF_SOURCES | Facts::IN_HANDLER);
+                    }
                 }
             }
         }
         state.replace(0, shape.result_slots(), result)
     }
 
-    fn apply(&mut self, contract: Contract, arguments: &Arguments, state: &mut State) {
+    fn apply(
+        &mut self,
+        callee: &Callee,
+        contract: Contract,
+        arguments: &Arguments,
+        state: &mut State,
+    ) {
+        let name = self.solution.program.text(callee.member.selector.0);
+        let is_for_null = !name.starts_with("equals") && name != "isInstance";
         let possible = [contract.on_return, contract.if_true, contract.if_false]
             .into_iter()
             .filter(|facts| !facts.is_impossible());
@@ -189,7 +218,7 @@ impl Flow<'_> {
             .set_parameters()
         {
             if !contract.on_return.meets(Facts::dereferenced(index)) {
-                self.note_tested(arguments.at(index).nulls);
+                self.note_tested(arguments.at(index).nulls, is_for_null);
                 self.suspect(&arguments.at(index));
             }
         }
@@ -197,15 +226,15 @@ impl Flow<'_> {
     }
 
     /// What holds if the call gives null.
-    fn choose_case(
+    fn choose_case<'a>(
         &mut self,
         index: usize,
-        cases: &[NullCase],
+        cases: impl Iterator<Item = &'a NullCase>,
         arguments: &Arguments,
         state: &State,
     ) -> Facts {
         let mut if_null = Facts::IMPOSSIBLE;
-        let mut chosen = None;
+        let mut chosen: Option<(_, _, _)> = None;
         for case in cases {
             let when = arguments.allow(case, state) | Facts::DOUBTFUL.only_if(case.is_doubtful);
             if when.is_impossible() {
@@ -215,24 +244,60 @@ impl Flow<'_> {
                 .unset_parameters()
                 .for_each(|at| self.suspect(&arguments.at(at)));
             if_null = if_null & when;
+            let passed_on = self.passed_on(case, arguments, state);
+            let case = passed_on.map_or(*case, |(_, case)| case);
             let rank = (
                 when.without(state.facts)
                     .meets(Facts::SOME_PARAMETER_IS_NULL),
-                when.meets(Facts::DOUBTFUL),
+                case.sign.is_weak(),
+                when.meets(Facts::DOUBTFUL) && case.sign.is_certain(),
+                Reverse(case.sign.strength()),
                 !case.from_handler,
             );
-            if chosen.is_none_or(|(best, _)| rank < best) {
-                chosen = Some((rank, *case));
+            if chosen.is_none_or(|(best, ..)| rank < best) {
+                chosen = Some((rank, case, passed_on));
             }
         }
-        if let Some(((needs_null_parameter, is_doubtful, _), case)) = chosen {
+        if let Some(((needs_null_parameter, _, is_doubtful, ..), case, passed_on)) = chosen {
             self.sources[index].case = Some(NullCase {
                 is_doubtful,
                 ..case
             });
             self.sources[index].needs_null_parameter = needs_null_parameter;
+            if let Some((argument, _)) = passed_on {
+                self.sources[index].receiver_field = self.sources[argument].receiver_field;
+            }
         }
         if_null
+    }
+
+    /// The argument's source and its null, where that says more than the callee's case.
+    ///
+    /// `trim(x)` is no surer to be null than `x` is, and nobody looks for a null in `Class.cast`.
+    fn passed_on(
+        &self,
+        case: &NullCase,
+        arguments: &Arguments,
+        state: &State,
+    ) -> Option<(usize, NullCase)> {
+        let needed = (case.needs | case.needs_one_of).unset_parameters();
+        let sources = needed.flat_map(|at| state.nulls(&arguments.at(at)).sources());
+        let nulls = sources.filter_map(|index| Some((index, self.case_of(index)?)));
+        let (index, strongest) = nulls.max_by_key(|(_, case)| case.sign.strength())?;
+        let only_passes = case.is_argument && matches!(case.returned_by, Subject::Api(_));
+        let says_more = only_passes || strongest.sign.strength() < case.sign.strength();
+        (says_more && self.sources[index].role != Role::Null).then_some((index, strongest))
+    }
+
+    /// Whether this method makes such an object, with arguments that may set any field.
+    fn fills(&self, class: Name) -> bool {
+        let text = |name| self.solution.program.text(name);
+        self.body.calls().any(|(_, member)| {
+            let Member {
+                owner, selector, ..
+            } = self.class.members[usize::from(member)];
+            owner == class && text(selector.0) == "<init>" && text(selector.1) != "()V"
+        })
     }
 
     pub fn is_of_box(&self, callee: &Callee) -> bool {
@@ -279,7 +344,15 @@ impl Flow<'_> {
             .returns_null
             .iter()
             .flat_map(|api| &api.except_for);
+        // A `put` on any earlier path counts: it is mostly there for the paths that need it.
+        let prepares = |earlier: &Source| match earlier.role {
+            Role::Call(first) | Role::Guard(first) => {
+                earlier.receiver == this.receiver && prepares_lookup(self.solution, first, id)
+            }
+            Role::Null => false,
+        };
         excepted.any(|key| spell(key.as_str()) == arguments.at(0).spelling)
+            || self.sources[..index].iter().any(prepares)
             || repeats
                 && self.sources[..index]
                     .iter()

@@ -4,13 +4,15 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
+use serde::{Deserialize, Serialize};
+
 /// Later parameters are not followed.
 pub const MAX_PARAMETERS: usize = 16;
 /// A method with more sources of null is analysed in several passes.
 pub const SOURCES_PER_PASS: usize = 75;
 const FIRST_SOURCE: usize = 3 * MAX_PARAMETERS;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts(u128);
 
 impl Facts {

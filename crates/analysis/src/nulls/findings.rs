@@ -67,9 +67,11 @@ pub struct Site {
     pub null_from: Place,
     /// For a method of the JDK, the case in which it returns null.
     pub when: Option<&'static str>,
+    /// Why it is believed, in one line.
+    pub why: String,
     /// From 0 to 1.
     pub confidence: f64,
-    /// Most of the many callers do not check, and the null may well be ruled out.
+    /// The sign of a null is weak, and the other callers do not bear it out.
     pub unlikely: bool,
     /// The baseline holds it.
     pub accepted: bool,

@@ -6,6 +6,7 @@ use jriffle_classlib::{Kind, access};
 
 use super::class::Class;
 use super::facts::{Facts, SOURCES_PER_PASS};
+use super::fields::Handover;
 use super::member::Shape;
 use super::ops::Body;
 use super::program::MethodId;
@@ -24,6 +25,7 @@ pub struct Outcome {
     pub contract: Contract,
     pub cases: Vec<NullCase>,
     pub sources: Vec<Source>,
+    pub handovers: Vec<Handover>,
 }
 
 pub struct Flow<'a> {
@@ -39,7 +41,7 @@ pub struct Flow<'a> {
     loops: &'a [(u16, u16)],
     /// Two to a block. A loop's first round has a state of its own, to show what needs a loop to be skipped.
     entries: Vec<Option<State>>,
-    at: usize,
+    pub at: usize,
     /// In a first round, until its first branch: the loop's last op.
     entered_loop: Option<u16>,
     pending: BTreeSet<usize>,
@@ -48,6 +50,7 @@ pub struct Flow<'a> {
     /// The parameters, as `is_unset`, on whose being null something turns.
     pub suspects: Facts,
     pub returns: Vec<(usize, Facts, Value)>,
+    pub handovers: Vec<Handover>,
     work: usize,
 }
 
@@ -98,10 +101,12 @@ pub fn analyse(solution: &Solution, id: MethodId, follow_nulls: bool) -> Result<
             is_noting: false,
             suspects: Facts::NONE,
             returns: Vec::new(),
+            handovers: Vec::new(),
             work,
         };
         flow.run(!method.has(access::STATIC))?;
         work = flow.work;
+        outcome.handovers.append(&mut flow.handovers);
         outcome.contract = flow.contract();
         if follow_nulls && shape.result == Some(Kind::Reference) {
             outcome.cases.extend(flow.cases());

@@ -7,7 +7,7 @@ use jriffle_classlib::access;
 use rustc_hash::FxHashMap;
 
 use super::callers::{Call, Callers};
-use super::ops::Op;
+use super::ops::Body;
 use super::solution::Solution;
 use super::summary::Subject;
 
@@ -41,10 +41,7 @@ impl Habits {
         let mut counts = FxHashMap::<_, Callers>::default();
         for call in calls {
             for kind in kinds(solution, call) {
-                counts
-                    .entry(kind)
-                    .or_default()
-                    .add(!call.source.unchecked.is_empty());
+                counts.entry(kind).or_default().add(call.is_unchecked());
             }
         }
         Self(counts)
@@ -53,7 +50,8 @@ impl Habits {
     pub fn make_unlikely(&self, solution: &Solution, call: &Call, confidence: f64) -> bool {
         !call.source.is_tested
             && confidence < CONVINCING_CONFIDENCE
-            && kinds(solution, call).any(|kind| kind.is_habit(self.0[&kind]))
+            && kinds(solution, call)
+                .any(|kind| self.0.get(&kind).is_some_and(|&calls| kind.is_habit(calls)))
     }
 }
 
@@ -73,11 +71,7 @@ fn kinds(solution: &Solution, call: &Call) -> impl Iterator<Item = Kind> + use<>
             && program.text(descriptor).starts_with("()")
     };
     let is_stub = match case.source {
-        Subject::Method(id) => program
-            .method(id)
-            .body
-            .iter()
-            .any(|body| matches!(body.ops[..], [Op::Null, Op::Return { .. }])),
+        Subject::Method(id) => program.method(id).body.iter().any(Body::only_returns_null),
         Subject::Api(_) => false,
     };
     [

@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::facts::Facts;
 use super::hierarchy::Hierarchy;
+use super::jdk::{JdkMethod, JdkNulls};
 use super::member::{Access, CalleeId, Member, Shape};
 use super::ops::Name;
 use super::program::{ClassId, MethodId, Program};
 use super::spec::{self, Known};
+use super::summary::Contract;
 
 const JDK_PACKAGES: [&str; 9] = [
     "[",
@@ -23,11 +26,20 @@ const JDK_PACKAGES: [&str; 9] = [
     "org/ietf/",
 ];
 
+fn is_of_jdk(class: &str) -> bool {
+    JDK_PACKAGES
+        .iter()
+        .any(|package| class.starts_with(package))
+}
+
 pub struct Callee {
     pub member: Member,
     pub targets: Vec<MethodId>,
     pub lambdas: Vec<MethodId>,
+    /// The method that the call names, if it is annotated as nullable.
+    pub annotated: Option<MethodId>,
     pub known: Known,
+    pub in_jdk: Option<JdkMethod>,
     /// The fields that its targets read and write, as in a `Body`.
     pub reads: u128,
     pub writes: u128,
@@ -46,7 +58,7 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(program: &Program, hierarchy: &Hierarchy) -> Self {
+    pub fn new(program: &Program, hierarchy: &Hierarchy, jdk: Option<&JdkNulls>) -> Self {
         let mut ids = FxHashMap::default();
         let mut members = Vec::new();
         let mut number = |member: &Member| match member.access {
@@ -70,7 +82,9 @@ impl Links {
         let mut links = Self {
             callees: members
                 .par_iter()
-                .map(|&member| Callee::new(program, hierarchy, member))
+                .map(|&member| {
+                    Callee::new(program, hierarchy, member).with_jdk(program, hierarchy, jdk)
+                })
                 .collect(),
             by_member,
             shapes: descriptors.into_iter().filter_map(shape).collect(),
@@ -78,7 +92,7 @@ impl Links {
             reached_by: vec![Vec::new(); program.methods.len()],
         };
         for (callee, id) in links.callees.iter().zip(0..) {
-            for &target in callee.targets.iter().chain(&callee.lambdas) {
+            for &target in callee.implementations().chain(&callee.annotated) {
                 links.reached_by[target as usize].push(id);
             }
         }
@@ -102,29 +116,28 @@ impl Links {
     pub fn callee_id(&self, class: ClassId, member: u16) -> CalleeId {
         self.by_member[class][usize::from(member)]
     }
+}
 
-    pub fn missing(&self, program: &Program) -> Vec<String> {
-        let called = self.callees.iter().map(|callee| callee.member.owner);
-        let extended = program
-            .classes
-            .iter()
-            .flat_map(|class| class.interfaces.iter().chain(&class.superclass).copied());
-        let absent: FxHashSet<_> = called
-            .chain(extended)
-            .filter(|name| !program.by_name.contains_key(name))
-            .collect();
-        let is_jdk = |name: &Name| {
-            JDK_PACKAGES
-                .iter()
-                .any(|package| program.text(*name).starts_with(package))
-        };
-        let sorted: BTreeSet<_> = absent
-            .into_iter()
-            .filter(|name| !is_jdk(name))
-            .map(|name| program.dotted(name))
-            .collect();
-        sorted.into_iter().collect()
-    }
+/// The classes that the reported ones need, and that are nowhere.
+pub fn missing(program: &Program) -> Vec<String> {
+    let own = &program.classes[..program.own_classes];
+    let members = own.iter().flat_map(|class| &class.members);
+    let called = members
+        .filter(|member| member.access != Access::Field)
+        .map(|member| member.owner);
+    let extended = own
+        .iter()
+        .flat_map(|class| class.interfaces.iter().chain(&class.superclass).copied());
+    let absent: FxHashSet<_> = called
+        .chain(extended)
+        .filter(|name| !program.by_name.contains_key(name))
+        .collect();
+    let sorted: BTreeSet<_> = absent
+        .into_iter()
+        .filter(|name| !is_of_jdk(program.text(*name)))
+        .map(|name| program.dotted(name))
+        .collect();
+    sorted.into_iter().collect()
 }
 
 impl Callee {
@@ -144,17 +157,63 @@ impl Callee {
         let bodies = targets
             .iter()
             .filter_map(|&id| program.method(id).body.as_ref());
+        let mut known = spec::about(
+            ancestors.map(|&class| program.text(class)),
+            name,
+            descriptor,
+        );
+        // A missing class's `isBlank(text)` may well be the check.
+        let is_predicate = member.access == Access::Static
+            && descriptor.starts_with("(L")
+            && descriptor.ends_with(";)Z");
+        if is_predicate
+            && targets.is_empty()
+            && !is_of_jdk(program.text(member.owner))
+            && known.contract == Contract::default()
+        {
+            (known.contract.if_true, known.contract.if_false) =
+                (Facts::is_set(0), Facts::is_set(0));
+        }
         Self {
             member,
-            known: spec::about(
-                ancestors.map(|&class| program.text(class)),
-                name,
-                descriptor,
-            ),
+            known,
+            annotated: hierarchy
+                .resolve(member.owner, member.selector)
+                .filter(|&id| program.method(id).is_annotated),
+            in_jdk: None,
             reads: bodies.clone().fold(0, |all, body| all | body.reads),
             writes: bodies.fold(0, |all, body| all | body.writes),
             targets,
             lambdas,
         }
+    }
+
+    fn with_jdk(
+        mut self,
+        program: &Program,
+        hierarchy: &Hierarchy,
+        jdk: Option<&JdkNulls>,
+    ) -> Self {
+        let (name, descriptor) = self.member.selector;
+        let (name, descriptor) = (program.text(name), program.text(descriptor));
+        let gives_object = descriptor.ends_with(';') || descriptor.contains(")[");
+        let Some(jdk) = jdk.filter(|_| gives_object && self.known.returns_null.is_none()) else {
+            return self;
+        };
+        let outside = hierarchy
+            .ancestors(&self.member.owner)
+            .iter()
+            .filter(|class| !program.by_name.contains_key(class));
+        let classes = jdk.with_supertypes(outside.map(|&class| program.text(class)));
+        let described = spec::about(classes.iter().copied(), name, descriptor).returns_null;
+        self.known.returns_null = described.filter(|api| api.chance.is_some());
+        if self.targets.is_empty() && self.known.returns_null.is_none() {
+            self.in_jdk = jdk.method(&classes, name, descriptor).cloned();
+        }
+        self
+    }
+
+    pub fn implementations(&self) -> impl Iterator<Item = &MethodId> + Clone {
+        self.targets.iter().chain(&self.lambdas)
     }
 }

@@ -220,17 +220,10 @@ impl<'a> Lowering<'a> {
         }
         draft.body.writes |= bit;
         draft.puts.push((draft.body.ops.len(), field));
-        Ok(if is_static {
-            Op::Other {
-                pop: size.into(),
-                push: 0,
-            }
-        } else {
-            Op::Dereference {
-                usage: Use::Field,
-                pop: 1 + size,
-                push: 0,
-            }
+        Ok(Op::Put {
+            field,
+            is_static,
+            pop: size,
         })
     }
 

@@ -70,6 +70,11 @@ pub enum Op {
         is_static: bool,
         push: u8,
     },
+    Put {
+        field: u16,
+        is_static: bool,
+        pop: u8,
+    },
     Call {
         member: u16,
     },
@@ -156,6 +161,10 @@ impl Body {
         loops.sort_unstable_by_key(|&(first, last)| (first, std::cmp::Reverse(last)));
         loops.dedup_by_key(|(first, _)| *first);
         loops
+    }
+
+    pub fn only_returns_null(&self) -> bool {
+        matches!(self.ops[..], [Op::Null, Op::Return { .. }])
     }
 
     pub fn handlers_at(&self, op: usize) -> impl Iterator<Item = &Handler> {

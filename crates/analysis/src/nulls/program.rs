@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use jriffle_classlib::{Error, visit_classes};
+use jriffle_classlib::{Error, Visited, visit_classes};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::{Class, Method};
@@ -18,6 +18,8 @@ const VERSIONED: &str = "META-INF/versions/";
 pub struct Program {
     pub names: lasso::RodeoResolver<Name>,
     pub classes: Vec<Class>,
+    /// So many come from the paths to report on. The libraries' follow.
+    pub own_classes: usize,
     pub origins: Vec<String>,
     pub by_name: FxHashMap<Name, ClassId>,
     /// Each one's class, and its index there.
@@ -25,32 +27,55 @@ pub struct Program {
 }
 
 impl Program {
-    /// The first of two classes with one name wins, as on a class path.
-    pub fn load(paths: &[PathBuf]) -> Result<(Self, Findings), Error> {
+    pub fn load(paths: &[PathBuf], libraries: &[PathBuf]) -> Result<(Self, Findings), Error> {
         let names = Names::with_hasher(FxBuildHasher);
-        let mut visited = visit_classes(paths, &|file| Class::read(file, &names))?;
-        // Of a multi-release jar, the base version is read.
-        visited.sort_by_key(|entry| entry.origin.contains(VERSIONED));
+        let read = |paths| visit_classes(paths, &|file| Class::read(file, &names));
+        let (own, libraries) = (read(paths)?, read(libraries)?);
+        let (program, findings) = Self::of(names, own, libraries);
+        if program.own_classes == 0 {
+            return Err(no_classes(paths, &findings.problems));
+        }
+        Ok((program, findings))
+    }
+
+    /// The first of two classes with one name wins, as on a class path.
+    pub fn of(
+        names: Names,
+        own: Vec<Visited<Class>>,
+        libraries: Vec<Visited<Class>>,
+    ) -> (Self, Findings) {
         let mut findings = Findings::default();
         let mut program = Self {
             names: names.into_resolver(),
             classes: Vec::new(),
+            own_classes: 0,
             origins: Vec::new(),
             by_name: FxHashMap::default(),
             methods: Vec::new(),
         };
-        for entry in visited {
-            let origin = entry.origin;
-            match entry.result {
-                Ok(class) => findings.duplicates.extend(program.add(class, origin)),
-                Err(problem) => findings.problems.push(Problem { origin, problem }),
+        findings.duplicates = program.add_all(own, &mut findings.problems);
+        program.own_classes = program.classes.len();
+        // Libraries often repeat each other, which is nothing that this report's reader asked about.
+        program.add_all(libraries, &mut findings.problems);
+        findings.classes = program.classes.len();
+        (program, findings)
+    }
+
+    fn add_all(
+        &mut self,
+        mut visited: Vec<Visited<Class>>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Duplicate> {
+        // Of a multi-release jar, the base version is read.
+        visited.sort_by_cached_key(|entry| entry.origin.contains(VERSIONED));
+        let mut duplicates = Vec::new();
+        for Visited { origin, result } in visited {
+            match result {
+                Ok(class) => duplicates.extend(self.add(class, origin)),
+                Err(problem) => problems.push(Problem { origin, problem }),
             }
         }
-        findings.classes = program.classes.len();
-        if program.classes.is_empty() {
-            return Err(no_classes(paths, &findings.problems));
-        }
-        Ok((program, findings))
+        duplicates
     }
 
     fn add(&mut self, class: Class, origin: String) -> Option<Duplicate> {
@@ -82,6 +107,10 @@ impl Program {
     pub fn method(&self, method: MethodId) -> &Method {
         let (class, index) = self.methods[method as usize];
         &self.classes[class].methods[index]
+    }
+
+    pub fn name_of(&self, method: MethodId) -> &str {
+        self.text(self.method(method).selector.0)
     }
 
     pub fn method_ids(&self) -> std::ops::Range<MethodId> {

@@ -1,10 +1,11 @@
 //! Sums a method up from the states at its returns.
 
 use super::facts::Facts;
-use super::sources::{Role, Source};
-use super::summary::{Contract, NullCase, Subject};
-
 use super::flow::Flow;
+use super::sign::Sign;
+use super::solution::Phase;
+use super::sources::Role;
+use super::summary::{Contract, NullCase, Subject};
 
 impl Flow<'_> {
     pub fn contract(&self) -> Contract {
@@ -29,20 +30,19 @@ impl Flow<'_> {
                 continue;
             }
             self.suspect(&value);
-            let from_source = nulls
-                .sources()
-                .find_map(|index| match &self.sources[index] {
-                    Source {
-                        role: Role::Null,
-                        op,
-                        ..
-                    } => Some(NullCase::always(own, self.body.line(*op))),
-                    source => source.case,
-                });
-            let case = from_source.unwrap_or(NullCase {
+            let argument = NullCase {
                 is_argument: true,
-                ..NullCase::always(own, self.body.line(at))
-            });
+                ..NullCase::always(own, self.body.line(at), Sign::Written)
+            };
+            let mut from_sources = nulls.sources().filter_map(|index| self.case_of(index));
+            // Beside other nulls, a written one would lose the conditions that it was found with.
+            let case = match self.solution.phase {
+                Phase::Written => from_sources.next().or(Some(argument)),
+                _ => from_sources
+                    .filter(|case| case.sign != Sign::Written)
+                    .max_by_key(|case| case.sign.strength()),
+            };
+            let Some(case) = case else { continue };
             let mut needs = Facts::NONE;
             when.set_parameters()
                 .for_each(|parameter| needs |= Facts::is_set(parameter));
@@ -53,11 +53,26 @@ impl Flow<'_> {
                 needs,
                 needs_one_of: self.suspects.only_if(is_vague),
                 from_handler: case.from_handler || when.meets(Facts::IN_HANDLER),
-                is_doubtful: when.meets(Facts::DOUBTFUL),
+                is_doubtful: when.meets(Facts::DOUBTFUL) && case.sign.is_certain(),
                 returned_by: if is_glue { case.returned_by } else { own },
                 ..case
             });
         }
         cases
+    }
+
+    /// The null that a source gives to the rest of this method.
+    pub fn case_of(&self, index: usize) -> Option<NullCase> {
+        let source = &self.sources[index];
+        if source.role == Role::Null {
+            let (own, line) = (Subject::Method(self.id), self.body.line(source.op));
+            return Some(NullCase::always(own, line, Sign::Written));
+        }
+        source.case.map(|case| {
+            let is_expected =
+                source.is_expected && matches!(case.sign, Sign::Field(_) | Sign::Lookup(_));
+            let sign = if is_expected { Sign::Tested } else { case.sign };
+            NullCase { sign, ..case }
+        })
     }
 }

@@ -7,13 +7,26 @@ use super::hierarchy::Hierarchy;
 use super::link::{Callee, Links};
 use super::member::{Access, CalleeId, Member};
 use super::program::{MethodId, Program};
+use super::sign::Sign;
 use super::state::Flaw;
 use super::summary::{Contract, NullCase, Subject};
 
 /// Among more, an implementation that returns null is an odd one out, which most callers never meet.
 const MAX_IMPLEMENTATIONS_PER_NULL: usize = 5;
 
+/// What is being worked out. Each phase only adds to those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Phase {
+    Contracts,
+    Written,
+    /// Which fields those nulls get into.
+    Stores,
+    /// The nulls of every other sign.
+    Signs,
+}
+
 pub struct Solution<'a> {
+    pub phase: Phase,
     pub program: &'a Program,
     pub links: &'a Links,
     pub hierarchy: &'a Hierarchy<'a>,
@@ -31,11 +44,16 @@ impl Solution<'_> {
     pub fn exactly(&self, id: CalleeId, member: Member) -> (Contract, Vec<NullCase>) {
         let (contract, cases) =
             self.summarise(id, &Callee::new(self.program, self.hierarchy, member));
-        let general = &self.links.callees[id as usize].known;
-        let is_described =
-            general.returns_null.is_some() && !self.program.by_name.contains_key(&member.owner);
+        let general = &self.links.callees[id as usize];
+        let is_described = match general.known.returns_null {
+            Some(api) if api.chance.is_some() => true,
+            described => {
+                (described.is_some() || general.in_jdk.is_some())
+                    && !self.program.by_name.contains_key(&member.owner)
+            }
+        };
         (
-            contract.with(general.contract),
+            contract.with(general.known.contract),
             if is_described {
                 self.callee_cases[id as usize].clone()
             } else {
@@ -71,6 +89,19 @@ impl Solution<'_> {
             contract.if_true = or_less(contract.if_true, contract.on_return);
             contract.if_false = or_less(contract.if_false, contract.on_return);
         }
+        (
+            contract.with(callee.known.contract),
+            self.cases_of(id, callee),
+        )
+    }
+
+    fn cases_of(&self, id: CalleeId, callee: &Callee) -> Vec<NullCase> {
+        let of_api = |sign| NullCase::always(Subject::Api(id), None, sign);
+        let is_due = |case: &NullCase| case.sign == Sign::Written || self.phase == Phase::Signs;
+        // A map's `get` is a lookup, whichever class implements it.
+        if let Some(api) = callee.known.returns_null.filter(|api| api.chance.is_some()) {
+            return Vec::from_iter(api.weak_sign().map(of_api).filter(is_due));
+        }
         let targets = callee.targets.iter();
         let mut cases = Vec::from_iter(
             targets
@@ -87,27 +118,35 @@ impl Solution<'_> {
             needs: Facts::NONE,
             ..*case
         }));
-        let (nullable, all) = self.nullable_share(callee);
-        if all > nullable * MAX_IMPLEMENTATIONS_PER_NULL {
-            cases.clear();
+        let is_common = [false, true].map(|weak_too| {
+            let (nullable, all) = self.nullable_share(callee, weak_too);
+            all <= nullable * MAX_IMPLEMENTATIONS_PER_NULL
+        });
+        cases.retain(|case| is_common[usize::from(case.sign.is_weak())]);
+        if let Some(declared) = callee.annotated.filter(|_| self.phase == Phase::Signs) {
+            cases.extend(&self.cases[declared as usize]);
         }
         if callee.targets.is_empty() && callee.known.returns_null.is_some() {
-            cases.push(NullCase::always(Subject::Api(id), None));
+            cases.push(of_api(Sign::Written));
         }
-        (contract.with(callee.known.contract), cases)
+        let derived = callee.in_jdk.iter().flat_map(|method| method.cases(id));
+        cases.extend(derived.filter(is_due));
+        cases
     }
 
     /// How many of the implementations may return null, and of how many.
-    pub fn nullable_share(&self, callee: &Callee) -> (usize, usize) {
-        let all = callee.targets.iter().chain(&callee.lambdas);
+    pub fn nullable_share(&self, callee: &Callee, weak_too: bool) -> (usize, usize) {
+        let all = callee.implementations();
         // `Void` has no other value, and nobody uses it.
         let is_void = |id: MethodId| {
             self.program
                 .text(self.program.method(id).selector.1)
                 .ends_with(")Ljava/lang/Void;")
         };
-        let counts =
-            |case: &NullCase| !matches!(case.source, Subject::Method(source) if is_void(source));
+        let counts = |case: &NullCase| {
+            (weak_too || !case.sign.is_weak())
+                && !matches!(case.source, Subject::Method(source) if is_void(source))
+        };
         let nullable = all
             .clone()
             .filter(|&&target| self.cases[target as usize].iter().any(counts));
@@ -122,6 +161,11 @@ impl Solution<'_> {
         let shape = &self.links.shapes[&self.program.method(id).selector.1];
         let is_reference = |index| shape.takes_reference(index);
         !case.needs_one_of.is_empty() || case.needs.unset_parameters().any(is_reference)
+    }
+
+    /// Tools write these, with a check for every field.
+    pub fn checks_by_rote(&self, id: MethodId) -> bool {
+        ["equals", "hashCode"].contains(&self.program.name_of(id))
     }
 
     /// A bridge or an accessor, which the compiler wrote and no user knows of.

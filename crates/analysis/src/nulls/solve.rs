@@ -10,8 +10,9 @@ use super::hierarchy::Hierarchy;
 use super::link::Links;
 use super::member::CalleeId;
 use super::program::{MethodId, Program};
-use super::solution::Solution;
-use super::summary::{Contract, add_case};
+use super::sign::Sign;
+use super::solution::{Phase, Solution};
+use super::summary::{Contract, NullCase, Subject, add_case};
 use crate::Problem;
 
 impl<'a> Solution<'a> {
@@ -21,6 +22,7 @@ impl<'a> Solution<'a> {
         links: &'a Links,
     ) -> (Self, Vec<Problem>) {
         let mut solution = Self {
+            phase: Phase::Contracts,
             program,
             links,
             hierarchy,
@@ -30,26 +32,66 @@ impl<'a> Solution<'a> {
             callee_contracts: vec![Contract::default(); links.callees.len()],
             callee_cases: vec![Vec::new(); links.callees.len()],
         };
-        (0..links.callees.len() as CalleeId).for_each(|id| _ = solution.refresh(id));
+        solution.refresh(Vec::from_iter(0..links.callees.len() as CalleeId));
         // Contracts come first: a check takes a null away, and cases can only be added.
-        solution.spread(false);
-        solution.spread(true);
+        solution.spread(program.method_ids().collect());
+        solution.phase = Phase::Written;
+        solution.spread(program.method_ids().collect());
+        solution.phase = Phase::Stores;
+        let getters = solution.getter_cases();
+        solution.phase = Phase::Signs;
+        solution.seed(getters, Vec::from_iter(0..links.callees.len() as CalleeId));
+        solution.seed(solution.annotated_cases(), Vec::new());
         let problem = |id: MethodId| {
-            let flaw = solution.flaws[id as usize]?;
+            let is_own = program.class_id(id) < program.own_classes;
+            let flaw = solution.flaws[id as usize].filter(|_| is_own)?;
             Some(Problem {
                 origin: program.origins[program.class_id(id)].clone(),
-                problem: format!(
-                    "method {} is left out: {flaw}",
-                    program.text(program.method(id).selector.0)
-                ),
+                problem: format!("method {} is left out: {flaw}", program.name_of(id)),
             })
         };
         let problems = program.method_ids().filter_map(problem).collect();
         (solution, problems)
     }
 
-    fn spread(&mut self, follow_nulls: bool) {
-        let mut pending = Vec::from_iter(self.program.method_ids());
+    /// An annotation adds nothing where the code shows that the null depends on an argument.
+    fn annotated_cases(&self) -> Vec<(MethodId, NullCase)> {
+        let is_conditional = |case: &NullCase| {
+            !case.needs_one_of.is_empty() || case.needs.unset_parameters().next().is_some()
+        };
+        let adds = |&id: &MethodId| {
+            let cases = &self.cases[id as usize];
+            self.program.method(id).is_annotated
+                && self.returns_reference(id)
+                && (cases.is_empty() || !cases.iter().all(is_conditional))
+        };
+        let case = |id| {
+            let line = self
+                .program
+                .method(id)
+                .body
+                .as_ref()
+                .and_then(|it| it.line(0));
+            (
+                id,
+                NullCase::always(Subject::Method(id), line, Sign::Annotated),
+            )
+        };
+        self.program.method_ids().filter(adds).map(case).collect()
+    }
+
+    /// Adds cases that no path shows. `stale` are further callees to look at again.
+    fn seed(&mut self, cases: Vec<(MethodId, NullCase)>, mut stale: Vec<CalleeId>) {
+        for (id, case) in cases {
+            add_case(&mut self.cases[id as usize], case);
+            stale.extend(&self.links.reached_by[id as usize]);
+        }
+        let pending = self.refresh(stale);
+        self.spread(pending);
+    }
+
+    fn spread(&mut self, mut pending: Vec<MethodId>) {
+        let follow_nulls = self.phase != Phase::Contracts;
         while !pending.is_empty() {
             pending.retain(|&id| {
                 self.flaws[id as usize].is_none() && (!follow_nulls || self.returns_reference(id))
@@ -80,27 +122,30 @@ impl<'a> Solution<'a> {
                     callees.extend(&self.links.reached_by[id]);
                 }
             }
-            callees.sort_unstable();
-            callees.dedup();
-            for callee in callees {
-                if self.refresh(callee) {
-                    pending.extend(&self.links.callers[callee as usize]);
-                }
-            }
-            pending.sort_unstable();
-            pending.dedup();
+            pending = self.refresh(callees);
         }
     }
 
-    /// Says whether its callers have something new to learn.
-    fn refresh(&mut self, id: CalleeId) -> bool {
-        let (contract, cases) = self.summarise(id, &self.links.callees[id as usize]);
-        let mut changed =
-            contract != std::mem::replace(&mut self.callee_contracts[id as usize], contract);
-        for case in cases {
-            changed |= add_case(&mut self.callee_cases[id as usize], case);
+    /// Gives the callers that have something new to learn.
+    fn refresh(&mut self, mut callees: Vec<CalleeId>) -> Vec<MethodId> {
+        callees.par_sort_unstable();
+        callees.dedup();
+        let summary = |&id: &CalleeId| self.summarise(id, &self.links.callees[id as usize]);
+        let summaries: Vec<_> = callees.par_iter().map(summary).collect();
+        let mut callers = Vec::new();
+        for (id, (contract, cases)) in callees.into_iter().map(|id| id as usize).zip(summaries) {
+            let mut changed =
+                contract != std::mem::replace(&mut self.callee_contracts[id], contract);
+            for case in cases {
+                changed |= add_case(&mut self.callee_cases[id], case);
+            }
+            if changed {
+                callers.extend(&self.links.callers[id]);
+            }
         }
-        changed
+        callers.par_sort_unstable();
+        callers.dedup();
+        callers
     }
 
     fn returns_reference(&self, id: MethodId) -> bool {

@@ -3,8 +3,10 @@
 use super::member::CalleeId;
 use super::ops::{Body, Op, Spelling, Use};
 use super::program::MethodId;
+use super::sign::Sign;
 use super::solution::Solution;
 use super::summary::NullCase;
+use crate::pattern::selects;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -25,12 +27,16 @@ pub struct Source {
     pub op: usize,
     pub role: Role,
     pub receiver: Spelling,
+    /// The member that the receiver was read from.
+    pub receiver_field: Option<u16>,
     pub spelling: Spelling,
     /// How this call can give null, with these arguments.
     pub case: Option<NullCase>,
     /// It can only if the caller was passed null itself.
     pub needs_null_parameter: bool,
     pub is_tested: bool,
+    /// By a test that is there for null, which `instanceof` and `equals` are not.
+    pub is_expected: bool,
     pub unchecked: Vec<Unchecked>,
 }
 
@@ -53,12 +59,14 @@ impl Source {
             Op::Null => Some(Role::Null),
             Op::Call { member } => match callee_of(member) {
                 callee if is_nullable(&callee) => Some(Role::Call(callee)),
-                callee => nullable
-                    .iter()
-                    .any(|&later| {
-                        asks_for_size(solution, callee) || guards(solution, callee, later)
-                    })
-                    .then_some(Role::Guard(callee)),
+                callee => {
+                    let settles = |&later: &CalleeId| {
+                        guards(solution, callee, later) || prepares_lookup(solution, callee, later)
+                    };
+                    let is_guard = !nullable.is_empty()
+                        && (asks_for_size(solution, callee) || nullable.iter().any(settles));
+                    is_guard.then_some(Role::Guard(callee))
+                }
             },
             _ => None,
         };
@@ -67,10 +75,12 @@ impl Source {
                 op,
                 role: role(instruction)?,
                 receiver: 0,
+                receiver_field: None,
                 spelling: 0,
                 case: None,
                 needs_null_parameter: false,
                 is_tested: false,
+                is_expected: false,
                 unchecked: Vec::new(),
             })
         };
@@ -91,6 +101,9 @@ pub fn asks_for_size(solution: &Solution, id: CalleeId) -> bool {
 /// Whether the first asks about, or sets, what the second reads.
 pub fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
     let [first, second] = [first, second].map(|id| &solution.links.callees[id as usize]);
+    if first.member.owner != second.member.owner {
+        return false;
+    }
     let text = |name| solution.program.text(name);
     let (name, descriptor) = (text(first.member.selector.0), text(first.member.selector.1));
     let property = text(second.member.selector.0).strip_prefix("get");
@@ -99,9 +112,36 @@ pub fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
             .is_some_and(|rest| Some(rest) == property)
     };
     let asks = descriptor.ends_with(")Z") || descriptor == "()I";
-    first.member.owner == second.member.owner
-        && name != "<init>"
+    let makes_the_call = |&target: &MethodId| {
+        let members = &solution.program.class_of(target).members;
+        let mut calls = solution
+            .program
+            .method(target)
+            .body
+            .iter()
+            .flat_map(Body::calls);
+        calls.any(|(_, member)| members[usize::from(member)].selector == second.member.selector)
+    };
+    name != "<init>"
         && (asks && first.reads & second.reads != 0
             || first.writes & second.reads != 0
-            || ["has", "is", "isSet", "set"].iter().any(names_it))
+            || ["has", "is", "isSet", "set"].iter().any(names_it)
+            || descriptor.ends_with(")Z") && first.targets.iter().take(1).any(makes_the_call))
+}
+
+/// Whether the first, such as `put`, shows that the caller knows what the second will find.
+pub fn prepares_lookup(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
+    let [earlier, lookup] = [first, second].map(|id| &solution.links.callees[id as usize]);
+    let text = |name| solution.program.text(name);
+    let (name, descriptor) = earlier.member.selector;
+    if let Some(api) = lookup.known.returns_null {
+        let is_it = |pattern: &String| selects(pattern, text(name), text(descriptor));
+        return api.unless_after.iter().any(is_it);
+    }
+    // The lookup is wrapped, and so is the earlier use of its container.
+    let mut cases = solution.callee_cases[second as usize].iter();
+    earlier.member.owner == lookup.member.owner
+        && earlier.reads & lookup.reads != 0
+        && !solution.may_give_null(first)
+        && cases.all(|case| matches!(case.sign, Sign::Lookup(_)))
 }

@@ -6,10 +6,13 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::facts::Facts;
+use super::sign::{Chance, Sign};
 use super::summary::Contract;
 use crate::pattern::selects;
 
-const FILES: [&str; 3] = [
+pub const FILES: [&str; 5] = [
+    include_str!("../../../../specs/nulls/corrections.toml"),
+    include_str!("../../../../specs/nulls/lookups.toml"),
     include_str!("../../../../specs/nulls/returns-null.toml"),
     include_str!("../../../../specs/nulls/refuses-null.toml"),
     include_str!("../../../../specs/nulls/checks.toml"),
@@ -29,6 +32,11 @@ pub struct Api {
     methods: Vec<String>,
     /// The case in which it returns null.
     pub returns_null: Option<String>,
+    /// Makes that a weak sign, or with 0 none at all.
+    pub chance: Option<Chance>,
+    /// Methods after which, on the same object, it does not.
+    #[serde(default)]
+    pub unless_after: Vec<String>,
     /// Constant first arguments for which it does not.
     #[serde(default)]
     pub except_for: Vec<String>,
@@ -110,13 +118,21 @@ pub fn about<'a>(
             known.contract = known.contract.with(api.contract());
             known.returns_null = known
                 .returns_null
-                .or(api.returns_null.as_ref().map(|_| *api));
+                .or((api.returns_null.is_some() || api.chance.is_some()).then_some(*api));
         }
     }
     known
 }
 
 impl Api {
+    pub fn weak_sign(&self) -> Option<Sign> {
+        let chance = self.chance.filter(|&chance| chance > 0)?;
+        Some(match self.unless_after.is_empty() {
+            true => Sign::Jdk(chance),
+            false => Sign::Lookup(chance),
+        })
+    }
+
     fn contract(&self) -> Contract {
         let each = |positions: &[usize], fact: fn(usize) -> Facts| {
             positions

@@ -18,8 +18,15 @@ pub struct Value {
     pub spelling: Spelling,
     /// Its class, if that is known exactly.
     pub class: Option<Name>,
-    /// The local variable that it was loaded from.
-    pub slot: Option<u16>,
+    pub home: Option<Home>,
+}
+
+/// Where a value was just loaded from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Home {
+    Slot(u16),
+    /// An index of the class's members.
+    Field(u16),
 }
 
 impl Value {
@@ -30,7 +37,7 @@ impl Value {
         if_unset: Facts::NONE,
         spelling: 0,
         class: None,
-        slot: None,
+        home: None,
     };
     pub const SET: Self = Self {
         if_unset: Facts::IMPOSSIBLE,
@@ -43,6 +50,20 @@ impl Value {
 
     pub fn spelled(self, spelling: Spelling) -> Self {
         Self { spelling, ..self }
+    }
+
+    pub fn slot(&self) -> Option<u16> {
+        match self.home {
+            Some(Home::Slot(slot)) => Some(slot),
+            _ => None,
+        }
+    }
+
+    pub fn field(&self) -> Option<u16> {
+        match self.home {
+            Some(Home::Field(field)) => Some(field),
+            _ => None,
+        }
     }
 
     /// What follows from its being set.
@@ -67,14 +88,20 @@ impl Value {
     }
 
     fn join(self, other: Self) -> Self {
+        // A doubtful null and a parameter's do not add up to a sure one.
+        let is_doubtful = [(self, other), (other, self)].iter().any(|(one, two)| {
+            !one.if_null.is_impossible()
+                && one.if_null.meets(Facts::DOUBTFUL)
+                && two.if_null.meets(Facts::SOME_PARAMETER_IS_NULL)
+        });
         Self {
             nulls: self.nulls | other.nulls,
-            if_null: self.if_null & other.if_null,
+            if_null: self.if_null & other.if_null | Facts::DOUBTFUL.only_if(is_doubtful),
             if_set: self.if_set & other.if_set,
             if_unset: self.if_unset & other.if_unset,
             spelling: self.spelling,
             class: self.class.filter(|_| self.class == other.class),
-            slot: self.slot.filter(|_| self.slot == other.slot),
+            home: self.home.filter(|_| self.home == other.home),
         }
     }
 }
@@ -127,7 +154,7 @@ impl State {
         } else {
             value.if_unset
         };
-        if let Some(slot) = value.slot {
+        if let Some(slot) = value.slot() {
             let local = &mut self.locals[usize::from(slot)];
             if is_set {
                 local.nulls = Facts::NONE;
@@ -142,12 +169,12 @@ impl State {
         for earlier in self
             .stack
             .iter_mut()
-            .filter(|earlier| earlier.slot == Some(slot))
+            .filter(|earlier| earlier.slot() == Some(slot))
         {
-            earlier.slot = None;
+            earlier.home = None;
         }
         self.locals[usize::from(slot)] = Value {
-            slot: None,
+            home: None,
             ..value
         };
     }

@@ -5,7 +5,7 @@ use super::flow::Flow;
 use super::member::CalleeId;
 use super::ops::{Op, Use, spell};
 use super::sources::{Role, Unchecked};
-use super::state::{Flaw, State, Value};
+use super::state::{Flaw, Home, State, Value};
 
 impl Flow<'_> {
     /// Says whether the next op follows.
@@ -38,7 +38,7 @@ impl Flow<'_> {
             Op::Cast => self.may_throw(at, before, state)?,
             Op::InstanceOf => {
                 let value = state.pop()?;
-                self.note_tested(value.nulls);
+                self.note_tested(value.nulls, false);
                 state.stack.push(Value {
                     if_set: value.when_set(),
                     ..Value::UNKNOWN
@@ -47,7 +47,7 @@ impl Flow<'_> {
             Op::Load { slot, written } => {
                 let value = state.locals[usize::from(slot)].spelled(spell((slot, written)));
                 state.stack.push(Value {
-                    slot: Some(slot),
+                    home: Some(Home::Slot(slot)),
                     ..value
                 });
             }
@@ -103,9 +103,24 @@ impl Flow<'_> {
                     Value {
                         class,
                         if_unset,
+                        home: Some(Home::Field(field)),
                         ..Value::UNKNOWN.spelled(spell((object.spelling, field, 0)))
                     },
                 )?;
+            }
+            Op::Put {
+                field,
+                is_static,
+                pop,
+            } => {
+                let value = state.pop()?;
+                state.replace(usize::from(pop) - 1, 0, Value::UNKNOWN)?;
+                self.hand_over(&value, state, |flow| flow.holder_of(field));
+                if !is_static {
+                    let object = state.pop()?;
+                    self.dereference(at, &object, Use::Field, None, state);
+                    self.may_throw(at, before, state)?;
+                }
             }
             Op::Call { member } => self.call(at, member, state)?,
             Op::Test {
@@ -200,12 +215,14 @@ impl Flow<'_> {
         jumps_if_set: bool,
         state: &mut State,
     ) -> Result<(), Flaw> {
-        self.note_tested(value.nulls);
+        if !self.guards_only_close() {
+            self.note_tested(value.nulls, true);
+        }
         self.suspect(value);
         let (facts, local) = (
             state.facts,
             value
-                .slot
+                .slot()
                 .map(|slot| (usize::from(slot), state.locals[usize::from(slot)])),
         );
         state.assume(value, jumps_if_set);
@@ -216,6 +233,24 @@ impl Flow<'_> {
         }
         state.assume(value, !jumps_if_set);
         Ok(())
+    }
+
+    /// javac writes such a test for `try (...)`, and people for a `finally`, whatever they expect of the value.
+    fn guards_only_close(&self) -> bool {
+        match self.body.ops[self.at + 1..] {
+            [Op::Load { .. }, Op::Call { member }, ..]
+            | [
+                Op::Load { .. },
+                Op::Test { .. },
+                Op::Load { .. },
+                Op::Call { member },
+                ..,
+            ] => {
+                let (name, _) = self.class.members[usize::from(member)].selector;
+                self.solution.program.text(name) == "close"
+            }
+            _ => false,
+        }
     }
 
     fn compare(
@@ -251,7 +286,7 @@ impl Flow<'_> {
         let nulls = state.nulls(value);
         if self.is_noting && !nulls.is_empty() {
             if self.is_caught(op, passed_to) {
-                self.note_tested(nulls);
+                self.note_tested(nulls, true);
             } else {
                 for source in nulls.sources() {
                     self.sources[source].unchecked.push(Unchecked {
@@ -279,11 +314,10 @@ impl Flow<'_> {
             .any(|handler| handler.catches_null || parses && handler.catches_bad_number)
     }
 
-    pub fn note_tested(&mut self, nulls: Facts) {
-        if self.is_noting {
-            nulls
-                .sources()
-                .for_each(|source| self.sources[source].is_tested = true);
+    pub fn note_tested(&mut self, nulls: Facts, is_for_null: bool) {
+        for source in nulls.only_if(self.is_noting).sources() {
+            self.sources[source].is_tested = true;
+            self.sources[source].is_expected |= is_for_null;
         }
     }
 

@@ -3,6 +3,7 @@
 use super::facts::Facts;
 use super::member::CalleeId;
 use super::program::MethodId;
+use super::sign::Sign;
 
 /// What a normal return tells of the arguments.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -41,7 +42,7 @@ impl Contract {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Subject {
     Method(MethodId),
-    /// One that `specs/nulls` describes.
+    /// One that is not in the input.
     Api(CalleeId),
 }
 
@@ -52,6 +53,7 @@ pub struct NullCase {
     pub needs: Facts,
     /// One of these parameters, as `is_unset`, is null.
     pub needs_one_of: Facts,
+    pub sign: Sign,
     pub from_handler: bool,
     pub is_doubtful: bool,
     /// The null is an argument, handed back.
@@ -63,10 +65,11 @@ pub struct NullCase {
 }
 
 impl NullCase {
-    pub fn always(subject: Subject, source_line: Option<u16>) -> Self {
+    pub fn always(subject: Subject, source_line: Option<u16>, sign: Sign) -> Self {
         Self {
             needs: Facts::NONE,
             needs_one_of: Facts::NONE,
+            sign,
             from_handler: false,
             is_doubtful: false,
             is_argument: false,
@@ -80,8 +83,9 @@ impl NullCase {
         other.needs.includes(self.needs)
             && (self.needs_one_of.is_empty()
                 || !other.needs_one_of.is_empty() && self.needs_one_of.includes(other.needs_one_of))
+            && self.sign.strength() >= other.sign.strength()
             && (!self.is_doubtful || other.is_doubtful)
-            && (self.from_handler || !other.from_handler)
+            && (self.from_handler || !other.from_handler || other.sign.is_weak())
     }
 }
 

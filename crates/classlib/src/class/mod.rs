@@ -3,6 +3,7 @@
 //! ristretto reads and writes the constant pool. Its whole-class parser is not used: it refuses
 //! versions that it does not know, and does not write stack frames back as it found them.
 
+mod annotations;
 pub(crate) mod calls;
 pub(crate) mod code;
 pub(crate) mod descriptor;

@@ -18,6 +18,7 @@ fn edit_every_method(bytes: &[u8]) -> Result<(), Malformed> {
     );
     let _ = (class.uses(), class.string_constant("serialVersionUID"));
     for method in 0..class.methods.len() {
+        let _ = class.annotations(&class.methods[method]);
         let Some(code) = class.code(method)? else {
             continue;
         };

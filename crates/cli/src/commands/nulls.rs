@@ -1,57 +1,140 @@
 //! `jriffle nulls`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use jriffle_analysis::nulls;
-use jriffle_report::{Baseline, NullsReport};
-use jriffle_runner::Sources;
+use jriffle_analysis::nulls::{self, JdkNulls, Request};
+use jriffle_report::{Baseline, Folder, NullsReport};
+use jriffle_runner::{Cache, ClassPath, Compilation, Java, Sources};
 
 use crate::conclusion::BaselineArgs;
+use crate::config::Config;
 use crate::error::Error;
 use crate::output::{self, Output, WITH_SARIF};
-use crate::progress::say;
+use crate::progress::{ProgressDisplay, say};
+use crate::values;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  jriffle nulls
+  jriffle nulls -- mvn -Pci -pl core -am
+  jriffle nulls app.jar --library lib
+
+Without a PATH, a jriffle.toml in this folder can hold the options and the command.")]
 pub struct Args {
-    /// Class files, jars, and folders of either; add the libraries that your code calls
-    #[arg(value_name = "PATH", required = true)]
+    /// Class files, jars, and folders of either [default: the main classes of the Maven or Gradle build in this folder]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Report only on the classes of this package and those below it; may be repeated
-    #[arg(long = "package", value_name = "PREFIX", value_delimiter = ',')]
+    /// Classes that your code calls, which are read but not reported on; may be repeated
+    #[arg(long = "library", value_name = "PATH")]
+    libraries: Vec<PathBuf>,
+    /// The JDK that your code calls [default: JAVA_HOME, or the `java` on the PATH]
+    #[arg(long, value_name = "DIR")]
+    java_home: Option<PathBuf>,
+    // The plugins could not name an option `package`, and `all` would say nothing beside the keys of `jriffle test`.
+    #[arg(long, visible_alias = "package", value_delimiter = ',')]
     packages: Vec<String>,
-    /// List only the first N methods and the first N sites
-    #[arg(long, value_name = "N")]
+    #[arg(long, visible_alias = "all", conflicts_with = "min_confidence")]
+    list_unlikely: bool,
+    #[arg(long, value_parser = values::confidence)]
+    min_confidence: Option<f64>,
+    #[arg(long, value_parser = values::top)]
     top: Option<usize>,
-    /// List only the sites with at least this confidence, from 0 to 1
-    #[arg(long, value_name = "C", default_value = "0", value_parser = confidence)]
-    min_confidence: f64,
-    /// Also list the sites whose null is probably ruled out, as most of many callers assume
-    #[arg(long, conflicts_with = "min_confidence")]
-    all: bool,
     /// Write the nullable methods to this file, one to a line
     #[arg(long, value_name = "FILE")]
     nullable_out: Option<PathBuf>,
     /// Write the unchecked uses to this file, one to a line
     #[arg(long, value_name = "FILE")]
     sites_out: Option<PathBuf>,
+    #[arg(long, conflicts_with = "paths")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     baseline: BaselineArgs,
     #[command(flatten)]
     output: Output<WITH_SARIF>,
+    /// The Maven or Gradle command whose options the build needs; its goals or tasks are not run
+    #[arg(last = true)]
+    command: Vec<OsString>,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
+impl Args {
+    /// What follows `--` is a build's command, or else more paths.
+    fn sort_last_words(&mut self) -> Result<(), Error> {
+        // Gradle projects have a folder called `gradle`.
+        let is_path = |word: &OsString| {
+            self.command.len() == 1 && !self.paths.is_empty() && Path::new(word).is_dir()
+        };
+        if !Compilation::accepts(&self.command) || self.command.first().is_some_and(is_path) {
+            self.paths.extend(self.command.drain(..).map(PathBuf::from));
+        } else if !self.paths.is_empty() {
+            return Err(Error::PathsAndBuild);
+        }
+        Ok(())
+    }
+
+    /// Fills in what the flags leave open.
+    fn take_keys(&mut self, config: &Config) {
+        if self.packages.is_empty() {
+            self.packages.clone_from(&config.packages);
+        }
+        if self.command.is_empty() {
+            self.command.extend(config.command.iter().map(Into::into));
+        }
+        self.list_unlikely |= config.list_unlikely && self.min_confidence.is_none();
+        self.min_confidence = self.min_confidence.or(config.min_confidence);
+        self.top = self.top.or(config.top);
+        self.baseline.baseline = self.baseline.baseline.take().or(config.baseline.clone());
+        self.baseline.write_baseline |= config.write_baseline;
+    }
+
+    fn class_path(&self, config: &Config) -> Result<ClassPath, Error> {
+        let mut class_path = ClassPath::default();
+        if self.paths.is_empty() {
+            let here = std::env::current_dir().map_err(Error::CurrentFolder)?;
+            let compilation = Compilation::of(&here, &self.command)?;
+            let mut folder = Folder::open(&config.out(self.out.as_ref()))?;
+            class_path = compilation.run(&folder.logs()?, &ProgressDisplay::start())?;
+        }
+        class_path.classes.extend_from_slice(&self.paths);
+        class_path.libraries.extend_from_slice(&self.libraries);
+        Ok(class_path)
+    }
+}
+
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.sort_last_words()?;
+    // The file describes the project in this folder, and a PATH may be anything else.
+    let config = match args.paths.is_empty() {
+        true => Config::load()?,
+        false => Config::default(),
+    };
+    args.take_keys(&config);
     let mut baseline = args.baseline.read(None)?;
     let outputs = [&args.nullable_out, &args.sites_out].into_iter().flatten();
-    refuse_clashes(outputs, args.paths.iter().chain(&args.baseline.baseline))?;
-    let findings = nulls::find(&args.paths, &args.packages)?;
+    let inputs = args.paths.iter().chain(&args.libraries);
+    refuse_clashes(outputs, inputs.chain(&args.baseline.baseline))?;
+    // Now, so that a mistake in the flag does not cost a build.
+    let named = args
+        .java_home
+        .as_deref()
+        .map(|home| jdk_nulls(Some(home)))
+        .transpose()?;
+    let class_path = args.class_path(&config)?;
+    let jdk = named.or_else(default_jdk_nulls);
+    let findings = nulls::find_for(&Request {
+        paths: &class_path.classes,
+        libraries: &class_path.libraries,
+        packages: &args.packages,
+        jdk: jdk.as_ref(),
+    })?;
     if findings.own_classes.is_empty() {
         return Err(Error::NoSuchPackage(args.packages.join(", ")));
     }
 
+    let least = args.min_confidence.unwrap_or(0.0);
     let mut report = NullsReport::new(findings, |site| {
-        args.all || !site.unlikely && site.confidence >= args.min_confidence
+        args.list_unlikely || !site.unlikely && site.confidence >= least
     });
     report
         .warnings()
@@ -62,7 +145,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     report.cut_to(args.top);
     report.write_lists(args.nullable_out.as_deref(), args.sites_out.as_deref())?;
-    args.output.print_keeping_code(&report)?;
+    args.output
+        .format_or(config.format)
+        .print_keeping_code(&report)?;
     Ok(if report.new_sites == 0 {
         ExitCode::SUCCESS
     } else {
@@ -70,12 +155,22 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     })
 }
 
-fn confidence(text: &str) -> Result<f64, &'static str> {
-    let number = text
-        .parse()
-        .ok()
-        .filter(|number| (0.0..=1.0).contains(number));
-    number.ok_or("it must be a number from 0 to 1")
+fn jdk_nulls(home: Option<&Path>) -> Result<JdkNulls, Error> {
+    let jdk = Java::of_home_or_default(home)?.jdk;
+    Ok(match Cache::for_user() {
+        Ok(cache) => cache.jdk_nulls(&jdk)?,
+        Err(_) => JdkNulls::derive(&jdk.source)?,
+    })
+}
+
+/// The analysis itself needs no Java.
+fn default_jdk_nulls() -> Option<JdkNulls> {
+    let warn = |cause: &Error| {
+        say(&format!(
+            "warning: no JDK was read, so only its best-known nullable methods count; name one with --java-home ({cause})"
+        ));
+    };
+    jdk_nulls(None).inspect_err(warn).ok()
 }
 
 fn judge(baseline: &mut Baseline, report: &mut NullsReport, write: bool) -> Result<(), Error> {
