@@ -145,9 +145,13 @@ fn effective_pom(maven: &Path, folder: &Path) -> Result<Option<String>, Error> {
     let ended = tree.wait(TIME_TO_ANSWER);
     tree.end();
     ended?;
-    Ok(fs::read(file)
-        .ok()
-        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    Ok(fs::read(file).ok().map(|bytes| pom_text(&bytes)))
+}
+
+/// Maven writes the effective POM in the encoding of the project's own.
+pub fn pom_text(bytes: &[u8]) -> String {
+    let encoding = xmldecl::parse(bytes).unwrap_or(encoding_rs::UTF_8);
+    encoding.decode(bytes).0.into_owned()
 }
 
 pub fn child_text<'a>(node: &Node<'a, '_>, name: &str) -> Option<&'a str> {

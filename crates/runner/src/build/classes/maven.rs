@@ -14,7 +14,7 @@ use crate::scratch::Scratch;
 
 /// It runs on Maven 3.2.5 and Java 8.
 const LIST: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:list";
-const COMPILE_AND_LIST: [&str; 8] = [
+const COMPILE_AND_LIST: [&str; 9] = [
     "-Dmaven.test.skip=true",
     // Our own plugin may be bound to one of the phases.
     "-Djriffle.skip=true",
@@ -22,6 +22,7 @@ const COMPILE_AND_LIST: [&str; 8] = [
     "-Dmdep.outputScope=true",
     "-DoutputAbsoluteArtifactFilename=true",
     "-DappendOutput=true",
+    "-DoutputEncoding=UTF-8",
     // It compiles no test here, but before this phase Maven cannot resolve a sibling's test jar.
     "test-compile",
     LIST,
@@ -52,13 +53,7 @@ pub fn ask(
     };
     // In a run of its own, since a POM may have a property called `output`.
     let pom = answer("output", &[maven::EFFECTIVE_POM])?;
-    Ok(pom.and_then(|pom| read(&decoded(pom), &decoded(listed))))
-}
-
-/// The plugins write in the POM's or the platform's encoding, which is nearly always one of these two.
-fn decoded(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|other| encoding_rs::WINDOWS_1252.decode(other.as_bytes()).0.into())
+    Ok(pom.and_then(|pom| read(&maven::pom_text(&pom), &String::from_utf8_lossy(&listed))))
 }
 
 fn without_goals(words: &[OsString]) -> Vec<OsString> {
