@@ -1,4 +1,7 @@
-"""Draws a seeded sample of the sites in the JSON on stdin, and counts its labels."""
+"""Counts the labels in seeded samples of the sites that `jriffle nulls --all --format json` gives on stdin.
+
+Usage: precision.py SUBJECT BAND:SIZE...
+"""
 
 import json
 import random
@@ -7,18 +10,25 @@ from collections import Counter
 from pathlib import Path
 
 SEED = 41
-SIZE = 40
 
 
-def main(subject: str) -> None:
+def main(subject: str, wanted: list[str]) -> None:
     lines = Path(__file__).with_name("labels.tsv").read_text().splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     labels = {(site, callee): label for name, site, callee, label, _ in rows if name == subject}
-    sites = json.load(sys.stdin)["sites"]
-    sample = random.Random(SEED).sample(sites, min(SIZE, len(sites)))
-    counts = Counter(labels.get((f"{it['class']}#{it['method']}:{it['line']}", it["callee"])) for it in sample)
-    print(f"{subject}: of {len(sample)} of the {len(sites)} sites, {counts['yes']} can receive null, {counts['no']} cannot, {counts[None]} have no label")
+    listed: list[tuple[str, str]] = []
+    held_back: list[tuple[str, str]] = []
+    for it in json.load(sys.stdin)["sites"]:
+        (held_back if it["unlikely"] else listed).append((f"{it['class']}#{it['method']}:{it['line']}", it["callee"]))
+    bands = {"listed": listed, "first": listed[:10], "later": listed[10:], "held-back": held_back}
+    for band, size in (word.split(":") for word in wanted):
+        sites = bands[band]
+        sample = random.Random(SEED).sample(sites, min(int(size), len(sites)))
+        counts = Counter(map(labels.get, sample))
+        print(f"{subject}, {band}: of {len(sample)} of the {len(sites)} sites, {counts['yes']} can receive null and {counts['no']} cannot")
+        for site, callee in (it for it in sample if it not in labels):
+            print(f"no label: {subject}\t{site}\t{callee}")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], sys.argv[2:])

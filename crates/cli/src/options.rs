@@ -117,7 +117,7 @@ pub const SETTINGS: &[Setting] = &[
         value: Some("MILLIS"),
         commands: &["test", "debug", "replay", "verify", "fix"],
         help: "For the kind timing: the longest that all delays together hold up one test",
-        default: Some("three times max-delay"),
+        default: Some("three times --max-delay"),
     },
     Setting {
         name: "jobs",

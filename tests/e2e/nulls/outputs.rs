@@ -13,7 +13,7 @@ fn package_and_top_narrow_the_report() {
     assert!(
         list(&library["nullable"])
             .iter()
-            .all(|method| method["class"] == "lib.Repo")
+            .all(|method| text(&method["class"]).starts_with("lib."))
     );
     assert_eq!(with(&library["nullable"], "box")["unchecked"], 0);
 

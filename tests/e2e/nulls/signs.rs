@@ -111,3 +111,18 @@ fn a_test_in_every_caller_of_the_method_lowers_the_confidence() {
     assert_eq!([&alone["method"], &below["method"]], ["alone", "below"]);
     assert!(text(&below["why"]).contains("each caller of this method"));
 }
+
+#[test]
+fn a_check_counts_wherever_it_stands_in_a_long_method() {
+    let scratch = temp_dir();
+    let checked = |key| format!("if (find({key}) != null) sum += find({key}).length();\n");
+    let source = format!(
+        "class Source {{ String find(int key) {{ return key < 0 ? null : \"\"; }}
+        int use() {{ int sum = 0; {} return sum + find(-1).length(); }} }}",
+        String::from_iter((0..200).map(checked))
+    );
+    compile_source(scratch.path(), &source, &[]);
+    let report = found(&mut nulls(scratch.path()), 1);
+    let lines = Vec::from_iter(list(&report["sites"]).iter().map(|it| &it["line"]));
+    assert_eq!(lines, [202]);
+}

@@ -12,6 +12,8 @@ use super::summary::Subject;
 
 /// A site with a weak sign is unlikely below this.
 const LIKELY: f64 = 0.45;
+/// With the same checks around it, a weak sign was real less often than a written null.
+const WEAK_SHARE: f64 = 0.9;
 /// A test of the same value in the site's own method counts as so many callers that check.
 const OWN_TEST: usize = 2;
 
@@ -88,7 +90,7 @@ impl<'a> Beliefs<'a> {
         let (confidence, is_unlikely) = if call.case.sign.is_weak() {
             // Each further caller that trusts the value makes an invariant more likely.
             let confidence = discount * weigh(others.unchecked + others.unchecked.pow(2) / 2);
-            (confidence, confidence < LIKELY)
+            (WEAK_SHARE * confidence, confidence < LIKELY)
         } else {
             // Those who miss a sure null may all have copied one mistake, and cannot sink it.
             let floor = weigh((others.unchecked + 1).ilog2() as usize).min(LIKELY);
@@ -97,7 +99,7 @@ impl<'a> Beliefs<'a> {
             (discount * share.max(floor), is_habit)
         };
         Belief {
-            confidence,
+            confidence: in_hundredths(confidence),
             is_unlikely,
             others,
             is_tested_above,
@@ -115,7 +117,7 @@ impl<'a> Beliefs<'a> {
         if call.source.needs_null_parameter || call.case.is_doubtful {
             confidence /= 2.0;
         }
-        (confidence * 100.0).round() / 100.0
+        in_hundredths(confidence)
     }
 
     /// None for a container that no other method can name.
@@ -145,6 +147,10 @@ impl<'a> Beliefs<'a> {
         let mut callers = callers.filter(|&&caller| caller != id).peekable();
         callers.peek().is_some() && callers.all(|&caller| self.tests.contains(&(caller, topic)))
     }
+}
+
+pub fn in_hundredths(confidence: f64) -> f64 {
+    (confidence * 100.0).round() / 100.0
 }
 
 /// Each nullable method that the call may run.

@@ -28,9 +28,7 @@ const BOXES: [&str; 9] = [
 ];
 
 /// A check of one such call says nothing of the next.
-const CONSUMING_VERBS: [&str; 8] = [
-    "read", "poll", "next", "getNext", "take", "pop", "remove", "receive",
-];
+const CONSUMING_VERBS: [&str; 7] = ["read", "poll", "next", "take", "pop", "remove", "receive"];
 
 /// The arguments of one call.
 struct Arguments<'a> {
@@ -178,12 +176,14 @@ impl Flow<'_> {
                 let is_literal =
                     shape.slots == 0 && matches!(self.body.ops[..at], [.., Op::Constant(_)]);
                 let applies = |case: &&NullCase| match case.sign {
-                    Sign::Field(_) => !is_filled,
+                    Sign::Field(field) => {
+                        !is_filled && !self.has_seen_to(field.name, &receiver, at)
+                    }
                     Sign::Jdk(_) => !is_literal,
                     _ => true,
                 };
-                result.if_null =
-                    self.choose_case(index, cases.iter().filter(applies), &arguments, state);
+                let cases = Vec::from_iter(cases.iter().filter(applies));
+                result.if_null = self.choose_case(index, cases.into_iter(), &arguments, state);
                 if !result.if_null.is_impossible() {
                     result.nulls = own;
                     result.if_set |= own;
@@ -300,6 +300,24 @@ impl Flow<'_> {
         })
     }
 
+    /// Whether the receiver is `this`, and an earlier op tests or sets that field itself.
+    fn has_seen_to(&self, name: Name, receiver: &Value, at: usize) -> bool {
+        let sees_to = |earlier: usize| match self.body.ops[earlier..at] {
+            [Op::Null, Op::Put { .. }, ..] => false,
+            [
+                Op::Load { slot: 0, .. },
+                Op::Get { field, .. },
+                Op::Test { .. },
+                ..,
+            ]
+            | [_, Op::Put { field, .. }, ..] => {
+                self.class.members[usize::from(field)].selector.0 == name
+            }
+            _ => false,
+        };
+        receiver.slot() == Some(0) && (0..at).any(sees_to)
+    }
+
     pub fn is_of_box(&self, callee: &Callee) -> bool {
         let class = self
             .solution
@@ -329,7 +347,12 @@ impl Flow<'_> {
         let callee = &self.solution.links.callees[id as usize];
         let this = &self.sources[index];
         let name = self.solution.program.text(callee.member.selector.0);
-        let repeats = !CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb));
+        let cases = &self.solution.callee_cases[id as usize];
+        // `getNextEntry` moves on, and `getNextSibling` does not.
+        let moves_on =
+            name.starts_with("getNext") && (callee.targets.is_empty() || callee.writes != 0);
+        let repeats = !(moves_on || CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb)))
+            || cases.iter().any(|case| self.solution.is_getter(case));
         let settles = |earlier: &Source| match earlier.role {
             Role::Call(_) => repeats && earlier.spelling == this.spelling,
             Role::Guard(guard) => {

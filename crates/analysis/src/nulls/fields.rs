@@ -106,6 +106,11 @@ impl Solution<'_> {
         getters.filter_map(case).collect()
     }
 
+    /// Whether the method that gives this null does nothing but read a field.
+    pub fn is_getter(&self, case: &NullCase) -> bool {
+        matches!(case.sign, Sign::Field(_)) && case.returned_by == case.source
+    }
+
     fn member(&self, method: MethodId, index: u16) -> &Member {
         &self.program.class_of(method).members[usize::from(index)]
     }

@@ -18,6 +18,8 @@ use super::summary::{Contract, NullCase};
 /// Blocks times slots, which is 160 MB of states.
 const MAX_VALUES: usize = 2_000_000;
 const MAX_WORK: usize = 500_000_000;
+/// Each pass sees so many sources of the one before, since they may hold the check for its own.
+const SHARED_SOURCES: usize = 25;
 const TOO_LARGE: Flaw = "it has too many branches and variables";
 
 #[derive(Default)]
@@ -83,8 +85,11 @@ pub fn analyse(solution: &Solution, id: MethodId, follow_nulls: bool) -> Result<
     };
     let mut outcome = Outcome::default();
     let mut work = 0;
-    for first in (0..sources.len().max(1)).step_by(SOURCES_PER_PASS) {
+    let starts = 0..sources.len().saturating_sub(SHARED_SOURCES).max(1);
+    for first in starts.step_by(SOURCES_PER_PASS - SHARED_SOURCES) {
         let end = sources.len().min(first + SOURCES_PER_PASS);
+        let shared = if first == 0 { 0 } else { SHARED_SOURCES };
+        let done = sources[first..first + shared].to_vec();
         let mut flow = Flow {
             solution,
             id,
@@ -111,6 +116,7 @@ pub fn analyse(solution: &Solution, id: MethodId, follow_nulls: bool) -> Result<
         if follow_nulls && shape.result == Some(Kind::Reference) {
             outcome.cases.extend(flow.cases());
         }
+        sources[first..first + shared].clone_from_slice(&done);
     }
     outcome.sources = sources;
     Ok(outcome)

@@ -22,7 +22,7 @@ use super::spec;
 use super::summary::{NullCase, Subject, add_case};
 
 /// Raise it when the analysis would derive something else.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 /// Beside `java.base`.
 const MODULES: [&str; 10] = [
     "java.compiler",

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::belief::{Belief, Beliefs};
+use super::belief::{Belief, Beliefs, in_hundredths};
 use super::callers::{Call, Callers, calls_by_method};
 use super::findings::{Findings, Nullable, Place, Site};
 use super::program::MethodId;
@@ -66,7 +66,7 @@ fn put_in_order(sites: &mut Vec<Site>) {
     let mut shares = FxHashMap::default();
     for site in sites.iter_mut().filter(|site| !site.unlikely) {
         let share = shares.entry(&site.callee).or_insert(1.0);
-        site.confidence = (site.confidence * *share * 100.0).round() / 100.0;
+        site.confidence = in_hundredths(site.confidence * *share);
         *share = REPEAT_FLOOR.max(*share * REPEAT_SHARE);
     }
     sites.par_sort_by(by_confidence);

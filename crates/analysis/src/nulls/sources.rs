@@ -1,12 +1,15 @@
 //! The ops of a method that may give null, and the earlier calls that rule that out.
 
-use super::member::CalleeId;
+use super::link::Callee;
+use super::member::{CalleeId, Selector};
 use super::ops::{Body, Op, Spelling, Use};
 use super::program::MethodId;
 use super::sign::Sign;
 use super::solution::Solution;
 use super::summary::NullCase;
 use crate::pattern::selects;
+
+const SIZES: [&str; 2] = ["isEmpty", "size"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -16,6 +19,7 @@ pub enum Role {
     Guard(CalleeId),
 }
 
+#[derive(Clone)]
 pub struct Unchecked {
     pub op: usize,
     pub usage: Use,
@@ -23,6 +27,7 @@ pub struct Unchecked {
 }
 
 /// An op that has a fact of its own.
+#[derive(Clone)]
 pub struct Source {
     pub op: usize,
     pub role: Role,
@@ -95,11 +100,11 @@ pub fn asks_for_size(solution: &Solution, id: CalleeId) -> bool {
         .program
         .text(member.owner)
         .starts_with("java/util/")
-        && ["isEmpty", "size"].contains(&solution.program.text(member.selector.0))
+        && SIZES.contains(&solution.program.text(member.selector.0))
 }
 
 /// Whether the first asks about, or sets, what the second reads.
-pub fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
+pub fn guards<'a>(solution: &'a Solution, first: CalleeId, second: CalleeId) -> bool {
     let [first, second] = [first, second].map(|id| &solution.links.callees[id as usize]);
     if first.member.owner != second.member.owner {
         return false;
@@ -112,21 +117,31 @@ pub fn guards(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
             .is_some_and(|rest| Some(rest) == property)
     };
     let asks = descriptor.ends_with(")Z") || descriptor == "()I";
-    let makes_the_call = |&target: &MethodId| {
-        let members = &solution.program.class_of(target).members;
-        let mut calls = solution
-            .program
-            .method(target)
-            .body
-            .iter()
-            .flat_map(Body::calls);
-        calls.any(|(_, member)| members[usize::from(member)].selector == second.member.selector)
+    let bodies = |callee: &'a Callee| {
+        let target = callee.targets.first();
+        target.and_then(|&id| Some((id, solution.program.method(id).body.as_ref()?)))
+    };
+    let calls = |callee, is_it: &dyn Fn(Selector) -> bool| {
+        bodies(callee).is_some_and(|(id, body)| {
+            let members = &solution.program.class_of(id).members;
+            body.calls()
+                .any(|(_, member)| is_it(members[usize::from(member)].selector))
+        })
+    };
+    let is_asked_again = |inner: Selector| {
+        inner == first.member.selector || SIZES.contains(&name) && SIZES.contains(&text(inner.0))
+    };
+    let validates = || {
+        let throws = |(_, body): (_, &Body)| body.ops.iter().any(|op| matches!(op, Op::Throw));
+        descriptor == "()V" && bodies(first).is_some_and(throws)
     };
     name != "<init>"
-        && (asks && first.reads & second.reads != 0
+        && (first.reads & second.reads != 0 && (asks || validates())
             || first.writes & second.reads != 0
             || ["has", "is", "isSet", "set"].iter().any(names_it)
-            || descriptor.ends_with(")Z") && first.targets.iter().take(1).any(makes_the_call))
+            || asks && calls(second, &is_asked_again)
+            || (descriptor.ends_with(")Z") || validates())
+                && calls(first, &|inner| inner == second.member.selector))
 }
 
 /// Whether the first, such as `put`, shows that the caller knows what the second will find.
@@ -138,10 +153,13 @@ pub fn prepares_lookup(solution: &Solution, first: CalleeId, second: CalleeId) -
         let is_it = |pattern: &String| selects(pattern, text(name), text(descriptor));
         return api.unless_after.iter().any(is_it);
     }
-    // The lookup is wrapped, and so is the earlier use of its container.
     let mut cases = solution.callee_cases[second as usize].iter();
+    let mut is_wrapped = || cases.all(|case| matches!(case.sign, Sign::Lookup(_)));
+    // A container of the input's own is filled, and then asked for a key.
+    let is_filled = earlier.writes & lookup.reads != 0
+        && ["add", "put"].contains(&text(name))
+        && !text(lookup.member.selector.1).starts_with("()");
     earlier.member.owner == lookup.member.owner
-        && earlier.reads & lookup.reads != 0
         && !solution.may_give_null(first)
-        && cases.all(|case| matches!(case.sign, Sign::Lookup(_)))
+        && (is_filled || earlier.reads & lookup.reads != 0 && is_wrapped())
 }

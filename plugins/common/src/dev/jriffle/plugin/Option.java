@@ -36,7 +36,7 @@ public enum Option {
             "test", "debug", "replay", "verify", "fix"),
     MAX_DELAY("maxDelay", "--max-delay", "MILLIS", "For the kind timing: the longest that one thread or task is late [default: 250]",
             "test", "debug", "replay", "verify", "fix"),
-    MAX_DELAY_SUM("maxDelaySum", "--max-delay-sum", "MILLIS", "For the kind timing: the longest that all delays together hold up one test [default: three times max-delay]",
+    MAX_DELAY_SUM("maxDelaySum", "--max-delay-sum", "MILLIS", "For the kind timing: the longest that all delays together hold up one test [default: three times --max-delay]",
             "test", "debug", "replay", "verify", "fix"),
     JOBS("jobs", "--jobs", "N", "Executions to run side by side, up to 1024; the tests must share no port or file [default: 1]",
             "test", "debug", "replay", "verify", "fix"),
