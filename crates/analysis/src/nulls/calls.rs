@@ -8,10 +8,10 @@ use super::facts::Facts;
 use super::fields::Holder;
 use super::flow::Flow;
 use super::link::Callee;
-use super::member::{Access, CalleeId, Member, Shape};
-use super::ops::{Name, Op, Use, spell};
+use super::member::{Access, Member, Shape};
+use super::ops::{Op, Use, spell};
 use super::sign::Sign;
-use super::sources::{Role, Source, asks_for_size, guards, prepares_lookup};
+use super::sources::Role;
 use super::state::{BAD_STACK, Flaw, State, Value};
 use super::summary::{Contract, NullCase, Subject};
 
@@ -26,9 +26,6 @@ const BOXES: [&str; 9] = [
     "Number",
     "Short",
 ];
-
-/// A check of one such call says nothing of the next.
-const CONSUMING_VERBS: [&str; 7] = ["read", "poll", "next", "take", "pop", "remove", "receive"];
 
 /// The arguments of one call.
 struct Arguments<'a> {
@@ -144,11 +141,12 @@ impl Flow<'_> {
         self.may_throw(at, before, state)?;
         self.apply(callee, contract, &arguments, state);
 
+        // A call is the same through `super` or another type.
+        let owner = (callee.member.access == Access::Static).then_some(callee.member.owner);
+        let start = spell((receiver.spelling, owner, callee.member.selector));
         let spelling = values
             .iter()
-            .fold(spell((receiver.spelling, member)), |all, value| {
-                spell((all, value.spelling))
-            });
+            .fold(start, |all, value| spell((all, value.spelling)));
         // A null from code that shows none, or a property that `hasOwner()` finds unset.
         let is_unset_in_doubt = shape.result == Some(Kind::Reference) && !callee.targets.is_empty()
             || self.asks_for_property(callee);
@@ -168,7 +166,7 @@ impl Flow<'_> {
             source.spelling = spelling;
             let own = Facts::source(index);
             let is_nullable = self.sources[index].role == Role::Call(id)
-                && !self.is_settled(index, id, &arguments, state);
+                && !self.is_settled(index, id, &values, state);
             state.facts = state.facts.without(own) | own.only_if(!is_nullable);
             if is_nullable {
                 let is_filled = receiver.class.is_some_and(|class| self.fills(class));
@@ -179,6 +177,7 @@ impl Flow<'_> {
                     Sign::Field(field) => {
                         !is_filled && !self.has_seen_to(field.name, &receiver, at)
                     }
+                    Sign::Lookup(_) => !self.has_asked_about(&receiver, at),
                     Sign::Jdk(_) => !is_literal,
                     _ => true,
                 };
@@ -289,35 +288,6 @@ impl Flow<'_> {
         (says_more && self.sources[index].role != Role::Null).then_some((index, strongest))
     }
 
-    /// Whether this method makes such an object, with arguments that may set any field.
-    fn fills(&self, class: Name) -> bool {
-        let text = |name| self.solution.program.text(name);
-        self.body.calls().any(|(_, member)| {
-            let Member {
-                owner, selector, ..
-            } = self.class.members[usize::from(member)];
-            owner == class && text(selector.0) == "<init>" && text(selector.1) != "()V"
-        })
-    }
-
-    /// Whether the receiver is `this`, and an earlier op tests or sets that field itself.
-    fn has_seen_to(&self, name: Name, receiver: &Value, at: usize) -> bool {
-        let sees_to = |earlier: usize| match self.body.ops[earlier..at] {
-            [Op::Null, Op::Put { .. }, ..] => false,
-            [
-                Op::Load { slot: 0, .. },
-                Op::Get { field, .. },
-                Op::Test { .. },
-                ..,
-            ]
-            | [_, Op::Put { field, .. }, ..] => {
-                self.class.members[usize::from(field)].selector.0 == name
-            }
-            _ => false,
-        };
-        receiver.slot() == Some(0) && (0..at).any(sees_to)
-    }
-
     pub fn is_of_box(&self, callee: &Callee) -> bool {
         let class = self
             .solution
@@ -340,66 +310,5 @@ impl Flow<'_> {
                 .program
                 .text(callee.member.selector.0)
                 .ends_with("Value")
-    }
-
-    /// Whether an earlier call on this path has shown that this one gives no null.
-    fn is_settled(&self, index: usize, id: CalleeId, arguments: &Arguments, state: &State) -> bool {
-        let callee = &self.solution.links.callees[id as usize];
-        let this = &self.sources[index];
-        let name = self.solution.program.text(callee.member.selector.0);
-        let cases = &self.solution.callee_cases[id as usize];
-        // `getNextEntry` moves on, and `getNextSibling` does not.
-        let moves_on =
-            name.starts_with("getNext") && (callee.targets.is_empty() || callee.writes != 0);
-        let repeats = !(moves_on || CONSUMING_VERBS.iter().any(|verb| name.starts_with(verb)))
-            || cases.iter().any(|case| self.solution.is_getter(case));
-        let settles = |earlier: &Source| match earlier.role {
-            Role::Call(_) => repeats && earlier.spelling == this.spelling,
-            Role::Guard(guard) => {
-                let is_asked = |value: &Value| value.spelling == earlier.receiver;
-                asks_for_size(self.solution, guard) && arguments.values.iter().any(is_asked)
-                    || earlier.receiver == this.receiver && guards(self.solution, guard, id)
-            }
-            Role::Null => false,
-        };
-        let mut excepted = callee
-            .known
-            .returns_null
-            .iter()
-            .flat_map(|api| &api.except_for);
-        // A `put` on any earlier path counts: it is mostly there for the paths that need it.
-        let prepares = |earlier: &Source| match earlier.role {
-            Role::Call(first) | Role::Guard(first) => {
-                earlier.receiver == this.receiver && prepares_lookup(self.solution, first, id)
-            }
-            Role::Null => false,
-        };
-        excepted.any(|key| spell(key.as_str()) == arguments.at(0).spelling)
-            || self.sources[..index].iter().any(prepares)
-            || repeats
-                && self.sources[..index]
-                    .iter()
-                    .any(|earlier| self.was_filled_in(earlier, this))
-            || state
-                .facts
-                .sources()
-                .any(|earlier| earlier != index && self.sources.get(earlier).is_some_and(settles))
-    }
-
-    /// `if (find(key) == null) add(key)`, and then `find(key)` again.
-    fn was_filled_in(&self, earlier: &Source, this: &Source) -> bool {
-        let owner = |at: usize| match self.body.ops[at] {
-            Op::Call { member } => Some(self.class.members[usize::from(member)].owner),
-            _ => None,
-        };
-        earlier.spelling == this.spelling
-            && matches!(
-                self.body.ops.get(earlier.op + 1),
-                Some(Op::Test {
-                    jumps_if_true: true,
-                    ..
-                })
-            )
-            && (earlier.op + 1..this.op).any(|at| owner(at) == owner(this.op))
     }
 }

@@ -4,7 +4,7 @@ use jriffle_classlib::{ClassFile, Code, Instruction, Malformed, access};
 use rustc_hash::FxHashMap;
 
 use super::member::{Access, Lambda, Member, Shape};
-use super::ops::{Body, EnumSwitch, Handler, Name, Names, Op, Use, spell};
+use super::ops::{Body, EnumSwitch, Handler, Name, Names, Op, Use, field_bit, spell};
 
 type Result<T> = std::result::Result<T, Malformed>;
 
@@ -205,7 +205,7 @@ impl<'a> Lowering<'a> {
         };
         let is_static = opcode < 180;
         let field = self.member(constant, Access::Field)?;
-        let bit = 1 << (spell(named.name) % 128);
+        let bit = field_bit(named.name);
         if opcode.is_multiple_of(2) {
             draft.body.reads |= bit;
             // An assertion counts as a check.

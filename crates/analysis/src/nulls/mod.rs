@@ -22,6 +22,7 @@ mod ops;
 mod program;
 mod rank;
 mod returns;
+mod settled;
 mod sign;
 mod solution;
 mod solve;

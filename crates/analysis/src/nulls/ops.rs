@@ -181,3 +181,8 @@ impl Body {
         })
     }
 }
+
+/// The bit of a field in what a `Body` reads or writes.
+pub fn field_bit(name: &str) -> u128 {
+    1 << (spell(name) % 128)
+}
