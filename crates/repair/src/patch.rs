@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::java::imports::{self, Import};
-use crate::java::{JavaFile, Node};
+use crate::edit::Edit;
+use crate::java::{Import, JavaFile, Node, imports};
 use crate::project::is_test_source;
 use crate::{Error, FileChange, Project};
 
@@ -17,14 +17,6 @@ pub struct Patch {
 struct FilePatch {
     edits: BTreeSet<Edit>,
     imports: BTreeSet<Import>,
-}
-
-/// Offsets are those of the file's decoded text.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Edit {
-    pub start: usize,
-    pub end: usize,
-    pub text: String,
 }
 
 impl Patch {

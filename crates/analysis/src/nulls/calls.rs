@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use jriffle_classlib::Kind;
 
 use super::facts::Facts;
-use super::fields::Holder;
 use super::flow::Flow;
+use super::holder::Holder;
 use super::link::Callee;
 use super::member::{Access, Member, Shape};
 use super::ops::{Op, Use, spell};

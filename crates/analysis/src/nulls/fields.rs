@@ -6,9 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
 use super::flow::{Flow, analyse};
+use super::holder::{FieldId, Holder};
 use super::member::{Access, Member};
 use super::ops::{Body, Name, Op};
-use super::program::{ClassId, MethodId};
+use super::program::MethodId;
 use super::sign::{FieldCause, NullField, Sign};
 use super::solution::{Phase, Solution};
 use super::sources::Role;
@@ -17,19 +18,6 @@ use super::summary::{NullCase, Subject};
 
 /// How many calls below a constructor may set a field for it.
 const MAX_SETTER_DEPTH: usize = 3;
-
-/// Its declaring class, and its index there.
-type FieldId = (ClassId, usize);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Holder {
-    Null,
-    Parameter(MethodId, usize),
-    Field(FieldId),
-}
-
-/// A null in the first gets into the second.
-pub type Handover = (Holder, Holder);
 
 impl Flow<'_> {
     pub fn hand_over(

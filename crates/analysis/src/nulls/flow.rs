@@ -6,7 +6,7 @@ use jriffle_classlib::{Kind, access};
 
 use super::class::Class;
 use super::facts::{Facts, SOURCES_PER_PASS};
-use super::fields::Handover;
+use super::holder::Handover;
 use super::member::Shape;
 use super::ops::Body;
 use super::program::MethodId;

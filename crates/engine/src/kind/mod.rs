@@ -6,7 +6,7 @@ mod interface;
 pub mod reads;
 mod shared_state;
 mod sites;
-mod timing;
+pub mod timing;
 
 use jriffle_model::KindName;
 

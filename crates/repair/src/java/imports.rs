@@ -2,50 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{JavaFile, Node};
-use crate::patch::Edit;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Import {
-    pub is_static: bool,
-    /// Qualified. It may end in `.*`.
-    pub name: String,
-}
+use super::{Import, JavaFile, Node};
+use crate::edit::Edit;
 
 impl Import {
-    pub fn class(name: &str) -> Self {
-        Self {
-            is_static: false,
-            name: name.to_owned(),
-        }
-    }
-
-    pub fn member(name: &str) -> Self {
-        Self {
-            is_static: true,
-            name: name.to_owned(),
-        }
-    }
-
     pub(super) fn declared_by(node: Node) -> Option<Self> {
         node.is("import_declaration").then(|| Self {
             is_static: node.descendants().any(|it| it.is("static")),
             name: Vec::from_iter(node.children().into_iter().map(Node::text)).join("."),
         })
-    }
-
-    pub fn simple_name(&self) -> &str {
-        self.name.rsplit('.').next().unwrap_or("")
-    }
-
-    /// The package or class from which it imports.
-    pub fn owner(&self) -> &str {
-        self.name.rsplit_once('.').map_or("", |(owner, _)| owner)
-    }
-
-    fn statement(&self) -> String {
-        let modifier = if self.is_static { "static " } else { "" };
-        format!("import {modifier}{};", self.name)
     }
 }
 

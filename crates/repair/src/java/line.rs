@@ -1,11 +1,24 @@
 //! From the line of a stack frame to the code that runs there.
 
 use super::{JavaFile, Node};
+use crate::Error;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub file: &'a JavaFile,
     pub number: u32,
+}
+
+impl JavaFile {
+    pub fn line(&self, number: u32) -> Result<Line<'_>, Error> {
+        if number == 0 || number as usize > self.text.lines().count() {
+            return Err(Error::NoSuchLine {
+                file: self.name.clone(),
+                line: number,
+            });
+        }
+        Ok(Line { file: self, number })
+    }
 }
 
 impl<'a> Line<'a> {

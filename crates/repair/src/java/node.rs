@@ -16,8 +16,14 @@ impl PartialEq for Node<'_> {
     }
 }
 
+impl JavaFile {
+    pub fn root(&self) -> Node<'_> {
+        Node::new(self, self.tree.root_node())
+    }
+}
+
 impl<'a> Node<'a> {
-    pub(super) fn new(file: &'a JavaFile, raw: tree_sitter::Node<'a>) -> Self {
+    fn new(file: &'a JavaFile, raw: tree_sitter::Node<'a>) -> Self {
         Self { file, raw }
     }
 

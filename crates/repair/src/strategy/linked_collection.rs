@@ -2,9 +2,8 @@
 
 use jriffle_model::Cause;
 
-use super::{is_order, place, rewrite_each};
-use crate::java::Node;
-use crate::java::imports::Import;
+use super::sites::{is_order, place, rewrite_each};
+use crate::java::{Import, Node};
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
 

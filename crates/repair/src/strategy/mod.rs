@@ -5,13 +5,13 @@ mod environment;
 mod linked_collection;
 mod property_order;
 mod restore_state;
+mod sites;
 mod sorted_listing;
 
 use jriffle_model::Cause;
 
-use crate::java::Node;
+use crate::Candidate;
 use crate::lead::Inquiry;
-use crate::{Candidate, Patch};
 
 type CauseStrategy = fn(Inquiry, &Cause) -> Vec<Candidate>;
 type TestStrategy = fn(Inquiry) -> Vec<Candidate>;
@@ -31,25 +31,3 @@ pub(crate) const FOR_TEST: &[TestStrategy] = &[
     assertion::json_trees::propose,
     restore_state::propose,
 ];
-
-/// Whether the cause is an order that the JDK leaves open. Stored results may lack the kind.
-fn is_order(cause: &Cause) -> bool {
-    matches!(cause.kind.as_str(), "collections" | "")
-}
-
-/// The rewrites of all the calls that have one, with the first of those calls.
-fn rewrite_each<'a>(
-    calls: impl IntoIterator<Item = Node<'a>>,
-    rewrite: impl Fn(Node<'a>) -> Option<Patch>,
-) -> Option<(Patch, Node<'a>)> {
-    let mut rewrites = calls.into_iter().filter_map(|it| Some((rewrite(it)?, it)));
-    let (mut patch, first) = rewrites.next()?;
-    rewrites.for_each(|(other, _)| patch.absorb(&other));
-    Some((patch, first))
-}
-
-/// As `B.java:12`, for a summary.
-fn place(node: Node) -> String {
-    let file = node.file.name.rsplit('/').next().unwrap_or("");
-    format!("{file}:{}", node.first_line())
-}

@@ -2,7 +2,7 @@
 
 use jriffle_model::Cause;
 
-use super::is_order;
+use super::sites::is_order;
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};

@@ -2,7 +2,7 @@
 
 use jriffle_model::Cause;
 
-use super::{is_order, place, rewrite_each};
+use super::sites::{is_order, place, rewrite_each};
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};

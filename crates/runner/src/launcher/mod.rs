@@ -5,6 +5,7 @@ mod masking;
 mod modules;
 mod pins;
 mod recall;
+mod recalled;
 mod shadow;
 mod stock;
 
@@ -31,8 +32,8 @@ use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
 use crate::supervise::{Ended, Limits, supervise};
 use modules::Modules;
-use recall::Recalled;
-pub use recall::StockRun;
+use recalled::Recalled;
+pub use recalled::StockRun;
 use shadow::Shadow;
 use stock::Stock;
 

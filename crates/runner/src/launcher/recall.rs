@@ -3,27 +3,11 @@
 use std::sync::atomic::Ordering;
 
 use jriffle_engine::{Observation, Scenario};
-use jriffle_model::{FailedTest, Results};
+use jriffle_model::Results;
 
 use super::Launcher;
+use super::recalled::{Recalled, StockRun};
 use crate::memory::{self, Draft};
-
-/// Where the stock run comes from.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum StockRun {
-    Build,
-    /// From the build, and kept for later commands.
-    BuildAndRemember,
-    /// The remembered tests that the filter selects, if nothing has changed.
-    Recall,
-    /// As `Recall`, if the filter can select no others. A failure that was confirmed then needs no control run.
-    RecallForReplay,
-}
-
-pub struct Recalled {
-    stock: Observation,
-    confirmed: Vec<FailedTest>,
-}
 
 impl Launcher<'_> {
     pub(super) fn prepare(&mut self, source: StockRun) {

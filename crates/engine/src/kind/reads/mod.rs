@@ -8,6 +8,6 @@ mod secrets;
 mod values;
 
 pub(crate) use flaky::{explain, explain_rare};
-pub use program::{Check, Checked, LateCause, check};
+pub use program::{Check, Checked, check};
 pub(crate) use rare::{Repeated, repeat};
 pub use secrets::{Setting, is_local};

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use jriffle_model::{Delay, ExecutionId, TestId};
+use jriffle_model::TestId;
 use serde::Serialize;
 
 use super::pin::{Recording, Replayer, pin};
 use super::secrets::{self, Setting};
 use crate::executor::{Budget, Executor, Result};
-use crate::kind::timing;
+use crate::kind::timing::{self, LateCause};
 use crate::observation::{Ending, ProgramOutcome};
 use crate::read::{Key, Read};
 use crate::scenario::{Scenario, Variation};
@@ -21,20 +21,6 @@ pub struct Check {
     pub budget: usize,
     /// Where to store the run that stands out, if outcomes differ.
     pub bundle: Option<PathBuf>,
-}
-
-/// A delay that decides how a program ends.
-#[derive(Debug, Serialize)]
-pub struct LateCause {
-    pub id: ExecutionId,
-    pub delay: Delay,
-    pub site: String,
-    pub least_millis: u32,
-    pub story: String,
-    pub fix: String,
-    /// It had this outcome in each of `runs` runs with `delay`.
-    pub outcome: ProgramOutcome,
-    pub runs: usize,
 }
 
 #[derive(Debug, Default, Serialize)]

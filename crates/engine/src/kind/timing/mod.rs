@@ -15,7 +15,7 @@ use crate::observation::Observation;
 use crate::probe::Probe;
 use crate::scenario::Scenario;
 use crate::suite::Suite;
-pub use unsteady::{decisive_delay, explain_flaky};
+pub use unsteady::{LateCause, decisive_delay, explain_flaky};
 
 #[derive(Default)]
 pub struct Timing {

@@ -1,13 +1,13 @@
 //! For a test or a program that ends in two ways with nothing varied: the one delay that settles which.
 
 use jriffle_model::{Delay, Diagnosis, ExecutionId, KindName, Schedule, TestId};
+use serde::Serialize;
 
 use super::explain::{diagnosis, least_delay};
 use super::story;
 use crate::delay::LateCall;
 use crate::executor::Result;
-use crate::kind::reads::LateCause;
-use crate::observation::{Ending, Observation};
+use crate::observation::{Ending, Observation, ProgramOutcome};
 use crate::probe::Probe;
 use crate::scenario::Variation;
 
@@ -16,6 +16,20 @@ use crate::scenario::Variation;
 const RUNS: usize = 12;
 /// As it also fails by itself, one failure says little about a length.
 const FAILURES_FOR_A_LENGTH: usize = 3;
+
+/// A delay that decides how a program ends.
+#[derive(Debug, Serialize)]
+pub struct LateCause {
+    pub id: ExecutionId,
+    pub delay: Delay,
+    pub site: String,
+    pub least_millis: u32,
+    pub story: String,
+    pub fix: String,
+    /// It had this outcome in each of `runs` runs with `delay`.
+    pub outcome: ProgramOutcome,
+    pub runs: usize,
+}
 
 type Runner<'r> = &'r dyn Fn(Variation) -> Result<Observation>;
 

@@ -4,7 +4,7 @@ mod equality;
 pub(super) mod json_trees;
 pub(super) mod order_free;
 
-use super::{is_order, place};
+use super::sites::{is_order, place};
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};

@@ -1,6 +1,6 @@
 //! The calls that have a form with a locale.
 
-use super::saves_default;
+use super::saved::saves_default;
 use crate::Patch;
 use crate::java::Node;
 

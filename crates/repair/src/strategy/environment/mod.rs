@@ -2,11 +2,12 @@
 
 mod charset;
 mod locale;
+mod saved;
 mod zone;
 
 use jriffle_model::Cause;
 
-use super::{place, rewrite_each};
+use super::sites::{place, rewrite_each};
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
@@ -80,23 +81,6 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
         }
     }
     candidates
-}
-
-/// Whether a `getDefault` call only keeps the default, for the file to put it back later.
-fn saves_default(call: Node) -> bool {
-    let variable = call
-        .parent()
-        .and_then(|it| it.field("name").or(it.field("left")));
-    variable.is_some_and(|variable| {
-        let setters = call
-            .file
-            .root()
-            .calls()
-            .filter(|it| it.name() == "setDefault");
-        setters
-            .flat_map(Node::arguments)
-            .any(|it| it.simple_name() == variable.simple_name())
-    })
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Saves and restores a system property or a default of the JDK.
 
-use super::Guard;
+use super::guard::Guard;
 use crate::Patch;
 use crate::java::Node;
 

@@ -1,6 +1,7 @@
 //! Makes a test put back the shared state that it changes.
 
 mod global;
+mod guard;
 mod static_field;
 
 use jriffle_model::Cause;
@@ -8,13 +9,6 @@ use jriffle_model::Cause;
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
-
-/// Java statements around one piece of state.
-struct Guard {
-    /// Declares the variable that holds the old value.
-    save: String,
-    restore: String,
-}
 
 pub(super) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     let lead = inquiry.lead;

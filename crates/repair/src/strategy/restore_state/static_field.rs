@@ -2,7 +2,7 @@
 
 use jriffle_model::Cause;
 
-use super::Guard;
+use super::guard::Guard;
 use crate::Patch;
 use crate::java::{JavaFile, Node};
 use crate::lead::Inquiry;
