@@ -2,9 +2,11 @@
 
 /// `pattern` is a name, a name with the start of its descriptor, or a prefix and `*`.
 pub fn selects(pattern: &str, name: &str, descriptor: &str) -> bool {
-    match (pattern.strip_suffix('*'), pattern.find('(')) {
-        (Some(prefix), _) => name.starts_with(prefix),
-        (None, Some(at)) => name == &pattern[..at] && descriptor.starts_with(&pattern[at..]),
-        (None, None) => name == pattern,
+    if let Some(prefix) = pattern.strip_suffix('*') {
+        return name.starts_with(prefix);
     }
+    let rest = pattern.strip_prefix(name);
+    rest.is_some_and(|rest| {
+        rest.is_empty() || rest.starts_with('(') && descriptor.starts_with(rest)
+    })
 }

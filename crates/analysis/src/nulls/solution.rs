@@ -118,11 +118,13 @@ impl Solution<'_> {
             needs: Facts::NONE,
             ..*case
         }));
-        let is_common = [false, true].map(|weak_too| {
-            let (nullable, all) = self.nullable_share(callee, weak_too);
-            all <= nullable * MAX_IMPLEMENTATIONS_PER_NULL
-        });
-        cases.retain(|case| is_common[usize::from(case.sign.is_weak())]);
+        if !cases.is_empty() {
+            let is_common = [false, true].map(|weak_too| {
+                let (nullable, all) = self.nullable_share(callee, weak_too);
+                all <= nullable * MAX_IMPLEMENTATIONS_PER_NULL
+            });
+            cases.retain(|case| is_common[usize::from(case.sign.is_weak())]);
+        }
         if let Some(declared) = callee.annotated.filter(|_| self.phase == Phase::Signs) {
             cases.extend(&self.cases[declared as usize]);
         }
