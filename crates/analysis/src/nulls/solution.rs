@@ -118,6 +118,11 @@ impl Solution<'_> {
             needs: Facts::NONE,
             ..*case
         }));
+        // Each user of a generic helper hands it a lambda of its own, and meets no other's getter.
+        let descriptor = self.program.text(callee.member.selector.1);
+        if callee.lambdas.len() > 1 && descriptor.ends_with(")Ljava/lang/Object;") {
+            cases.retain(|case| case.sign == Sign::Written);
+        }
         if !cases.is_empty() {
             let is_common = [false, true].map(|weak_too| {
                 let (nullable, all) = self.nullable_share(callee, weak_too);
