@@ -1,5 +1,6 @@
 //! Text, lists, SARIF and the baseline.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use super::*;
@@ -10,10 +11,12 @@ const SAMPLE: &str = include_str!("../../data/formats/baseline-1-nulls.txt");
 #[test]
 fn package_and_top_narrow_the_report() {
     let library = found(nulls(&cases()).args(["--package", "lib."]), 0);
-    assert!(
-        list(&library["nullable"])
-            .iter()
-            .all(|method| text(&method["class"]).starts_with("lib."))
+    let classes = list(&library["nullable"])
+        .iter()
+        .map(|it| text(&it["class"]));
+    assert_eq!(
+        BTreeSet::from_iter(classes),
+        BTreeSet::from(["lib.Repo", "lib.Repo$Names", "lib.Repo$Table"])
     );
     assert_eq!(with(&library["nullable"], "box")["unchecked"], 0);
 

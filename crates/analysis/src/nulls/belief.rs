@@ -126,8 +126,7 @@ impl<'a> Beliefs<'a> {
         let is_container = match (call.case.returned_by, call.case.sign) {
             (Subject::Api(_), Sign::Lookup(_) | Sign::Tested) => true,
             (Subject::Api(api), Sign::Jdk(_)) => {
-                let (_, descriptor) = self.solution.links.callees[api as usize].member.selector;
-                program.text(descriptor).ends_with(")Ljava/lang/Object;")
+                self.solution.links.callees[api as usize].has_generic_result(program)
             }
             _ => false,
         };
@@ -135,9 +134,7 @@ impl<'a> Beliefs<'a> {
             return Some(Topic::Result(call.case.returned_by));
         }
         let field = call.source.receiver_field?;
-        Some(Topic::Content(
-            program.class_of(id).members[usize::from(field)],
-        ))
+        Some(Topic::Content(*program.member(id, field)))
     }
 
     fn is_tested_above(&self, id: MethodId, topic: Topic) -> bool {

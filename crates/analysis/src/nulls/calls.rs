@@ -120,10 +120,12 @@ impl Flow<'_> {
             ),
         };
 
-        if let [target] = callee.targets[..] {
+        if self.notes_handovers()
+            && let [target] = callee.targets[..]
+        {
             for index in (0..shape.parameters.len()).filter(|&at| shape.takes_reference(at)) {
                 let parameter = Holder::Parameter(target, index);
-                self.hand_over(&arguments.at(index), state, |_| Some(parameter));
+                self.hand_over(&arguments.at(index), state, parameter);
             }
         }
         let before = state.facts;
@@ -169,20 +171,20 @@ impl Flow<'_> {
                 && !self.is_settled(index, id, &values, state);
             state.facts = state.facts.without(own) | own.only_if(!is_nullable);
             if is_nullable {
-                let is_filled = receiver.class.is_some_and(|class| self.fills(class));
                 // Whoever writes `Shop.class.getPackage()` knows that class.
                 let is_literal =
                     shape.slots == 0 && matches!(self.body.ops[..at], [.., Op::Constant(_)]);
                 let applies = |case: &&NullCase| match case.sign {
                     Sign::Field(field) => {
-                        !is_filled && !self.has_seen_to(field.name, &receiver, at)
+                        !receiver.class.is_some_and(|class| self.fills(class))
+                            && !self.has_seen_to(field.name, &receiver, at)
                     }
                     Sign::Lookup(_) => !self.has_asked_about(&receiver, at),
                     Sign::Jdk(_) => !is_literal,
                     _ => true,
                 };
-                let cases = Vec::from_iter(cases.iter().filter(applies));
-                result.if_null = self.choose_case(index, cases.into_iter(), &arguments, state);
+                let cases = Vec::from_iter(cases.iter().filter(applies).copied());
+                result.if_null = self.choose_case(index, &cases, &arguments, state);
                 if !result.if_null.is_impossible() {
                     result.nulls = own;
                     result.if_set |= own;
@@ -225,10 +227,10 @@ impl Flow<'_> {
     }
 
     /// What holds if the call gives null.
-    fn choose_case<'a>(
+    fn choose_case(
         &mut self,
         index: usize,
-        cases: impl Iterator<Item = &'a NullCase>,
+        cases: &[NullCase],
         arguments: &Arguments,
         state: &State,
     ) -> Facts {

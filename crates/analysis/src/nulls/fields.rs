@@ -20,20 +20,12 @@ use super::summary::{NullCase, Subject};
 const MAX_SETTER_DEPTH: usize = 3;
 
 impl Flow<'_> {
-    pub fn hand_over(
-        &mut self,
-        value: &Value,
-        state: &State,
-        to: impl Fn(&Self) -> Option<Holder>,
-    ) {
+    pub fn notes_handovers(&self) -> bool {
+        self.is_noting && self.solution.phase == Phase::Stores
+    }
+
+    pub fn hand_over(&mut self, value: &Value, state: &State, to: Holder) {
         let nulls = state.nulls(value);
-        if !self.is_noting
-            || self.solution.phase != Phase::Stores
-            || nulls.is_empty() && value.field().is_none()
-        {
-            return;
-        }
-        let Some(to) = to(self) else { return };
         let is_sure = |index: usize| {
             let source = &self.sources[index];
             source.role == Role::Null
@@ -70,7 +62,7 @@ impl Solution<'_> {
         let stored = self.holders_of_null();
         let case = |id: MethodId| {
             let body = program.method(id).body.as_ref()?;
-            let field = self.field_id(self.member(id, returned_field(body)?))?;
+            let field = self.field_id(self.program.member(id, returned_field(body)?))?;
             let declared = &program.classes[field.0].fields[field.1];
             let cause = if declared.is_annotated {
                 FieldCause::Annotated
@@ -97,10 +89,6 @@ impl Solution<'_> {
     /// Whether the method that gives this null does nothing but read a field.
     pub fn is_getter(&self, case: &NullCase) -> bool {
         matches!(case.sign, Sign::Field(_)) && case.returned_by == case.source
-    }
-
-    fn member(&self, method: MethodId, index: u16) -> &Member {
-        &self.program.class_of(method).members[usize::from(index)]
     }
 
     fn field_id(&self, member: &Member) -> Option<FieldId> {
@@ -188,7 +176,7 @@ impl Solution<'_> {
     fn sets(&self, id: MethodId, body: &Body, at: usize, field: FieldId, depth: usize) -> bool {
         match body.ops[at] {
             Op::Put { field: put, .. } => {
-                let member = self.member(id, put);
+                let member = self.program.member(id, put);
                 member.selector.0 == self.program.classes[field.0].fields[field.1].name
                     && self.field_id(member) == Some(field)
                     && !matches!(body.ops[..at], [.., Op::Null])
@@ -198,7 +186,7 @@ impl Solution<'_> {
                     owner,
                     selector,
                     access,
-                } = *self.member(id, member);
+                } = *self.program.member(id, member);
                 let is_own = owner == self.program.classes[field.0].name;
                 let callee = is_own.then(|| self.hierarchy.resolve(owner, selector));
                 callee.flatten().is_some_and(|callee| {
@@ -244,7 +232,7 @@ impl Solution<'_> {
             body.ops.iter().any(puts)
         };
         tested
-            .filter_map(|field| Some((field, self.field_id(self.member(id, field))?)))
+            .filter_map(|field| Some((field, self.field_id(self.program.member(id, field))?)))
             .filter(|(field, _)| !is_written(field))
             .map(|(_, id)| id)
             .collect()

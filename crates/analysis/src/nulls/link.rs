@@ -213,6 +213,12 @@ impl Callee {
         self
     }
 
+    pub fn has_generic_result(&self, program: &Program) -> bool {
+        program
+            .text(self.member.selector.1)
+            .ends_with(")Ljava/lang/Object;")
+    }
+
     pub fn implementations(&self) -> impl Iterator<Item = &MethodId> + Clone {
         self.targets.iter().chain(&self.lambdas)
     }

@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::{Class, Method};
 use super::findings::{Duplicate, Findings};
+use super::member::Member;
 use super::ops::{Name, Names};
 use crate::problem::{Problem, no_classes};
 
@@ -107,6 +108,11 @@ impl Program {
     pub fn method(&self, method: MethodId) -> &Method {
         let (class, index) = self.methods[method as usize];
         &self.classes[class].methods[index]
+    }
+
+    /// The field or method that an op of `method` names by `index`.
+    pub fn member(&self, method: MethodId, index: u16) -> &Member {
+        &self.class_of(method).members[usize::from(index)]
     }
 
     pub fn name_of(&self, method: MethodId) -> &str {

@@ -28,14 +28,14 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
         .zip(&is_own)
         .filter_map(|(name, is_own)| is_own.then_some(name))
         .collect();
-    let is_reported = |id| is_own.get(program.class_id(id)) == Some(&true) && !solution.is_glue(id);
+    let is_reported = |id| is_own.get(program.class_id(id)) == Some(&true);
     let calls = calls_by_method(solution, &is_reported);
     let beliefs = Beliefs::of(solution, &calls);
 
     let methods = program
         .method_ids()
         .into_par_iter()
-        .filter(|&id| is_reported(id));
+        .filter(|&id| is_reported(id) && !solution.is_glue(id));
     findings.nullable = methods
         .filter_map(|id| nullable(solution, id, beliefs.callers_of(Subject::Method(id))))
         .collect();

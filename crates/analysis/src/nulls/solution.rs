@@ -15,7 +15,7 @@ use super::summary::{Contract, NullCase, Subject};
 const MAX_IMPLEMENTATIONS_PER_NULL: usize = 5;
 
 /// What is being worked out. Each phase only adds to those before it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Contracts,
     Written,
@@ -119,8 +119,7 @@ impl Solution<'_> {
             ..*case
         }));
         // Each user of a generic helper hands it a lambda of its own, and meets no other's getter.
-        let descriptor = self.program.text(callee.member.selector.1);
-        if callee.lambdas.len() > 1 && descriptor.ends_with(")Ljava/lang/Object;") {
+        if callee.lambdas.len() > 1 && callee.has_generic_result(self.program) {
             cases.retain(|case| case.sign == Sign::Written);
         }
         if !cases.is_empty() {
@@ -179,7 +178,6 @@ impl Solution<'_> {
     pub fn is_glue(&self, id: MethodId) -> bool {
         let method = self.program.method(id);
         method.has(access::BRIDGE)
-            || method.has(access::SYNTHETIC)
-                && self.program.text(method.selector.0).starts_with("access$")
+            || method.has(access::SYNTHETIC) && self.program.name_of(id).starts_with("access$")
     }
 }

@@ -117,15 +117,14 @@ pub fn guards<'a>(solution: &'a Solution, first: CalleeId, second: CalleeId) -> 
             .is_some_and(|rest| Some(rest) == property)
     };
     let asks = descriptor.ends_with(")Z") || descriptor == "()I";
-    let bodies = |callee: &'a Callee| {
+    let first_body = |callee: &'a Callee| {
         let target = callee.targets.first();
         target.and_then(|&id| Some((id, solution.program.method(id).body.as_ref()?)))
     };
     let calls = |callee, is_it: &dyn Fn(Selector) -> bool| {
-        bodies(callee).is_some_and(|(id, body)| {
-            let members = &solution.program.class_of(id).members;
+        first_body(callee).is_some_and(|(id, body)| {
             body.calls()
-                .any(|(_, member)| is_it(members[usize::from(member)].selector))
+                .any(|(_, member)| is_it(solution.program.member(id, member).selector))
         })
     };
     let is_asked_again = |inner: Selector| {
@@ -133,7 +132,7 @@ pub fn guards<'a>(solution: &'a Solution, first: CalleeId, second: CalleeId) -> 
     };
     let validates = || {
         let throws = |(_, body): (_, &Body)| body.ops.iter().any(|op| matches!(op, Op::Throw));
-        descriptor == "()V" && bodies(first).is_some_and(throws)
+        descriptor == "()V" && first_body(first).is_some_and(throws)
     };
     name != "<init>"
         && (first.reads & second.reads != 0 && (asks || validates())

@@ -115,7 +115,11 @@ impl Flow<'_> {
             } => {
                 let value = state.pop()?;
                 state.replace(usize::from(pop) - 1, 0, Value::UNKNOWN)?;
-                self.hand_over(&value, state, |flow| flow.holder_of(field));
+                if self.notes_handovers()
+                    && let Some(holder) = self.holder_of(field)
+                {
+                    self.hand_over(&value, state, holder);
+                }
                 if !is_static {
                     let object = state.pop()?;
                     self.dereference(at, &object, Use::Field, None, state);
