@@ -33,7 +33,8 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
         fixes,
         [
             json!([["f.ShopTest#json"], "json-trees", false]),
-            json!([["f.ShopTest#tags"], "linked-collection", true])
+            json!([["f.ShopTest#tags"], "linked-collection", true]),
+            json!([["f.StockTest#threeCauses"], "combined", true])
         ],
         "{fixed:#}"
     );
@@ -44,7 +45,7 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     );
     assert_eq!((read(TAGS), read(TEST)), (tags.clone(), test.clone()));
     project
-        .paste("cd .. && git apply --check é/.jriffle/fixes/1.patch é/.jriffle/fixes/2.patch")
+        .paste("cd .. && git apply --check é/.jriffle/fixes/?.patch")
         .succeeds();
     assert_has(&read(".jriffle/report.html"), "new LinkedHashSet&#60;");
 
@@ -59,6 +60,12 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     assert_has(&log.to_string(), "import java.util.LinkedHashSet;\\r\\n");
     assert_eq!(read(TAGS), tags.replace("HashSet", "LinkedHashSet"));
 
+    // The added import moved the lines at which the later causes were found.
+    assert_has(
+        &read("src/test/java/f/StockTest.java"),
+        "import java.util.HashSet;\nimport java.util.LinkedHashSet;\n",
+    );
+
     // A new first line moves every line number.
     project.write(TEST, &format!("\n{}", read(TEST)));
     let verified = printed(&project, &["verify", "--format", "json"], 1);
@@ -68,7 +75,8 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
         json!([
             ["f.ShopTest#firstKey", "still-failing"],
             ["f.ShopTest#json", "fixed"],
-            ["f.ShopTest#tags", "fixed"]
+            ["f.ShopTest#tags", "fixed"],
+            ["f.StockTest#threeCauses", "fixed"]
         ])
     );
 }

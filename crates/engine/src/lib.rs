@@ -38,4 +38,4 @@ pub use scenario::{OFF, Only, Scenario, Variation};
 pub use state::{Change, Owner, StateUse, Tracking, Undo, parse_state};
 pub use suite::Suite;
 pub use surroundings::{Aspect, Surrounding, surroundings_of};
-pub use verify::{newly_broken, verify};
+pub use verify::{newly_broken, still_failing, verify};

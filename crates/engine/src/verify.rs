@@ -23,10 +23,31 @@ pub fn verify(
     findings: &[&Finding],
     seed: Seed,
 ) -> Result<Vec<Verified>> {
+    let trial = try_all(suite, last, findings, seed)?;
+    Ok(Vec::from_iter(findings.iter().map(|it| trial.result(it))))
+}
+
+/// Those of `findings` that pass on the stock JDK and fail under an ID, each as it fails today and with no diagnosis.
+pub fn still_failing(
+    suite: &Suite,
+    last: &Results,
+    findings: &[&Finding],
+    seed: Seed,
+) -> Result<Vec<Finding>> {
+    Ok(try_all(suite, last, findings, seed)?.failing)
+}
+
+fn try_all<'a>(
+    suite: &'a Suite<'a>,
+    last: &Results,
+    findings: &[&Finding],
+    seed: Seed,
+) -> Result<Trial<'a>> {
     let mut trial = Trial {
         suite,
         settled: BTreeMap::new(),
         passes: BTreeMap::new(),
+        failing: Vec::new(),
     };
     let mut by_kind: BTreeMap<KindName, Vec<Target>> = BTreeMap::new();
     for &finding in findings {
@@ -80,10 +101,7 @@ pub fn verify(
             trial.in_company(last, &targets, &fresh)?;
         }
     }
-    Ok(findings
-        .iter()
-        .map(|finding| trial.result(finding))
-        .collect())
+    Ok(trial)
 }
 
 /// The tests that passed in the stock run of `last` and fail in that of `suite`. Those known to be flaky are left out.
@@ -170,6 +188,7 @@ struct Trial<'a> {
     settled: BTreeMap<TestId, (Standing, String)>,
     /// The IDs under which each finding has passed.
     passes: BTreeMap<TestId, BTreeSet<ExecutionId>>,
+    failing: Vec<Finding>,
 }
 
 impl Trial<'_> {
@@ -283,11 +302,17 @@ impl Trial<'_> {
                 .failure()
                 .filter(|_| !acquitted.contains(test));
             match (failure, self.why_not_run(test, &seen)) {
-                (Some(failure), _) => self.settle(
-                    finding,
-                    Standing::StillFailing,
-                    fails(&format!("under {id}"), failure),
-                ),
+                (Some(failure), _) => {
+                    let detail = fails(&format!("under {id}"), failure);
+                    self.settle(finding, Standing::StillFailing, detail);
+                    let settings = self.suite.resolved(scenario.variation.clone()).surroundings;
+                    let verdict = id.mode.kind().verdict();
+                    self.failing.push(Finding {
+                        needs: finding.needs.clone(),
+                        surroundings: settings.iter().flatten().map(ToString::to_string).collect(),
+                        ..self.suite.finding(test, verdict, Some(id), seen.step(test))
+                    });
+                }
                 (None, Some(why)) => self.settle(
                     finding,
                     Standing::NotRun,

@@ -30,6 +30,27 @@ impl Candidate {
         }
     }
 
+    /// Both as one, or `None` if their edits overlap.
+    pub fn and(&self, other: &Self) -> Option<Self> {
+        let patch = self.patch.merge(&other.patch)?;
+        if patch == self.patch {
+            return Some(self.clone());
+        }
+        let ours = self.sabotage.iter().map(|it| it.merge(&other.patch));
+        let theirs = other.sabotage.iter().map(|it| it.merge(&self.patch));
+        let (initial, remainder) = other.summary.split_at_checked(1)?;
+        let so_far = self.summary.trim_end_matches('.');
+        Some(Self {
+            strategy: match self.strategy == other.strategy {
+                true => self.strategy,
+                false => "combined",
+            },
+            summary: format!("{so_far}; {}{remainder}", initial.to_lowercase()),
+            patch,
+            sabotage: ours.chain(theirs).collect::<Option<_>>()?,
+        })
+    }
+
     pub(crate) fn cost(&self) -> usize {
         let main = if self.patch.changes_main() {
             MAIN_CODE_FACTOR

@@ -47,21 +47,7 @@ fn ranked(lists: Vec<Vec<Candidate>>) -> Vec<Candidate> {
 
 fn combine(parts: &[Candidate]) -> Option<Candidate> {
     let (first, rest) = parts.split_first().filter(|(_, rest)| !rest.is_empty())?;
-    let mut combined = first.clone();
-    for part in rest {
-        let patch = combined.patch.merge(&part.patch)?;
-        if patch == combined.patch {
-            continue;
-        }
-        combined.patch = patch;
-        if part.strategy != combined.strategy {
-            combined.strategy = "combined";
-        }
-        let (initial, remainder) = part.summary.split_at_checked(1)?;
-        let so_far = combined.summary.trim_end_matches('.');
-        combined.summary = format!("{so_far}; {}{remainder}", initial.to_lowercase());
-    }
-    Some(combined)
+    rest.iter().try_fold(first.clone(), |all, it| all.and(it))
 }
 
 fn why_not(Inquiry { project, lead }: Inquiry, rejection: Option<Error>) -> String {

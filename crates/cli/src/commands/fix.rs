@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     if !(args.apply && was_tried(&results, &findings_named(&results, &args.names)?)) {
         let display = ProgressDisplay::start();
         let tests = awaiting_cause(&project, &findings_named(&results, &args.names)?);
+        let budget = args.budget.launches(&config);
         if !tests.is_empty() {
-            let budget = args.budget.launches(&config);
             let debugging = Debugging {
                 project: project.clone(),
                 tests,
@@ -73,6 +73,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             &results,
             &findings_named(&results, &args.names)?,
             SeedChoice::Random.draw(),
+            budget,
             &display,
         )?;
         launches += repairs.launches;

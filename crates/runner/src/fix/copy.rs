@@ -6,6 +6,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use jriffle_model::{Finding, Source};
 use jriffle_repair::FileChange;
 use regex_lite::{Captures, Regex};
 use walkdir::WalkDir;
@@ -112,6 +113,35 @@ impl Copy {
         }
         self.patched = patched;
         Ok(None)
+    }
+
+    /// `finding` was made in the copy, with `changes`. Gives it the files and lines of the project.
+    pub fn trace_back(&self, mut finding: Finding, changes: &[FileChange]) -> Finding {
+        let causes = finding.debug.iter_mut().flat_map(|it| &mut it.causes);
+        let sources = causes.flat_map(|it| [&mut it.source, &mut it.subject_source]);
+        for source in sources.chain([&mut finding.source]) {
+            *source = source.take().and_then(|it| self.original_of(it, changes));
+        }
+        // Their frames have the copy's lines.
+        finding.failure.trace.clear();
+        finding.failure.place.clear();
+        finding
+    }
+
+    fn original_of(&self, source: Source, changes: &[FileChange]) -> Option<Source> {
+        let copied = repository_of(&self.project.folder).join(&source.file);
+        let original = self.original.join(copied.strip_prefix(&self.root).ok()?);
+        let file = original.strip_prefix(&self.repository).ok()?;
+        let file = file.to_string_lossy().replace('\\', "/");
+        let line = match changes.iter().find(|it| it.file == file) {
+            Some(change) => change.original_line(source.line)?,
+            None => source.line,
+        };
+        Some(Source {
+            file,
+            line,
+            ..source
+        })
     }
 }
 

@@ -2,19 +2,20 @@
 
 mod apply;
 mod copy;
+mod proposals;
 mod search;
 mod workshop;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{Finding, Fix, FixedFile, Replacement, Results, Seed, Standing, TestRemark};
-use jriffle_repair::{Lead, Patch, propose};
+use jriffle_repair::Patch;
 
 use crate::sources::{Sources, repository_of};
 use crate::{Error, Observer, Progress, Project};
 pub use apply::apply;
 use apply::digest;
-use search::{Attempt, Change, Proposal, Search};
+use search::{Attempt, Change, Search};
 use workshop::{Proving, Workshop};
 
 #[derive(Default)]
@@ -53,12 +54,13 @@ pub fn awaiting_cause(project: &Project, findings: &[&Finding]) -> Vec<String> {
     open.map(|it| it.test.name.0.clone()).collect()
 }
 
-/// It edits nothing of the user's. Fresh IDs follow from `seed`.
+/// It edits nothing of the user's. Fresh IDs follow from `seed`. The search for a further cause of one test takes up to `budget` launches.
 pub fn fix(
     project: &Project,
     last: &Results,
     findings: &[&Finding],
     seed: Seed,
+    budget: usize,
     observer: &dyn Observer,
 ) -> Result<Repairs, Error> {
     let mut repairs = Repairs::default();
@@ -72,7 +74,7 @@ pub fn fix(
     let (mut open, mut reasons) = (Vec::new(), BTreeMap::new());
     for (&finding, unpatched) in findings.iter().zip(control.findings) {
         let proposed = match unpatched.result {
-            Standing::StillFailing => proposals(&sources, finding),
+            Standing::StillFailing => proposals::first(&sources, finding),
             _ => Err(format!(
                 "No patch can be proved, because in a copy with no patch it {}.",
                 unpatched.detail
@@ -86,6 +88,7 @@ pub fn fix(
     let mut bench = Proving {
         workshop: &mut workshop,
         sources: &sources,
+        budget,
     };
     let Search {
         proved, rejections, ..
@@ -114,42 +117,6 @@ pub fn fix(
         .fixes
         .sort_by_key(|(fix, _)| std::cmp::Reverse(fix.tests.len()));
     Ok(repairs)
-}
-
-fn proposals(
-    sources: &jriffle_repair::Project,
-    finding: &Finding,
-) -> Result<Vec<Proposal<Patch>>, String> {
-    let lead = Lead {
-        test: &finding.test.name.0,
-        failure: &finding.failure,
-        failed_at: finding.source.as_ref(),
-        causes: finding
-            .debug
-            .as_ref()
-            .map_or(&[], |diagnosis| &diagnosis.causes),
-        polluters: finding.needs.iter().map(|name| name.0.clone()).collect(),
-    };
-    let outer = finding
-        .test
-        .name
-        .class()
-        .split('$')
-        .next()
-        .unwrap_or_default();
-    let own_file = format!("/{}.java", outer.replace('.', "/"));
-    let proposals = propose(sources, &lead)?.into_iter().map(|it| Proposal {
-        is_local: it
-            .patch
-            .files()
-            .iter()
-            .all(|file| format!("/{file}").ends_with(&own_file)),
-        strategy: it.strategy,
-        summary: it.summary,
-        patch: it.patch,
-        sabotage: it.sabotage,
-    });
-    Ok(proposals.collect())
 }
 
 fn where_to_look(finding: &Finding) -> String {

@@ -7,6 +7,9 @@ use jriffle_model::{Finding, Standing, TestId, Verified};
 
 use crate::Error;
 
+/// Each cause after the first costs at least two builds and a search.
+const MOST_CAUSES: usize = 5;
+
 /// What the search needs of a patch.
 pub trait Change: Clone + Default + PartialEq {
     /// None if they edit the same text.
@@ -42,7 +45,16 @@ pub trait Bench<P> {
         findings: &[&Finding],
         reach: Reach,
     ) -> Result<Result<Outcome, String>, Error>;
+    /// For each of `findings` that fails for a further cause once it has `base`: the patches that add to `base`.
+    fn follow(
+        &mut self,
+        base: &Proposal<P>,
+        findings: &[&Finding],
+    ) -> Result<BTreeMap<TestId, Proposed<P>>, Error>;
 }
+
+/// Best first, or a sentence that says why there is none.
+pub type Proposed<P> = Result<Vec<Proposal<P>>, String>;
 
 #[derive(Clone)]
 pub struct Proposal<P> {
@@ -66,6 +78,8 @@ pub struct Search<'a, 'b, P> {
     bench: &'b mut dyn Bench<P>,
     /// The untried proposals of each finding that has no patch yet, best first.
     open: Vec<(&'a Finding, Vec<Proposal<P>>)>,
+    /// The best patch of each finding that did no harm and was not enough.
+    halfway: BTreeMap<TestId, Proposal<P>>,
     pub proved: Vec<Attempt<'a, P>>,
     /// For each finding, why each of its proposals was given up.
     pub rejections: BTreeMap<TestId, Vec<String>>,
@@ -103,6 +117,11 @@ impl Outcome {
         }
     }
 
+    fn still_fails(&self, finding: &Finding) -> bool {
+        let mut own = self.findings.iter().filter(|it| it.test == finding.test);
+        own.any(|it| it.result == Standing::StillFailing)
+    }
+
     fn damage(&self) -> Option<String> {
         let (test, how) = self.broken.first_key_value()?;
         Some(match self.broken.len() {
@@ -120,22 +139,71 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         let mut search = Self {
             bench,
             open,
+            halfway: BTreeMap::new(),
             proved: Vec::new(),
             rejections: BTreeMap::new(),
         };
+        search.try_proposals()?;
+        for _ in 1..MOST_CAUSES {
+            search.follow_halfway()?;
+            search.try_proposals()?;
+        }
+        Ok(search)
+    }
+
+    /// A cause can hide the next one. So a patch that was not enough is kept, and added to.
+    fn follow_halfway(&mut self) -> Result<(), Error> {
+        let mut bases: Attempts<'a, P> = Vec::new();
+        for &(finding, _) in &self.open {
+            let Some(proposal) = self.halfway.remove(&finding.test) else {
+                continue;
+            };
+            match bases
+                .iter_mut()
+                .find(|it| it.proposal.patch == proposal.patch)
+            {
+                Some(base) => base.findings.push(finding),
+                None => bases.push(Attempt {
+                    proposal,
+                    findings: vec![finding],
+                }),
+            }
+        }
+        for base in bases {
+            let (strategy, summary) = (base.proposal.strategy, &base.proposal.summary);
+            self.bench.say(&format!(
+                "looking for a further cause after {strategy}: {summary}"
+            ));
+            let mut further = self.bench.follow(&base.proposal, &base.findings)?;
+            for at in 0..self.open.len() {
+                let finding = self.open[at].0;
+                match further.remove(&finding.test) {
+                    Some(Ok(proposals)) => self.open[at].1 = proposals,
+                    Some(Err(why)) => {
+                        let why = format!("shows a further cause ({})", why.trim_end_matches('.'));
+                        self.reject(&base, &[finding], &why);
+                    }
+                    None => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn try_proposals(&mut self) -> Result<(), Error> {
         loop {
-            let batch = search.next_batch();
+            let batch = self.next_batch();
             match &batch[..] {
-                [] => return Ok(search),
-                [one] => search.bench.say(&format!(
+                [] => return Ok(()),
+                [one] => self.bench.say(&format!(
                     "trying {}: {}",
                     one.proposal.strategy, one.proposal.summary
                 )),
-                _ => search
+                _ => self
                     .bench
                     .say(&format!("trying {} patches to tests", batch.len())),
             }
-            let mut left = search.mending(batch)?;
+            let mut left = self.mending(batch)?;
             for round in 0..left
                 .iter()
                 .map(|it| it.proposal.sabotage.len())
@@ -145,12 +213,12 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
                 let (checked, mut rest): (Vec<_>, Vec<_>) = left
                     .into_iter()
                     .partition(|it| round < it.proposal.sabotage.len());
-                rest.extend(search.able_to_fail(checked, round)?);
+                rest.extend(self.able_to_fail(checked, round)?);
                 left = rest;
             }
-            search.keep_harmless(left)?;
-            let mended = findings_of(&search.proved);
-            search.open.retain(|(finding, _)| !mended.contains(finding));
+            self.keep_harmless(left)?;
+            let mended = findings_of(&self.proved);
+            self.open.retain(|(finding, _)| !mended.contains(finding));
         }
     }
 
@@ -244,6 +312,10 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
             let damage = outcome.damage().filter(|_| is_alone);
             let mut findings = Vec::new();
             for &finding in &attempt.findings {
+                if damage.is_none() && !breaks_own && outcome.still_fails(finding) {
+                    let best = self.halfway.entry(finding.test.clone());
+                    best.or_insert_with(|| attempt.proposal.clone());
+                }
                 match damage.clone().or_else(|| outcome.objection(finding)) {
                     Some(why) => self.reject(&attempt, &[finding], &why),
                     None if breaks_own => self.reject(&attempt, &[finding], "breaks another test"),

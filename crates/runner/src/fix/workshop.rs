@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jriffle_engine::{Suite, newly_broken, verify};
+use jriffle_engine::{Suite, diagnose, newly_broken, still_failing, verify};
 use jriffle_model::{Finding, Results, Seed, TestId, Verdict, Verified};
-use jriffle_repair::Patch;
+use jriffle_repair::{FileChange, Patch};
 
 use super::copy::Copy;
-use super::search::{Bench, Outcome, Reach};
+use super::proposals;
+use super::search::{Bench, Outcome, Proposal, Proposed, Reach};
 use crate::host::with_suite;
 use crate::launcher::StockRun;
 use crate::{Error, Observer, Progress, Project};
@@ -95,6 +96,71 @@ impl<'a> Workshop<'a> {
         ))
     }
 
+    /// Builds the copy with `changes`, and hands its suite to `work`. The inner error is as in [`Bench::run`].
+    fn build<T>(
+        &mut self,
+        changes: &[FileChange],
+        findings: &[&Finding],
+        reach: Reach,
+        work: impl FnOnce(&Self, &Suite) -> Result<T, Error>,
+    ) -> Result<Result<T, String>, Error> {
+        if let Some(file) = self.copy.set(changes)? {
+            return Ok(Err(format!("changes {file}, which is outside this build")));
+        }
+        let mut project = self.copy.project.clone();
+        if reach != Reach::Suite {
+            let tests = findings
+                .iter()
+                .flat_map(|it| it.partners().into_iter().chain([it.test.clone()]));
+            project.filter = Vec::from_iter(BTreeSet::from_iter(
+                tests.map(|test| test.name.class().to_owned()),
+            ));
+        }
+        self.seed = Seed(self.seed.0.wrapping_add(1));
+        let ran = with_suite(&project, StockRun::Build, &self.observer, |suite, _, _| {
+            Ok((work(self, suite)?, suite.launches()))
+        });
+        match ran {
+            Ok((done, launches)) => {
+                self.launches += launches;
+                Ok(Ok(done))
+            }
+            Err(
+                Error::BuildFailed { said, .. }
+                | Error::NoTests { said, .. }
+                | Error::SetUpFailed { said, .. },
+            ) => {
+                let mut lines = said.lines().map(|line| line.trim_start_matches([' ', '|']));
+                let telling = lines
+                    .clone()
+                    .find(|line| line.contains(".java"))
+                    .or_else(|| lines.find(|line| !line.is_empty()));
+                let folder = project.folder.display().to_string() + std::path::MAIN_SEPARATOR_STR;
+                Ok(Err(format!(
+                    "does not build: {}",
+                    telling.unwrap_or_default().replace(&folder, "")
+                )))
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    /// Those of `findings` that still fail, with the causes that they have now.
+    fn debug(
+        &self,
+        suite: &Suite,
+        findings: &[&Finding],
+        budget: usize,
+    ) -> Result<Vec<Finding>, Error> {
+        let mut now = Results {
+            tests: still_failing(suite, self.last, findings, self.seed)?,
+            ..Results::default()
+        };
+        let tests = Vec::from_iter(now.tests.iter().map(|it| it.test.clone()));
+        diagnose(suite, &mut now, &tests, budget)?;
+        Ok(now.tests)
+    }
+
     fn observe(
         &self,
         suite: &Suite,
@@ -133,6 +199,8 @@ impl<'a> Workshop<'a> {
 pub struct Proving<'a, 'w> {
     pub workshop: &'w mut Workshop<'a>,
     pub sources: &'w jriffle_repair::Project,
+    /// The launches for debugging one test.
+    pub budget: usize,
 }
 
 impl Bench<Patch> for Proving<'_, '_> {
@@ -146,52 +214,40 @@ impl Bench<Patch> for Proving<'_, '_> {
         findings: &[&Finding],
         reach: Reach,
     ) -> Result<Result<Outcome, String>, Error> {
-        let workshop = &mut *self.workshop;
-        let changes = match patch.render(self.sources) {
-            Ok(changes) => changes,
-            Err(problem) => return Ok(Err(format!("cannot be made: {problem}"))),
+        match patch.render(self.sources) {
+            Ok(changes) => self
+                .workshop
+                .build(&changes, findings, reach, |workshop, suite| {
+                    workshop.observe(suite, findings, reach)
+                }),
+            Err(problem) => Ok(Err(format!("cannot be made: {problem}"))),
+        }
+    }
+
+    fn follow(
+        &mut self,
+        base: &Proposal<Patch>,
+        findings: &[&Finding],
+    ) -> Result<BTreeMap<TestId, Proposed<Patch>>, Error> {
+        let (changes, budget) = (base.patch.render(self.sources)?, self.budget);
+        let failing =
+            self.workshop
+                .build(&changes, findings, Reach::Classes, |workshop, suite| {
+                    workshop.debug(suite, findings, budget)
+                })?;
+        let failing = failing.into_iter().flatten();
+        let further = failing
+            .map(|it| self.workshop.copy.trace_back(it, &changes))
+            .filter(|now| {
+                let mut before = findings.iter().filter(|it| it.test == now.test);
+                before.any(|it| proposals::has_new_cause(now, it))
+            });
+        let proposed = |it: Finding| {
+            (
+                it.test.clone(),
+                proposals::following(self.sources, base, &it),
+            )
         };
-        if let Some(file) = workshop.copy.set(&changes)? {
-            return Ok(Err(format!("changes {file}, which is outside this build")));
-        }
-        let mut project = workshop.copy.project.clone();
-        if reach != Reach::Suite {
-            let tests = findings
-                .iter()
-                .flat_map(|it| it.partners().into_iter().chain([it.test.clone()]));
-            project.filter = Vec::from_iter(BTreeSet::from_iter(
-                tests.map(|test| test.name.class().to_owned()),
-            ));
-        }
-        workshop.seed = Seed(workshop.seed.0.wrapping_add(1));
-        let ran = with_suite(
-            &project,
-            StockRun::Build,
-            &workshop.observer,
-            |suite, _, _| Ok((workshop.observe(suite, findings, reach)?, suite.launches())),
-        );
-        match ran {
-            Ok((outcome, launches)) => {
-                workshop.launches += launches;
-                Ok(Ok(outcome))
-            }
-            Err(
-                Error::BuildFailed { said, .. }
-                | Error::NoTests { said, .. }
-                | Error::SetUpFailed { said, .. },
-            ) => {
-                let mut lines = said.lines().map(|line| line.trim_start_matches([' ', '|']));
-                let telling = lines
-                    .clone()
-                    .find(|line| line.contains(".java"))
-                    .or_else(|| lines.find(|line| !line.is_empty()));
-                let folder = project.folder.display().to_string() + std::path::MAIN_SEPARATOR_STR;
-                Ok(Err(format!(
-                    "does not build: {}",
-                    telling.unwrap_or_default().replace(&folder, "")
-                )))
-            }
-            Err(other) => Err(other),
-        }
+        Ok(further.map(proposed).collect())
     }
 }

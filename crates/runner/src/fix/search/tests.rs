@@ -35,7 +35,7 @@ impl Bench<Words> for Fake {
             return Ok(Err("does not build".to_owned()));
         }
         let mut outcome = Outcome::default();
-        if patch.contains("harm") && reach == Reach::Suite {
+        if patch.contains("harm") && (reach == Reach::Suite || patch.contains("first")) {
             outcome
                 .broken
                 .insert(finding("far").test, "fails".to_owned());
@@ -57,6 +57,25 @@ impl Bench<Words> for Fake {
             });
         }
         Ok(Ok(outcome))
+    }
+
+    fn follow(
+        &mut self,
+        base: &Proposal<Words>,
+        findings: &[&Finding],
+    ) -> Result<BTreeMap<TestId, Proposed<Words>>, Error> {
+        self.builds += 1;
+        let proposed = match base.strategy {
+            "first" | "first harm" => Ok(vec![shared("first second")]),
+            "first second" => Ok(vec![shared("first second mend-a")]),
+            "endless" => Ok(vec![shared("endless")]),
+            "dead-end" => Err("It has no patch.".to_owned()),
+            _ => return Ok(BTreeMap::new()),
+        };
+        let each = findings
+            .iter()
+            .map(|it| (it.test.clone(), proposed.clone()));
+        Ok(each.collect())
     }
 }
 
@@ -150,4 +169,40 @@ fn one_bad_patch_in_a_batch_costs_only_its_own_test() {
             "mend-d harm breaks T#far, which fails"
         ]
     );
+}
+
+#[test]
+fn a_patch_grows_by_one_cause_at_a_time() {
+    let (proved, _, builds) = search(vec![("a", vec![shared("first")])]);
+    assert_eq!((proved, builds), (vec!["first second mend-a"], 6));
+}
+
+#[test]
+fn a_patch_that_breaks_a_test_is_not_added_to() {
+    let (proved, _, builds) = search(vec![("a", vec![shared("first harm")])]);
+    assert_eq!((proved, builds), (vec![], 1));
+}
+
+#[test]
+fn no_further_cause_is_sought_where_another_patch_is_enough() {
+    let (proved, _, builds) = search(vec![("a", vec![shared("first"), local("mend-a", &[])])]);
+    assert_eq!((proved, builds), (vec!["mend-a"], 3));
+}
+
+#[test]
+fn a_further_cause_with_no_patch_is_told() {
+    let (_, reasons, _) = search(vec![("a", vec![shared("dead-end")])]);
+    assert_eq!(
+        reasons,
+        [
+            "dead-end leaves a test that fails",
+            "dead-end shows a further cause (It has no patch)"
+        ]
+    );
+}
+
+#[test]
+fn the_search_for_further_causes_ends() {
+    let (proved, reasons, _) = search(vec![("a", vec![shared("endless")])]);
+    assert_eq!((proved.len(), reasons.len()), (0, MOST_CAUSES));
 }
