@@ -7,6 +7,8 @@ use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
 
 const GSON_PARSER: &str = "com.google.gson.JsonParser";
+/// Parts of the names with which a test shows that it checks what parsing drops.
+const LAYOUT_WORDS: [&str; 5] = ["indent", "pretty", "whitespace", "newline", "escap"];
 
 #[derive(Clone, Copy)]
 enum Parser {
@@ -19,7 +21,9 @@ enum Parser {
 }
 
 pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
-    let Some(failed) = FailedAssertion::find(inquiry) else {
+    let Some(failed) =
+        FailedAssertion::find(inquiry).filter(|it| !is_about_layout(inquiry, it.method))
+    else {
         return Vec::new();
     };
     let message = &inquiry.lead.failure.message;
@@ -36,6 +40,25 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
         .into_iter()
         .flat_map(for_parser)
         .collect()
+}
+
+/// As trees, such a test would still notice a wrong value, but no longer what it is there for.
+fn is_about_layout(inquiry: Inquiry, asserting: Node) -> bool {
+    let methods = inquiry
+        .test_method(inquiry.lead.test)
+        .into_iter()
+        .chain([asserting]);
+    let words = methods
+        .flat_map(Node::descendants)
+        .filter(|it| it.is("identifier"));
+    let classes = asserting.ancestors().filter(|it| it.is_class());
+    words
+        .map(Node::text)
+        .chain(classes.map(Node::name))
+        .any(|name| {
+            let name = name.to_lowercase();
+            LAYOUT_WORDS.iter().any(|word| name.contains(word))
+        })
 }
 
 /// Those that the project has, with the ones that the test's file already uses first.
@@ -192,7 +215,7 @@ fn declare_thrown(patch: &mut Patch, call: Node, exception: &str) -> Option<()> 
 
 #[cfg(test)]
 mod tests {
-    use crate::fixture::{Fixture, test_class};
+    use crate::fixture::{Fixture, TEST_FILE, test_class};
 
     const BODY: &str = r#"assertEquals("{'a':1,'b':2}", json); //@failed"#;
 
@@ -249,6 +272,24 @@ mod tests {
             fixture.after(&candidate.sabotage[0]),
             class(r#""[" + "{'a':1,'b':2}" + "]""#)
         );
+    }
+
+    #[test]
+    fn leaves_a_test_of_the_layout() {
+        let after = |line: &str| bodies(&format!("{line}\n{BODY}"), "gson-2.10.jar").len();
+        assert_eq!(after("setIndentionStep(2);"), 0);
+        assert_eq!(after("gson = builder.disableHtmlEscaping().create();"), 0);
+        assert_eq!(after(r#"name = "pretty";"#), 1);
+
+        for (class, method, patches) in [("PrettyTest", "c", 0), ("B", "indents", 0), ("B", "c", 1)]
+        {
+            let source = test_class(&[], BODY)
+                .replace("class BTest", &format!("class {class}"))
+                .replace("c()", &format!("{method}()"));
+            let fixture = Fixture::new(&[(TEST_FILE, &source)], &["gson-2.10.jar"]);
+            let proposed = fixture.propose(&[fixture.cause("collections", "HashMap")]);
+            assert_eq!(proposed.unwrap_or_default().len(), patches, "{source}");
+        }
     }
 
     #[test]
