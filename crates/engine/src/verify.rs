@@ -163,13 +163,11 @@ fn fresh_ids(
 }
 
 fn fails(under: &str, failure: &Failure) -> String {
-    let first_line = failure.message.lines().find(|line| !line.trim().is_empty());
-    let said: String = first_line
-        .unwrap_or(&failure.exception)
-        .trim()
-        .chars()
-        .take(160)
-        .collect();
+    let words = Vec::from_iter(failure.message.split_whitespace());
+    let said = match words.is_empty() {
+        true => failure.exception.clone(),
+        false => words.join(" ").chars().take(160).collect(),
+    };
     format!("fails {under}: {said}")
 }
 
@@ -377,5 +375,27 @@ impl Trial<'_> {
             result,
             detail,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_of_several_lines_is_told_on_one() {
+        let told = |message: &str| {
+            let failure = Failure {
+                exception: "a.Error".to_owned(),
+                message: message.to_owned(),
+                ..Failure::default()
+            };
+            fails("here", &failure)
+        };
+        assert_eq!(
+            told("\nexpected:<[\r\n  1]>"),
+            "fails here: expected:<[ 1]>"
+        );
+        assert_eq!(told(" \n"), "fails here: a.Error");
     }
 }
