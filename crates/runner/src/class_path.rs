@@ -42,7 +42,7 @@ impl Compilation {
             Error::CommandNotFound(program) => Error::BuildToolNotFound(program),
             other => other,
         })?;
-        let secrets = Secrets::of(&command);
+        let secrets = Secrets::of(&command, &build.root());
         Ok(Self { build, secrets })
     }
 

@@ -91,7 +91,7 @@ struct Secret {
 
 impl Secrets {
     /// Those of `command`, and of this process's environment.
-    pub fn of(command: &[OsString]) -> Self {
+    pub fn of(command: &[OsString], _root: &Path) -> Self {
         let (mut options, mut variables) = (Vec::new(), Vec::new());
         let mut note = |name: &str, value: &str| {
             options.push((name.to_owned(), value.to_owned()));
@@ -224,7 +224,7 @@ mod tests {
 
     #[test]
     fn a_record_with_a_secret_is_recognized() {
-        let secrets = super::Secrets::of(&["-Dtoken=hunter2".into()]);
+        let secrets = super::Secrets::of(&["-Dtoken=hunter2".into()], "".as_ref());
         let holds = |json: &str| secrets.may_be_in(&serde_json::from_str(json).unwrap());
         assert!(holds(
             r#"[{"properties": {"db.password": "from the POM"}}]"#
@@ -255,7 +255,7 @@ mod tests {
             "-DargLine=-DdbPass=${dbPass} -Dpwd=${pwd}"
         );
         let mut cut = "[a, 0123456...]".to_owned();
-        super::Secrets::of(&["-Dtoken=0123456789".into()]).mask(&mut cut);
+        super::Secrets::of(&["-Dtoken=0123456789".into()], "".as_ref()).mask(&mut cut);
         assert_eq!(cut, "[a, ***]");
         let harmless = [
             "-Dtest=PasswordTest",

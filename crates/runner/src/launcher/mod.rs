@@ -154,7 +154,7 @@ impl<'a> Launcher<'a> {
                 agent: cache.agent_jar()?,
                 cache,
             },
-            secrets: Secrets::of(&command),
+            secrets: Secrets::of(&command, &build.root()),
             modules: Modules::of(&project.folder)?,
             stock: Stock::new(&build).into(),
             build,
