@@ -8,7 +8,9 @@ import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.state.Tracker;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -16,6 +18,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Running {
     /** Guards itself and {@link #users}. */
     private static final Map<String, Running> CLASSES = new HashMap<>();
+    /** In the order in which they began. Guards itself. */
+    private static final List<Running> OPEN = new ArrayList<>();
     private static final AtomicInteger TESTS = new AtomicInteger();
     private static final boolean IS_STOCK_RUN = Session.has("record");
     private static final boolean TRACKS_STATE = Startup.property("jriffle.state") != null;
@@ -82,7 +86,21 @@ public final class Running {
         }
     }
 
+    /** The name of the innermost test or class of this thread, or else of any thread. Empty if there is none. */
+    public static String currentName() {
+        synchronized (OPEN) {
+            Running current = OPEN.isEmpty() ? null : OPEN.get(OPEN.size() - 1);
+            for (Running open : OPEN) {
+                current = open.thread == Thread.currentThread() ? open : current;
+            }
+            return current == null ? "" : current.subject.name();
+        }
+    }
+
     private Running begin(Running parent, boolean container) {
+        synchronized (OPEN) {
+            OPEN.add(this);
+        }
         boolean unshuffled = Unshuffled.applies(subject) || Selection.spares(subject);
         Events.start(subject, unshuffled, container, IS_STOCK_RUN && DeclaredOrder.holdsFor(subject));
         window = TRACKS_STATE ? Tracker.opened(subject) : null;
@@ -126,6 +144,9 @@ public final class Running {
     }
 
     private synchronized void report() {
+        synchronized (OPEN) {
+            OPEN.remove(this);
+        }
         String outcome = failure != null ? "failed" : skipped ? "skipped" : "passed";
         Events.end(subject, outcome, blocked && failure == null, (System.nanoTime() - began) / 1_000_000, failure);
         RuntimeLink.testEnded(scope);
