@@ -1,6 +1,6 @@
 //! What became of each test in one run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{Failure, FailureKind, Receipt, TestId, TestName};
 use serde::{Deserialize, Serialize};
@@ -168,6 +168,8 @@ pub struct Observation {
     pub state: Vec<StateUse>,
     /// For the stock run: the files that came into being while tests ran, relative to their JVM's folder.
     pub written: Vec<String>,
+    /// For the stock run: the tests that the build ran and the agent could not follow.
+    pub unseen: BTreeSet<TestName>,
     /// For the stock run: what the build or its JDK fixes.
     pub pinned: Vec<Aspect>,
 }
@@ -210,6 +212,7 @@ impl Observation {
         self.delays.absorb(later.delays);
         self.state.extend(later.state);
         self.written.extend(later.written);
+        self.unseen.extend(later.unseen);
         self.pinned = later.pinned;
     }
 

@@ -44,10 +44,28 @@ pub fn run_to_end(
             scenario.steps.is_empty() || fruitless == FRUITLESS_TRIES
         };
         if gives_up {
+            if is_stock {
+                try_without_failures(executor, &mut seen)?;
+            }
             break;
         }
         scenario.avoid = done.iter().cloned().collect();
         seen.absorb(executor.run(&scenario)?);
     }
     Ok(seen)
+}
+
+/// A launcher may fail because it has no test left. Only a run of all that passes shows whether the command can end well.
+fn try_without_failures(executor: &dyn Executor, seen: &mut Observation) -> Result<()> {
+    let avoid = BTreeSet::from_iter(seen.failures().map(|(test, _)| test.method()));
+    if avoid.is_empty() {
+        return Ok(());
+    }
+    let mut again = executor.run(&Scenario {
+        avoid: avoid.into_iter().collect(),
+        ..Scenario::default()
+    })?;
+    again.edit_jvms(|steps| steps.retain(|step| seen.step(&step.test).is_none()));
+    seen.absorb(again);
+    Ok(())
 }

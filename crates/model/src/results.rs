@@ -28,6 +28,9 @@ pub struct Results {
     pub command: Vec<String>,
     /// False while executions or verdicts are still to come, and after an interruption.
     pub complete: bool,
+    /// Why the stock run may not have reached every test. With this, the exit code is not 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped_early: Option<String>,
     /// Every test that passed or failed in the stock run, sorted.
     pub suite: Vec<TestId>,
     pub stock: Run,

@@ -156,6 +156,7 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
     let awaiting_cause = total(&parts, |part| part.awaiting_cause).min(undebugged.count());
     Results {
         shard: None,
+        stopped_early: parts.iter().find_map(|part| part.stopped_early.clone()),
         complete: all_present && parts.iter().all(|part| part.complete),
         executions,
         tests,

@@ -60,8 +60,12 @@ impl Report {
             Some(format!("only {ended} of {scheduled} executions ended"))
         } else if !results.complete {
             Some("the run stopped before every failure had a verdict".to_owned())
+        } else if results.stopped_early.is_some() {
+            results.stopped_early.clone()
         } else if results.suite.is_empty() && results.unaffected == 0 {
             Some("no test ran".to_owned())
+        } else if results.unaffected == 0 && self.every_test_already_fails() {
+            Some("every test already fails, so nothing could be judged".to_owned())
         } else if results.unaffected == 0
             && ended > 0
             && results
@@ -73,6 +77,18 @@ impl Report {
         } else {
             None
         }
+    }
+
+    /// A test counts as judged once `jriffle debug` has found why it fails.
+    fn every_test_already_fails(&self) -> bool {
+        let red = self.with_verdict(Verdict::AlreadyFailing);
+        let red = red.filter(|it| {
+            it.debug
+                .as_ref()
+                .is_none_or(|found| found.causes.is_empty())
+        });
+        let red = HashSet::<_>::from_iter(red.map(|finding| &finding.test));
+        self.results.suite.iter().all(|test| red.contains(test))
     }
 
     pub(crate) fn varies_only_collections(&self) -> bool {

@@ -51,6 +51,7 @@ pub(crate) fn explore_from(
                 exclude: project.exclude.clone(),
                 command: without_secrets(&project.command),
                 unaffected: whole.stock.tests().count() - suite.stock.tests().count(),
+                stopped_early: launcher.stopped_early(&whole.stock),
                 notes: notes.iter().cloned().chain(note).collect(),
                 ..Results::default()
             };

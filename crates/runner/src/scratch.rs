@@ -68,3 +68,16 @@ fn remove_abandoned() {
         }
     }
 }
+
+#[cfg(unix)]
+pub fn link(from: &Path, to: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(from, to)
+}
+
+#[cfg(windows)]
+pub fn link(from: &Path, to: &Path) -> io::Result<()> {
+    match from.is_dir() {
+        true => std::os::windows::fs::symlink_dir(from, to),
+        false => std::os::windows::fs::symlink_file(from, to),
+    }
+}

@@ -9,7 +9,7 @@ mod widen;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{
-    ExecutionId, Finding, KindName, Results, Schedule, TestId, TestRemark, Verdict,
+    ExecutionId, Finding, KindName, Results, Schedule, TestId, TestName, TestRemark, Verdict,
 };
 
 use crate::executor::Result;
@@ -49,7 +49,7 @@ impl<'a> Judge<'a> {
             findings: BTreeMap::new(),
             knock_on: BTreeSet::new(),
             unjudged: BTreeMap::new(),
-            unjudged_before: BTreeMap::new(),
+            unjudged_before: suite.stock.unseen.iter().map(unseen).collect(),
             left_out: BTreeMap::new(),
             recovered: BTreeSet::new(),
             broken_since: BTreeSet::new(),
@@ -283,4 +283,13 @@ impl<'a> Judge<'a> {
         ];
         notes.into_iter().flatten().collect()
     }
+}
+
+fn unseen(name: &TestName) -> (TestId, String) {
+    let reason = "The build runs it, but not in a way that jriffle can follow: it needs JUnit 4.8 or later, or TestNG, in a JVM that reads JAVA_TOOL_OPTIONS.";
+    let test = TestId {
+        module: String::new(),
+        name: name.clone(),
+    };
+    (test, reason.to_owned())
 }

@@ -3,8 +3,15 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::Error;
 use crate::session::Session;
+
+pub const MAINS: [&str; 2] = [
+    "org.gradle.launcher.GradleMain",
+    "org.gradle.wrapper.GradleWrapperMain",
+];
 
 pub fn is_in(folder: &Path) -> bool {
     has_settings(folder) || has_script(folder, "build")
@@ -19,9 +26,17 @@ fn has_script(folder: &Path, name: &str) -> bool {
     scripts.any(|ending| folder.join(format!("{name}.{ending}")).is_file())
 }
 
-pub fn options(session: &Session) -> Result<Vec<OsString>, Error> {
-    let script = session.write("init.gradle", include_str!("init.gradle"))?;
-    Ok(with_script(session.path(), script))
+pub fn options(session: &Path) -> Result<Vec<OsString>, Error> {
+    // A script may start several Gradles at once.
+    let script = session.join(format!("init-{}.gradle", std::process::id()));
+    std::fs::write(&script, include_str!("init.gradle")).map_err(Error::TemporaryFolder)?;
+    Ok(with_script(session, script))
+}
+
+/// The init script has the test tasks write their reports into the session.
+pub fn reports(session: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(session.join("reports")).into_iter().flatten();
+    entries.map(walkdir::DirEntry::into_path)
 }
 
 /// The options that apply an init script, which finds `folder` in the property `jriffle.session`.
@@ -32,7 +47,8 @@ pub fn with_script(folder: &Path, script: PathBuf) -> Vec<OsString> {
         "--init-script".into(),
         script.into(),
         "--continue".into(),
-        "--console=plain".into(),
+        // Gradle would refuse a second --console.
+        "-Dorg.gradle.console=plain".into(),
     ]
 }
 

@@ -1,14 +1,22 @@
 //! The command that runs a project's tests, and how the agent gets into its test JVMs.
 
+mod ask;
 mod classes;
+pub mod contained;
 mod gradle;
+pub mod junit_xml;
 mod licence;
 mod maven;
+mod reports;
+pub mod scripts;
+mod tool;
 mod turn;
+mod visit;
 
 pub use classes::ClassPath;
 pub use licence::licence_note;
-pub use maven::Phase;
+pub use maven::{LOST_FORK, Phase};
+pub use tool::Tool;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
@@ -21,6 +29,8 @@ use crate::project::{Observer, Progress};
 use crate::scratch::Scratch;
 use crate::session::Session;
 use crate::{Error, Project};
+use reports::KeptReports;
+use visit::{Visit, Visits};
 
 const LAUNCHERS: [&str; 6] = [
     maven::TEST_MAIN,
@@ -31,25 +41,6 @@ const LAUNCHERS: [&str; 6] = [
     "org.apache.tools.ant.taskdefs.optional.junitlauncher.StandaloneLauncher",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tool {
-    Maven,
-    Gradle,
-    /// Ant, a script, a console launcher: anything that starts JVMs.
-    Other,
-}
-
-impl Tool {
-    pub fn of(program: &Path) -> Self {
-        match program.file_stem().and_then(|stem| stem.to_str()) {
-            Some("mvn" | "mvnw") => Self::Maven,
-            Some("gradle" | "gradlew") => Self::Gradle,
-            _ => Self::Other,
-        }
-    }
-}
-
-#[derive(Debug)]
 pub struct Build {
     pub tool: Tool,
     /// Whether we chose its goals or tasks.
@@ -59,6 +50,7 @@ pub struct Build {
     program: PathBuf,
     arguments: Vec<OsString>,
     folder: PathBuf,
+    visits: Visits,
 }
 
 impl Build {
@@ -82,6 +74,7 @@ impl Build {
             .map_err(|_| Error::CommandNotFound(program))?;
         Ok(Self {
             phase: OnceLock::new(),
+            visits: Visits::default(),
             is_default: command.is_empty(),
             tool: Tool::of(&program),
             program,
@@ -118,6 +111,37 @@ impl Build {
         turn::take_turn(&cache.of_project(&self.root(), "lock"), on_wait)
     }
 
+    /// Runs `build` in this project's turn, and then puts the old test reports back.
+    /// `build` may ask for the JUnit XML that the build's own tests have written in `session`.
+    pub fn visit<T>(
+        &self,
+        session: &Session,
+        observer: &dyn Observer,
+        build: impl FnOnce(&dyn Fn() -> Vec<PathBuf>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (cache, root) = (&session.plan.cache, self.root());
+        let begin = || {
+            let turn = self.take_turn(cache, observer)?;
+            let reports = KeptReports::keep(&root, &[], cache.of_project(&root, "reports"))?;
+            Ok(Visit { reports, turn })
+        };
+        self.visits.during(begin, |written| {
+            build(&|| {
+                let mut files = written();
+                files.retain(|file| reports::output_folders(file, &root) <= 1);
+                files.extend(gradle::reports(session.path()));
+                files.retain(|file| reports::is_junit_xml(file));
+                files
+            })
+        })
+    }
+
+    fn start(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder);
+        command
+    }
+
     /// Compiles the main classes with the commands that it gives to `run`. None if the build does not answer.
     pub fn class_path(
         &self,
@@ -125,10 +149,8 @@ impl Build {
         run: &dyn Fn(Command) -> Result<(), Error>,
     ) -> Result<Option<ClassPath>, Error> {
         let run = |arguments| {
-            let mut command = Command::new(&self.program);
-            command
-                .current_dir(&self.folder)
-                .args::<Vec<_>, _>(arguments);
+            let mut command = self.start();
+            command.args::<Vec<_>, _>(arguments);
             run(command)
         };
         match self.tool {
@@ -151,7 +173,9 @@ impl Build {
     fn phase(&self) -> Result<Option<&Phase>, Error> {
         if self.is_default && self.tool == Tool::Maven && self.phase.get().is_none() {
             let typed = as_typed(&self.program, &self.folder);
-            self.know_phase(maven::phase(&self.program, &typed, &self.folder)?);
+            self.know_phase(maven::phase(&typed, &self.folder, |question| {
+                ask::ask(self.start(), question)
+            })?);
         }
         Ok(self.phase.get())
     }
@@ -166,29 +190,34 @@ impl Build {
         }
     }
 
-    /// The main classes of test JVMs that are known before any has run.
+    /// The main classes of the JVMs that we start again, as far as they are known before any has run.
     pub fn test_mains(&self) -> Vec<String> {
         match self.tool {
             Tool::Maven => vec![maven::TEST_MAIN.to_owned()],
             Tool::Gradle => Vec::new(),
-            Tool::Other => LAUNCHERS.map(str::to_owned).into(),
+            Tool::Other => {
+                let mains = LAUNCHERS.iter().chain(&maven::MAINS).chain(&gradle::MAINS);
+                mains.map(|main| (*main).to_owned()).collect()
+            }
         }
     }
 
     /// The command, with the session's agent on its way into every test JVM.
     pub fn command(&self, session: &Session) -> Result<Command, Error> {
-        let mut command = Command::new(&self.program);
-        command.current_dir(&self.folder);
-        match self.tool {
-            Tool::Gradle => command.args(gradle::options(session)?),
+        let mut users = self.arguments.clone();
+        users.extend(self.phase()?.map(|phase| phase.name.clone().into()));
+        let (mut command, place) = (self.start(), (session.path(), &session.plan));
+        command.args(contained::arguments(
+            self.tool,
+            &users,
+            &self.folder,
+            place,
+            || self.start(),
+        )?);
+        if self.tool != Tool::Gradle {
             // No POM or script can override this variable by accident, as it can an argLine.
-            Tool::Maven => command
-                .args(maven::options(&self.arguments, session.is_stock()))
-                .envs([session.tool_options()]),
-            Tool::Other => command.envs([session.tool_options()]),
-        };
-        command.args(&self.arguments);
-        command.args(self.phase()?.map(|phase| &phase.name));
+            command.envs([session.tool_options()]);
+        }
         Ok(command)
     }
 }

@@ -2,7 +2,7 @@
 
 pub(crate) mod indirect;
 pub(crate) mod modules;
-mod options;
+pub(crate) mod options;
 pub(crate) mod surroundings;
 #[cfg(test)]
 mod tests;

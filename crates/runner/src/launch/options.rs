@@ -171,6 +171,20 @@ impl Sieve<'_> {
     }
 }
 
+/// The place of the main class, jar or module among `java` arguments.
+pub fn program_at(arguments: &[OsString]) -> Option<usize> {
+    let mut next = Role::Option;
+    arguments.iter().position(|word| {
+        let role;
+        (role, next) = step(next, word);
+        // An argument file holds options, as a rule.
+        if role == Role::Program && after(word, "@").is_some() {
+            next = Role::Option;
+        }
+        next == Role::Program
+    })
+}
+
 /// The role of `word` where `expected` was due, and the role that is due after it.
 fn step(expected: Role, word: &OsStr) -> (Role, Role) {
     match expected {

@@ -117,7 +117,9 @@ impl Fork {
             invocation.arguments.push("-XX:TieredStopAtLevel=1".into());
         }
         // The JVM's input arguments hold those from JAVA_TOOL_OPTIONS and its kin, so these stay unset.
-        invocation.arguments.extend(arguments.map(Into::into));
+        invocation
+            .arguments
+            .extend(arguments.map(|flag| without_coverage(flag).into()));
         invocation
             .arguments
             .extend(["-cp".into(), class_path, DRIVER.into()]);
@@ -129,6 +131,23 @@ impl Fork {
         let mut command = Command::new(&java.program);
         command.env_clear().envs(&launch.environment);
         Ok(invocation.applied_to(command))
+    }
+}
+
+/// JaCoCo still rewrites the classes as in the stock run, but adds nothing to the build's data.
+fn without_coverage(flag: &str) -> String {
+    let agent = flag
+        .strip_prefix("-javaagent:")
+        .map(|rest| rest.split_once('=').unwrap_or((rest, "")));
+    let is_jacoco = |jar: &str| {
+        Path::new(jar)
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().contains("jacoco"))
+    };
+    match agent.filter(|(jar, _)| is_jacoco(jar)) {
+        Some((jar, "")) => format!("-javaagent:{jar}=output=none"),
+        Some(_) => format!("{flag},output=none"),
+        None => flag.to_owned(),
     }
 }
 

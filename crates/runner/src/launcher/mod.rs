@@ -8,10 +8,11 @@ mod recall;
 mod recalled;
 mod shadow;
 mod stock;
+mod unseen;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -20,7 +21,7 @@ use std::time::Instant;
 use jriffle_engine::{Aspect, Executor, Observation, Scenario, Surrounding};
 use jriffle_model::ExecutionId;
 
-use crate::build::{Build, Tool, licence_note};
+use crate::build::{Build, LOST_FORK, Tool, complaint, licence_note};
 use crate::cache::Cache;
 use crate::command;
 use crate::error::Error;
@@ -28,6 +29,7 @@ use crate::java::Java;
 use crate::launch::Invocation;
 use crate::leftovers::written_by;
 use crate::project::{Observer, Project};
+use crate::scratch::Scratch;
 use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
 use crate::supervise::{Ended, Limits, supervise};
@@ -46,6 +48,7 @@ pub struct Launcher<'a> {
     on_tests: &'a (dyn Fn(u64) + Sync),
     build: Build,
     plan: Plan,
+    _installed: Scratch,
     secrets: Secrets,
     modules: Modules,
     stock: Mutex<Stock>,
@@ -135,6 +138,7 @@ impl<'a> Launcher<'a> {
         })?;
         let command = command::resolved(&project.command, &project.folder)?;
         let (build, cache) = (Build::of(project, &command)?, Cache::for_user()?);
+        let installed = Scratch::new()?;
         let mut launcher = Self {
             project,
             observer,
@@ -151,9 +155,11 @@ impl<'a> Launcher<'a> {
                 surroundings: None,
                 is_traced: false,
                 delay_limits: project.delay_limits,
+                installed: installed.path().into(),
                 agent: cache.agent_jar()?,
                 cache,
             },
+            _installed: installed,
             secrets: Secrets::of(&command, &build.root()),
             modules: Modules::of(&project.folder)?,
             stock: Stock::new(&build).into(),
@@ -181,7 +187,7 @@ impl<'a> Launcher<'a> {
         let (project, log, stock) = (self.project, self.log(None), self.stock());
         let licence = licence_note(&project.folder, &project.logs, &log);
         match stock.check(seen, self.build.tool, &project.filter, log) {
-            Ok(failure) => Ok([failure, stock.left_out.clone(), licence]
+            Ok(()) => Ok([stock.left_out.clone(), licence]
                 .into_iter()
                 .flatten()
                 .collect()),
@@ -191,6 +197,16 @@ impl<'a> Launcher<'a> {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// Why the stock run `seen` may not have reached every test.
+    pub fn stopped_early(&self, seen: &Observation) -> Option<String> {
+        let said = complaint(&self.log(None)).replace("\n  |", " |");
+        let how = self.stock().failed.clone();
+        let how = how.unwrap_or("lost a test JVM".to_owned());
+        seen.cut_short.as_ref().map(|_| {
+            format!("the command {how} on the stock JDK, and not because a test failed, so some tests may never have started. It said:{said}")
+        })
     }
 
     /// A path of ours that a JVM cannot open under `LC_ALL=C`, if that is the locale.
@@ -216,13 +232,7 @@ impl<'a> Launcher<'a> {
         scenario: &Scenario,
         seen: &mut Observation,
     ) -> Result<(), Error> {
-        let _turn = match self.build.tool {
-            Tool::Other => None,
-            _ => {
-                let ours = self.building.lock();
-                Some((self.build.take_turn(&self.plan.cache, self.observer)?, ours))
-            }
-        };
+        let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
         let session = Session::new(plan.clone())?;
         session.write_list("relaunch", &self.stock().test_mains)?;
         session.write_list("filter", &self.project.filter)?;
@@ -232,8 +242,17 @@ impl<'a> Launcher<'a> {
         if session.is_stock() {
             session.write("record", "")?;
         }
-        let (command, started) = (self.build.command(&session)?, Instant::now());
-        let ended = self.supervise(command, &session, scenario)?;
+        let log = self.log(plan.id);
+        let logged = log.metadata().map_or(0, |log| log.len());
+        let (ended, elapsed, unseen) = self.build.visit(&session, self.observer, |reports| {
+            let (command, started) = (self.build.command(&session)?, Instant::now());
+            let ended = self.supervise(command, &session, scenario)?;
+            let elapsed = started.elapsed();
+            let unseen = session
+                .is_stock()
+                .then(|| unseen::unseen(&ended.jvms, &reports(), &self.project.filter));
+            Ok((ended, elapsed, unseen))
+        })?;
         seen.launches += ended.jvms.len();
         // Tests in such a JVM saw our JAVA_TOOL_OPTIONS, as did the JVMs that they started.
         let has_new_main =
@@ -244,18 +263,21 @@ impl<'a> Launcher<'a> {
         // Maven and Gradle were told to go on after a failing test, and other commands were not.
         let stopped = !ended.succeeded() && (self.build.tool == Tool::Other || !session.is_stock());
         if stopped || ended.jvms.iter().any(|jvm| jvm.cut_short) {
-            seen.cut_short = Some(self.how_it_ended("the build", &ended, plan.id));
+            seen.cut_short = Some(self.how_it_ended("the build", &ended.in_words(), plan.id));
+        } else if session.is_stock() && has_said(&log, logged, LOST_FORK) {
+            seen.cut_short = Some(self.how_it_ended("a test JVM", "ended", plan.id));
         }
         for log in &ended.jvms {
             self.modules.observe(log, seen);
         }
         if session.is_stock() {
             seen.written.extend(written_by(&ended.jvms));
+            seen.unseen.extend(unseen.into_iter().flatten());
             let mut stock = self.stock();
             stock.left_out = self.build.left_out(&session);
             let draft = stock.draft.take();
             stock.draft = draft.and_then(|draft| draft.with_jvms(&ended.jvms, &self.build));
-            stock.add(ended, started.elapsed(), &self.modules);
+            stock.add(ended, elapsed, &self.modules);
         }
         Ok(())
     }
@@ -292,7 +314,8 @@ impl<'a> Launcher<'a> {
                 Err(error) => return Err(error),
                 Ok(mut ended) => {
                     if !ended.jvms.iter().any(|jvm| jvm.done && !jvm.cut_short) {
-                        seen.cut_short = Some(self.how_it_ended("its JVM", &ended, plan.id));
+                        seen.cut_short =
+                            Some(self.how_it_ended("its JVM", &ended.in_words(), plan.id));
                     }
                     for log in &mut ended.jvms {
                         if shadow.is_some() {
@@ -344,16 +367,13 @@ impl<'a> Launcher<'a> {
         Ok(ended)
     }
 
-    fn how_it_ended(&self, what: &str, ended: &Ended, id: Option<ExecutionId>) -> String {
+    fn how_it_ended(&self, what: &str, how: &str, id: Option<ExecutionId>) -> String {
         let log = self.log(id);
         let shown = log
             .strip_prefix(&self.project.folder)
             .unwrap_or(&log)
             .display();
-        format!(
-            "{what} {} before it; the output is in {shown}",
-            ended.in_words()
-        )
+        format!("{what} {how} before it; the output is in {shown}")
     }
 
     pub fn log(&self, id: Option<ExecutionId>) -> PathBuf {
@@ -385,4 +405,10 @@ impl<'a> Launcher<'a> {
         };
         homes.into_iter().map(flags).collect()
     }
+}
+
+/// Whether `log` holds `words` after its first `skipped` bytes.
+fn has_said(log: &Path, skipped: u64, words: &str) -> bool {
+    let bytes = fs::read(log).unwrap_or_default();
+    String::from_utf8_lossy(bytes.get(skipped as usize..).unwrap_or_default()).contains(words)
 }

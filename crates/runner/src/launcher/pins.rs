@@ -1,18 +1,14 @@
 //! The surroundings that a build chooses for its tests. Those tests may rely on them, so they are not varied.
 
+use std::env;
 use std::sync::Arc;
-use std::{env, fs};
 
 use jriffle_engine::Aspect;
-use walkdir::WalkDir;
 
 use super::fork::Fork;
-use crate::build::{Build, Tool};
+use crate::build::{Build, Tool, scripts};
 use crate::launch::OPTION_VARIABLES;
 use crate::launch::surroundings::ALWAYS_UTF8;
-
-/// How far below the top of a build its scripts are looked for.
-const DEPTH: usize = 4;
 
 /// The properties and the environment variables that decide an aspect.
 fn levers(aspect: Aspect) -> (&'static [&'static str], &'static [&'static str]) {
@@ -31,7 +27,7 @@ fn levers(aspect: Aspect) -> (&'static [&'static str], &'static [&'static str]) 
 }
 
 pub fn of(forks: &[Arc<Fork>], build: &Build) -> Vec<Aspect> {
-    let scripts = scripts(build);
+    let scripts = scripts::under(&build.root());
     let users = String::from_iter(OPTION_VARIABLES.iter().flat_map(env::var));
     let is_pinned = |aspect: &Aspect| {
         let (properties, variables) = levers(*aspect);
@@ -69,27 +65,4 @@ pub fn of(forks: &[Arc<Fork>], build: &Build) -> Vec<Aspect> {
 fn feature(version: &str) -> u16 {
     let digits = version.split(|c: char| !c.is_ascii_digit()).next();
     digits.and_then(|digits| digits.parse().ok()).unwrap_or(0)
-}
-
-fn scripts(build: &Build) -> String {
-    let is_script = |name: &str| {
-        name == "pom.xml"
-            || name == "gradle.properties"
-            || name.ends_with(".gradle")
-            || name.ends_with(".gradle.kts")
-    };
-    let entries = WalkDir::new(build.root()).max_depth(DEPTH).into_iter();
-    let entries = entries.filter_entry(|entry| {
-        entry.depth() == 0
-            || !["target", "build", "node_modules", ".git"]
-                .iter()
-                .any(|name| entry.file_name() == *name)
-    });
-    let files = entries
-        .flatten()
-        .filter(|entry| entry.file_name().to_str().is_some_and(is_script));
-    files
-        .flat_map(|file| fs::read(file.path()))
-        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-        .collect()
 }

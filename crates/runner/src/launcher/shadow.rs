@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::error::Error;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, link};
 
 pub struct Shadow {
     _scratch: Scratch,
@@ -50,17 +50,4 @@ fn mirror(real: &Path, shadow: &Path, hidden: &[&Path]) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-#[cfg(unix)]
-fn link(from: &Path, to: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(from, to)
-}
-
-#[cfg(windows)]
-fn link(from: &Path, to: &Path) -> io::Result<()> {
-    match from.is_dir() {
-        true => std::os::windows::fs::symlink_dir(from, to),
-        false => std::os::windows::fs::symlink_file(from, to),
-    }
 }

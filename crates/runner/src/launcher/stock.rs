@@ -28,9 +28,7 @@ pub struct Stock {
     longest_silence: Duration,
     elapsed: Duration,
     /// How the last attempt ended, unless it succeeded.
-    failed: Option<String>,
-    /// Whether a later attempt found no test left, which a launcher may call a failure.
-    had_nothing_left: bool,
+    pub failed: Option<String>,
 }
 
 impl Stock {
@@ -60,9 +58,7 @@ impl Stock {
         self.elapsed += elapsed;
         self.longest_silence = self.longest_silence.max(ended.longest_silence);
         self.failed = (!ended.succeeded()).then(|| ended.in_words());
-        let (before, announced) = (self.forks.len(), ended.jvms.len());
         self.add_forks(ended.jvms, modules);
-        self.had_nothing_left = before > 0 && announced > 0 && self.forks.len() == before;
     }
 
     pub fn recall(&mut self, jvms: Vec<JvmLog>, record: &Record, modules: &Modules) {
@@ -103,7 +99,7 @@ impl Stock {
         tool: Tool,
         filter: &[String],
         log: PathBuf,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<(), Error> {
         let said = complaint(&log);
         if seen.tests().next().is_none() {
             if let Some((class, failure)) = seen.failures().next() {
@@ -121,15 +117,11 @@ impl Stock {
                 return Err(Error::NoTests { filter, said, log });
             }
         }
-        let may_be_harmless =
-            self.had_nothing_left || (tool == Tool::Other && seen.failures().next().is_some());
-        match &self.failed {
-            None => Ok(None),
-            Some(how) if may_be_harmless => Ok(Some(format!(
-                "The command {how} on the stock JDK, also with its failing tests left out, so some tests may never have started. It said:{}",
-                said.replace("\n  |", " |")
-            ))),
-            Some(_) => Err(Error::BuildFailed { said, log }),
+        // The tests that a script did run are still worth judging.
+        let has_results = tool == Tool::Other && seen.tests().next().is_some();
+        match self.failed.is_none() || has_results {
+            true => Ok(()),
+            false => Err(Error::BuildFailed { said, log }),
         }
     }
 }

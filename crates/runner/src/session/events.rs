@@ -18,6 +18,10 @@ pub enum Event {
         name: TestName,
     },
     Discovered,
+    /// A test that runs outside every framework that the agent follows.
+    Unseen {
+        name: TestName,
+    },
     /// The driver has run every step.
     Done,
     Error {

@@ -13,6 +13,7 @@ use crate::scratch::Scratch;
 use crate::{Cache, Error, Invocation, Java, Shuffle};
 
 pub const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+pub const RELAUNCHED: &str = "-Djriffle.relaunched=true";
 const PLAN: &str = "plan.json";
 /// The agent deletes it when it cannot write, which works on a full disk too.
 const INTACT: &str = "intact";
@@ -30,6 +31,8 @@ pub struct Plan {
     pub surroundings: Option<Vec<Surrounding>>,
     pub is_traced: bool,
     pub delay_limits: DelayLimits,
+    /// A folder for what Maven installs. It lasts for the whole command, since test JVMs load jars from it.
+    pub installed: PathBuf,
     pub agent: PathBuf,
     pub cache: Cache,
 }
@@ -58,7 +61,7 @@ impl Plan {
         session: Option<&Path>,
     ) -> Result<Invocation, Error> {
         let mut flags = self.agent_flags(session);
-        flags.extend(session.map(|_| "-Djriffle.relaunched=true".into()));
+        flags.extend(session.map(|_| RELAUNCHED.into()));
         flags.extend(self.jvm_flags.iter().map(Into::into));
         let arranged = self.id.filter(|id| id.mode.arranges_tests());
         flags.extend(arranged.map(|id| format!("-Djriffle.arranged={id}").into()));

@@ -28,6 +28,7 @@ pub struct JvmLog {
     pub launch: Option<Launch>,
     /// In the order that they started.
     pub records: Vec<Record>,
+    pub unseen: Vec<TestName>,
     /// The indices of the records that have not ended.
     open: Vec<usize>,
     /// The classes that a framework is building, innermost last.
@@ -82,6 +83,7 @@ impl JvmLog {
             Event::Error { message } => self.error = Some(message),
             Event::Discovering { name } => self.discovering.push(name),
             Event::Discovered => drop(self.discovering.pop()),
+            Event::Unseen { name } => self.unseen.push(name),
             Event::Done => self.done = true,
             Event::Start(start) => self.start(start),
             Event::End(end) => {

@@ -1,15 +1,20 @@
-//! What a build's JVMs call back for: the shuffled form of a test JVM's command.
+//! What a build's JVMs call back for: the shuffled form of a test JVM's command, or the contained form of a build tool's.
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::folder::{Plan, TOOL_OPTIONS};
+use super::folder::{Plan, RELAUNCHED, TOOL_OPTIONS};
+use crate::build::{Tool, contained};
+use crate::launch::options::program_at;
 use crate::launch::words;
 use crate::{Error, Invocation, Java, hand_over};
+
+/// A build that another build starts, as the Invoker plugin does, is that one's test and runs as it was asked to.
+const IN_BUILD: &str = "JRIFFLE_IN_BUILD";
 
 /// Starts the parent JVM again, as the session's plan has it. The parent waits, and then exits likewise.
 pub fn relaunch(session: &Path) -> Result<ExitCode, Error> {
@@ -18,8 +23,47 @@ pub fn relaunch(session: &Path) -> Result<ExitCode, Error> {
         path: "the command line of the test JVM".into(),
         cause: io::ErrorKind::NotFound.into(),
     })?;
-    let mut invocation = Invocation::inheriting(arguments);
-    // JVMs that the tests start must not get the agent, nor print that they picked it up.
+    let at = program_at(&arguments);
+    let command = match at.map(|at| (Tool::of_jvm(&arguments[at]), arguments.split_at(at + 1))) {
+        Some((tool @ (Tool::Maven | Tool::Gradle), (jvm, users))) => {
+            let start = |keeps_agent: bool| {
+                let mut invocation = Invocation::inheriting([&[RELAUNCHED.into()], jvm].concat());
+                if !keeps_agent {
+                    invocation = without_agent(invocation, &plan, session);
+                }
+                invocation.command(&program)
+            };
+            build_tool(tool, users, (session, &plan), start)?
+        }
+        _ => {
+            // JVMs that the tests start must not get the agent, nor print that they picked it up.
+            let invocation = without_agent(Invocation::inheriting(arguments), &plan, session);
+            plan.apply(invocation, &Java::find(&program)?, Some(session))?
+                .command(&program)
+        }
+    };
+    hand_over(command)
+}
+
+/// A Maven or a Gradle that the user's script has started.
+fn build_tool(
+    tool: Tool,
+    users: &[OsString],
+    place: (&Path, &Plan),
+    start: impl Fn(bool) -> Command,
+) -> Result<Command, Error> {
+    // Gradle gets the agent from the init script, and its daemon would outlive the session.
+    let mut command = start(tool == Tool::Maven);
+    if std::env::var_os(IN_BUILD).is_some() {
+        command.args(users);
+    } else {
+        let arguments = contained::arguments(tool, users, Path::new("."), place, || start(false))?;
+        command.args(arguments).env(IN_BUILD, "true");
+    }
+    Ok(command)
+}
+
+fn without_agent(mut invocation: Invocation, plan: &Plan, session: &Path) -> Invocation {
     if let Some(value) = invocation.variables.get_mut(TOOL_OPTIONS)
         && let Some(mut options) = words::of_variable(value.as_encoded_bytes())
     {
@@ -27,11 +71,7 @@ pub fn relaunch(session: &Path) -> Result<ExitCode, Error> {
         options.retain(|option| !ours.contains(option));
         *value = words::to_variable(&options);
     }
-    let java = Java::find(&program)?;
-    hand_over(
-        plan.apply(invocation, &java, Some(session))?
-            .command(&program),
-    )
+    invocation
 }
 
 /// The options for a test JVM that Gradle is about to start.

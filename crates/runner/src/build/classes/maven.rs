@@ -27,11 +27,6 @@ const COMPILE_AND_LIST: [&str; 9] = [
     "test-compile",
     LIST,
 ];
-/// The options whose value is the next word.
-const WITH_VALUE: &str = "-D --define -P --activate-profiles -f --file -pl --projects -rf --resume-from \
-    -s --settings -gs --global-settings -t --toolchains -gt --global-toolchains -T --threads -b --builder \
-    -l --log-file --color";
-
 /// `run` starts Maven with the given arguments. None if Maven succeeds without an answer.
 pub fn ask(
     users: &[OsString],
@@ -40,8 +35,7 @@ pub fn ask(
 ) -> Result<Option<ClassPath>, Error> {
     let answer = |property: &str, goals: &[&str]| {
         let file = scratch.path().join(property);
-        let mut arguments = Vec::from_iter(maven::options(users, true).iter().map(Into::into));
-        arguments.extend(without_goals(users));
+        let mut arguments = maven::arguments(&maven::without_goals(users), true);
         let mut output = OsString::from(format!("-D{property}="));
         output.push(&file);
         arguments.push(output);
@@ -54,18 +48,6 @@ pub fn ask(
     // In a run of its own, since a POM may have a property called `output`.
     let pom = answer("output", &[maven::EFFECTIVE_POM])?;
     Ok(pom.and_then(|pom| read(&maven::pom_text(&pom), &String::from_utf8_lossy(&listed))))
-}
-
-fn without_goals(words: &[OsString]) -> Vec<OsString> {
-    let (mut kept, mut words) = (Vec::new(), words.iter().cloned());
-    while let Some(word) = words.next() {
-        let has_value = WITH_VALUE.split(' ').any(|option| word == option);
-        if word.as_encoded_bytes().starts_with(b"-") {
-            kept.push(word);
-            kept.extend(has_value.then(|| words.next()).flatten());
-        }
-    }
-    kept
 }
 
 fn read(effective_pom: &str, listed: &str) -> Option<ClassPath> {

@@ -109,9 +109,18 @@ public final class Junit4Hooks {
     public static boolean skipsTestCase(Object test) {
         try {
             synchronized (RUN) {
-                String name = Selection.restricts() && RUN.isBetweenTests() ? Reflect.text(test, "getName") : null;
-                return name != null
-                        && !Selection.selects(RUN.classOf(test.getClass()).test(Descriptions.methodIn(name, test.getClass()), "", name));
+                // With no run around it, it is JUnit 3's own runner.
+                boolean isUnseen = !TopRun.isActive();
+                String name = isUnseen || Selection.restricts() && RUN.isBetweenTests() ? Reflect.text(test, "getName") : null;
+                if (name == null) {
+                    return false;
+                }
+                Subject subject = RUN.classOf(test.getClass()).test(Descriptions.methodIn(name, test.getClass()), "", name);
+                boolean runs = Selection.selects(subject);
+                if (runs && isUnseen) {
+                    Events.unseen(subject);
+                }
+                return !runs;
             }
         } catch (Throwable e) {
             Events.hookFailed(e);

@@ -88,6 +88,13 @@ public final class Events {
         }
     }
 
+    /** A test runs outside every framework that the agent follows. */
+    public static void unseen(Subject test) {
+        if (Session.exists()) {
+            write(new Json().put("event", "unseen").put("name", test.name()));
+        }
+    }
+
     /** The driver has run all of its steps. */
     public static void done() {
         write(new Json().put("event", "done"));
