@@ -16,7 +16,9 @@ pub use execution::{ExecutionId, Seed};
 pub use kind::{EntropyKind, KindName, Verdict};
 pub use mode::Mode;
 pub use repair::{Fix, FixedFile, Replacement, Standing, Verified};
-pub use results::{Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark};
+pub use results::{
+    DebugProgress, Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark,
+};
 pub use schedule::{Schedule, Shard};
 pub use test::{Failure, FailureKind, TestId, TestName};
 

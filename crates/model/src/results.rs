@@ -1,5 +1,7 @@
 //! What `jriffle test` found. With `"schema": 1` in front, this is `report.json`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -58,6 +60,12 @@ pub struct Results {
     /// Tests that `jriffle debug` was asked about and could not make fail, with what it tried.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub never_failed: Vec<TestRemark>,
+    /// `jriffle debug` made these results, so they judge only the tests that it was asked about.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_debugged: bool,
+    /// What a `jriffle debug` that has not reached its end has done, by a digest of its request and of the sources.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub debug_progress: BTreeMap<String, DebugProgress>,
     /// How many tests `--changed-since` left out, since no change can reach them. They are not in `suite`.
     #[serde(default)]
     pub unaffected: usize,
@@ -90,6 +98,19 @@ impl Results {
 
 fn collections_alone() -> Vec<KindName> {
     vec![KindName::Collections]
+}
+
+/// What the next `jriffle debug` need not do again.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DebugProgress {
+    /// The steps of its search that have ended.
+    pub steps: Vec<String>,
+    /// The tests whose entries in `tests` or `unjudged` it made.
+    pub settled: Vec<TestId>,
+    /// For the tests that are still open, what was seen of them.
+    pub repeated: Vec<TestRemark>,
+    pub failed_otherwise: Vec<TestRemark>,
 }
 
 /// Why a test did not run, or has no verdict.

@@ -17,6 +17,8 @@ pub struct Debugged<'a> {
     /// Names that were asked for, and that no finding or unjudged test has.
     pub passing: Vec<String>,
     pub unjudged: Vec<TestRemark>,
+    /// The user asked about some tests, and not about the suite.
+    pub is_selection: bool,
 }
 
 #[derive(Serialize)]
@@ -57,6 +59,11 @@ struct Group<'a> {
 }
 
 impl Debugged<'_> {
+    /// Why it does not cover all that was asked about.
+    pub fn gap(&self) -> Option<String> {
+        self.report.gap().filter(|_| !self.is_selection)
+    }
+
     /// What was tried on a name of `passing`.
     pub(crate) fn tried(&self, name: &str) -> String {
         let remarks = &self.report.results.never_failed;

@@ -56,12 +56,16 @@ impl Report {
                 [shard] => format!("shard {shard} is missing"),
                 _ => format!("shards {} are missing", shards.join(", ")),
             })
+        } else if results.only_debugged {
+            Some("only the tests that `jriffle debug` was asked about were tried".to_owned())
         } else if ended < scheduled {
             Some(format!("only {ended} of {scheduled} executions ended"))
         } else if !results.complete {
             Some("the run stopped before every failure had a verdict".to_owned())
         } else if results.stopped_early.is_some() {
             results.stopped_early.clone()
+        } else if !results.debug_progress.is_empty() {
+            Some("`jriffle debug` was stopped; the same command goes on from here".to_owned())
         } else if results.suite.is_empty() && results.unaffected == 0 {
             Some("no test ran".to_owned())
         } else if results.unaffected == 0 && self.every_test_already_fails() {

@@ -25,7 +25,7 @@ impl Report {
         };
         let headline = words::headline(self);
         writeln!(out, "{style}jriffle SUMMARY: {headline}{style:#}")?;
-        write_gap(out, self)?;
+        write_gap(out, self.gap())?;
         for kind in KindName::ALL {
             let findings =
                 Vec::from_iter(self.blamed(false).filter(|it| it.verdict == kind.verdict()));
@@ -103,14 +103,14 @@ impl Debugged<'_> {
         if parts.is_empty() {
             parts.push("no order-dependent test to debug".to_owned());
         }
-        let doubtful = self.report.gap().is_some() || !self.unjudged.is_empty();
+        let doubtful = self.gap().is_some() || !self.unjudged.is_empty();
         let style = match (self.has_findings(), doubtful) {
             (true, _) => AnsiColor::Red.on_default().bold(),
             (false, true) => WARNING,
             (false, false) => AnsiColor::Green.on_default().bold(),
         };
         writeln!(out, "{style}jriffle DEBUG: {}{style:#}", parts.join(", "))?;
-        write_gap(out, self.report)?;
+        write_gap(out, self.gap())?;
         write_findings(out, &new)?;
         write_remarks(out, words::UNJUDGED, &self.unjudged)?;
         for name in &self.passing {
@@ -133,8 +133,8 @@ impl Debugged<'_> {
     }
 }
 
-fn write_gap(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    match report.gap() {
+fn write_gap(out: &mut dyn Write, gap: Option<String>) -> io::Result<()> {
+    match gap {
         Some(gap) => writeln!(out, "{WARNING}Incomplete:{WARNING:#} {gap}."),
         None => Ok(()),
     }

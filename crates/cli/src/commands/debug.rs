@@ -123,6 +123,7 @@ fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
             None => debugging.tests.iter().filter(passes).cloned().collect(),
         },
         unjudged: unjudged.cloned().collect(),
+        is_selection: debugging.from.is_some() || !debugging.tests.is_empty(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use jriffle_engine::{ChoiceLog, Ending, StateUse};
+use jriffle_engine::{ChoiceLog, Ending, Read, StateUse, Variation};
 
 use crate::error::Error;
 use crate::secrets::Secrets;
@@ -48,5 +48,21 @@ pub fn mask_state(secrets: &Secrets, log: &mut [StateUse]) {
         [&mut change.path, &mut change.before, &mut change.after]
             .into_iter()
             .for_each(|text| secrets.mask(text));
+    }
+}
+
+/// A masked value is never served, so it is an error if a run that was to get one found its variable unset.
+pub fn mask_reads(secrets: &Secrets, asked: &Variation, reads: &mut [Read]) -> Result<(), Error> {
+    for read in reads.iter_mut().filter(|read| !read.is_volatile()) {
+        let mut value = read.value.to_string();
+        secrets.mask(&mut value);
+        read.value = value.into();
+    }
+    let masked = asked.reads.iter().flatten().filter(|read| read.is_masked());
+    let unset =
+        masked.filter(|old| (reads.iter()).any(|new| new.place == old.place && new.is_unset()));
+    match Vec::from_iter(unset.map(|read| read.place.name.clone())) {
+        missing if missing.is_empty() => Ok(()),
+        missing => Err(Error::SecretMissing(missing)),
     }
 }

@@ -106,6 +106,7 @@ impl Executor for Launcher<'_> {
         seen.state = trace.state();
         masking::mask_state(&self.secrets, &mut seen.state);
         (seen.reads, seen.repeats) = trace.reads().unwrap_or_default();
+        masking::mask_reads(&self.secrets, variation, &mut seen.reads)?;
         seen.seconds = started.elapsed().as_secs_f64();
         self.compare_with_memory(scenario, &seen);
         Ok(seen)

@@ -119,7 +119,7 @@ impl Trace {
 /// As the runtime's `Served` takes them: each place once, with the values of its reads in their order.
 fn served(reads: &[Read]) -> String {
     let mut places = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for read in reads {
+    for read in reads.iter().filter(|read| !read.is_masked()) {
         places
             .entry(&read.place)
             .or_default()

@@ -34,6 +34,20 @@ pub struct Setting {
     pub name: String,
 }
 
+impl Read {
+    /// What stands in the place of a secret, here and in every other text.
+    pub const MASK: &str = "***";
+
+    /// Its value held a secret, so a replay gets the live one.
+    pub fn is_masked(&self) -> bool {
+        self.value.contains(Self::MASK)
+    }
+
+    pub fn is_unset(&self) -> bool {
+        *self.value == *ABSENT
+    }
+}
+
 pub fn is_local(read: &Read) -> bool {
     read.place.kind == EntropyKind::Sysprop && LOCAL.contains(&read.place.name.as_str())
 }
