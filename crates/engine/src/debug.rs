@@ -87,7 +87,7 @@ pub fn diagnose(
                 (names(&probe.earlier), Some(names(&probe.setters)));
         }
         diagnosis.launches = share + probe.budget.spent();
-        finding.debug = Some(diagnosis);
+        finding.explain(diagnosis);
     }
     save(results, 0)
 }

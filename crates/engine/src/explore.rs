@@ -58,7 +58,7 @@ pub fn explore(suite: &Suite, results: &mut Results) -> Result<()> {
         .iter()
         .filter_map(|&name| kind::named(name).note(suite));
     results.notes.extend(notes);
-    results.notes.extend(judge.notes());
+    results.notes.extend(judge.note());
     results.complete = true;
     save(&judge, results)
 }

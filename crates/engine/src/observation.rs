@@ -11,6 +11,9 @@ use crate::read::Read;
 use crate::state::StateUse;
 use crate::surroundings::Aspect;
 
+/// What the agent throws in place of a test that it leaves hollow.
+pub const HOLLOW: &str = "dev.jriffle.agent.run.Hollow";
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ending {
     NotRun(Hindrance),
@@ -32,6 +35,8 @@ pub enum Hindrance {
     NotOffered,
     /// It uses no second thread, so nothing in it can be late.
     Needless,
+    /// Its method ran to its end with fewer cases than in the stock run.
+    FewerCases,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +79,7 @@ impl Ending {
             }
             Self::NotRun(Hindrance::NotOffered) => "the test framework did not run it".to_owned(),
             Self::NotRun(Hindrance::Needless) => "it uses no second thread".to_owned(),
+            Self::NotRun(Hindrance::FewerCases) => "its method had fewer cases".to_owned(),
             Self::Passed | Self::Failed(_) | Self::Exited(_) => return None,
         })
     }
@@ -134,6 +140,12 @@ impl Step {
     pub fn is_test(&self) -> bool {
         let counts = self.ending.failure().is_some() || !self.is_container;
         counts && !self.test.name.is_class() && self.ending.why_not_run().is_none()
+    }
+
+    pub(crate) fn is_hollow(&self) -> bool {
+        self.ending
+            .failure()
+            .is_some_and(|failure| failure.exception == HOLLOW)
     }
 
     /// A name that finds it again in another build.
@@ -218,6 +230,16 @@ impl Observation {
 
     pub fn step(&self, test: &TestId) -> Option<&Step> {
         self.index.get(test).map(|&(jvm, at)| &self.jvms[jvm][at])
+    }
+
+    /// Whether a JVM has run some of `method`, and then the rest of its class to the end.
+    pub(crate) fn has_finished(&self, method: &TestId) -> bool {
+        let class = method.sibling(method.name.class());
+        self.index.get(method).is_some_and(|&(jvm, _)| {
+            let mut runs = self.jvms[jvm].iter().filter(|step| step.test == class);
+            runs.next_back()
+                .is_some_and(|step| step.ending == Ending::Passed)
+        })
     }
 
     /// One for each test and class, sorted.

@@ -135,11 +135,30 @@ pub fn replay(
         only.choices.extend(moved);
         seen = run(&variation, None)?;
     }
+    let mut disturbed = None;
     if let Some(port) = debugger {
+        let before = failed(&seen);
+        // A debugger that shows a map makes calls at the line where it stands, which would use up the numbered ones.
+        let mut every_call = variation.clone();
+        let chosen = every_call
+            .only
+            .iter_mut()
+            .flat_map(|only| &mut only.choices);
+        chosen.for_each(|choice| choice.calls.clear());
+        let fails_alike = |seen: &Observation| {
+            before
+                .iter()
+                .all(|it| seen.fails_like(&it.test, &it.failure))
+        };
+        let can_widen =
+            every_call != variation && !before.is_empty() && fails_alike(&run(&every_call, None)?);
         suite
             .host
             .say(&format!("waiting for a debugger at 127.0.0.1:{port}"));
-        seen = run(&variation, debugger)?;
+        seen = run(if can_widen { &every_call } else { &variation }, debugger)?;
+        disturbed = (!before.is_empty()).then(|| {
+        "it fails with no debugger and passed under yours, whose pauses or evaluations have changed the run".to_owned()
+    });
     }
 
     let not_run = targets.iter().find_map(|step| {
@@ -172,7 +191,11 @@ pub fn replay(
     Ok(Replayed {
         tests_run: seen.tests().count(),
         failed: failed(&seen),
-        doubt: no_target.or(not_run).or(not_made).or(not_served),
+        doubt: no_target
+            .or(not_run)
+            .or(disturbed)
+            .or(not_made)
+            .or(not_served),
         receipts: seen.receipts,
         surroundings: suite.resolved(variation).surroundings,
     })

@@ -54,6 +54,8 @@ pub struct Variation {
     pub delays: Option<Vec<PlannedDelay>>,
     /// If set, the state that tests share is logged.
     pub tracking: Option<Tracking>,
+    /// The first run of each test stops before any of its code. Its class is still set up and torn down.
+    pub hollow: bool,
     /// Files that the JVM must not find in its folder. What it writes in their place is thrown away.
     pub hidden: Vec<String>,
 }

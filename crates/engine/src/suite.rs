@@ -1,6 +1,6 @@
 //! A project's tests: found by one stock run, then run again in any company and under any variation.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -72,6 +72,8 @@ pub struct Suite<'a> {
     /// Methods that a run did not reach, and their classes.
     missed_lately: Mutex<BTreeSet<TestId>>,
     pub(crate) repeats: StockRepeats,
+    /// The tests and classes that have passed since the stock run.
+    passed_again: Mutex<HashSet<TestId>>,
     launches: AtomicUsize,
 }
 
@@ -130,6 +132,7 @@ impl<'a> Suite<'a> {
             fatal: Vec::new(),
             need_build: Mutex::default(),
             missed_lately: Mutex::default(),
+            passed_again: Mutex::default(),
         };
         let fatal = suite.stock.steps().filter(|step| step.ending.is_fatal());
         let has_passed = |at: usize| {
@@ -259,6 +262,12 @@ impl<'a> Suite<'a> {
             .unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub(crate) fn passed_again(&self) -> MutexGuard<'_, HashSet<TestId>> {
+        self.passed_again
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn run(&self, scenario: &Scenario) -> Result<Observation> {
         self.run_on(self.executor, scenario)
     }
@@ -284,7 +293,16 @@ impl<'a> Suite<'a> {
             rows::align(&self.cases, steps);
             name_blockers(steps);
         });
-        self.repeats.count(&self.stock, &seen);
+        if !scenario.variation.hollow {
+            self.repeats.count(&self.stock, &seen);
+        }
+        let passed = seen
+            .jvms()
+            .iter()
+            .flatten()
+            .filter(|step| step.ending == Ending::Passed);
+        self.passed_again()
+            .extend(passed.map(|step| step.test.clone()));
         let methods = scenario
             .steps
             .iter()
@@ -344,6 +362,7 @@ impl<'a> Suite<'a> {
             _ if self.fatal.contains(&method.id) => Hindrance::EndsStockJvm,
             Some(other) => Hindrance::Behind(other.clone()),
             None if self.around(&method.id, seen).iter().any(is_skipped) => return Ending::Skipped,
+            None if seen.has_finished(&method.id) => Hindrance::FewerCases,
             None => (seen.cut_short.clone()).map_or(Hindrance::NotOffered, Hindrance::Lost),
         })
     }

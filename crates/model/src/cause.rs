@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{ExecutionId, Lateness};
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Diagnosis {
@@ -16,6 +18,9 @@ pub struct Diagnosis {
     /// Why there is no cause, or why it is not minimal: one sentence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    /// For a flaky test: the delay that always makes it fail. It is stored as the finding's own.
+    #[serde(skip)]
+    pub decisive_delay: Option<(ExecutionId, Lateness)>,
 }
 
 /// An API, a call site, and what was ordered there.

@@ -229,6 +229,22 @@ impl Finding {
         self.verdict.kind().or_else(of_cause)
     }
 
+    /// Stores `diagnosis`. A flaky test that one delay always fails is as good a finding as one that `timing` has found.
+    pub fn explain(&mut self, mut diagnosis: Diagnosis) {
+        if let Some((id, late)) = diagnosis.decisive_delay.take() {
+            (self.verdict, self.id, self.late) = (Verdict::TimingDependent, Some(id), Some(late));
+            self.replay.clone_from(&diagnosis.replay);
+        }
+        self.debug = Some(diagnosis);
+    }
+
+    /// Whether it counts as a finding: by its verdict, or as a flaky test whose cause has been proved.
+    pub fn is_blamed(&self) -> bool {
+        let is_proved = |found: &Diagnosis| found.causes.iter().any(|cause| !cause.guess);
+        self.verdict.blames()
+            || (self.verdict == Verdict::Flaky && self.debug.as_ref().is_some_and(is_proved))
+    }
+
     /// The tests of `passes_after`.
     pub fn setters(&self) -> &[TestName] {
         self.passes_after.as_deref().unwrap_or_default()

@@ -95,11 +95,14 @@ impl Report {
         self.results.suite.iter().all(|test| red.contains(test))
     }
 
+    /// Whether nothing else was varied, and debugging has found nothing else.
     pub(crate) fn varies_only_collections(&self) -> bool {
+        let mut blamed = self.results.tests.iter().filter(|it| it.is_blamed());
         self.results
             .varied
             .iter()
             .all(|kind| *kind == KindName::Collections)
+            && blamed.all(|it| it.verdict == Verdict::OrderDependent)
     }
 
     /// Whether a new finding has not been debugged.
@@ -147,6 +150,6 @@ impl Report {
 
     pub(crate) fn blamed(&self, accepted: bool) -> impl Iterator<Item = &Finding> {
         let findings = self.results.tests.iter();
-        findings.filter(move |finding| finding.verdict.blames() && finding.accepted == accepted)
+        findings.filter(move |finding| finding.is_blamed() && finding.accepted == accepted)
     }
 }

@@ -39,7 +39,12 @@ impl Report {
             }
             write_findings(out, &findings)?;
         }
-        for group in causes::groups(self.results.tests.iter().filter(|it| !it.verdict.blames())) {
+        let others = self
+            .results
+            .tests
+            .iter()
+            .filter(|it| !it.verdict.blames() && !it.accepted);
+        for group in causes::groups(others) {
             group::write(out, &group)?;
         }
         write_remarks(out, words::UNJUDGED, &self.results.unjudged)?;
@@ -51,7 +56,11 @@ impl Report {
             (flaky, Verdict::Flaky),
             ("Already failing without shuffling", Verdict::AlreadyFailing),
         ] {
-            let tests = self.with_verdict(verdict).map(words::label);
+            // Those with a cause stand above.
+            let tests = self
+                .with_verdict(verdict)
+                .filter(|it| causes::of(it).is_empty())
+                .map(words::label);
             write_tests(out, title, tests.collect())?;
         }
         write_tests(

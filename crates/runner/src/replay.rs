@@ -53,55 +53,48 @@ pub struct IdeFlags {
     pub flags: String,
 }
 
-/// As [`replay`]. A test that passes alone, and that `last` has tried only with other findings, then runs with those.
+/// With no failure, it is an error unless the test passed and every choice of `only` was made.
+/// `last` are the last results, which a fresh clone does not have.
 pub fn replay_as_tried(
-    request: &Replay,
+    replay: &Replay,
     last: &Results,
     observer: &dyn Observer,
 ) -> Result<Replayed, Error> {
-    let alone = replay(request, observer)?;
-    let is_target = |finding: &&Finding| {
-        let (name, row) = (&finding.test.name, finding.row.as_deref());
-        request
-            .test
-            .as_ref()
-            .is_some_and(|wanted| is_named(name, row, wanted))
-    };
-    let shared = |finding: &&Finding| finding.tried_with_others && finding.id == Some(request.id);
-    let (targets, others): (Vec<_>, Vec<_>) = last.tests.iter().filter(shared).partition(is_target);
-    if !alone.failed.is_empty()
-        || targets.is_empty()
-        || others.is_empty()
-        || request.id.mode.arranges_tests()
-        || request.debugger.is_some()
-    {
+    let alone = self::replay(replay, None, observer)?;
+    if !alone.failed.is_empty() || !may_need_others(replay, last) {
         return Ok(alone);
     }
     observer.progress(Progress::Line(
-        "it passes alone, but was confirmed together with other findings",
+        "it passes alone; running it among the other tests",
     ));
-    let mut request = request.clone();
-    request.after.extend(
-        others
-            .iter()
-            .map(|other| other.test.name.method().to_owned()),
-    );
-    replay(&request, observer)
+    let among = self::replay(replay, Some(&last.filter), observer)?;
+    Ok(if among.failed.is_empty() {
+        alone
+    } else {
+        among
+    })
 }
 
-/// With no failure, it is an error unless the test passed and every choice of `only` was made.
-pub fn replay(replay: &Replay, observer: &dyn Observer) -> Result<Replayed, Error> {
-    let replayed = replay_among(replay, false, observer)?;
-    // With no partner named, only the whole order shows that the failure is gone.
-    let lacks_partner =
-        replay.id.mode == Mode::TestOrder && replay.test.is_some() && replay.after.is_empty();
-    if lacks_partner && replayed.failed.is_empty() && replay.debugger.is_none() {
-        observer.progress(Progress::Line(
-            "it passes alone; running the whole suite in that order",
-        ));
-        return replay_among(replay, true, observer);
+/// A finding may have been confirmed only beside others, and then one pass alone does not show that it is gone.
+fn may_need_others(replay: &Replay, last: &Results) -> bool {
+    let Some(wanted) = &replay.test else {
+        return false;
+    };
+    let is_target = |it: &&Finding| {
+        it.id == Some(replay.id) && is_named(&it.test.name, it.row.as_deref(), wanted)
+    };
+    let mut known = last.tests.iter().filter(is_target).peekable();
+    // Single calls, delays and reads are only ever tried alone, and are counted otherwise among other tests.
+    let names_calls =
+        replay.only.iter().any(|entry| entry.contains('#')) || replay.bundle.is_some();
+    if names_calls || replay.debugger.is_some() {
+        false
+    } else if replay.id.mode == Mode::TestOrder && replay.after.is_empty() {
+        true
+    } else {
+        known.peek().is_none() && replay.after.is_empty()
+            || known.any(|it| it.tried_with_others) && replay.id.mode != Mode::TestOrder
     }
-    Ok(replayed)
 }
 
 fn parsed<T: FromStr<Err: ToString>>(only: &[String]) -> Result<Vec<T>, Error> {
@@ -115,14 +108,21 @@ fn parsed<T: FromStr<Err: ToString>>(only: &[String]) -> Result<Vec<T>, Error> {
         .collect()
 }
 
-fn replay_among(
+/// With `others`, the whole suite runs, or what those patterns leave of it.
+pub fn replay(
     replay: &Replay,
-    all_tests: bool,
+    others: Option<&[String]>,
     observer: &dyn Observer,
 ) -> Result<Replayed, Error> {
     let (id, wanted) = (replay.id, replay.test.as_deref());
     let mut project = replay.project.clone();
+    let all_tests = others.is_some();
     let target = replay.test.as_ref().filter(|_| !all_tests);
+    if let Some(patterns) =
+        others.filter(|patterns| project.filter.is_empty() && !patterns.is_empty())
+    {
+        project.filter = patterns.iter().chain(&replay.test).cloned().collect();
+    }
     if let Some(test) = target {
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }

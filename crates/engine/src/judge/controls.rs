@@ -11,6 +11,7 @@ use crate::scenario::OFF;
 use crate::suite::Reach;
 
 const NAMED_FILES: usize = 5;
+pub(super) const NEVER_AGAIN: &str = "it no longer passes with nothing varied either. Something outside the JVM may have changed since the stock run, as when a service goes down";
 
 impl Judge<'_> {
     /// Returns the failures of `seen` that are still suspect: those that always pass in the control,
@@ -55,7 +56,17 @@ impl Judge<'_> {
         let has_failed = |test: &TestId| seen.ending(test).failure().is_some();
         let broken = suite.vet(&control, never.clone())?;
         mixed.extend(never.into_iter().filter(|test| !broken.contains_key(test)));
-        let broken = Vec::from_iter(broken.into_iter().filter(|(test, _)| has_failed(test)));
+        let (broken, absent): (Vec<_>, Vec<_>) =
+            broken.into_iter().partition(|(test, _)| has_failed(test));
+        for (test, _) in absent
+            .into_iter()
+            .filter(|(_, ending)| *ending == Ending::Skipped)
+        {
+            self.unjudged.insert(
+                test,
+                format!("It was skipped under {id}, but {NEVER_AGAIN}."),
+            );
+        }
         self.explain_broken(id, seen, broken)?;
         for test in unsteady.iter().filter(|test| has_failed(test)) {
             self.give_up_on(test, id, seen);
@@ -103,8 +114,8 @@ impl Judge<'_> {
                     "since then it does not pass even with nothing varied. Remove what was left behind, and run again: {}",
                     files[..files.len().min(NAMED_FILES)].join(", ")
                 ),
-                (steady, _) => {
-                    self.broken_since.extend(steady.map(|_| test.clone()));
+                (Some(_), _) if !suite.missed_lately().contains(&test.method()) => NEVER_AGAIN.to_owned(),
+_ => {
                     self.give_up_on(&test, id, seen);
                     continue;
                 }

@@ -35,8 +35,8 @@ pub struct Judge<'a> {
     left_out: BTreeMap<TestId, String>,
     /// Tests that failed in the stock run and passed in some execution.
     recovered: BTreeSet<TestId>,
-    /// Tests that passed in the stock run, and since their first failure never again.
-    broken_since: BTreeSet<TestId>,
+    /// Tests and classes whose failure under this kind is not their own doing.
+    excused: BTreeSet<TestId>,
 }
 
 impl<'a> Judge<'a> {
@@ -52,7 +52,7 @@ impl<'a> Judge<'a> {
             unjudged_before: suite.stock.unseen.iter().map(unseen).collect(),
             left_out: BTreeMap::new(),
             recovered: BTreeSet::new(),
-            broken_since: BTreeSet::new(),
+            excused: BTreeSet::new(),
         }
     }
 
@@ -61,6 +61,7 @@ impl<'a> Judge<'a> {
         if self.kind.name() != id.mode.kind() {
             self.kind = kind::named(id.mode.kind());
             self.settled.clear();
+            self.excused.clear();
             self.unjudged_before = self.all_unjudged();
             self.unjudged.clear();
         }
@@ -160,10 +161,13 @@ impl<'a> Judge<'a> {
         let stock = &self.suite.stock;
         match seen.ending(test) {
             _ if self.is_blamed(test) || !self.is_wanted(test) => false,
-            Ending::NotRun(Hindrance::EndsStockJvm | Hindrance::Needless) => false,
+            Ending::NotRun(
+                Hindrance::EndsStockJvm | Hindrance::Needless | Hindrance::FewerCases,
+            ) => false,
             Ending::NotRun(Hindrance::Behind(other)) => {
                 !self.is_blamed(other)
                     && !self.knock_on.contains(other)
+                    && !self.excused.contains(other)
                     && !stock.ending(other).is_fatal()
             }
             ending => matches!(ending, Ending::NotRun(_)),
@@ -268,20 +272,13 @@ impl<'a> Judge<'a> {
         results.knock_on = self.knock_on.iter().cloned().collect();
     }
 
-    pub fn notes(&self) -> Vec<String> {
-        let note = |start: &str, tests: &BTreeSet<TestId>| {
-            Some(match (tests.first()?, tests.len() - 1) {
-                (first, 0) => format!("{start}: {first}."),
-                (first, more) => format!("{start}: {first} and {more} more."),
-            })
-        };
-        let build = "Each execution ran the build, because these tests do not pass without it";
-        let broken = "These tests passed in the stock run and now never do, even with nothing varied, so something outside the JVM has changed";
-        let notes = [
-            note(build, &self.suite.need_build()),
-            note(broken, &self.broken_since),
-        ];
-        notes.into_iter().flatten().collect()
+    pub fn note(&self) -> Option<String> {
+        let tests = self.suite.need_build();
+        let start = "Each execution ran the build, because these tests do not pass without it";
+        Some(match (tests.first()?, tests.len() - 1) {
+            (first, 0) => format!("{start}: {first}."),
+            (first, more) => format!("{start}: {first} and {more} more."),
+        })
     }
 }
 

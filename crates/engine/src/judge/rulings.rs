@@ -20,7 +20,7 @@ impl Judge<'_> {
                 Ruling::Blamed(proof) => self.convict(*proof)?,
                 Ruling::Unconfirmed if seen.ending(&test).failure().is_none() => {}
                 Ruling::Unconfirmed => self.give_up_on(&test, id, seen),
-                Ruling::Excused(reason) => _ = self.left_out.insert(test, reason),
+                Ruling::Excused(reason) => self.excuse(test, reason),
                 Ruling::Unjudged(reason) => _ = self.unjudged.insert(test, reason),
             }
         }
@@ -34,9 +34,14 @@ impl Judge<'_> {
             .filter(|finding| finding.id == Some(id) && finding.verdict.blames());
         for (test, reason) in self.kind.review(self.suite, id, &mut Vec::from_iter(new))? {
             self.findings.remove(&test);
-            self.left_out.insert(test, reason);
+            self.excuse(test, reason);
         }
         Ok(())
+    }
+
+    fn excuse(&mut self, test: TestId, reason: String) {
+        self.excused.insert(test.clone());
+        self.left_out.insert(test, reason);
     }
 
     pub(super) fn convict(&mut self, proof: Proof) -> Result<()> {

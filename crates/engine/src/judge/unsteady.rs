@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use jriffle_model::{ExecutionId, FailureKind, KindName, Schedule, TestId, Verdict};
+use jriffle_model::{ExecutionId, FailureKind, Finding, KindName, Schedule, TestId, Verdict};
 
+use super::controls::NEVER_AGAIN;
 use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::kind;
@@ -24,7 +25,23 @@ impl Judge<'_> {
             self.look_again_at_flaky()?;
             self.label_only_in_full()?;
         }
+        self.withdraw_what_never_passes();
         Ok(())
+    }
+
+    /// One pass is not enough to call a test flaky, and a test that always fails hides what it depends on.
+    fn withdraw_what_never_passes(&mut self) {
+        let passed_again = self.suite.passed_again();
+        let is_lost = |test: &TestId, finding: &mut Finding| {
+            finding.verdict == Verdict::Flaky
+                && self.suite.stock.passed(test)
+                && !passed_again.contains(test)
+        };
+        for (test, finding) in self.findings.extract_if(.., is_lost) {
+            let id = finding.id.unwrap_or(OFF);
+            self.unjudged
+                .insert(test, format!("It failed under {id}, but {NEVER_AGAIN}."));
+        }
     }
 
     fn judge_stock_failures(&mut self) -> Result<()> {
@@ -59,9 +76,7 @@ impl Judge<'_> {
     fn look_again_at_flaky(&mut self) -> Result<()> {
         let suite = self.suite;
         let flaky = self.findings.values().filter(|finding| {
-            finding.verdict == Verdict::Flaky
-                && finding.failure.kind == FailureKind::Exception
-                && !self.broken_since.contains(&finding.test)
+            finding.verdict == Verdict::Flaky && finding.failure.kind == FailureKind::Exception
         });
         let tests = Vec::from_iter(flaky.map(|finding| finding.test.clone()));
         let (mut failing, mut passing) = (BTreeMap::new(), BTreeMap::new());

@@ -10,6 +10,7 @@ pub mod timing;
 
 use jriffle_model::KindName;
 
+pub use environment::OUTSIDE;
 pub(crate) use interface::{Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, unexplained};
 
 /// A kind may keep what it learns of one suite.

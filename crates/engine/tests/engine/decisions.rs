@@ -41,9 +41,32 @@ fn verdicts(behaviours: &[Behaviour]) -> Vec<String> {
 
 #[test]
 fn only_the_same_failure_confirms() {
-    for turns in ["PFFO", "PFFS", "PFPPPPFO", "PFPPPPFS"] {
+    for turns in ["PFPPPPFO", "PFPPPPFS"] {
         assert_eq!(verdicts(&[Scripted(turns)]), ["C#t0 Flaky"], "{turns}");
     }
+}
+
+#[test]
+fn a_test_that_passes_once_and_never_again_is_unjudged() {
+    for behaviour in [
+        GoesDown(b'F'),
+        GoesDown(b'S'),
+        Scripted("PFFO"),
+        Scripted("PFFS"),
+        Scripted("PPF"),
+    ] {
+        assert_eq!(verdicts(&[behaviour]), ["C#t0 unjudged"], "{behaviour:?}");
+    }
+}
+
+#[test]
+fn a_test_that_only_the_build_saw_is_unjudged() {
+    assert_eq!(verdicts(&[Correct, Unseen]), ["C#t1 unjudged"]);
+}
+
+#[test]
+fn a_case_that_its_method_no_longer_has_is_left_out() {
+    assert_eq!(verdicts(&[ShrinkingRows]), ["C#t0[3] left out"]);
 }
 
 #[test]

@@ -62,6 +62,10 @@ fn behaviour(random: &mut ChaCha8Rng, oddness: f64) -> Behaviour {
         Scripted("PFFO"),
         Scripted("PFPPPPFS"),
         Rows,
+        ShrinkingRows,
+        GoesDown(b'F'),
+        GoesDown(b'S'),
+        Unseen,
     ];
     *odd.choose(random).unwrap()
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 
 use jriffle_engine::{
-    Change, Ending, Executor, Observation, Owner, Result, Scenario, StateUse, Step, Suite,
+    Change, Ending, Executor, HOLLOW, Observation, Owner, Result, Scenario, StateUse, Step, Suite,
     diagnose, explore,
 };
 use jriffle_model::KindName::{self, Collections, Rerun, TestOrder};
-use jriffle_model::{Results, TestId, TestName};
+use jriffle_model::{Failure, Results, TestId, TestName};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -25,6 +25,8 @@ enum Act {
     /// Fails if the file is there, and leaves it.
     CreateFile,
     Coin,
+    /// Uses what the teardown of its class closes for good.
+    UsePool,
 }
 
 /// A class whose name starts with `Ordered` declares its order. One that starts with `Forked` has a JVM of its own.
@@ -75,8 +77,18 @@ impl Executor for Lab {
                 .iter()
                 .filter(|test| test.name.0.starts_with("Forked") == forked)
             {
+                let is_repeat = ran.iter().any(|step: &Step| step.test == *test);
+                if variation.hollow && !is_repeat {
+                    let hollow = Failure {
+                        exception: HOLLOW.to_owned(),
+                        ..Failure::default()
+                    };
+                    ran.push(Step::new(test.clone(), Ending::Failed(hollow.into())));
+                    continue;
+                }
                 let (act, before) = (self.acts[test], values.clone());
                 let passes = match act {
+                    UsePool => !is_repeat,
                     Nothing => true,
                     Set(variable, value) => {
                         values.insert(variable, value);
@@ -326,4 +338,18 @@ fn a_coin_is_rarely_blamed() {
             .count();
         assert!(blamed <= 2, "{kind:?}: {blamed}");
     }
+}
+
+#[test]
+fn a_class_that_can_be_torn_down_only_once_is_left_out_of_a_rerun() {
+    let lab = lab(&[("A", &[UsePool, UsePool]), ("B", &[Consume(0), Nothing])]);
+    assert_eq!(lab.findings(Rerun), ["B#t0 fails-on-rerun S.v0"]);
+    let left_out = lab.run_all(Rerun, false).left_out;
+    assert_eq!(left_out.len(), 2);
+    assert!(
+        left_out[0]
+            .reason
+            .contains("teardown of A can run only once"),
+        "{left_out:?}"
+    );
 }

@@ -55,7 +55,11 @@ fn no_test_is_lost(world: &World, results: &Results) {
         BTreeSet::from_iter(excused.chain(results.tests.iter().map(|finding| &finding.test)));
     for (_, test, behaviour) in world.tests() {
         let is_known = results.suite.iter().any(|known| known.method() == *test);
-        assert_eq!(is_known, behaviour != Behaviour::Disabled, "{test}");
+        assert_eq!(
+            is_known,
+            ![Behaviour::Disabled, Behaviour::Unseen].contains(&behaviour),
+            "{test}"
+        );
     }
     assert_eq!(results.executions.len(), results.schedule.runs);
     for execution in &results.executions {
@@ -90,6 +94,12 @@ fn no_test_is_lost(world: &World, results: &Results) {
 
 /// Every order is swapped in `reverse`, so each test that depends on one must have come to light.
 fn exit_0_hides_nothing(world: &World, results: &Results) {
+    for (_, test, behaviour) in world.tests() {
+        assert!(
+            !matches!(behaviour, Behaviour::Unseen | Behaviour::GoesDown(_)),
+            "{test} was never judged"
+        );
+    }
     for test in results
         .suite
         .iter()
@@ -120,7 +130,9 @@ fn exit_0_hides_nothing(world: &World, results: &Results) {
     for execution in &results.executions {
         for why in &execution.run.why_not_run {
             assert!(
-                why.reason.contains("assumption") || why.reason.contains("stock JDK"),
+                ["assumption", "stock JDK", "fewer cases"]
+                    .iter()
+                    .any(|rule| why.reason.contains(rule)),
                 "{why:?}"
             );
         }

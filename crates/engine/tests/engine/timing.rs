@@ -104,6 +104,12 @@ impl Executor for Threads {
             let sum = late.iter().sum::<u32>();
             let (fails, exception, millis) = match name {
                 "sleeps" => (late[1] > 100, "AssertionError", 100),
+                // As the first test of a JVM, it loads classes for a second.
+                "sleepsWhenWarm" => (
+                    late[1] > if steps.is_empty() { 1100 } else { 100 },
+                    "AssertionError",
+                    100,
+                ),
                 "costly" | "costlyAndSleeps" if is_shuffled => (true, "AssertionError", 1),
                 "costlyAndSleeps" => (late[1] > 100, "AssertionError", 100),
                 "sums" => (sum > 400, "AssertionError", sum),
@@ -211,11 +217,12 @@ fn later_executions_leave_out_what_uses_no_second_thread() {
 #[test]
 fn a_flaky_test_gets_a_delay_as_its_cause_only_if_that_settles_it() {
     let (_, results) = Threads::new(&["races", "tosses"]).explore();
-    assert!(
-        results.tests.iter().all(|it| it.verdict == Verdict::Flaky),
-        "{:#?}",
-        results.tests
+    let verdicts = results.tests.iter().map(|it| (it.verdict, it.is_blamed()));
+    assert_eq!(
+        Vec::from_iter(verdicts),
+        [(Verdict::TimingDependent, true), (Verdict::Flaky, false)]
     );
+    assert_eq!(results.tests[0].late.as_ref().unwrap().failures, 12);
     assert_eq!(causes(&results), ["delay 70 ms at a.B.races(B.java:3)"]);
 }
 
@@ -246,4 +253,17 @@ fn a_test_that_one_kind_cannot_judge_is_open_for_the_next() {
         Vec::from_iter(results.unjudged.iter().map(|it| &it.test)),
         [&test("costly")]
     );
+}
+
+#[test]
+fn tests_that_only_warm_the_jvm_up_are_no_partners() {
+    let (_, results) = Threads::new(&["waits", "sleepsWhenWarm"]).explore();
+    let [finding] = &results.tests[..] else {
+        panic!("{results:#?}")
+    };
+    assert_eq!(
+        (finding.verdict, &finding.needs[..]),
+        (Verdict::TimingDependent, &[][..])
+    );
+    assert_eq!(finding.late.as_ref().unwrap().failures, 5);
 }

@@ -46,6 +46,12 @@ pub enum Behaviour {
     Rows,
     /// Three cases that are shuffled and cannot be told apart. One always fails.
     LookAlikeRows,
+    /// Correct, with three cases in the stock order and two in any other.
+    ShrinkingRows,
+    /// Passes in the stock run, and ends in this way ever after, as `Scripted` spells it.
+    GoesDown(u8),
+    /// The build runs it, and the agent does not see it.
+    Unseen,
     /// Sets the state, and fails once by chance.
     UnluckySetter(usize),
     /// Needs the state, and depends on an order too.
@@ -213,6 +219,26 @@ impl World {
         let id = scenario.variation.id;
         let ending = match behaviour {
             Behaviour::Correct => Ending::Passed,
+            Behaviour::Unseen => return Vec::new(),
+            Behaviour::GoesDown(_) if id.is_none() => Ending::Passed,
+            Behaviour::GoesDown(b'S') => Ending::Skipped,
+            Behaviour::GoesDown(_) => failed(FailureKind::Exception, "ConnectException"),
+            Behaviour::ShrinkingRows => {
+                let case = |number| {
+                    Step::new(
+                        test.sibling(&format!("{}[{number}]", test.name)),
+                        Ending::Passed,
+                    )
+                };
+                let method = Step {
+                    is_container: true,
+                    ..Step::new(test.clone(), Ending::Passed)
+                };
+                return [method]
+                    .into_iter()
+                    .chain((1..=3 - usize::from(swapped)).map(case))
+                    .collect();
+            }
             Behaviour::Broken(kind) => failed(kind, "Broken"),
             Behaviour::Coin => passes_if(state.random.random()),
             Behaviour::Ordered(kind) if swapped => failed(kind, "AssertionError"),
@@ -305,11 +331,17 @@ impl World {
             for &(_, test, behaviour) in members.iter().filter(|_| set_up.is_none()) {
                 if variation.id.is_some() && state.random.random_bool(self.loss) {
                     let lost = Ending::NotRun(Hindrance::Lost("killed".to_owned()));
-                    let has_started = state.random.random() && behaviour != Behaviour::Rows;
+                    let has_started = state.random.random()
+                        && !matches!(
+                            behaviour,
+                            Behaviour::Rows | Behaviour::ShrinkingRows | Behaviour::Unseen
+                        );
                     steps.extend(has_started.then(|| Step::new(test.clone(), lost)));
                     seen.cut_short = Some("killed".to_owned());
                     break 'jvm;
                 }
+                seen.unseen
+                    .extend((behaviour == Behaviour::Unseen).then(|| test.name.clone()));
                 let place = match behaviour {
                     Behaviour::InLibrary(site) | Behaviour::SharesCache(site) => {
                         format!("lib.L.m{site}")
@@ -322,7 +354,8 @@ impl World {
                     test, behaviour, swapped, scenario, &mut jvm, state,
                 ));
                 let last = &steps[steps.len() - 1].ending;
-                if last.why_not_run().is_none()
+                if behaviour != Behaviour::Unseen
+                    && last.why_not_run().is_none()
                     && !variation.control
                     && variation.only.is_none()
                     && variation.spared.is_empty()

@@ -16,6 +16,7 @@ mod visit;
 pub use classes::ClassPath;
 pub use licence::licence_note;
 pub use maven::{LOST_FORK, Phase};
+pub use reports::output_folders;
 pub use tool::Tool;
 
 use std::ffi::{OsStr, OsString};

@@ -136,13 +136,12 @@ impl Invocation {
             overridden.extend(["jriffle.mode", "jriffle.seed"]);
         }
         let overridden: Vec<String> = overridden.iter().map(|name| format!("-D{name}=")).collect();
-        // Only the newer modes vary anything outside java.base. With no mode, the command may name one.
-        let others = match shuffle.mode {
-            None | Some(Mode::Stable2 | Mode::Full2) => {
-                modules::jars_beside(boot_jar).unwrap_or_default()
-            }
-            Some(_) => BTreeMap::new(),
-        };
+        // Few modes vary anything outside java.base. With no mode, the command may name one.
+        let mut others = modules::jars_beside(boot_jar).unwrap_or_default();
+        others.retain(|module, _| match shuffle.mode {
+            Some(Mode::Environment) => module == "java.management",
+            mode => matches!(mode, None | Some(Mode::Stable2 | Mode::Full2)),
+        });
         let patched = others.keys().cloned().chain([BASE.to_owned()]);
         let mut sieve = Sieve {
             modular: feature > 8,

@@ -1,6 +1,7 @@
 //! The executor for a project's tests: through its build, or in JVMs that we start as the stock run's were.
 
 mod fork;
+mod generated;
 mod masking;
 mod modules;
 mod pins;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use jriffle_engine::{Aspect, Executor, Observation, Scenario, Surrounding};
 use jriffle_model::ExecutionId;
@@ -33,6 +34,7 @@ use crate::scratch::Scratch;
 use crate::secrets::Secrets;
 use crate::session::{Plan, Session, Trace};
 use crate::supervise::{Ended, Limits, supervise};
+use generated::Generated;
 use modules::Modules;
 use recalled::Recalled;
 pub use recalled::StockRun;
@@ -51,6 +53,7 @@ pub struct Launcher<'a> {
     _installed: Scratch,
     secrets: Secrets,
     modules: Modules,
+    generated: Generated,
     stock: Mutex<Stock>,
     /// Our own builds wait here, and only those of another process at the folder's lock.
     building: Mutex<()>,
@@ -66,7 +69,7 @@ impl Executor for Launcher<'_> {
             known.pinned = self.pinned();
             return Ok(known);
         }
-        let started = Instant::now();
+        let (started, launched) = (Instant::now(), SystemTime::now());
         let variation = &scenario.variation;
         let trace = Trace::new(variation)?;
         let mut plan = Plan {
@@ -101,6 +104,13 @@ impl Executor for Launcher<'_> {
             seen.pinned = self.pinned();
         }
         seen.choices = trace.choices();
+        // A build makes its files after it has been started.
+        let tests_began = if seen.through_build {
+            SystemTime::now()
+        } else {
+            launched
+        };
+        self.generated.mark(&mut seen.choices, tests_began);
         masking::mask_orders(&self.secrets, &mut seen.choices);
         seen.delays = trace.delays();
         seen.state = trace.state();
@@ -163,6 +173,7 @@ impl<'a> Launcher<'a> {
             _installed: installed,
             secrets: Secrets::of(&command, &build.root()),
             modules: Modules::of(&project.folder)?,
+            generated: Generated::watch(build.root()),
             stock: Stock::new(&build).into(),
             build,
             building: Mutex::default(),

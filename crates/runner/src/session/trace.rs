@@ -31,6 +31,7 @@ impl Trace {
                 .control
                 .then(|| "-Djriffle.control=true".to_owned()),
         );
+        flags.extend(variation.hollow.then(|| "-Djriffle.hollow=true".to_owned()));
         if variation.traced {
             flags.push(format!(
                 "-Djriffle.record={}",

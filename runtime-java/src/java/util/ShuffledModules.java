@@ -3,6 +3,7 @@ package java.util;
 import dev.jriffle.runtime.Choices;
 import dev.jriffle.runtime.Direction;
 import dev.jriffle.runtime.Results;
+import dev.jriffle.runtime.environment.Shift;
 
 /** The runtime as the JDK's other modules see it. They all read this package, so no flag has to export one. */
 public final class ShuffledModules {
@@ -10,7 +11,12 @@ public final class ShuffledModules {
 
     /** A program need not use the modules that jriffle patches, so their absence deserves no warning. */
     public static boolean hidesWarning(String option, String module) {
-        return option.equals("--patch-module") && (module.equals("java.desktop") || module.equals("java.xml"));
+        return option.equals("--patch-module") && (module.equals("java.desktop") || module.equals("java.xml") || module.equals("java.management"));
+    }
+
+    /** A time of the real clock, on the one that the program sees. */
+    public static long shifted(long epochMillis) {
+        return Shift.of(epochMillis);
     }
 
     /** The default descriptor is known by its index, so it keeps its place. */

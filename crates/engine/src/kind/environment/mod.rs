@@ -10,6 +10,8 @@ use crate::executor::{Budget, Result};
 use crate::probe::Probe;
 use crate::suite::Suite;
 
+pub use review::OUTSIDE;
+
 pub struct Environment;
 
 impl Kind for Environment {

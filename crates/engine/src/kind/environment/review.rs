@@ -1,6 +1,7 @@
 //! Narrows each finding to one setting, and acquits those that only compare the shifted clock with a real one.
 
 use std::collections::BTreeSet;
+use std::ops::Deref;
 
 use chrono::{Datelike, Days};
 use jriffle_model::{ExecutionId, Finding, TestId};
@@ -11,10 +12,14 @@ use crate::scenario::Variation;
 use crate::suite::Suite;
 use crate::surroundings::{Aspect, Surrounding};
 
-/// The API of the runtime's note that a test has read a file's time, or talked to a server or a process.
-const OUTSIDE: &str = "outside";
+/// The API of the runtime's note that a test has read a file's time or a generated file, or talked to a server or a process.
+pub const OUTSIDE: &str = "outside";
 
-fn run(suite: &Suite, variation: Variation, findings: &[&mut Finding]) -> Result<Observation> {
+fn run(
+    suite: &Suite,
+    variation: Variation,
+    findings: &[impl Deref<Target = Finding>],
+) -> Result<Observation> {
     let tests = Vec::from_iter(findings.iter().flat_map(|finding| finding.with_needs()));
     let mut scenario = suite.scenario(variation, &tests);
     scenario.patient = scenario.variation.traced;
@@ -58,7 +63,7 @@ pub fn review(
         return Ok(Vec::new());
     }
     let reason = format!(
-        "It fails under {id} only because it compares the shifted clock with one outside the JVM, such as a file's time."
+        "It fails under {id} only because it compares the shifted clock with one outside the JVM, such as a file's time or a file that the build generates."
     );
     Ok(compare_with_real_clocks(suite, id, &all, &dated)?
         .into_iter()
@@ -103,25 +108,38 @@ fn compare_with_real_clocks(
     } else {
         far + Days::new(45)
     };
-    let seen = run(
-        suite,
-        Variation {
-            traced: true,
-            ..on(further.with_day(17).unwrap_or(further))
-        },
-        findings,
-    )?;
-    let outside = Vec::from_iter(
-        seen.choices
-            .iter()
-            .filter(|(site, _)| site.api == OUTSIDE)
-            .flat_map(|(_, visits)| visits.last_in.keys()),
-    );
-    let looks_outside = |test: &TestId| {
-        outside
-            .iter()
-            .any(|scope| [test.name.method(), test.name.class()].contains(&scope.as_str()))
+    let traced = Variation {
+        traced: true,
+        ..on(further.with_day(17).unwrap_or(further))
     };
-    acquitted.extend(failing(&seen).into_iter().filter(looks_outside));
+    let mut open = Vec::from_iter(
+        findings
+            .iter()
+            .map(|it| &**it)
+            .filter(|it| !acquitted.contains(&it.test)),
+    );
+    // A test may keep what it has read outside for the next, so the others run again without it.
+    while !open.is_empty() {
+        let seen = run(suite, traced.clone(), &open)?;
+        let outside = seen.choices.iter().filter(|(site, _)| site.api == OUTSIDE);
+        let scopes = BTreeSet::from_iter(
+            outside
+                .flat_map(|(_, visits)| visits.last_in.keys())
+                .map(String::as_str),
+        );
+        let looks_outside = |test: TestId| {
+            let outer = test.name.class().split('$').next().unwrap_or_default();
+            [test.name.method(), test.name.class(), outer]
+                .iter()
+                .any(|scope| scopes.contains(scope))
+        };
+        open.retain(|it| fails(&seen, it));
+        let before = acquitted.len();
+        let innocent = open.extract_if(.., |it| it.with_needs().into_iter().any(looks_outside));
+        acquitted.extend(innocent.map(|it| it.test.clone()));
+        if acquitted.len() == before {
+            break;
+        }
+    }
     Ok(acquitted)
 }

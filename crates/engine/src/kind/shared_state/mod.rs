@@ -6,6 +6,7 @@ mod layout;
 mod naming;
 mod partners;
 mod rerun;
+mod set_up_once;
 mod test_order;
 mod twice;
 

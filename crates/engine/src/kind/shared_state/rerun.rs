@@ -7,7 +7,7 @@ use jriffle_reduce::Outcome;
 
 use super::layout::Layout;
 use super::twice::{self, Runs, Twice};
-use super::{files, naming};
+use super::{files, naming, set_up_once};
 use crate::executor::{Budget, Result};
 use crate::kind::interface::{Kind, Proof, REPEATS, Ruling};
 use crate::observation::{Ending, Observation, Step};
@@ -113,10 +113,15 @@ impl Trial<'_> {
     }
 
     fn excuse(&mut self, test: TestId) {
-        let reason = format!(
-            "It did not pass under {} after other tests had run twice. Without that, it passes twice.",
-            self.id
-        );
+        let id = self.id;
+        let reason = match test.name.is_class() {
+            true => format!(
+                "Its set-up or teardown failed under {id}, which runs each test apart. As a whole, the class passes twice."
+            ),
+            false => format!(
+                "It did not pass under {id} after other tests had run twice. Without that, it passes twice."
+            ),
+        };
         let has_failed = self.seen.ending(&test).failure().is_some();
         self.rulings
             .extend(has_failed.then_some((test, Ruling::Excused(reason))));
@@ -262,7 +267,11 @@ impl Kind for Rerun {
         if !left.is_empty() {
             trial.try_in_company(left)?;
         }
-        Ok(Some(trial.rulings))
+        let mut rulings = std::mem::take(&mut trial.rulings);
+        set_up_once::excuse(suite, &mut rulings, |tests| {
+            trial.scenario(&[], tests, &[], false)
+        })?;
+        Ok(Some(rulings))
     }
 
     fn explain(&self, probe: &mut Probe, id: ExecutionId, _: &[Cause]) -> Result<Diagnosis> {

@@ -40,7 +40,7 @@ impl<'o> Runs<'o> {
     }
 }
 
-/// The blocks that hold `tests` twice each, and among them those of `company` once. A class is tried with its first block.
+/// The blocks that hold `tests` twice each, and among them those of `company` once. A class among `tests` is one block.
 pub fn steps(
     suite: &Suite,
     layout: &Layout,
@@ -48,13 +48,24 @@ pub fn steps(
     tests: &[TestId],
     backwards: bool,
 ) -> Vec<TestId> {
-    let repeated = HashSet::<_>::from_iter(
-        tests
-            .iter()
-            .filter_map(|test| suite.methods_of([test]).into_iter().next()),
-    );
+    let repeated = HashSet::<_>::from_iter(suite.methods_of(tests));
+    let mut whole = HashMap::new();
+    for class in tests.iter().filter(|test| test.name.is_class()) {
+        whole.extend(
+            suite
+                .methods_of([class])
+                .into_iter()
+                .map(|method| (method, class)),
+        );
+    }
     let company = HashSet::<_>::from_iter(company);
-    let mut blocks = layout.blocks();
+    let blocks = layout.blocks();
+    let joined = blocks.chunk_by(|a, b| {
+        whole
+            .get(&a[0])
+            .is_some_and(|class| whole.get(&b[0]) == Some(class))
+    });
+    let mut blocks = Vec::from_iter(joined.map(<[_]>::concat));
     if backwards {
         blocks.reverse();
     }

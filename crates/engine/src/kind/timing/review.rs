@@ -13,6 +13,8 @@ use crate::suite::Suite;
 const PROPER_WAIT_MILLIS: u64 = 1000;
 /// By how much two runs of one test may differ in length for no reason.
 const JITTER_MILLIS: u64 = 150;
+/// How many times as long a delay may have to be in a JVM that is still loading its classes.
+const COLD_FACTORS: [u32; 2] = [8, 32];
 /// In the class of what a time limit throws.
 const LIMIT_EXCEPTIONS: [&str; 2] = ["Timeout", "TimedOut"];
 /// Those of JUnit up to 4.11, and of Jupiter's `assertTimeout`, whose classes say nothing.
@@ -59,6 +61,9 @@ pub fn review(
 
     let (mut guilty, innocent): (Vec<_>, Vec<_>) =
         suspects.into_iter().partition(|it| it.has_failed_alone);
+    for suspect in guilty.iter_mut().filter(|it| !it.finding.needs.is_empty()) {
+        drop_partners(suite, id, suspect)?;
+    }
     let repeats =
         vec![together(suite, id, guilty.iter()); if guilty.is_empty() { 0 } else { REPEATS }];
     let repeats = suite.run_all(&repeats)?;
@@ -161,6 +166,36 @@ fn try_alone(suite: &Suite, id: ExecutionId, suspect: &mut Suspect, delay: &Dela
     finding.replay = Some(suite.host.replay_command(&scenario, &target)?);
     finding.tried_with_others = false;
     suspect.has_failed_alone = true;
+    Ok(())
+}
+
+/// Earlier tests may only have warmed the JVM up. Alone, the test is then slow enough to outlast the delay, but not a longer one.
+fn drop_partners(suite: &Suite, id: ExecutionId, suspect: &mut Suspect) -> Result<()> {
+    let (finding, Some(call)) = (&mut *suspect.finding, &mut suspect.trial) else {
+        return Ok(());
+    };
+    let alone = |variation| suite.scenario(variation, [&finding.test]);
+    let on_time = Variation {
+        delays: Some(Vec::new()),
+        ..id.into()
+    };
+    if !suite.run(&alone(on_time))?.passed(&finding.test) {
+        return Ok(());
+    }
+    for factor in COLD_FACTORS {
+        let delay = call
+            .delay
+            .of_length(call.delay.millis.saturating_mul(factor));
+        let scenario = alone(Variation::delayed(id, &delay));
+        let seen = suite.run(&scenario)?;
+        if seen.fails_like(&finding.test, &finding.failure) {
+            let target = finding.test.sibling(&seen.lasting_name(&finding.test).0);
+            finding.replay = Some(suite.host.replay_command(&scenario, &target)?);
+            finding.needs.clear();
+            call.delay = delay;
+            break;
+        }
+    }
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! For a test or a program that ends in two ways with nothing varied: the one delay that settles which.
 
-use jriffle_model::{Delay, Diagnosis, ExecutionId, KindName, Schedule, TestId};
+use jriffle_model::{Delay, Diagnosis, ExecutionId, KindName, Lateness, Schedule, TestId};
 use serde::Serialize;
 
 use super::explain::{diagnosis, least_delay};
@@ -99,8 +99,12 @@ pub fn explain_flaky(probe: &Probe) -> Result<Option<Diagnosis>> {
         return Ok(None);
     };
     let mut found = diagnosis(probe, id, &call.delay, &seen, FAILURES_FOR_A_LENGTH)?;
-    let rate = format!("With that delay it failed {RUNS} of {RUNS} times.");
-    found.remark = Some(Vec::from_iter([rate].into_iter().chain(found.remark)).join(" "));
+    let late = Lateness {
+        delay: call.delay,
+        failures: RUNS,
+        replays: RUNS,
+    };
+    found.decisive_delay = (!found.causes.is_empty()).then_some((id, late));
     Ok(Some(found))
 }
 

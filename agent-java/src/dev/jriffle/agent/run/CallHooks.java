@@ -18,5 +18,6 @@ public final class CallHooks {
         } catch (Throwable e) {
             Events.hookFailed(e);
         }
+        Hollow.calling();
     }
 }

@@ -60,6 +60,9 @@ public final class Running {
     public static Running startTest(Subject subject, Running parent, boolean container) {
         Running owner = startClass(subject.itsClass(), parent);
         TESTS.incrementAndGet();
+        if (!container) {
+            Hollow.started(subject);
+        }
         return new Running(subject, owner).begin(parent == null || parent.owner == null ? owner : parent, container);
     }
 
@@ -131,6 +134,7 @@ public final class Running {
     public void end() {
         if (owner != null) {
             report();
+            Hollow.ended(subject);
             TESTS.decrementAndGet();
             owner.end();
             return;

@@ -2,7 +2,9 @@ package dev.jriffle.runtime.environment;
 
 import dev.jriffle.runtime.Frames;
 import dev.jriffle.runtime.Varied;
+import java.io.File;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -38,6 +40,10 @@ public final class Shift {
         return applies() ? real.plusMillis(offset) : real;
     }
 
+    public static Optional<Instant> start(Optional<Instant> real) {
+        return real.isPresent() ? Optional.of(instant(real.get())) : real;
+    }
+
     /** The operating system would take the deadline for a real time. */
     public static boolean parksUntil(long deadline) {
         if (offset != 0) {
@@ -62,6 +68,16 @@ public final class Shift {
     public static void leavingJvm() {
         if (offset != 0 && Varied.isTraced()) {
             Varied.chooses("outside", "");
+        }
+    }
+
+    /** @param file a name or a path. Only jriffle knows which files the build has made. */
+    public static void opening(Object file) {
+        if (offset != 0 && Varied.isTraced()) {
+            String name = String.valueOf(file);
+            if (!name.endsWith(".class") && !name.endsWith(".jar") && name.indexOf('\t') < 0 && name.indexOf('\n') < 0) {
+                Varied.chooses("opened ".concat(new File(name).getAbsolutePath()), "");
+            }
         }
     }
 

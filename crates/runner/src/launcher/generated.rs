@@ -1,0 +1,129 @@
+//! Files that the build makes anew, such as a certificate. They carry the real time, whatever a test's clock says.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use jriffle_engine::{ChoiceLog, OUTSIDE, Site};
+use walkdir::WalkDir;
+
+use crate::build::output_folders;
+
+/// The runtime logs each file that is opened as a call of this API, followed by the path.
+const OPENED: &str = "opened ";
+
+pub struct Generated {
+    top: PathBuf,
+    began: SystemTime,
+    /// The files outside the output folders, by name.
+    sources: OnceLock<HashMap<OsString, Vec<PathBuf>>>,
+}
+
+impl Generated {
+    /// Before the first build.
+    pub fn watch(top: PathBuf) -> Self {
+        Self {
+            top,
+            began: SystemTime::now(),
+            sources: OnceLock::new(),
+        }
+    }
+
+    /// Counts the opening of such a file as a look outside the JVM, and forgets the other files.
+    /// One that has changed since `launched` is the test's own.
+    pub fn mark(&self, log: &mut ChoiceLog, launched: SystemTime) {
+        let opened = Vec::from_iter(log.extract_if(.., |site, _| site.api.starts_with(OPENED)));
+        for (site, visits) in opened {
+            if self.holds(Path::new(&site.api[OPENED.len()..]), launched) {
+                let site = Site {
+                    api: OUTSIDE.to_owned(),
+                    ..site
+                };
+                log.entry(site).or_default().last_in.extend(visits.last_in);
+            }
+        }
+    }
+
+    fn holds(&self, file: &Path, launched: SystemTime) -> bool {
+        let Ok(changed) = file.metadata().and_then(|file| file.modified()) else {
+            return false;
+        };
+        let is_output = file.starts_with(&self.top) && output_folders(file, &self.top) > 0;
+        changed < launched && (is_output || changed >= self.began) && !self.is_copy(file)
+    }
+
+    fn is_copy(&self, file: &Path) -> bool {
+        let sources = self.sources.get_or_init(|| {
+            let is_source = |entry: &walkdir::DirEntry| {
+                let is_in_src = entry
+                    .path()
+                    .strip_prefix(&self.top)
+                    .is_ok_and(|inside| inside.iter().any(|it| it == "src"));
+                entry.file_name() != ".git"
+                    && (is_in_src || output_folders(entry.path(), &self.top) == 0)
+            };
+            let mut by_name = HashMap::<_, Vec<_>>::new();
+            for entry in WalkDir::new(&self.top)
+                .into_iter()
+                .filter_entry(is_source)
+                .flatten()
+            {
+                by_name
+                    .entry(entry.file_name().into())
+                    .or_default()
+                    .push(entry.into_path());
+            }
+            by_name
+        });
+        let mut twins = file
+            .file_name()
+            .and_then(|name| sources.get(name))
+            .into_iter()
+            .flatten();
+        let is_old = |twin: &Path| {
+            twin.metadata()
+                .and_then(|it| it.modified())
+                .is_ok_and(|time| time < self.began)
+        };
+        twins.any(|twin| {
+            is_old(twin) && (twin == file || fs::read(twin).ok() == fs::read(file).ok())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_copy_of_a_committed_file_is_not_generated() {
+        let top = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| {
+            let path = top.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, text).unwrap();
+            path
+        };
+        let committed = write("src/test/resources/old.p12", "old");
+        write("src/test/resources/built.txt", "${time}");
+        let copied = write("target/test-classes/old.p12", "old");
+        let filtered = write("target/test-classes/built.txt", "12:00");
+        let made = write("target/new.p12", "new");
+        let later = SystemTime::now() + Duration::from_secs(60);
+        let generated = Generated {
+            began: later,
+            ..Generated::watch(top.path().into())
+        };
+        let files = [&committed, &copied, &filtered, &made];
+        assert_eq!(
+            files.map(|file| generated.holds(file, later)),
+            [false, false, true, true]
+        );
+        assert!(!generated.holds(&made, SystemTime::UNIX_EPOCH));
+    }
+}
