@@ -163,6 +163,20 @@ fn replay_never_calls_a_failure_gone_that_it_did_not_try() {
     assert!(skipped.stderr.contains("assumption"), "{skipped:?}");
 }
 
+#[test]
+fn with_no_results_a_replay_that_passes_alone_is_tried_among_the_others() {
+    let project = Project::new("accounting");
+    let replay = [
+        "replay",
+        "reverse-1",
+        "CachedTest#second",
+        "--tests",
+        "CachedTest",
+    ];
+    let finished = project.jriffle(&replay).exits(1);
+    assert!(finished.stderr.contains("it passes alone"), "{finished:?}");
+}
+
 fn script(project: &Project, modules: &[&str]) -> Command {
     let mut test = project.jriffle(&["test", "--runs", "1", "--jobs", "2", "--", "sh", "build.sh"]);
     test.args(modules).env("JUNIT", junit4());
@@ -173,7 +187,7 @@ fn script(project: &Project, modules: &[&str]) -> Command {
 fn a_script_that_fails_beyond_its_tests_says_so() {
     let project = Project::new("script");
     project.write("ordered/Broken.java", "class Broken {");
-    let finished = script(&project, &["failing", "ordered"]).exits(0);
+    let finished = script(&project, &["failing", "ordered"]).exits(2);
     assert!(
         finished.stdout.contains("exit code 1") && finished.stdout.contains("Broken.java"),
         "{finished:?}"

@@ -84,7 +84,10 @@ fn the_setting_and_its_line_are_named_and_what_is_pinned_is_not_blamed() {
         &format!("date {}", last_day + Days::new(1)),
         "// reads the date",
     );
-    assert_eq!(report["left_out"][0]["name"], "e.PlacesTest#isFresh");
+    assert_eq!(
+        [0, 1].map(|at| &report["left_out"][at]["name"]),
+        ["e.PlacesTest#isFresh", "e.PlacesTest#isNewlyBuilt"]
+    );
     assert_has(&report["notes"].to_string(), "not varied: charset");
     let replay = finding(&report, "e.PlacesTest#lowers")["replay"]
         .as_str()
@@ -138,7 +141,7 @@ fn the_failures_of_a_ci_run_are_explained() {
 #[test]
 fn a_rare_failure_gets_its_rate_and_its_read() {
     let project = Project::new("surroundings");
-    project.jriffle(&["debug", "RareTest#draws"]).exits(0);
+    project.jriffle(&["debug", "RareTest#draws"]).exits(1);
     let report = project.report();
     let found = &finding(&report, "e.RareTest#draws")["debug"];
     assert_has(found["remark"].as_str().unwrap(), "runs, about 1 in ");

@@ -13,6 +13,7 @@ mod environment;
 mod fix;
 mod frameworks;
 mod gradle_plugin;
+mod harm;
 mod identity;
 mod javac;
 mod maven_plugin;

@@ -34,6 +34,17 @@ fn partners_and_state_are_named_and_declared_orders_are_kept() {
         printed.stdout
     );
     assert_eq!(report["unjudged"], json!([]));
+    for (name, why) in [
+        ("s.PoolTest#submits", "only once"),
+        ("s.OnceTest", "only once"),
+        ("s.WholeTest", "As a whole"),
+    ] {
+        let mut left_out = report["left_out"].as_array().unwrap().iter();
+        let reason = left_out
+            .find(|it| it["name"] == name)
+            .map(|it| it["reason"].to_string());
+        assert_has(&reason.unwrap_or_default(), why);
+    }
     for (name, partners, partner, subject, line) in [
         (
             "s.BRedTest#byDefault",

@@ -58,10 +58,14 @@ impl Judge<'_> {
         mixed.extend(never.into_iter().filter(|test| !broken.contains_key(test)));
         let (broken, absent): (Vec<_>, Vec<_>) =
             broken.into_iter().partition(|(test, _)| has_failed(test));
-        for (test, _) in absent
+        let never_ran = unsteady
+            .iter()
+            .filter(|test| !suite.passed_again().contains(test));
+        let absent = absent
             .into_iter()
-            .filter(|(_, ending)| *ending == Ending::Skipped)
-        {
+            .map(|(test, _)| test)
+            .chain(never_ran.cloned());
+        for test in absent.filter(|test| *seen.ending(test) == Ending::Skipped) {
             self.unjudged.insert(
                 test,
                 format!("It was skipped under {id}, but {NEVER_AGAIN}."),

@@ -1,6 +1,6 @@
 //! One small suite for each decision.
 
-use jriffle_engine::{Only, Variation, replay};
+use jriffle_engine::{Only, Suite, Variation, replay};
 use jriffle_model::FailureKind::{Exception, Exit};
 use jriffle_model::{ExecutionId, Results};
 
@@ -283,4 +283,26 @@ fn a_victim_among_many_findings_is_not_blamed() {
             );
         }
     }
+}
+
+#[test]
+fn a_debugger_gets_every_call_at_the_site_and_cannot_make_a_failure_look_gone() {
+    let id: ExecutionId = "reverse-1".parse().unwrap();
+    let choices = vec!["HashMap@C.t0(X.java:1)#1".parse().unwrap()];
+    let variation = Variation {
+        only: Some(Only { choices, others: 0 }),
+        ..id.into()
+    };
+    let debugged = |world: &World| {
+        let suite = Suite::discover(world, world, 1).unwrap();
+        replay(&suite, variation.clone(), None, None, Some(5005)).unwrap()
+    };
+    let ordered = world(&[Ordered(Exception)]);
+    assert_eq!(debugged(&ordered).failed.len(), 1);
+    let last = ordered.state().scenarios.pop().unwrap();
+    assert!(last.debugger.is_some() && last.variation.only.unwrap().choices[0].calls.is_empty());
+
+    // The stock run, the replay, its control, the run with every call, and the debugger's.
+    let disturbed = debugged(&world(&[Scripted("PFPFP")]));
+    assert!(disturbed.failed.is_empty() && disturbed.doubt.unwrap().contains("no debugger"));
 }

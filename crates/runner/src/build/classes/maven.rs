@@ -93,7 +93,7 @@ mod tests {
                 .map(Into::into),
         );
         assert_eq!(
-            without_goals(&words),
+            maven::without_goals(&words),
             ["-P", "ci", "-o", "-pl", "a", "-Dx=1"]
         );
     }
