@@ -88,6 +88,19 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Whether a framework or a wait threw it because time was up.
+    pub fn is_time_limit(&self) -> bool {
+        const EXCEPTIONS: [&str; 2] = ["Timeout", "TimedOut"];
+        // Those of JUnit up to 4.11, and of Jupiter's `assertTimeout`, whose classes say nothing.
+        const MESSAGES: [&str; 3] = [
+            "test timed out after",
+            "execution timed out after",
+            "execution exceeded timeout",
+        ];
+        EXCEPTIONS.iter().any(|word| self.exception.contains(word))
+            || MESSAGES.iter().any(|words| self.message.contains(words))
+    }
+
     /// Messages are left out: they quote the order.
     pub fn is_same_as(&self, other: &Self) -> bool {
         (self.kind, &self.exception, &self.place) == (other.kind, &other.exception, &other.place)

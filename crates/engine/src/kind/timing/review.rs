@@ -15,14 +15,6 @@ const PROPER_WAIT_MILLIS: u64 = 1000;
 const JITTER_MILLIS: u64 = 150;
 /// How many times as long a delay may have to be in a JVM that is still loading its classes.
 const COLD_FACTORS: [u32; 2] = [8, 32];
-/// In the class of what a time limit throws.
-const LIMIT_EXCEPTIONS: [&str; 2] = ["Timeout", "TimedOut"];
-/// Those of JUnit up to 4.11, and of Jupiter's `assertTimeout`, whose classes say nothing.
-const LIMIT_MESSAGES: [&str; 3] = [
-    "test timed out after",
-    "execution timed out after",
-    "execution exceeded timeout",
-];
 
 struct Suspect<'f> {
     finding: &'f mut Finding,
@@ -202,17 +194,11 @@ fn drop_partners(suite: &Suite, id: ExecutionId, suspect: &mut Suspect) -> Resul
 /// Whether it ran into the framework's time limit, or into a proper wait's. A short timeout is a fault of its own.
 fn has_run_out_of_time(seen: &Observation, test: &TestId, failure: &Failure) -> bool {
     let timeouts = seen.delays.waits_of(test).filter(|wait| !wait.is_sleep);
-    let is_limit = || {
-        LIMIT_EXCEPTIONS
-            .iter()
-            .any(|word| failure.exception.contains(word))
-            || LIMIT_MESSAGES
-                .iter()
-                .any(|words| failure.message.contains(words))
-    };
     failure.kind == FailureKind::Exception
         && timeouts
             .map(|wait| wait.millis)
             .max()
-            .map_or_else(is_limit, |millis| millis >= PROPER_WAIT_MILLIS)
+            .map_or(failure.is_time_limit(), |millis| {
+                millis >= PROPER_WAIT_MILLIS
+            })
 }
