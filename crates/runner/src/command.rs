@@ -1,6 +1,6 @@
 //! The user's command as it may be stored and printed: with placeholders for secrets and for this machine's paths.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ use crate::secrets;
 const PROJECT: &str = "${jriffle.project}";
 const HOME: &str = "${jriffle.home}";
 
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+/// Group 1 is the variable, for one that stands for a secret.
+pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\$\{jriffle\.(?:project|home|env\.(\w+))\}").expect("it is valid")
 });
 /// What may begin an absolute path within a word. The rest of the path is group 2.
@@ -25,14 +26,16 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Each secret stands as the variable that must hold it.
 pub fn without_secrets(command: &[OsString]) -> Vec<String> {
+    with_placeholders(command, &secrets::environment())
+}
+
+fn with_placeholders(command: &[OsString], environment: &BTreeMap<String, String>) -> Vec<String> {
     let mut values: HashMap<String, Vec<String>> = HashMap::new();
-    secrets::replaced(command, |name, value| {
-        let variable = name.to_ascii_uppercase().replace(['.', '-'], "_");
-        // `PWD` is the shell's own.
-        let variable = if variable == "PWD" {
-            "PASSWORD".to_owned()
-        } else {
-            variable
+    let mut placeholder = |name: &str, value: &str| {
+        let variable = match name.to_ascii_uppercase().replace(['.', '-'], "_") {
+            // `PWD` is the shell's own.
+            variable if variable == "PWD" => "PASSWORD".to_owned(),
+            variable => variable,
         };
         let known = values.entry(variable.clone()).or_default();
         if known.iter().all(|other| other != value) {
@@ -42,7 +45,35 @@ pub fn without_secrets(command: &[OsString]) -> Vec<String> {
             Some(later @ 1..) => format!("${{jriffle.env.{variable}_{}}}", later + 1),
             _ => format!("${{jriffle.env.{variable}}}"),
         }
-    })
+    };
+    // The shell may have put a variable's secret under a name that tells nothing.
+    let variables =
+        Vec::from_iter(environment.iter().filter(|(name, value)| {
+            secrets::is_secret(name, value) && secrets::is_distinctive(value)
+        }));
+    let by_value = |text: &str| {
+        variables
+            .iter()
+            .fold(text.to_owned(), |text, (name, value)| {
+                text.replace(*value, &format!("${{jriffle.env.{name}}}"))
+            })
+    };
+    let words = Vec::from_iter(command.iter().map(|it| it.to_string_lossy().into_owned()));
+    let each = secrets::in_command(&words)
+        .zip(&words)
+        .map(|(found, word)| {
+            let (mut stored, mut done) = (String::new(), 0);
+            for secret in found {
+                let value = &word[secret.value.clone()];
+                if !value.contains("${jriffle.") {
+                    stored += &by_value(&word[done..secret.value.start]);
+                    stored += &placeholder(secret.name, value);
+                    done = secret.value.end;
+                }
+            }
+            stored + &by_value(&word[done..])
+        });
+    each.collect()
 }
 
 /// As [`without_secrets`], and with no absolute path.
@@ -128,6 +159,43 @@ pub fn resolved(command: &[OsString], project: &Path) -> Result<Vec<OsString>, E
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn secrets_are_found_wherever_they_stand() {
+        let stored = |words: &[&str]| {
+            let words = Vec::from_iter(words.iter().map(Into::into));
+            let environment = [("CI_TOKEN".into(), "k9Zq71xx".into())].into();
+            let stored = with_placeholders(&words, &environment).join(" ");
+            stored.replace("jriffle.env.", "")
+        };
+        assert_eq!(
+            stored(&["-Ddb.password=a b", "-PapiKey=c", "--token", "d"]),
+            "-Ddb.password=${DB_PASSWORD} -PapiKey=${APIKEY} --token ${TOKEN}"
+        );
+        assert_eq!(
+            stored(&["-DargLine=-Xmx1g -Dmy.secret='a b' -Dx=1"]),
+            "-DargLine=-Xmx1g -Dmy.secret='${MY_SECRET}' -Dx=1"
+        );
+        assert_eq!(
+            stored(&[
+                "-Durl=pg://me:pw@db/x?password=p&a=1",
+                "-Dlogin=me:k9Zq71xx"
+            ]),
+            "-Durl=pg://me:${PG}@db/x?password=${PASSWORD}&a=1 -Dlogin=me:${CI_TOKEN}"
+        );
+        assert_eq!(
+            stored(&["-DargLine=-DdbPass=a&b;c -Dpwd=d"]),
+            "-DargLine=-DdbPass=${DBPASS} -Dpwd=${PASSWORD}"
+        );
+        let harmless = [
+            "-Dtest=PasswordTest",
+            "-Dtokenizer=simple",
+            "-Dbypass=1",
+            "-Dsort.key=name",
+            "-Dsecrets.skip=true",
+        ];
+        assert_eq!(stored(&harmless), harmless.join(" "));
+    }
 
     #[test]
     fn paths_leave_and_come_back() {

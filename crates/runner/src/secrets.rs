@@ -1,268 +1,305 @@
-//! Passwords and tokens in a command or in the environment, which no report or log may hold.
+//! The passwords and tokens that a build and its tests can get at, which nothing that jriffle prints or stores may hold.
 
-use std::cmp::Reverse;
-use std::env;
+mod decoded;
+mod names;
+mod search;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
-use std::path::Path;
-use std::sync::LazyLock;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
-use regex_lite::{Captures, Regex};
+use jriffle_engine::{Read, Variation};
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::error::Error;
+pub use names::{in_command, is_secret};
+use search::Search;
+use settings::{Setting, Tree};
 
-const MASK: &str = "***";
-/// A shorter value is masked only after its name, since it would match too much else.
-const SHORTEST_ALONE: usize = 4;
-const LONGEST_WORD: usize = 11;
-const CUT: &str = "...";
-const OPTION_VARIABLES: [&str; 7] = [
-    "JAVA_TOOL_OPTIONS",
-    "JDK_JAVA_OPTIONS",
-    "_JAVA_OPTIONS",
-    "JAVA_OPTS",
-    "MAVEN_OPTS",
-    "MAVEN_ARGS",
-    "GRADLE_OPTS",
-];
-const NAME: &str = r"[\w.-]*(?:password|passwd|passphrase|secret)[\w.-]*|(?:[\w.-]*[._-])?(?:pwd|pass)|[\w.-]*(?-i:[a-z](?:Pass|Pwd))|[\w.-]*(?:token|credentials?|(?:api|access|private)[._-]?key)";
+const MASK: &str = Read::MASK;
 
-/// Each has the groups `name` and `value`. The first takes a whole word, whose value may hold spaces.
-static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
-    [
-        format!(r"^(?:-[DP]|--)?(?<name>{NAME})=(?<value>.+)$"),
-        format!(r#"(?:-[DP]|--|\b)(?<name>{NAME})="(?<value>[^"]+)""#),
-        format!(r"(?:-[DP]|--|\b)(?<name>{NAME})='(?<value>[^']+)'"),
-        format!(r#"[?&;](?<name>{NAME})=(?<value>[^\s"'&;]+)"#),
-        format!(r#"(?:-[DP]|--|\b)(?<name>{NAME})=(?<value>[^\s"']+)"#),
-        r"(?<name>\w+)://[^/\s:@]+:(?<value>[^/\s@]+)@".to_owned(),
-    ]
-    .map(|pattern| Regex::new(&format!("(?i){pattern}")).expect("the patterns are valid"))
-});
-static SECRET_NAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&format!("(?i)^(?:{NAME})$")).expect("the pattern is valid"));
-
-/// `words` with each secret value replaced by what `replace` makes of its name and the value.
-pub fn replaced(words: &[OsString], mut replace: impl FnMut(&str, &str) -> String) -> Vec<String> {
-    let mut result: Vec<String> = Vec::new();
-    for word in words.iter().map(|word| word.to_string_lossy()) {
-        let flag = result.last().and_then(|before| before.strip_prefix("--"));
-        if let Some(name) = flag.filter(|name| SECRET_NAME.is_match(name) && !word.starts_with('-'))
-        {
-            result.push(replace(name, &word));
-            continue;
-        }
-        let mut word = word.into_owned();
-        for pattern in PATTERNS.iter() {
-            let each = |found: &Captures| {
-                let (whole, value) = (
-                    found.get(0).expect("it matched"),
-                    found.name("value").expect("it has a value"),
-                );
-                match value.as_str() {
-                    "true" | "false" => whole.as_str().to_owned(),
-                    known if known.contains("${jriffle.") => whole.as_str().to_owned(),
-                    secret => [
-                        &word[whole.start()..value.start()],
-                        &replace(&found["name"], secret),
-                        &word[value.end()..whole.end()],
-                    ]
-                    .concat(),
-                }
-            };
-            word = pattern.replace_all(&word, each).into_owned();
-        }
-        result.push(word);
-    }
-    result
+#[derive(Default)]
+pub struct Secrets {
+    /// The words that the project's files are named with.
+    everyday: HashSet<String>,
+    known: RwLock<Known>,
 }
 
-/// Longest first.
-pub struct Secrets(Vec<Secret>);
+#[derive(Default)]
+struct Known {
+    values: BTreeSet<String>,
+    search: Search,
+}
 
-struct Secret {
-    text: String,
-    mask: String,
-    /// A short value of a variable, such as `postgres`. It is too likely to be a test's argument by chance.
-    is_common_word: bool,
+pub fn environment() -> BTreeMap<String, String> {
+    let text = |word: OsString| word.to_string_lossy().into_owned();
+    let variables = std::env::vars_os().map(|(name, value)| (text(name), text(value)));
+    variables.collect()
 }
 
 impl Secrets {
-    /// Those of `command`, and of this process's environment.
-    pub fn of(command: &[OsString], _root: &Path) -> Self {
-        let (mut options, mut variables) = (Vec::new(), Vec::new());
-        let mut note = |name: &str, value: &str| {
-            options.push((name.to_owned(), value.to_owned()));
-            "${jriffle.found}".to_owned()
-        };
-        replaced(command, &mut note);
-        for (name, value) in env::vars_os() {
-            let [name, value] = [name, value].map(|text| text.to_string_lossy().into_owned());
-            if OPTION_VARIABLES.contains(&&*name) {
-                let options = shlex::split(&value).unwrap_or_else(|| vec![value]);
-                replaced(
-                    &Vec::from_iter(options.into_iter().map(Into::into)),
-                    &mut note,
-                );
-            } else if SECRET_NAME.is_match(&name)
-                && name != "PWD"
-                && !["", "true", "false"].contains(&&*value)
-            {
-                variables.push((name, value));
-            }
-        }
-        let secret = |(name, value): (String, String), is_variable: bool| {
-            let name = if value.len() < SHORTEST_ALONE {
-                name + "="
-            } else {
-                String::new()
-            };
-            Secret {
-                is_common_word: is_variable && value.len() <= LONGEST_WORD,
-                text: format!("{name}{value}"),
-                mask: name + MASK,
-            }
-        };
-        let options = options.into_iter().map(|found| secret(found, false));
-        let mut found =
-            Vec::from_iter(options.chain(variables.into_iter().map(|found| secret(found, true))));
-        found.sort_by_key(|secret| Reverse(secret.text.len()));
-        Self(found)
+    /// Those of `command`, of the files that it names, of this process's environment, of the build at `root` and of its tool.
+    pub fn of(command: &[OsString], root: &Path) -> Self {
+        let words = command.iter().filter_map(|word| word.to_str());
+        let named = words.filter_map(|word| word.rsplit(['=', '@']).next());
+        let files = named.map(PathBuf::from).filter(|path| path.is_file());
+        let places = [root.to_owned()].into_iter().chain(files);
+        Self::among(
+            command,
+            places.chain(settings::of_build_tools()),
+            &environment(),
+        )
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// `places` are files and folders.
+    pub fn among(
+        command: &[OsString],
+        places: impl IntoIterator<Item = PathBuf>,
+        environment: &BTreeMap<String, String>,
+    ) -> Self {
+        let mut tree = Tree::default();
+        places.into_iter().for_each(|place| tree.add(&place));
+        let secrets = Self {
+            everyday: tree.words,
+            known: RwLock::default(),
+        };
+        let of_files = tree.files.iter().flat_map(|file| {
+            let found = in_file(&settings::of_file(file), environment).into_iter();
+            found.filter(|value| names::looks_drawn(value) || !settings::is_translation(file))
+        });
+        secrets.add(of_files);
+        let words = command
+            .iter()
+            .map(|word| word.to_string_lossy().into_owned());
+        secrets.learn(&Vec::from_iter(words), environment);
+        secrets
+    }
+
+    /// Adds those of a process: its arguments, and its variables or properties.
+    pub fn learn(&self, arguments: &[String], settings: &BTreeMap<String, String>) {
+        let in_words =
+            |words: &[String]| {
+                let found = in_command(words).zip(words);
+                Vec::from_iter(found.flat_map(|(found, word)| {
+                    found.into_iter().map(|it| word[it.value].to_owned())
+                }))
+            };
+        let mut found = in_words(arguments);
+        for (name, value) in settings {
+            if is_secret(name, value) {
+                found.push(value.clone());
+            }
+            found.extend(
+                names::within(value)
+                    .into_iter()
+                    .map(|it| value[it.value].to_owned()),
+            );
+            if value.starts_with('-') {
+                found.extend(in_words(&shlex::split(value).unwrap_or_default()));
+            }
+        }
+        self.add(found);
+    }
+
+    fn add(&self, values: impl IntoIterator<Item = String>) {
+        // Such a setting says where the secret is.
+        let is_file = |value: &str| value.starts_with('/') && Path::new(value).exists();
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        let before = known.values.len();
+        let values = values
+            .into_iter()
+            .filter(|it| !is_file(it) && !it.contains(MASK));
+        known.values.extend(values);
+        if known.values.len() > before {
+            known.search = Search::new(&known.values, &self.everyday);
+        }
+    }
+
+    fn known(&self) -> RwLockReadGuard<'_, Known> {
+        self.known.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For messages and output. A frame of a stack is left as it is, since it holds no value.
+    pub fn mask(&self, text: &mut String) {
+        let mut found = self.known().search.any_in(text);
+        found.retain(|range| {
+            let start = text.floor_char_boundary(range.start);
+            let line = text[..start].rfind('\n').map_or(0, |end| end + 1);
+            !text[line..].lines().next().is_some_and(is_frame)
+        });
+        hide(text, found);
+    }
+
+    /// For a test's arguments. A baseline goes by them, so a made-up URL among them stays as it is.
+    pub fn mask_name(&self, text: &mut String) {
+        let found = self.known().search.known_in(text);
+        hide(text, found);
+    }
+
+    /// For a line of source code, which may itself set a secret.
+    pub fn mask_source(&self, line: &mut String) {
+        let mut own = in_file(&settings::of_script(line), &BTreeMap::new());
+        own.retain(|value| names::looks_drawn(value));
+        let found = own.iter().flat_map(|value| line.match_indices(value));
+        let found = Vec::from_iter(found.map(|(at, value)| at..at + value.len()));
+        hide(line, found);
+        self.mask(line);
+    }
+
+    /// For the value of a field or a property, in words.
+    pub fn mask_setting(&self, name: &str, value: &mut String) {
+        let text = value.trim_matches('"');
+        if names::looks_drawn(text) && is_secret(name.trim_end_matches(['"', ']']), text) {
+            *value = value.replace(text, MASK);
+        }
+        self.mask(value);
+    }
+
+    /// For what a program read of variables and properties. The runtime puts `=` before a value that is set.
+    pub fn mask_reads(&self, reads: &mut [Read]) {
+        for read in reads.iter_mut().filter(|read| !read.is_volatile()) {
+            let mut value = read.value.to_string();
+            match value.strip_prefix('=') {
+                Some(set) if is_secret(&read.place.name, set) => value = format!("={MASK}"),
+                _ => self.mask(&mut value),
+            }
+            read.value = value.into();
+        }
+    }
+
+    /// Copies the lines of `from`. One with no secret keeps its bytes, in whichever encoding.
+    pub fn copy_masked(&self, from: impl io::Read, to: impl Write) -> io::Result<()> {
+        let mut out = BufWriter::new(to);
+        for bytes in BufReader::new(from).split(b'\n') {
+            let bytes = bytes?;
+            let line = String::from_utf8_lossy(&bytes);
+            let mut masked = line.to_string();
+            self.mask(&mut masked);
+            out.write_all(if masked == line {
+                &bytes
+            } else {
+                masked.as_bytes()
+            })?;
+            out.write_all(b"\n")?;
+        }
+        out.flush()
     }
 
     /// Adds the lines of `from` to `log`.
     pub fn append_masked(&self, from: &Path, log: &Path) -> Result<(), Error> {
-        let append = || {
-            let mut out = BufWriter::new(File::options().create(true).append(true).open(log)?);
-            for line in BufReader::new(File::open(from)?).split(b'\n') {
-                let mut line = String::from_utf8_lossy(&line?).into_owned();
-                self.mask(&mut line);
-                writeln!(out, "{line}")?;
-            }
-            out.flush()
-        };
-        append().map_err(|cause| Error::Write {
+        let out = File::options().create(true).append(true).open(log);
+        let appended = out.and_then(|out| self.copy_masked(File::open(from)?, out));
+        appended.map_err(|cause| Error::Write {
             path: log.into(),
             cause,
         })
     }
 
-    pub fn mask(&self, text: &mut String) {
-        self.0.iter().for_each(|secret| secret.mask(text));
-    }
-
     /// Whether `value` holds one of these, or anything under a name that secrets have.
     pub fn may_be_in(&self, value: &Value) -> bool {
-        let is_secret = |text: &str| {
-            let mut is_named = false;
-            // The patterns are slow, and each needs one of these.
-            if text.contains(['=', '@']) {
-                replaced(&[text.into()], |name, _| {
-                    is_named |= name != "PWD";
-                    String::new()
-                });
-            }
-            is_named || self.0.iter().any(|secret| text.contains(&secret.text))
-        };
         match value {
-            Value::String(text) => is_secret(text),
+            Value::String(text) => !self.known().search.known_in(text).is_empty(),
             Value::Array(items) => items.iter().any(|item| self.may_be_in(item)),
-            Value::Object(fields) => fields.iter().any(|(key, field)| match field {
-                Value::Object(settings) if key == "properties" || key == "environment" => {
-                    settings.iter().any(|(name, value)| {
-                        is_secret(&format!("{name}={}", value.as_str().unwrap_or_default()))
-                    })
-                }
-                _ => self.may_be_in(field),
+            Value::Object(fields) => fields.iter().any(|(key, field)| {
+                let holds_one = |value: &Value| {
+                    value
+                        .as_str()
+                        .is_some_and(|it| !names::within(it).is_empty())
+                };
+                let is_named = match (key.as_str(), field) {
+                    ("arguments", Value::Array(words)) => words.iter().any(holds_one),
+                    ("properties" | "environment", Value::Object(settings)) => {
+                        settings.iter().any(|(name, value)| {
+                            is_secret(name, value.as_str().unwrap_or_default()) || holds_one(value)
+                        })
+                    }
+                    _ => false,
+                };
+                is_named || self.may_be_in(field)
             }),
             _ => false,
         }
     }
+}
 
-    /// For a test's arguments, which a baseline goes by.
-    pub fn mask_name(&self, text: &mut String) {
-        let sure = self.0.iter().filter(|secret| !secret.is_common_word);
-        sure.for_each(|secret| secret.mask(text));
+/// A masked value is never served, so a run that was to get one needs its variable or property to be set.
+pub fn check_supplied(asked: &Variation, made: &[Read]) -> Result<(), Error> {
+    let masked = asked.reads.iter().flatten().filter(|read| read.is_masked());
+    let unset = masked.filter(|old| {
+        made.iter()
+            .any(|new| new.place == old.place && new.is_unset())
+    });
+    match BTreeSet::from_iter(unset.map(|read| read.place.name.clone())) {
+        missing if missing.is_empty() => Ok(()),
+        missing => Err(Error::SecretMissing(missing.into_iter().collect())),
     }
 }
 
-impl Secret {
-    fn mask(&self, text: &mut String) {
-        if text.contains(&self.text) {
-            *text = text.replace(&self.text, &self.mask);
-        }
-        // The JVM cuts a long text short, and may do so within the secret.
-        if text.contains(CUT) {
-            for (end, _) in self
-                .text
-                .char_indices()
-                .skip(SHORTEST_ALONE)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .rev()
-            {
-                *text = text.replace(&format!("{}{CUT}", &self.text[..end]), &self.mask);
-            }
-        }
-    }
+/// Whether `value` would be masked wherever it stands.
+pub fn is_distinctive(value: &str) -> bool {
+    search::is_distinctive(value) && !Path::new(value).exists()
 }
 
-#[cfg(test)]
-mod tests {
-    fn masked(words: &[&str]) -> String {
-        let words = Vec::from_iter(words.iter().map(Into::into));
-        super::replaced(&words, |name, _| format!("${{jriffle.{name}}}"))
-            .join(" ")
-            .replace("jriffle.", "")
+/// The secret values among a file's settings. One that refers to another setting or to a variable stands for that.
+fn in_file(settings: &[Setting], environment: &BTreeMap<String, String>) -> Vec<String> {
+    static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"^\$\{?(?:env\.)?(?<name>[\w.-]+)(?::-?(?<default>.*))?\}$|^\$(?<bare>[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)*)$|^@[\w.-]+@$|\$\{";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let mut found = Vec::new();
+    for (name, value) in settings {
+        let within = names::within(value).into_iter();
+        let mut values = Vec::from_iter(within.map(|it| &value[it.value]));
+        // `password.length=1000` and `getProperty("password", "db.password")` set no secret.
+        let is_sure = names::is_own_name(name) || names::looks_drawn(value);
+        let is_name = names::is_own_name(value) && value.contains(['.', '_']);
+        if is_secret(name, value) && is_sure && !is_name {
+            values.push(value);
+        }
+        for value in values {
+            let Some(reference) = REFERENCE.captures(value) else {
+                found.push(value.to_owned());
+                continue;
+            };
+            let other = reference.name("name").or(reference.name("bare"));
+            let is_meant = |name: &String| other.is_some_and(|it| it.as_str() == name);
+            let all = settings.iter().map(|(name, value)| (name, value));
+            let meant = all.chain(environment).filter(|(name, _)| is_meant(name));
+            found.extend(meant.map(|(_, value)| value.clone()));
+            found.extend(reference.name("default").map(|it| it.as_str().to_owned()));
+        }
     }
+    found
+}
 
-    #[test]
-    fn a_record_with_a_secret_is_recognized() {
-        let secrets = super::Secrets::of(&["-Dtoken=hunter2".into()], "".as_ref());
-        let holds = |json: &str| secrets.may_be_in(&serde_json::from_str(json).unwrap());
-        assert!(holds(
-            r#"[{"properties": {"db.password": "from the POM"}}]"#
-        ));
-        assert!(holds(r#"{"environment": {"ARGS": "x hunter2"}}"#));
-        assert!(holds(r#"{"arguments": ["-DapiKey=k"]}"#));
-        assert!(!holds(
-            r#"{"environment": {"PWD": "/a"}, "name": "PasswordTest"}"#
-        ));
-    }
+fn is_frame(line: &str) -> bool {
+    let frame = line.trim().strip_prefix("at ");
+    let parts = frame.and_then(|it| it.strip_suffix(')')?.split_once('('));
+    parts.is_some_and(|(method, place)| {
+        !method.contains([' ', ':', '=']) && !place.contains(['(', '=', '@'])
+    })
+}
 
-    #[test]
-    fn secrets_are_found_wherever_they_stand() {
-        assert_eq!(
-            masked(&["-Ddb.password=a b", "-PapiKey=c", "--token", "d"]),
-            "-Ddb.password=${db.password} -PapiKey=${apiKey} --token ${token}"
-        );
-        assert_eq!(
-            masked(&["-DargLine=-Xmx1g -Dmy.secret='a b' -Dx=1"]),
-            "-DargLine=-Xmx1g -Dmy.secret='${my.secret}' -Dx=1"
-        );
-        assert_eq!(
-            masked(&["-Durl=pg://me:pw@db/x?password=p&a=1"]),
-            "-Durl=pg://me:${pg}@db/x?password=${password}&a=1"
-        );
-        assert_eq!(
-            masked(&["-DargLine=-DdbPass=a&b;c -Dpwd=d"]),
-            "-DargLine=-DdbPass=${dbPass} -Dpwd=${pwd}"
-        );
-        let mut cut = "[a, 0123456...]".to_owned();
-        super::Secrets::of(&["-Dtoken=0123456789".into()], "".as_ref()).mask(&mut cut);
-        assert_eq!(cut, "[a, ***]");
-        let harmless = [
-            "-Dtest=PasswordTest",
-            "-Dtokenizer=simple",
-            "-Dbypass=1",
-            "-Dsecrets.skip=true",
-        ];
-        assert_eq!(masked(&harmless), harmless.join(" "));
+fn hide(text: &mut String, mut found: Vec<Range<usize>>) {
+    if found.is_empty() {
+        return;
     }
+    found.sort_by_key(|range| range.start);
+    let (mut masked, mut done) = (String::new(), 0);
+    for range in found {
+        let start = text.floor_char_boundary(range.start);
+        if start > done || masked.is_empty() {
+            masked.extend([&text[done..start], MASK]);
+        }
+        done = done.max(text.ceil_char_boundary(range.end));
+    }
+    *text = masked + &text[done..];
 }

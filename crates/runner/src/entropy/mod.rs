@@ -3,8 +3,10 @@
 mod bundle;
 mod commands;
 mod program;
+mod shell;
 
 pub(crate) use bundle::Bundle;
 pub use commands::{Served, check, replay};
 pub use jriffle_engine::{Check, Checked, Key, LateCause, ProgramOutcome as Outcome, Setting};
 pub use program::Program;
+pub use shell::for_shell;

@@ -1,5 +1,6 @@
 //! The executor for a program that is no test.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read as _, Seek};
@@ -15,6 +16,7 @@ use jriffle_model::{TestId, TestName};
 use sha2::{Digest, Sha256};
 
 use crate::process::Tree;
+use crate::secrets::{Secrets, check_supplied, environment};
 use crate::session::Trace;
 use crate::{Cache, Error, Invocation, Java};
 
@@ -39,6 +41,11 @@ impl Program {
         }
     }
 
+    fn secrets(&self) -> Secrets {
+        let words = [&self.jvm_options[..], &self.arguments].concat();
+        Secrets::among(&words, env::split_paths(&self.class_path), &environment())
+    }
+
     /// Stands for the arguments in a bundle, as they may be secret.
     pub fn arguments_digest(&self) -> String {
         format!(
@@ -56,6 +63,7 @@ pub struct ProgramLauncher<'a> {
     limit: OnceLock<Duration>,
     /// Copies what the program printed to our stderr.
     echoes: bool,
+    secrets: Secrets,
 }
 
 impl Executor for ProgramLauncher<'_> {
@@ -87,6 +95,7 @@ impl<'a> ProgramLauncher<'a> {
             java,
             limit: program.timeout.map(OnceLock::from).unwrap_or_default(),
             echoes,
+            secrets: program.secrets(),
         })
     }
 
@@ -123,15 +132,18 @@ impl<'a> ProgramLauncher<'a> {
         tree.end();
         let exit = status?.and_then(|status| status.code());
 
-        let said = start_of(&mut stderr).map_err(scratch)?;
+        let mut said = start_of(&mut stderr).map_err(scratch)?;
+        self.secrets.mask(&mut said);
         let reads = trace
             .reads()
             .map(|(reads, _)| reads)
             .filter(|_| exit != Some(1) || !is_launcher_error(&said));
-        let reads = reads.ok_or_else(|| Error::ProgramDidNotStart {
+        let mut reads = reads.ok_or_else(|| Error::ProgramDidNotStart {
             main: program.main.clone(),
             said: said.trim().to_owned(),
         })?;
+        self.secrets.mask_reads(&mut reads);
+        check_supplied(variation, &reads)?;
         let mut digest = Sha256::new_with_prefix(format!("{exit:?}\n"));
         // How much a program has printed when it is ended is chance.
         if exit.is_some() {
@@ -147,7 +159,7 @@ impl<'a> ProgramLauncher<'a> {
             // A closed stderr must not change the result.
             let _ = printed
                 .rewind()
-                .and_then(|()| io::copy(printed, &mut io::stderr()));
+                .and_then(|()| self.secrets.copy_masked(printed, io::stderr()));
         }
         let fingerprint = format!("{:.16x}", digest.finalize());
         let mut seen = Observation::default();
@@ -157,10 +169,12 @@ impl<'a> ProgramLauncher<'a> {
 }
 
 fn start_of(file: &mut File) -> io::Result<String> {
+    const SHOWN: usize = 1000;
     let mut start = Vec::new();
     file.rewind()?;
-    file.take(1000).read_to_end(&mut start)?;
-    Ok(String::from_utf8_lossy(&start).into_owned())
+    file.take(SHOWN as u64).read_to_end(&mut start)?;
+    let cut = if start.len() == SHOWN { "..." } else { "" };
+    Ok(String::from_utf8_lossy(&start).into_owned() + cut)
 }
 
 /// A main class that cannot be run fails alike every time, which must not pass for agreement.

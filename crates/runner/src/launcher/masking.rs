@@ -1,26 +1,39 @@
 //! Takes secrets out of all that a run leaves: its output, its failures and the orders that it logged.
 
+use std::fs;
 use std::path::Path;
 
 use jriffle_engine::{ChoiceLog, Ending, Read, StateUse, Variation};
 
 use crate::error::Error;
-use crate::secrets::Secrets;
-use crate::session::Session;
+use crate::secrets::{Secrets, check_supplied};
+use crate::session::{JvmLog, Session};
 use crate::supervise::Ended;
 
-/// Has `run` write to `log`. Where there are secrets, it writes to a private file, which is masked into `log` afterwards.
+/// Has `run` write to a private file, which is masked into `log` once its test JVMs have shown what secrets they got.
 pub fn through_private_log(
     secrets: &Secrets,
     session: &Session,
     log: &Path,
     run: impl FnOnce(&Path) -> Result<Ended, Error>,
 ) -> Result<Ended, Error> {
-    if secrets.is_empty() {
-        return run(log);
-    }
     let private = session.write("output", "")?;
     let ended = run(&private);
+    match &ended {
+        Ok(ended) => ended.jvms.iter().for_each(|jvm| learn(secrets, jvm)),
+        // An interrupted run has printed things too.
+        Err(_) => {
+            for file in fs::read_dir(session.events())
+                .into_iter()
+                .flatten()
+                .flatten()
+            {
+                let mut jvm = JvmLog::new(file.path());
+                let _ = jvm.catch_up();
+                learn(secrets, &jvm);
+            }
+        }
+    }
     secrets.append_masked(&private, log)?;
     let mut ended = ended?;
     for jvm in &mut ended.jvms {
@@ -37,6 +50,13 @@ pub fn through_private_log(
     Ok(ended)
 }
 
+fn learn(secrets: &Secrets, jvm: &JvmLog) {
+    if let Some(launch) = &jvm.launch {
+        secrets.learn(&launch.arguments, &launch.properties);
+        secrets.learn(&[], &launch.environment);
+    }
+}
+
 pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {
     let calls = log.values_mut().flat_map(|visits| &mut visits.shuffled);
     let items = calls.flat_map(|call| call.stock_order.iter_mut().chain(&mut call.failing_order));
@@ -44,25 +64,20 @@ pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {
 }
 
 pub fn mask_state(secrets: &Secrets, log: &mut [StateUse]) {
-    for change in log.iter_mut().flat_map(|used| &mut used.change) {
-        [&mut change.path, &mut change.before, &mut change.after]
-            .into_iter()
-            .for_each(|text| secrets.mask(text));
+    for used in log {
+        let Some(change) = &mut used.change else {
+            continue;
+        };
+        let name = format!("{}{}", used.state, change.path);
+        secrets.mask(&mut change.path);
+        for value in [&mut change.before, &mut change.after] {
+            // A test may have put a secret there that no setting has.
+            secrets.mask_setting(&name, value);
+        }
     }
 }
 
-/// A masked value is never served, so it is an error if a run that was to get one found its variable unset.
 pub fn mask_reads(secrets: &Secrets, asked: &Variation, reads: &mut [Read]) -> Result<(), Error> {
-    for read in reads.iter_mut().filter(|read| !read.is_volatile()) {
-        let mut value = read.value.to_string();
-        secrets.mask(&mut value);
-        read.value = value.into();
-    }
-    let masked = asked.reads.iter().flatten().filter(|read| read.is_masked());
-    let unset =
-        masked.filter(|old| (reads.iter()).any(|new| new.place == old.place && new.is_unset()));
-    match Vec::from_iter(unset.map(|read| read.place.name.clone())) {
-        missing if missing.is_empty() => Ok(()),
-        missing => Err(Error::SecretMissing(missing)),
-    }
+    secrets.mask_reads(reads);
+    check_supplied(asked, reads)
 }

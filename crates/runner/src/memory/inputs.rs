@@ -1,6 +1,6 @@
 //! What a build reads, and what its test JVMs load.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
@@ -9,6 +9,7 @@ use roxmltree::{Document, Node};
 use super::stamp::Stamp;
 use crate::build::{Build, Tool, has_build};
 use crate::project::Project;
+use crate::secrets::environment;
 use crate::session::Launch;
 
 /// Shells change these for each command.
@@ -41,12 +42,6 @@ const PATH_OPTIONS: [&str; 5] = [
     "-Xbootclasspath",
     "-Djava.library.path",
 ];
-
-pub fn environment() -> BTreeMap<String, String> {
-    let text = |word: std::ffi::OsString| word.to_string_lossy().into_owned();
-    let variables = env::vars_os().map(|(name, value)| (text(name), text(value)));
-    variables.collect()
-}
 
 pub struct Inputs {
     pub digest: String,
@@ -174,7 +169,7 @@ fn outside_the_project(build: &Build) -> Option<Vec<PathBuf>> {
 }
 
 /// A package or a module may be called `build` or `target` too.
-fn is_output(folder: &Path, top: &Path, tool: Tool) -> bool {
+pub fn is_output(folder: &Path, top: &Path, tool: Tool) -> bool {
     let is_module = |folder: &Path| has_build(folder) || folder.join("src").is_dir();
     let name = folder.file_name().unwrap_or_default();
     let output = if tool == Tool::Maven {

@@ -5,19 +5,23 @@ mod record;
 mod stamp;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use jriffle_model::{FailedTest, Results};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::build::{Build, Tool};
 use crate::cache::Cache;
 use crate::project::Project;
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, environment};
 use crate::session::JvmLog;
 use inputs::Inputs;
 pub use record::Record;
 use record::{StoredJvm, VERSION};
+use stamp::Stamp;
+
+const CODE: [&str; 6] = ["java", "kt", "groovy", "scala", "gradle", "kts"];
 
 /// The record of this project, unless anything may have changed since it was made.
 pub fn recall(project: &Project, build: &Build, cache: &Cache) -> Option<Record> {
@@ -61,7 +65,7 @@ impl Draft {
 
     /// Right after the build that started `jvms`.
     pub fn with_jvms(mut self, jvms: &[JvmLog], build: &Build) -> Option<Self> {
-        let (root, environment) = (build.root(), inputs::environment());
+        let (root, environment) = (build.root(), environment());
         for log in jvms.iter().filter(|log| !log.records.is_empty()) {
             let loaded = (self.inputs).loaded(log.launch.as_ref()?, &log.jvm.java_home, &root)?;
             self.record.loaded.extend(loaded);
@@ -105,4 +109,30 @@ impl Draft {
         file.persist(path)?;
         Ok(())
     }
+}
+
+/// A digest of `request`, and of the sources and build files under `folder`. What a build or a test writes does not count.
+pub fn sources_digest(folder: &Path, request: &str) -> String {
+    let mut stamp = Stamp::default();
+    stamp.word(request);
+    let is_written = |entry: &DirEntry| {
+        let is_output = |tool| inputs::is_output(entry.path(), folder, tool);
+        entry.file_name().as_encoded_bytes().starts_with(b".")
+            || is_output(Tool::Maven)
+            || is_output(Tool::Gradle)
+    };
+    let entries = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    for entry in entries.filter_entry(|it| !is_written(it)).flatten() {
+        let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        let is_code = (path.extension()).is_some_and(|end| CODE.iter().any(|it| end == *it));
+        if !entry.file_type().is_dir()
+            && (is_code || path.ends_with("pom.xml") || path.iter().any(|it| it == "src"))
+        {
+            stamp.tree(entry.path(), |_| false);
+        }
+    }
+    stamp.finish()[..16].to_owned()
 }

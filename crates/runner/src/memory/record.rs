@@ -8,8 +8,8 @@ use jriffle_engine::{Ending, is_named};
 use jriffle_model::{FailedTest, TestName};
 use serde::{Deserialize, Serialize};
 
-use super::inputs::environment;
 use crate::build::Phase;
+use crate::secrets::environment;
 use crate::session::{self, Jvm, JvmLog, Launch, Start};
 
 pub const VERSION: u32 = 1;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use jriffle_report::harmless;
-use jriffle_runner::entropy::{Check, Checked, LateCause, Program, check};
-use jriffle_runner::{DEFAULT_BUDGET, shell_word};
+use jriffle_runner::DEFAULT_BUDGET;
+use jriffle_runner::entropy::{Check, Checked, LateCause, Program, Setting, check, for_shell};
 use serde::Serialize;
 
 use super::program::{ProgramArgs, describe};
@@ -59,19 +59,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     };
     let checked = check(&program, &request, &ProgressDisplay::start())?;
     if let Some(path) = &checked.bundle {
-        let names: Vec<&str> = checked
-            .bundled_settings
-            .iter()
-            .map(|setting| setting.name.as_str())
-            .collect();
-        say(&match &names[..] {
-            [] => format!("{} holds no variable's or property's value", path.display()),
-            names => format!(
-                "{} holds the values of {}, which the replay needs",
-                path.display(),
-                names.join(", ")
-            ),
-        });
+        let held = Setting::in_words(&checked.bundled_settings);
+        let held = held.unwrap_or("holds no variable's or property's value".to_owned());
+        say(&format!("{} {held}", path.display()));
     }
     let differs = !checked.agrees();
     let late = checked
@@ -134,8 +124,7 @@ fn late_command(program: &Program, late: &LateCause) -> String {
 }
 
 fn with_arguments(words: &[OsString], program: &Program) -> String {
-    let words = words.iter().chain(&program.arguments);
-    Vec::from_iter(words.map(|word| shell_word(word))).join(" ")
+    for_shell(&[words, &program.arguments].concat())
 }
 
 impl Report for Document {

@@ -4,7 +4,7 @@ use jriffle_model::{Cause, Diagnosis, EntropyKind};
 
 use super::pin::{Recording, Replayer, pin};
 use super::rare::{Rare, Repeated, repeat};
-use super::secrets;
+use super::secrets::{self, Setting};
 use super::values::shown;
 use crate::executor::Result;
 use crate::kind::interface::unexplained;
@@ -80,9 +80,7 @@ fn name_reads(probe: &Probe, good: &Recording, bad: &Recording) -> Result<Diagno
     );
     if let Some((reads, settings)) = secrets::fewest(&replayer, bad)? {
         replay = Some(probe.replay_command(Variation::serving(reads), &probe.test.name)?);
-        let names = Vec::from_iter(settings.into_iter().map(|setting| setting.name)).join(", ");
-        remark = (!names.is_empty())
-            .then(|| format!("The replay's bundle holds the values of {names}."));
+        remark = Setting::in_words(&settings).map(|held| format!("The replay's bundle {held}."));
     }
     let passing = ReadIndex::of(&good.reads);
     let cause = |read: &Read| {

@@ -1,9 +1,13 @@
-//! Takes the variables and properties that a replay can do without out of a recording.
+//! Takes the variables, properties and secure random bytes that a replay can do without out of a recording.
 
 use std::collections::BTreeSet;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use jriffle_model::EntropyKind;
 use jriffle_reduce::Outcome;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::Serialize;
 
 use super::pin::{Recording, Replayer};
@@ -31,7 +35,45 @@ const LOCAL: [&str; 9] = [
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Setting {
     pub kind: EntropyKind,
+    /// Of the variable or property. For secure random bytes, their generator and where they were drawn.
     pub name: String,
+    /// It holds a secret, so its value is not stored.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub masked: bool,
+}
+
+impl Setting {
+    /// What a bundle with these does, to follow its name in a sentence.
+    pub fn in_words(settings: &[Self]) -> Option<String> {
+        let clause = |is_drawn: bool, masked: bool, start: &str, end: &str| {
+            let alike =
+                |it: &&Self| (it.kind == EntropyKind::Random, it.masked) == (is_drawn, masked);
+            let names = Vec::from_iter(settings.iter().filter(alike).map(|it| it.name.as_str()));
+            (!names.is_empty()).then(|| format!("{start} {}, {end}", names.join(", ")))
+        };
+        let parts = [
+            clause(
+                false,
+                false,
+                "holds the values of",
+                "which the replay needs",
+            ),
+            clause(
+                true,
+                false,
+                "holds the bytes of",
+                "which decide the outcome",
+            ),
+            clause(
+                false,
+                true,
+                "does not hold the secrets in",
+                "so the replay needs them set",
+            ),
+        ];
+        let parts = Vec::from_iter(parts.into_iter().flatten());
+        (!parts.is_empty()).then(|| parts.join(", and "))
+    }
 }
 
 impl Read {
@@ -52,25 +94,50 @@ pub fn is_local(read: &Read) -> bool {
     read.place.kind == EntropyKind::Sysprop && LOCAL.contains(&read.place.name.as_str())
 }
 
-/// Each setting that `read` has a value of, with the text that holds it.
-fn settings(read: &Read) -> Vec<(Setting, &str)> {
-    let setting = |name: &str| Setting {
-        kind: read.place.kind,
-        name: name.to_owned(),
-    };
-    match (read.place.name.as_str(), read.value.strip_prefix('=')) {
-        ("", _) | (_, None) => Vec::new(),
-        (ALL, Some(all)) if read.place.kind == EntropyKind::Env => {
-            let variables = all.split_inclusive(AFTER_VARIABLE);
-            variables
-                .map(|text| (setting(text.split('=').next().unwrap_or(text)), text))
-                .collect()
-        }
-        (name, Some(value)) => vec![(setting(name), value)],
-    }
+/// They may have become a key.
+fn is_secure_draw(read: &Read) -> bool {
+    read.place.source.starts_with("SecureRandom")
 }
 
-/// `reads` with every setting but `kept` made out to be unset.
+/// As many other bytes as `read` drew, the same ones each time.
+fn stand_in(read: &Read) -> String {
+    let mut bytes = BASE64_STANDARD.decode(&*read.value).unwrap_or_default();
+    let seed = u64::from(read.place.line) << 32 | u64::from(read.number);
+    ChaCha8Rng::seed_from_u64(seed).fill_bytes(&mut bytes);
+    BASE64_STANDARD.encode(bytes)
+}
+
+/// Each setting that `read` has a value of, with the text that holds it.
+fn settings(read: &Read) -> Vec<(Setting, &str)> {
+    let place = &read.place;
+    let named = match (place.name.as_str(), read.value.strip_prefix('=')) {
+        _ if is_secure_draw(read) => {
+            vec![(
+                format!("{} at {}", place.source, place.frame()),
+                &*read.value,
+            )]
+        }
+        ("", _) | (_, None) => Vec::new(),
+        (ALL, Some(all)) if place.kind == EntropyKind::Env => {
+            let variables = all.split_inclusive(AFTER_VARIABLE);
+            variables
+                .map(|text| (text.split('=').next().unwrap_or(text).to_owned(), text))
+                .collect()
+        }
+        (name, Some(value)) => vec![(name.to_owned(), value)],
+    };
+    let setting = |name, text: &str| Setting {
+        kind: place.kind,
+        name,
+        masked: text.contains(Read::MASK),
+    };
+    let each = named
+        .into_iter()
+        .map(|(name, text)| (setting(name, text), text));
+    each.collect()
+}
+
+/// `reads` with every setting but `kept` made out to be unset, or to be other bytes.
 fn hiding_all_but(reads: &[Read], kept: &[Setting]) -> Vec<Read> {
     let hide = |read: &Read| {
         let held = settings(read);
@@ -82,6 +149,7 @@ fn hiding_all_but(reads: &[Read], kept: &[Setting]) -> Vec<Read> {
         let value = match left.len() {
             count if count == held.len() => read.value.clone(),
             _ if read.place.name == ALL => format!("={}", left.concat()).into(),
+            _ if is_secure_draw(read) => stand_in(read).into(),
             _ => ABSENT.into(),
         };
         Read {
