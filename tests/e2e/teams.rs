@@ -1,5 +1,8 @@
 //! What teams' builds hold besides tests: licence checks, integration tests, secrets and pull requests.
 
+mod changes;
+mod secrets;
+
 use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;

@@ -5,20 +5,59 @@ use std::path::{Path, PathBuf};
 
 use jriffle_classlib::{ClassFile, visit_classes};
 
-/// A class that names one of these gets other classes by a search at run time, so any change may reach it.
-const SEARCHERS: [&str; 12] = [
-    "org.springframework.boot.test.",
-    "org.springframework.test.context.",
-    "org.springframework.context.annotation.",
-    "io.quarkus.test.",
-    "io.micronaut.test.",
-    "org.jboss.arquillian.",
-    "org.jboss.weld.",
-    "io.cucumber.",
-    "org.junit.platform.suite.",
-    "com.tngtech.archunit.",
-    "org.reflections.",
-    "io.github.classgraph.",
+/// Code in these packages runs a class of the project only if it is handed that class, or an object of it.
+/// Any other library may search for classes. So if this list falls behind, more tests are explored and none is missed.
+const PASSIVE: [&str; 24] = [
+    "java/",
+    "javax/annotation/",
+    "javax/crypto/",
+    "kotlin/",
+    "lombok/",
+    "junit/",
+    "org/junit/",
+    "org/opentest4j/",
+    "org/testng/",
+    "org/hamcrest/",
+    "org/assertj/",
+    "org/mockito/",
+    "org/awaitility/",
+    "org/slf4j/",
+    "org/jetbrains/annotations/",
+    "org/jspecify/",
+    "org/apache/commons/lang3/",
+    "org/apache/commons/collections4/",
+    "org/apache/commons/io/",
+    "com/google/common/base/",
+    "com/google/common/collect/",
+    "com/google/common/truth/",
+    "com/google/gson/",
+    "dev/jriffle/",
+];
+/// Within those packages, the classes and methods that get at code by a name, or in another process.
+const ACTIVE: [&str; 23] = [
+    "java/beans/",
+    "java/io/ObjectInputStream",
+    "java/lang/Class.forName",
+    "java/lang/ClassLoader.loadClass",
+    "java/lang/ClassLoader.getResources",
+    "java/lang/ModuleLayer",
+    "java/lang/ProcessBuilder",
+    "java/lang/Runtime.exec",
+    "java/lang/invoke/MethodHandles$Lookup.findClass",
+    "java/net/Socket",
+    "java/net/URL.open",
+    "java/net/URLClassLoader",
+    "java/net/http/",
+    "java/nio/channels/Socket",
+    "java/rmi/",
+    "java/sql/DriverManager",
+    "java/util/ResourceBundle",
+    "java/util/ServiceLoader",
+    "org/apache/commons/lang3/ClassUtils",
+    "org/apache/commons/lang3/SerializationUtils",
+    "org/junit/platform/",
+    "org/testng/TestNG",
+    "org/testng/xml/",
 ];
 
 struct Class {
@@ -28,6 +67,8 @@ struct Class {
     supertypes: Vec<String>,
     /// Each word of its constants that could be a class's name: in code, in annotations and in strings.
     mentions: HashSet<String>,
+    /// The classes that it is compiled against, with `/`, and their members as `a/B.c`.
+    links: HashSet<String>,
 }
 
 impl Class {
@@ -44,7 +85,20 @@ impl Class {
                 .map(str::to_owned)
         };
         let words = words.flat_map(|word| [word.to_owned()].into_iter().chain(in_descriptor(word)));
+        let members = class.pool.members();
+        let members =
+            members.map(|it| format!("{}.{}", it.owner.trim_start_matches(['[', 'L']), it.name));
+        // Annotations are named only as descriptors.
+        let described = class
+            .pool
+            .texts()
+            .filter_map(|text| text.strip_prefix('L')?.strip_suffix(';'));
+        let types = described
+            .filter(|name| !name.contains(['<', ';']))
+            .chain(class.superclass())
+            .chain(class.interfaces());
         Self {
+            links: members.chain(types.map(str::to_owned)).collect(),
             name: class.name().replace('/', "."),
             source: format!("{package}{}", class.source_file().unwrap_or("?")),
             supertypes: class
@@ -56,6 +110,25 @@ impl Class {
             mentions: words.map(|word| word.replace('/', ".")).collect(),
         }
     }
+
+    /// Whether it may come to a class that it does not name. `is_own` tells the project's classes.
+    fn may_search(&self, is_own: impl Fn(&str) -> bool) -> bool {
+        self.links.iter().any(|link| {
+            let class = link.split(['.', ';']).next().unwrap_or(link);
+            let is_in = |list: &[&str]| list.iter().any(|start| link.starts_with(start));
+            // An array of a primitive type has no package.
+            class.contains('/')
+                && !is_own(&class.replace('/', "."))
+                && (!is_in(&PASSIVE) || is_in(&ACTIVE))
+        })
+    }
+
+    /// Whether it names `file`, or files with its ending.
+    fn may_read(&self, file: &Path) -> bool {
+        let end = file.extension().map(|end| format!(".{}", end.display()));
+        let end = end.unwrap_or_else(|| file.file_name().unwrap_or_default().display().to_string());
+        self.mentions.iter().any(|word| word.ends_with(&end))
+    }
 }
 
 pub struct Affected {
@@ -65,6 +138,7 @@ pub struct Affected {
 impl Affected {
     /// `files` have changed, and `tests` are the test classes. The error says why every test must run.
     pub fn by(files: &[String], project: &Path, tests: &BTreeSet<&str>) -> Result<Self, String> {
+        let (prose, files): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_prose(file));
         if let Some(file) = files.iter().find(|file| !file.ends_with(".java")) {
             return Err(format!("{file}, which is no Java source, has changed"));
         }
@@ -105,14 +179,11 @@ impl Affected {
             }
         }
 
-        let searches = |class: &&Class| {
-            !files.is_empty()
-                && class
-                    .mentions
-                    .iter()
-                    .any(|name| SEARCHERS.iter().any(|prefix| name.starts_with(prefix)))
+        let is_in_doubt = |class: &&Class| {
+            !files.is_empty() && class.may_search(|name| users.contains_key(name))
+                || prose.iter().any(|file| class.may_read(Path::new(file)))
         };
-        let mut affected = reach(&users, classes.iter().filter(searches));
+        let mut affected = reach(&users, classes.iter().filter(is_in_doubt));
         let named_in_resources = words_of_resources(project);
         for file in files {
             let compiled_from = |class: &&Class| Path::new(file).ends_with(&class.source);
@@ -144,6 +215,23 @@ impl Affected {
     pub fn holds(&self, class: &str) -> bool {
         !self.unaffected.contains(class)
     }
+}
+
+/// A document outside the source and test folders, which is on no class path.
+fn is_prose(file: &str) -> bool {
+    let path = Path::new(file);
+    let is_document = path
+        .extension()
+        .is_some_and(|end| end == "md" || end == "adoc")
+        || ["LICENSE", "NOTICE"]
+            .iter()
+            .any(|name| path.file_stem() == Some(name.as_ref()));
+    is_document
+        && !path.iter().any(|folder| {
+            ["src", "test", "tests", "resources"]
+                .iter()
+                .any(|name| folder == *name)
+        })
 }
 
 /// The pieces of `text` that could be a class's name.

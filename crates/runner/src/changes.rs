@@ -1,7 +1,6 @@
 //! `--changed-since`: which files differ from a commit, and which tests that leaves to explore.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use jriffle_analysis::Affected;
@@ -62,10 +61,7 @@ impl Changes {
         Ok(Self {
             reference: reference.to_owned(),
             project: project.folder.clone(),
-            files: files
-                .filter(|file| !is_prose(file))
-                .map(str::to_owned)
-                .collect(),
+            files: files.map(str::to_owned).collect(),
         })
     }
 
@@ -99,21 +95,4 @@ impl Changes {
             }
         }
     }
-}
-
-/// Documents that no test reads, as long as they lie outside the source and test folders.
-fn is_prose(file: &str) -> bool {
-    let path = Path::new(file);
-    let is_document = path
-        .extension()
-        .is_some_and(|end| end == "md" || end == "adoc")
-        || ["LICENSE", "NOTICE"]
-            .iter()
-            .any(|name| path.file_stem() == Some(OsStr::new(name)));
-    is_document
-        && !path.iter().any(|folder| {
-            ["src", "test", "tests", "resources"]
-                .iter()
-                .any(|name| folder == *name)
-        })
 }
