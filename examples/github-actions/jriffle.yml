@@ -9,6 +9,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # The git URL that you get jriffle from. It stands here because a pull request from a fork gets no repository variables.
+  JRIFFLE_GIT_URL: https://github.com/OWNER/jriffle
+
 jobs:
   install:
     runs-on: ubuntu-latest
@@ -18,10 +22,7 @@ jobs:
           distribution: temurin
           java-version: 21
       - name: Build jriffle
-        env:
-          # A repository variable: the git URL that you get jriffle from.
-          SOURCE: ${{ vars.JRIFFLE_GIT_URL }}
-        run: cargo install --locked --root . --git "$SOURCE" jriffle
+        run: cargo install --locked --root . --git "$JRIFFLE_GIT_URL" jriffle
       - uses: actions/upload-artifact@v4
         with:
           name: jriffle-binary

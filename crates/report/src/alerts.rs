@@ -17,17 +17,23 @@ impl Report {
             self,
             &Vec::from_iter(&self.results.tests),
             &self.results.unjudged,
+            self.gap(),
         )
     }
 }
 
 impl Debugged<'_> {
     pub fn sarif(&self) -> Log {
-        log(self.report, &self.findings, &self.unjudged)
+        log(self.report, &self.findings, &self.unjudged, self.gap())
     }
 }
 
-fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
+fn log(
+    report: &Report,
+    findings: &[&Finding],
+    unjudged: &[TestRemark],
+    gap: Option<String>,
+) -> Log {
     let findings = findings.iter().copied();
     let findings =
         findings.filter(|finding| finding.verdict.blames() || !causes::of(finding).is_empty());
@@ -77,17 +83,19 @@ fn log(report: &Report, findings: &[&Finding], unjudged: &[TestRemark]) -> Log {
             ),
         ].into_iter().chain(others).collect(),
         results,
-        gap: gap(report, unjudged),
+        gap,
+        warnings: warnings(report, unjudged),
     }
 }
 
 /// An unjudged test is no result: it has no place in the source, and nothing is known against it.
-fn gap(report: &Report, unjudged: &[TestRemark]) -> Option<String> {
+fn warnings(report: &Report, unjudged: &[TestRemark]) -> Vec<String> {
     let unjudged = unjudged.iter();
     let unjudged = unjudged.map(|it| harmless(&format!("{} is unjudged: {}", it.test, it.reason)));
-    let lines = report.gap().into_iter().chain(unjudged);
-    let lines = Vec::from_iter(lines.chain(words::awaiting_cause(report)));
-    (!lines.is_empty()).then(|| lines.join("\n"))
+    words::awaiting_cause(report)
+        .into_iter()
+        .chain(unjudged)
+        .collect()
 }
 
 /// Each kind but `collections` has one rule, which is named after its verdict.

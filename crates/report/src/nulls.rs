@@ -243,7 +243,7 @@ impl NullsReport {
                 help: "Test the result before using it, or have the callee throw or return an empty value.".to_owned(),
             }],
             results: self.findings.sites.iter().map(alert).collect(),
-            gap: None,
+            ..Log::default()
         }
     }
 }

@@ -3,22 +3,35 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use jriffle_model::{Fix, FixedFile, Replacement, Source};
 use serde::Serialize;
 use serde_sarif::sarif;
 
+use crate::numbers::count;
 use crate::{harmless, harmless_lines};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// GitHub refuses a log that is past any of these.
+const MOST_RESULTS: usize = 25_000;
+const MOST_LOCATIONS: usize = 1_000;
+const MOST_GZIPPED_BYTES: usize = 10_000_000;
+/// The share of a result's locations that its stack may take.
+const MOST_FRAMES: usize = 200;
+const MOST_WARNINGS: usize = 1_000;
 
 /// Every text is plain: the writer escapes what SARIF would read as markup.
 #[derive(Debug, Default)]
 pub struct Log {
     pub rules: Vec<Rule>,
     pub results: Vec<Alert>,
-    /// Why the results do not cover all that was asked for. Each line is a notification.
+    /// Why the run did not reach its end. It makes the analysis a failed one.
     pub gap: Option<String>,
+    /// What a run that did reach its end has left open.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -28,7 +41,8 @@ pub struct Rule {
     pub help: String,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+/// The most severe comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Error,
@@ -67,36 +81,82 @@ pub struct Location {
 }
 
 impl Log {
+    /// Leaves out the least severe results, and says so, if GitHub would not take them all.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let alerts = self.results.iter().zip(self.fingerprints());
+        // GitHub ignores a suppression, and would open an alert.
+        let mut alerts = Vec::from_iter(alerts.filter(|(alert, _)| !alert.accepted));
+        let mut room = MOST_RESULTS;
+        loop {
+            if alerts.len() > room {
+                alerts.sort_by_key(|(alert, _)| alert.level);
+            }
+            let (kept, cut) = alerts.split_at(room.min(alerts.len()));
+            let text = serde_json::to_vec_pretty(&self.to_sarif(kept, cut.len()))?;
+            // The upload's own compression may do a little worse than ours.
+            let (size, most) = (gzipped_size(&text)?, MOST_GZIPPED_BYTES / 10 * 9);
+            if size <= most || kept.is_empty() {
+                out.write_all(&text)?;
+                return writeln!(out);
+            }
+            room = kept.len() * (most / 10 * 9) / size;
+        }
+    }
+
+    fn to_sarif(&self, alerts: &[(&Alert, String)], cut: usize) -> sarif::Sarif {
         let driver = sarif::ToolComponent::builder()
             .name("jriffle")
             .version(env!("CARGO_PKG_VERSION"))
             .rules(Vec::from_iter(self.rules.iter().map(Rule::to_sarif)))
             .build();
-        let notifications = self.gap.iter().flat_map(|gap| gap.lines()).map(|line| {
-            let notification = sarif::Notification::builder().level("error");
-            notification.message(message(line)).build()
+        let shortened = alerts
+            .iter()
+            .filter(|(alert, _)| alert.is_too_long())
+            .count();
+        let cuts = [
+            (cut, "result", "left out"),
+            (
+                shortened,
+                "result",
+                "written with only their first locations",
+            ),
+            (
+                self.warnings.len().saturating_sub(MOST_WARNINGS),
+                "warning",
+                "left out",
+            ),
+        ];
+        let cuts = cuts.into_iter().filter(|(number, ..)| *number > 0);
+        let cuts = cuts.map(|(number, noun, how)| {
+            format!(
+                "To stay within GitHub's limits, this log has {} {how}. `--format json` has all.",
+                count(number, noun)
+            )
         });
+        let warnings = cuts.chain(self.warnings.iter().take(MOST_WARNINGS).cloned());
+        let notifications = (self.gap.iter().map(|gap| ("error", gap.clone())))
+            .chain(warnings.map(|warning| ("warning", warning)))
+            .map(|(level, text)| {
+                let notification = sarif::Notification::builder().level(level);
+                notification.message(message(&text)).build()
+            });
         let invocation = sarif::Invocation::builder()
             .execution_successful(self.gap.is_none())
             .tool_execution_notifications(Vec::from_iter(notifications))
             .build();
-        let results = self.results.iter().zip(self.fingerprints());
-        // GitHub ignores a suppression, and would open an alert.
-        let results = results.filter(|(alert, _)| !alert.accepted);
-        let results = results.map(|(alert, fingerprint)| alert.to_sarif(fingerprint));
+        let results = alerts
+            .iter()
+            .map(|(alert, fingerprint)| alert.to_sarif(fingerprint.clone()));
         let run = sarif::Run::builder()
             .tool(sarif::Tool::builder().driver(driver).build())
             .invocations([invocation])
             .results(Vec::from_iter(results))
             .build();
-        let log = sarif::Sarif::builder()
+        sarif::Sarif::builder()
             .schema(SCHEMA)
             .version(sarif::Version::V2_1_0.to_string())
             .runs([run])
-            .build();
-        serde_json::to_writer_pretty(&mut *out, &log)?;
-        writeln!(out)
+            .build()
     }
 
     /// Alerts with one fingerprint are numbered by line, an order that most edits keep.
@@ -112,6 +172,15 @@ impl Log {
         }
         fingerprints
     }
+}
+
+fn gzipped_size(text: &[u8]) -> io::Result<usize> {
+    if text.len() < MOST_GZIPPED_BYTES / 2 {
+        return Ok(text.len());
+    }
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+    gzip.write_all(text)?;
+    Ok(gzip.finish()?.len())
 }
 
 impl Rule {
@@ -141,6 +210,15 @@ impl Level {
 }
 
 impl Alert {
+    /// Its own location and its stack count towards the limit too.
+    fn room_for_related(&self) -> usize {
+        MOST_LOCATIONS - 1 - self.stack.len().min(MOST_FRAMES)
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.stack.len() > MOST_FRAMES || self.related.len() > self.room_for_related()
+    }
+
     fn to_sarif(&self, fingerprint: String) -> sarif::Result {
         let mut result = sarif::Result::builder()
             .rule_id(&self.rule)
@@ -155,6 +233,7 @@ impl Alert {
             let related = self
                 .related
                 .iter()
+                .take(self.room_for_related())
                 .zip(1..)
                 .map(|(location, id)| sarif::Location {
                     id: Some(id),
@@ -166,7 +245,7 @@ impl Alert {
         if !self.stack.is_empty() {
             let frame =
                 |at: &Location| sarif::StackFrame::builder().location(at.to_sarif()).build();
-            let frames = Vec::from_iter(self.stack.iter().map(frame));
+            let frames = Vec::from_iter(self.stack.iter().take(MOST_FRAMES).map(frame));
             result.stacks = Some(vec![sarif::Stack::builder().frames(frames).build()]);
         }
         result
@@ -292,4 +371,75 @@ fn uri(path: &str) -> String {
         _ => format!("%{byte:02X}"),
     };
     path.bytes().map(encoded).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::hash::{BuildHasher, RandomState};
+
+    use serde_json::Value;
+
+    use super::*;
+
+    fn alert(level: Level, message: String) -> Alert {
+        Alert {
+            rule: "r".to_owned(),
+            level,
+            message,
+            location: Location::named("a.B"),
+            related: Vec::new(),
+            stack: Vec::new(),
+            fingerprint: String::new(),
+            accepted: false,
+            fixes: Vec::new(),
+        }
+    }
+
+    fn written(results: Vec<Alert>) -> (Vec<u8>, Value) {
+        let (mut text, log) = (
+            Vec::new(),
+            Log {
+                results,
+                ..Log::default()
+            },
+        );
+        log.write(&mut text).unwrap();
+        let run = serde_json::from_slice::<Value>(&text).unwrap()["runs"][0].take();
+        assert_eq!(run["invocations"][0]["executionSuccessful"], true);
+        (text, run)
+    }
+
+    #[test]
+    fn the_most_severe_results_and_their_first_locations_are_kept() {
+        let mut alerts = Vec::from_iter((0..25_002).map(|_| alert(Level::Note, String::new())));
+        alerts.push(Alert {
+            related: vec![Location::named("a.C"); 1_500],
+            stack: vec![Location::named("a.D"); 1_024],
+            ..alert(Level::Error, String::new())
+        });
+        let (_, run) = written(alerts);
+        let length = |pointer: &str| run.pointer(pointer).unwrap().as_array().unwrap().len();
+        assert_eq!(length("/results"), 25_000);
+        let parts = ["locations", "relatedLocations", "stacks/0/frames"];
+        assert_eq!(
+            parts.map(|it| length(&format!("/results/0/{it}"))),
+            [1, 799, 200]
+        );
+        let said = run["invocations"].to_string();
+        assert!(
+            said.contains("3 results left out") && said.contains("1 result written with only"),
+            "{said}"
+        );
+    }
+
+    #[test]
+    fn a_log_that_compresses_badly_is_cut_to_size() {
+        let random = RandomState::new();
+        let noise = |at: u64| {
+            String::from_iter((0..1_300).map(|n| format!("{:x}", random.hash_one((at, n)))))
+        };
+        let (text, run) = written((0..1_000).map(|at| alert(Level::Note, noise(at))).collect());
+        assert!((5_000_000..10_000_000).contains(&gzipped_size(&text).unwrap()));
+        assert!(run["invocations"].to_string().contains("results left out"));
+    }
 }

@@ -34,7 +34,11 @@ fn sarif_notifications(place: &Place, command: &str, code: i32) -> String {
     let log: Value = serde_json::from_str(&printed.stdout).unwrap();
     assert_valid(&log);
     let invocation = &log["runs"][0]["invocations"][0];
-    assert_eq!(invocation["executionSuccessful"], false);
+    assert_eq!(invocation["executionSuccessful"], true);
+    assert_eq!(
+        invocation["toolExecutionNotifications"][0]["level"],
+        "warning"
+    );
     invocation["toolExecutionNotifications"].to_string()
 }
 

@@ -87,6 +87,9 @@ impl Report for Scan {
             rules: EntropyKind::ALL.map(rule).into(),
             results: self.sites.iter().map(alert).collect(),
             gap: None,
+            warnings: (self.problems.iter())
+                .map(|it| format!("{}: {}", it.origin, it.problem))
+                .collect(),
         })
     }
 }
