@@ -35,6 +35,14 @@ fn debugged() -> Value {
     serde_json::from_str(include_str!("../data/formats/report-1-debugged.json")).unwrap()
 }
 
+/// Without the flags and the command, which may hide a finding of the baseline.
+fn with_defaults(mut results: Value) -> Value {
+    for key in ["include", "exclude", "command"] {
+        results[key] = json!([]);
+    }
+    results
+}
+
 fn without_findings() -> Value {
     let mut results = sample();
     list(&mut results["tests"]).retain(|test| test["verdict"] != "order-dependent");

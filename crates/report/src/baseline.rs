@@ -1,11 +1,14 @@
 //! The file of accepted findings: one `KIND SUBJECT` to a line.
 
 mod entry;
+mod found_by;
 mod nulls;
+mod sources;
 mod stale;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use jriffle_model::{Finding, KindName, Verdict};
@@ -13,6 +16,8 @@ use jriffle_model::{Finding, KindName, Verdict};
 use crate::store::replace;
 use crate::{Error, Report, causes};
 use entry::Entry;
+use found_by::FoundBy;
+use sources::TestSources;
 
 const VERSION: u64 = 1;
 const NEW_FILE: &str = "\
@@ -27,10 +32,13 @@ struct Line {
     entry: Option<Entry>,
 }
 
+type NewEntries = BTreeMap<Entry, Option<FoundBy>>;
+
 pub struct Baseline {
     path: PathBuf,
     lines: Vec<Line>,
     line_end: &'static str,
+    sources: OnceLock<TestSources>,
 }
 
 impl Baseline {
@@ -130,6 +138,7 @@ impl Baseline {
             path: path.to_owned(),
             lines,
             line_end: if text.contains("\r\n") { "\r\n" } else { "\n" },
+            sources: OnceLock::new(),
         })
     }
 
@@ -160,7 +169,13 @@ impl Baseline {
     }
 
     fn stale(&self, report: &Report) -> Vec<&Entry> {
-        stale::among(self.entries(), report)
+        let mut found_by = None;
+        let listed = self.lines.iter().filter_map(|line| {
+            found_by = FoundBy::parse(&line.text).or(found_by.take());
+            Some((line.entry.as_ref()?, found_by.take()))
+        });
+        let sources = || self.sources.get_or_init(|| TestSources::around(&self.path));
+        stale::among(&Vec::from_iter(listed), report, &sources)
     }
 
     /// Adds the new findings, drops the stale entries, and writes the file.
@@ -172,12 +187,12 @@ impl Baseline {
         Ok(())
     }
 
-    /// `new` is sorted.
-    fn rewrite(&mut self, stale: &HashSet<Entry>, new: Vec<Entry>) -> Result<(), Error> {
+    fn rewrite(&mut self, stale: &HashSet<Entry>, new: NewEntries) -> Result<(), Error> {
         let mut new = new.into_iter().peekable();
-        let added = |entry: Entry| Line {
-            text: entry.line(),
-            entry: Some(entry),
+        let added = |(entry, found_by): (Entry, Option<FoundBy>)| {
+            let comment = found_by.map(|it| (it.to_string(), None));
+            let lines = comment.into_iter().chain([(entry.line(), Some(entry))]);
+            lines.map(|(text, entry)| Line { text, entry })
         };
         // Sorted insertion keeps two branches from both changing the last line.
         let mut lines: Vec<Line> = Vec::new();
@@ -187,15 +202,22 @@ impl Baseline {
                 let is_comment = |line: &Line| line.text.trim_start().starts_with('#');
                 let start = lines.iter().rposition(|line| !is_comment(line));
                 let start = start.map_or(0, |above| above + 1);
-                let earlier = std::iter::from_fn(|| new.next_if(|new| new < entry));
-                lines.splice(start..start, earlier.map(added));
+                let earlier = std::iter::from_fn(|| new.next_if(|(new, _)| new < entry));
+                lines.splice(start..start, earlier.flat_map(added));
                 if stale.contains(entry) {
+                    let own = lines
+                        .iter()
+                        .rposition(|line| line.entry.is_some())
+                        .unwrap_or(0);
+                    lines
+                        .extract_if(own.., |it| FoundBy::parse(&it.text).is_some())
+                        .for_each(drop);
                     continue;
                 }
             }
             lines.push(line);
         }
-        lines.extend(new.map(added));
+        lines.extend(new.flat_map(added));
         self.lines = lines;
 
         // Through a link, so that a shared baseline stays shared.
@@ -207,8 +229,8 @@ impl Baseline {
     }
 }
 
-/// Sorted. A cause stands for its tests where two or more have no other.
-fn new_entries(report: &Report) -> Vec<Entry> {
+/// A cause stands for its tests where two or more have no other.
+fn new_entries(report: &Report) -> NewEntries {
     let sole_cause = |finding: &Finding| {
         let (first, rest) = causes::of(finding).split_first()?;
         let entry = Entry::cause(first)?;
@@ -218,25 +240,30 @@ fn new_entries(report: &Report) -> Vec<Entry> {
         (alone && !first.site.is_empty() && finding.verdict == Verdict::OrderDependent)
             .then_some(entry)
     };
-    let mut shared = BTreeMap::<Entry, usize>::new();
-    for entry in report.blamed(false).filter_map(sole_cause) {
-        *shared.entry(entry).or_default() += 1;
+    let found_by = |finding| FoundBy::of(finding, &report.results);
+    let mut shared = BTreeMap::<Entry, Vec<&Finding>>::new();
+    for finding in report.blamed(false) {
+        if let Some(entry) = sole_cause(finding) {
+            shared.entry(entry).or_default().push(finding);
+        }
     }
-    shared.retain(|_, tests| *tests > 1);
-    let mut entries: Vec<_> = report
-        .blamed(false)
-        .filter(|finding| {
-            let causes = causes::of(finding);
-            causes.is_empty()
-                || causes
-                    .iter()
-                    .any(|c| Entry::cause(c).is_none_or(|it| !shared.contains_key(&it)))
-        })
-        .filter_map(|finding| Some(Entry::finding(finding.verdict.kind()?, finding)))
-        .collect();
-    entries.extend(shared.into_keys());
-    entries.sort();
-    entries.dedup();
+    shared.retain(|_, tests| tests.len() > 1);
+    let own = report.blamed(false).filter(|finding| {
+        let causes = causes::of(finding);
+        causes.is_empty()
+            || causes
+                .iter()
+                .any(|c| Entry::cause(c).is_none_or(|it| !shared.contains_key(&it)))
+    });
+    let mut entries = NewEntries::from_iter(own.filter_map(|finding| {
+        Some((
+            Entry::finding(finding.verdict.kind()?, finding),
+            found_by(finding),
+        ))
+    }));
+    entries.extend(
+        (shared.into_iter()).map(|(entry, tests)| (entry, tests.into_iter().find_map(found_by))),
+    );
     entries
 }
 

@@ -53,7 +53,8 @@ fn writing_keeps_comments_order_and_line_ends() {
     place.jriffle(WRITE).exits(0);
     assert_eq!(
         place.read("accepted.txt"),
-        "version 1\r\ntest shop.CacheTest#evicts\r\n# JSON\r\n\
+        "version 1\r\n# found by stable-2359561649 after other tests\r\n\
+         test shop.CacheTest#evicts\r\n# JSON\r\n\
          test shop.JsonTest#fields # soon\r\ntest shop.QueueTest#drains\r\n"
     );
 }
@@ -67,6 +68,10 @@ fn an_entry_is_stale_only_if_the_run_could_have_shown_it() {
         ("filter", json!(["shop.*"]), vec![fixed], 0),
         ("shard", json!({"index": 1, "count": 2}), vec![], 2),
         ("complete", json!(false), vec![], 2),
+        ("only_debugged", json!(true), vec![], 2),
+        ("include", json!(["HashMap"]), vec![gone], 0),
+        ("exclude", json!(["shop."]), vec![gone], 0),
+        ("command", json!(["mvn", "-Dtest=X"]), vec![fixed], 0),
     ] {
         let mut results = sample();
         results[key] = value;
@@ -78,6 +83,97 @@ fn an_entry_is_stale_only_if_the_run_could_have_shown_it() {
         assert_eq!(
             Vec::from_iter(place.read("accepted.txt").lines()),
             Vec::from_iter(kept)
+        );
+    }
+}
+
+/// The sample with another schedule. Its findings are those of the first execution, or none.
+fn scheduled(mode: &str, runs: usize, has_findings: bool) -> Value {
+    let mut results = if has_findings {
+        sample()
+    } else {
+        without_findings()
+    };
+    (results["schedule"]["mode"], results["schedule"]["runs"]) = (json!(mode), json!(runs));
+    list(&mut results["executions"]).truncate(runs);
+    for (execution, seed) in
+        list(&mut results["executions"])
+            .iter_mut()
+            .zip([1, 2359561649_u32, 1728662762])
+    {
+        execution["id"] = json!(format!("{mode}-{seed}"));
+    }
+    for test in list(&mut results["tests"]) {
+        test["id"] = json!(format!("{mode}-1"));
+    }
+    results
+}
+
+#[test]
+fn only_the_execution_that_found_an_entry_can_drop_it() {
+    let entry = "test shop.QueueTest#drains\n";
+    let is_kept = |baseline: &str, results: Value| {
+        let place = Place::with(&results);
+        place.write("accepted.txt", baseline);
+        place.jriffle(WRITE).exits(0);
+        let written = place.read("accepted.txt");
+        assert_eq!(
+            written.contains("found by"),
+            written.contains(entry) && baseline.contains("found by")
+        );
+        written.contains(entry)
+    };
+    let usual = format!("version 1\n{entry}test a.Gone#b\n");
+    assert!(!is_kept(&usual, without_findings()));
+    for (mode, runs) in [("off", 3), ("reverse", 1), ("full", 3)] {
+        assert!(is_kept(&usual, scheduled(mode, runs, false)), "{mode}");
+    }
+    let control = Place::with(&scheduled("off", 3, false));
+    control.write("accepted.txt", &usual);
+    control.jriffle(WRITE).exits(0);
+    assert_eq!(control.read("accepted.txt"), usual);
+
+    let place = Place::with(&scheduled("full", 1, true));
+    place.jriffle(WRITE).exits(0);
+    let found = format!("# found by full-1\n{entry}");
+    assert_has(&place.read("accepted.txt"), &found);
+    let found = format!("version 1\n{found}");
+    assert!(is_kept(&found, without_findings()));
+    assert!(!is_kept(&found, scheduled("full", 3, false)));
+}
+
+#[test]
+fn an_entry_is_kept_while_the_sources_have_a_test_that_did_not_run() {
+    let entries = [
+        "cause HashMap at a.B.c",
+        "test shop.CacheTest#evicts",
+        "test shop.OtherTest#skipped",
+        "test shop.OtherTest#renamed",
+        "test shop.GoneTest#a",
+    ];
+    let [cause, after_others, skipped, renamed, gone] = entries;
+    let baseline = format!("version 1\n{}\n", entries.join("\n")).replace(
+        after_others,
+        &format!("# found by reverse-1 after other tests\n{after_others}"),
+    );
+    for command in [json!([]), json!(["mvn", "test", "-Dgroups=fast"])] {
+        let mut results = without_findings();
+        results["command"] = command;
+        let place = Place::with(&results);
+        place.write("accepted.txt", &baseline);
+        let source = "package shop;\nclass OtherTest {\n  @Test void skipped() {}\n}";
+        place.write("src/test/java/shop/OtherTest.java", source);
+        assert_eq!(
+            place.json(CHECK, 0)["stale_baseline"],
+            json!([renamed, gone])
+        );
+        place.write(
+            "src/test/java/shop/OtherTest.java",
+            source.replace("@Test void skipped", "void helps"),
+        );
+        assert_eq!(
+            place.json(CHECK, 0)["stale_baseline"],
+            json!([cause, after_others, skipped, renamed, gone])
         );
     }
 }

@@ -177,7 +177,13 @@ fn only_a_shared_cause_is_written() {
         place.write("accepted.txt", "version 1\n");
         place.jriffle(WRITE).exits(0);
         assert_eq!(
-            Vec::from_iter(place.read("accepted.txt").lines().skip(1)),
+            Vec::from_iter(
+                place
+                    .read("accepted.txt")
+                    .lines()
+                    .skip(1)
+                    .filter(|it| !it.starts_with('#'))
+            ),
             entries
         );
     }
@@ -193,7 +199,7 @@ fn a_cause_is_stale_only_if_every_finding_has_others() {
         (debugged(), json!([])),
         (filtered, json!([])),
     ] {
-        let place = Place::with(&results);
+        let place = Place::with(&with_defaults(results));
         place.write("accepted.txt", format!("{CAUSES}{gone}\n"));
         assert_eq!(place.json(CHECK, 0)["stale_baseline"], stale);
     }

@@ -6,7 +6,7 @@ const CHECK: &str = "report --baseline accepted.txt";
 
 /// The debugged sample's one parameterized finding alone, as case `number`.
 fn case(number: usize, row: Option<&str>) -> Value {
-    let mut results = debugged();
+    let mut results = with_defaults(debugged());
     results["tests"] = json!([results["tests"][3]]);
     results["tests"][0]["name"] = json!(format!("shop.JsonTest#fields[{number}]"));
     results["tests"][0]["row"] = json!(row);

@@ -90,7 +90,17 @@ impl Entry {
 
     /// The entries for the method and for the class of a test's entry.
     pub fn enclosing(&self) -> Option<[Self; 2]> {
-        let Self::Test(kind, subject) = self else {
+        let (name, module) = self.name_and_module()?;
+        let entry = |name: &str| Self::Test(self.kind(), format!("{name}{module}"));
+        Some([name.method(), name.class()].map(entry))
+    }
+
+    pub fn name(&self) -> Option<TestName> {
+        Some(self.name_and_module()?.0)
+    }
+
+    fn name_and_module(&self) -> Option<(TestName, &str)> {
+        let Self::Test(_, subject) = self else {
             return None;
         };
         // An invocation may hold anything, so the module is looked for after it.
@@ -98,8 +108,7 @@ impl Entry {
         let module = subject[invocation_end..].find(" (in ");
         let (name, module) =
             subject.split_at(module.map_or(subject.len(), |at| invocation_end + at));
-        let name = TestName(name.to_owned());
-        Some([name.method(), name.class()].map(|name| Self::Test(*kind, format!("{name}{module}"))))
+        Some((TestName(name.to_owned()), module))
     }
 
     pub fn kind(&self) -> KindName {

@@ -31,7 +31,8 @@ impl Baseline {
         let mut new: BTreeSet<_> = report.findings.sites.iter().map(entry).collect();
         self.entries().for_each(|known| _ = new.remove(known));
         let stale = self.stale_nulls(report);
-        self.rewrite(&stale.into_iter().collect(), new.into_iter().collect())
+        let new = new.into_iter().map(|entry| (entry, None));
+        self.rewrite(&stale.into_iter().collect(), new.collect())
     }
 
     /// Only a run that has reported on the class, and has read the callee, says that a site is gone.

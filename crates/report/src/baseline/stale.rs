@@ -1,32 +1,45 @@
 //! Entries that accept nothing any more.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use jriffle_model::{KindName, Verdict};
+use jriffle_model::{KindName, Mode, Verdict};
 
 use super::entry::Entry;
+use super::found_by::{FoundBy, has_defaults};
+use super::sources::TestSources;
 use crate::{Report, causes};
 
+/// An entry, with what it took to find it.
+pub type Listed<'a> = (&'a Entry, Option<FoundBy>);
+
 /// Only a whole run that could have seen the test fail says that it no longer does.
-pub fn among<'a>(entries: impl Iterator<Item = &'a Entry>, report: &Report) -> Vec<&'a Entry> {
+pub fn among<'a, 's>(
+    entries: &[Listed<'a>],
+    report: &Report,
+    sources: &dyn Fn() -> &'s TestSources,
+) -> Vec<&'a Entry> {
     let results = &report.results;
     if results.shard.is_some() || report.gap().is_some() {
         return Vec::new();
     }
-    let entries = Vec::from_iter(entries);
-    let stale = HashSet::<_>::from_iter(
-        results
-            .varied
-            .iter()
-            .flat_map(|&kind| of_kind(kind, &entries, report)),
-    );
-    entries
-        .into_iter()
-        .filter(|entry| stale.contains(entry))
-        .collect()
+    let is_control = results.schedule.mode == Some(Mode::Off);
+    let kinds = results
+        .varied
+        .iter()
+        .filter(|&&kind| !is_control || kind != KindName::Collections);
+    let stale =
+        HashSet::<_>::from_iter(kinds.flat_map(|&kind| of_kind(kind, entries, report, sources)));
+    let entries = entries.iter().map(|(entry, _)| *entry);
+    entries.filter(|entry| stale.contains(entry)).collect()
 }
 
-fn of_kind<'a>(kind: KindName, entries: &[&'a Entry], report: &Report) -> Vec<&'a Entry> {
+fn of_kind<'a, 's>(
+    kind: KindName,
+    entries: &[Listed<'a>],
+    report: &Report,
+    sources: &dyn Fn() -> &'s TestSources,
+) -> Vec<&'a Entry> {
     let results = &report.results;
     let accepting = |test| Entry::accepting(kind, test);
     let unseen = (results.unjudged.iter().chain(&results.left_out))
@@ -71,17 +84,35 @@ fn of_kind<'a>(kind: KindName, entries: &[&'a Entry], report: &Report) -> Vec<&'
     let mut confirmed = report.with_verdict(Verdict::OrderDependent);
     let explained = results.unjudged.is_empty() && confirmed.all(|it| !causes::of(it).is_empty());
 
-    let was_tried = |entry: &Entry| match entry.enclosing() {
-        None => matches!(entry, Entry::Cause(_)) && unfiltered && explained,
-        Some(enclosing) if enclosing.iter().any(|it| hidden.contains(it)) => false,
-        Some([method, _]) if entry.has_row() => {
-            !any_row.contains(&method) && (unfiltered || selected.contains(&method))
-        }
-        Some(_) => unfiltered || selected.contains(entry),
+    let is_whole = LazyCell::new(|| unfiltered && sources().all_ran_in(results));
+    let has_defaults = has_defaults(kind, results);
+
+    let is_gone = |entry: &Entry| {
+        unfiltered
+            && entry
+                .name()
+                .is_some_and(|name| sources().lack(&name, results))
     };
-    entries
+    let is_stale = |(entry, found_by): &&Listed| {
+        // A test that fails after others passes in any run that lacks them.
+        let needs_others =
+            kind == KindName::TestOrder || found_by.as_ref().is_some_and(|it| it.needs_others);
+        let could_show = found_by
+            .as_ref()
+            .map_or(has_defaults, |it| it.is_repeated_in(results))
+            && (!needs_others || *is_whole);
+        match entry.enclosing() {
+            None => matches!(entry, Entry::Cause(_)) && could_show && explained && *is_whole,
+            Some(enclosing) if enclosing.iter().any(|it| hidden.contains(it)) => false,
+            Some([method, _]) if !selected.contains(&method) => is_gone(entry),
+            Some([method, _]) if entry.has_row() => could_show && !any_row.contains(&method),
+            Some(_) => {
+                could_show && (selected.contains(entry) || unfiltered && results.command.is_empty())
+            }
+        }
+    };
+    let own = entries
         .iter()
-        .copied()
-        .filter(|entry| entry.kind() == kind && !unproven.contains(entry) && was_tried(entry))
-        .collect()
+        .filter(|(entry, _)| entry.kind() == kind && !unproven.contains(entry));
+    own.filter(is_stale).map(|(entry, _)| *entry).collect()
 }
