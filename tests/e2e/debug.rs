@@ -1,5 +1,7 @@
 //! `jriffle debug` names the guilty line.
 
+mod from;
+
 use std::fs;
 
 use serde_json::{Value, json};

@@ -1,6 +1,7 @@
 //! Shows the runner's progress, and saves its results as they come.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use jriffle_model::Results;
@@ -14,20 +15,23 @@ struct Recorder<'a> {
     display: ProgressDisplay,
     conclusion: &'a Conclusion,
     folder: Mutex<&'a mut Folder>,
+    /// Until then, the folder holds only an earlier command's results.
+    has_saved: &'a AtomicBool,
 }
 
-pub fn record(
+pub fn record<T>(
     folder: &mut Folder,
     conclusion: &Conclusion,
-    job: impl FnOnce(&dyn Observer) -> Result<Results, Error>,
-) -> Result<Results, Error> {
-    let page = folder.html();
+    job: impl FnOnce(&dyn Observer) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (page, has_saved) = (folder.html(), AtomicBool::new(false));
     let results = job(&Recorder {
         display: ProgressDisplay::start(),
         conclusion,
         folder: Mutex::new(folder),
+        has_saved: &has_saved,
     });
-    if matches!(results, Err(Error::Interrupted)) && page.exists() {
+    if matches!(results, Err(Error::Interrupted)) && has_saved.into_inner() {
         say(&format!("the results so far are in {}", page.display()));
     }
     results
@@ -42,6 +46,8 @@ impl Observer for Recorder<'_> {
         let mut folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
         let mut report = Report::from(results.clone());
         self.conclusion.accept(&mut report);
-        folder.save(&report).map_err(io::Error::other)
+        folder.save(&report).map_err(io::Error::other)?;
+        self.has_saved.store(true, Ordering::Relaxed);
+        Ok(())
     }
 }

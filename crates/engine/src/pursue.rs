@@ -1,9 +1,14 @@
 //! `jriffle debug` for tests that have no verdict yet: tries one kind after another until they fail.
 
+mod ci_run;
+mod names;
+mod sameness;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{
-    Failure, Finding, KindName, Results, Schedule, TestId, TestName, TestRemark, Verdict,
+    DebugProgress, Failure, Finding, KindName, Results, Schedule, TestId, TestName, TestRemark,
+    Verdict,
 };
 
 use crate::debug::diagnose;
@@ -13,190 +18,189 @@ use crate::kind::reads::{self, Repeated};
 use crate::observation::Step;
 use crate::probe::Probe;
 use crate::suite::{Lead, Suite};
-use crate::surroundings::Surrounding;
+use ci_run::CiTest;
+pub use ci_run::{CiFailure, CiRun};
+use names::{Match, Names};
 
-/// What a CI run's reports say.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct CiRun {
-    /// Each test that ran, in order, as its class and the report's name for it.
-    pub tests: Vec<(String, String)>,
-    pub failures: Vec<CiFailure>,
-    pub surroundings: Vec<Surrounding>,
-}
+/// How much of another failure's message a remark shows.
+const SHOWN_LETTERS: usize = 200;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct CiFailure {
-    pub class: String,
-    pub name: String,
-    /// Empty if the report does not say.
-    pub exception: String,
-}
-
-#[derive(Default)]
-pub struct Pursuit {
-    pub schedule: Schedule,
+pub struct Pursuit<'a> {
+    schedule: Schedule,
     /// Launches for explaining one test.
-    pub budget: usize,
-    /// Those of the first kind that was tried, with the findings of all.
+    budget: usize,
+    /// Hears of every step that has ended.
+    save: &'a dyn Fn(&Pursuit) -> Result<()>,
+    /// Those of the first kind that was tried, without their findings.
     results: Option<Results>,
     findings: BTreeMap<TestId, Finding>,
     unjudged: BTreeMap<TestId, String>,
-    /// The methods that are wanted, each with the exception to look for if that is known.
-    wanted: BTreeMap<TestId, String>,
-    repeats: BTreeMap<TestId, String>,
+    /// The methods that are wanted, and the classes that have none since their set-up fails.
+    wanted: BTreeSet<TestId>,
+    /// The failures to look for in a method or a class. Any will do in one that is not listed.
+    reported: BTreeMap<TestId, Vec<CiFailure>>,
+    steps: Vec<String>,
+    repeated: BTreeMap<TestId, String>,
+    failed_otherwise: BTreeMap<TestId, String>,
     launches: usize,
 }
 
-/// The stock run's tests by their class, to look up those of a report in.
-struct Names<'s>(BTreeMap<&'s str, Vec<&'s Step>>);
-
-impl<'s> Names<'s> {
-    fn of(suite: &'s Suite) -> Self {
-        let mut classes = BTreeMap::<_, Vec<_>>::new();
-        for step in suite.stock.steps().filter(|step| step.is_test()) {
-            classes
-                .entry(step.test.name.class())
-                .or_default()
-                .push(step);
-        }
-        Self(classes)
-    }
-
-    /// Surefire writes the method with its parameters and its number, and Gradle the display name. A name that no method could have stands for the class.
-    fn methods(&self, class: &str, name: &str) -> (Vec<TestId>, bool) {
-        let steps = self.0.get(class).map_or(&[][..], Vec::as_slice);
-        let method = format!(
-            "{class}#{}",
-            name.split(['(', '[', '{']).next().unwrap_or(name).trim()
-        );
-        let fits = |step: &&&Step| {
-            step.test.name.method() == method || step.display.as_deref() == Some(name)
-        };
-        let is_known = steps.iter().any(|step| fits(&step));
-        let is_class = !is_known
-            && (name == "initializationError" || !is_identifier(name.trim_end_matches("()")));
-        let chosen = steps.iter().filter(|step| is_class || fits(step));
-        (chosen.map(|step| step.test.method()).collect(), is_known)
-    }
-}
-
-fn is_identifier(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
-}
-
-impl Pursuit {
-    pub fn new(schedule: Schedule, budget: usize) -> Self {
+impl<'a> Pursuit<'a> {
+    pub fn new(
+        schedule: Schedule,
+        budget: usize,
+        save: &'a dyn Fn(&Pursuit) -> Result<()>,
+    ) -> Self {
         Self {
             schedule,
             budget,
-            ..Self::default()
+            save,
+            results: None,
+            findings: BTreeMap::new(),
+            unjudged: BTreeMap::new(),
+            wanted: BTreeSet::new(),
+            reported: BTreeMap::new(),
+            steps: Vec::new(),
+            repeated: BTreeMap::new(),
+            failed_otherwise: BTreeMap::new(),
+            launches: 0,
         }
     }
 
+    /// Goes on from an interrupted pursuit of the same tests, which has saved `progress` in `last`.
+    pub fn resume(&mut self, last: &Results, progress: &DebugProgress) {
+        let by_test = |remark: &TestRemark| (remark.test.clone(), remark.reason.clone());
+        let findings = last
+            .tests
+            .iter()
+            .filter(|it| progress.settled.contains(&it.test));
+        self.findings = findings.map(|it| (it.test.clone(), it.clone())).collect();
+        let unjudged = last
+            .unjudged
+            .iter()
+            .filter(|it| progress.settled.contains(&it.test));
+        self.unjudged = unjudged.map(by_test).collect();
+        self.repeated = progress.repeated.iter().map(by_test).collect();
+        self.failed_otherwise = progress.failed_otherwise.iter().map(by_test).collect();
+        self.steps.clone_from(&progress.steps);
+    }
+
     /// Wants every test of `suite`.
-    pub fn want_all(&mut self, suite: &Suite) {
-        self.wanted.extend(
-            suite
-                .stock
-                .tests()
-                .map(|test| (test.method(), String::new())),
-        );
+    pub fn want_all(&mut self, suite: &Suite) -> Result<()> {
+        self.wanted.extend(suite.stock.tests().map(TestId::method));
+        self.explain(suite, false)
+    }
+
+    pub fn count_stock_run(&mut self, suite: &Suite) {
+        self.launches += suite.launches();
     }
 
     /// Wants the failed tests of `run`, and tries them in its order and in its surroundings.
     pub fn follow(&mut self, suite: &Suite, run: &CiRun) -> Result<()> {
-        let names = Names::of(suite);
-        for CiFailure {
-            class,
-            name,
-            exception,
-        } in &run.failures
-        {
-            let (methods, _) = names.methods(class, name);
-            if methods.is_empty() {
-                let test = TestId {
-                    module: String::new(),
-                    name: TestName(format!("{class}#{name}")),
-                };
-                self.unjudged.insert(
-                    test,
-                    "It failed in the report, but the build here does not run it.".to_owned(),
-                );
+        let names = Names::of(&suite.stock, &run.tests);
+        let mut order = Vec::new();
+        for test in run.tests.iter().filter(|test| !test.is_skipped) {
+            let found = names.find(test);
+            if let Match::Methods(methods) = &found {
+                order.extend(methods.iter().cloned());
             }
-            self.wanted.extend(
-                methods
-                    .into_iter()
-                    .map(|method| (method, exception.clone())),
-            );
+            if !test.failures.is_empty() {
+                self.want(suite, test, found);
+            }
         }
+        self.explain(suite, false)?;
         self.try_kind(suite, KindName::Collections, Lead::default())?;
-        if !run.surroundings.is_empty() {
-            let surroundings = Some(run.surroundings.clone());
-            self.try_kind(
-                suite,
-                KindName::Environment,
-                Lead {
-                    surroundings,
-                    ..Lead::default()
-                },
-            )?;
+        for surroundings in &run.surroundings {
+            let lead = Lead {
+                surroundings: Some(surroundings.clone()),
+                ..Lead::default()
+            };
+            self.try_kind(suite, KindName::Environment, lead)?;
         }
         let mut known = BTreeSet::new();
-        let named = run
-            .tests
-            .iter()
-            .map(|(class, name)| names.methods(class, name))
-            .filter(|(_, is_known)| *is_known);
-        let order = Vec::from_iter(
-            named
-                .flat_map(|(methods, _)| methods)
-                .filter(|method| known.insert(method.clone())),
-        );
+        order.retain(|method| known.insert(method.clone()));
         if order.len() > 1 {
-            self.try_kind(
-                suite,
-                KindName::TestOrder,
-                Lead {
-                    order: Some(order),
-                    ..Lead::default()
-                },
-            )?;
+            let lead = Lead {
+                order: Some(order),
+                ..Lead::default()
+            };
+            self.try_kind(suite, KindName::TestOrder, lead)?;
         }
         Ok(())
     }
 
-    fn is_sought(&self, test: &TestId, failure: &Failure) -> bool {
-        self.wanted
-            .get(&test.method())
-            .is_none_or(|exception| exception.is_empty() || *exception == failure.exception)
+    fn want(&mut self, suite: &Suite, test: &CiTest, found: Match) {
+        let (Match::Methods(found) | Match::Classes(found)) = found else {
+            let name = match test.name.as_str() {
+                "" => test.class.clone(),
+                name => format!("{}#{name}", test.class),
+            };
+            let test = TestId {
+                module: String::new(),
+                name: TestName(name),
+            };
+            let reason = "It failed in the report, but the build here does not run it.";
+            self.unjudged.insert(test, reason.to_owned());
+            return;
+        };
+        for own in found {
+            let mut methods = suite.methods_of([&own]);
+            methods.extend(methods.is_empty().then(|| own.clone()));
+            for test_or_class in methods.iter().chain([&own]) {
+                let reported = self.reported.entry(test_or_class.clone()).or_default();
+                reported.extend(test.failures.iter().cloned());
+                reported.dedup();
+            }
+            self.wanted.extend(methods);
+        }
     }
 
-    /// The wanted methods that have not failed yet as they are meant to.
+    /// `others` are the messages of its failures in other runs.
+    fn is_sought(
+        &self,
+        test: &TestId,
+        failure: &Failure,
+        verdict: Verdict,
+        others: &[&str],
+    ) -> bool {
+        let own = self.reported.get(&test.method());
+        // A failure of a class's set-up may have been reported for each of its tests.
+        let inside = self
+            .reported
+            .iter()
+            .filter(|(it, _)| own.is_none() && is_within(it, test));
+        let mut reported = own
+            .into_iter()
+            .chain(inside.map(|(_, it)| it))
+            .flatten()
+            .peekable();
+        reported.peek().is_none()
+            || reported.any(|it| sameness::is_same(it, failure, verdict, others))
+    }
+
+    /// The wanted tests that have not failed yet as they are meant to.
     fn open(&self) -> BTreeSet<TestId> {
-        let answers = self
-            .findings
-            .values()
-            .filter(|finding| self.is_sought(&finding.test, &finding.failure));
-        let closed = BTreeSet::from_iter(
-            answers
-                .map(|finding| &finding.test)
-                .chain(self.unjudged.keys())
-                .map(TestId::method),
-        );
-        let is_open = |test: &&TestId| {
-            !closed.contains(test) && !closed.contains(&test.sibling(test.name.class()))
-        };
-        self.wanted.keys().filter(is_open).cloned().collect()
+        let closed = BTreeSet::from_iter(self.settled().map(TestId::method));
+        let is_open = |test: &&TestId| !closed.iter().any(|it| is_within(test, it));
+        self.wanted.iter().filter(is_open).cloned().collect()
+    }
+
+    fn settled(&self) -> impl Iterator<Item = &TestId> {
+        self.findings.keys().chain(self.unjudged.keys())
     }
 
     fn try_kind(&mut self, suite: &Suite, kind: KindName, mut lead: Lead) -> Result<()> {
+        let given = lead.surroundings.iter().flatten().map(ToString::to_string);
+        let given = given.chain(lead.order.as_ref().map(|_| "as reported".to_owned()));
+        let step = Vec::from_iter([kind.name().to_owned()].into_iter().chain(given)).join(" ");
         let open = self.open();
-        if open.is_empty() {
+        if open.is_empty() || self.steps.contains(&step) {
             return Ok(());
         }
-        let is_open = |step: &Step| open.contains(&step.test.method());
-        let classes = BTreeSet::from_iter(open.iter().map(|test| test.name.class()));
-        let is_own = |step: &Step| is_open(step) || classes.contains(step.test.name.0.as_str());
+        let is_own = |step: &Step| match step.test.name.is_class() {
+            true => open.iter().any(|test| is_within(test, &step.test)),
+            false => open.contains(&step.test.method()),
+        };
         let company = lead.order.as_ref().map(BTreeSet::from_iter);
         let mut part = suite.narrowed(|step| match &company {
             _ if kind != KindName::TestOrder => is_own(step),
@@ -206,12 +210,8 @@ impl Pursuit {
         let other_runs = (lead.order.is_some() || lead.surroundings.is_some())
             .then_some(1)
             .or(self.schedule.other_runs);
-        let own = BTreeSet::from_iter(
-            part.stock
-                .steps()
-                .filter(|step| is_own(step))
-                .map(|step| step.test.clone()),
-        );
+        let own = part.stock.steps().filter(|step| is_own(step));
+        let own = BTreeSet::from_iter(own.map(|step| step.test.clone()));
         lead.tests = Some(own.clone());
         part.lead = lead;
         let mut results = Results {
@@ -222,66 +222,98 @@ impl Pursuit {
             varied: vec![kind],
             ..Results::default()
         };
-        explore(&part, &mut results)?;
-        results.tests.retain(|finding| own.contains(&finding.test));
-        let found = results
-            .tests
-            .iter()
-            .filter(|finding| finding.verdict != Verdict::AlreadyFailing);
-        let found = Vec::from_iter(found.map(|finding| finding.test.clone()));
-        diagnose(&part, &mut results, &found, self.budget)?;
+        let explored = explore(&part, &mut results);
+        // Only a confirmed dependence is final before the last execution has ended.
+        (results.tests)
+            .retain(|it| own.contains(&it.test) && (explored.is_ok() || it.verdict.blames()));
+        (results.unjudged).retain(|it| own.contains(&it.test) && explored.is_ok());
+        self.steps.extend(explored.is_ok().then_some(step));
+        self.take(results);
+        let explained = explored.and_then(|()| self.explain(&part, false));
         self.launches += part.launches() - part.stock.launches;
-        for finding in results.tests.drain(..) {
-            if self.is_sought(&finding.test, &finding.failure)
-                || !self.findings.contains_key(&finding.test)
-            {
-                self.findings.insert(finding.test.clone(), finding);
+        explained.and((self.save)(self))
+    }
+
+    fn take(&mut self, mut results: Results) {
+        let runs = results.executions.iter().map(|it| &it.run);
+        let failed = Vec::from_iter(runs.chain([&results.stock]).flat_map(|run| &run.failed));
+        for finding in std::mem::take(&mut results.tests) {
+            let own = failed.iter().filter(|it| it.test == finding.test);
+            let others = Vec::from_iter(own.map(|it| it.failure.message.as_str()));
+            let Finding { test, failure, .. } = &finding;
+            if self.is_sought(test, failure, finding.verdict, &others) {
+                self.findings.insert(test.clone(), finding);
+            } else {
+                let message = String::from_iter(failure.message.chars().take(SHOWN_LETTERS));
+                let remark = format!(
+                    "Here it can fail with {}: {}. That is another failure than the report's, and `jriffle debug` with the test's name explains it.",
+                    failure.exception,
+                    message.trim()
+                );
+                self.failed_otherwise.entry(test.method()).or_insert(remark);
             }
         }
-        let unjudged = results
-            .unjudged
-            .drain(..)
-            .filter(|remark| own.contains(&remark.test));
+        let unjudged = results.unjudged.drain(..);
         self.unjudged
-            .extend(unjudged.map(|remark| (remark.test, remark.reason)));
+            .extend(unjudged.map(|it| (it.test, it.reason)));
         self.results.get_or_insert(results);
-        Ok(())
+    }
+
+    /// Finds the causes that are missing: of the tests that fail in the stock run if `red`, and else of the others.
+    fn explain(&mut self, suite: &Suite, red: bool) -> Result<()> {
+        let new = self
+            .findings
+            .values()
+            .filter(|it| it.verdict != Verdict::AlreadyFailing && it.debug.is_none());
+        let tests = match red {
+            true => self.red(),
+            false => new.map(|it| it.test.clone()).collect(),
+        };
+        (self.save)(self)?;
+        let mut results = Results {
+            tests: self.findings.values().cloned().collect(),
+            ..Results::default()
+        };
+        let diagnosed = diagnose(suite, &mut results, &tests, self.budget);
+        let findings = results.tests.into_iter();
+        self.findings = findings.map(|it| (it.test.clone(), it)).collect();
+        diagnosed.and((self.save)(self))
     }
 
     /// Every kind that needs no other test, and then plain repeats.
     pub fn try_alone(&mut self, suite: &Suite) -> Result<()> {
-        let is_new = |kind: &KindName| {
-            *kind != KindName::TestOrder
-                && !(*kind == KindName::Collections && self.results.is_some())
-        };
-        for kind in Vec::from_iter(KindName::ALL.into_iter().filter(is_new)) {
+        for kind in KindName::ALL
+            .into_iter()
+            .filter(|it| *it != KindName::TestOrder)
+        {
             self.try_kind(suite, kind, Lead::default())?;
         }
-        let before = suite.launches();
         for test in self.open() {
+            let first = suite.stock.tests().find(|it| it.method() == test);
+            let Some(first) = first.filter(|_| !self.repeated.contains_key(&test)) else {
+                continue;
+            };
             suite.host.phase(&format!("repeating {test}"));
-            let budget = Budget::new(suite.executor, self.budget);
-            let first = suite
-                .stock
-                .tests()
-                .find(|it| it.method() == test)
-                .unwrap_or(&test);
+            let (budget, before) = (Budget::new(suite.executor, self.budget), suite.launches());
             match reads::repeat(suite, &budget, first, |failure| {
-                self.is_sought(&test, failure)
+                self.is_sought(&test, failure, Verdict::Flaky, &[])
             })? {
-                Repeated::Never(tried) => _ = self.repeats.insert(test, tried),
+                Repeated::Never(tried) => _ = self.repeated.insert(test, tried),
                 Repeated::Fails(rare) => {
                     let mut finding =
                         suite.finding(&rare.step.test, Verdict::Flaky, None, Some(&rare.step));
+                    self.findings.insert(finding.test.clone(), finding.clone());
+                    (self.save)(self)?;
                     let probe = Probe::new(suite, &finding, budget.left());
                     let mut diagnosis = reads::explain_rare(&probe, &rare)?;
                     diagnosis.launches = budget.spent() + probe.budget.spent();
-                    finding.debug = Some(diagnosis);
+                    finding.explain(diagnosis);
                     self.findings.insert(finding.test.clone(), finding);
                 }
             }
+            self.launches += suite.launches() - before;
+            (self.save)(self)?;
         }
-        self.launches += suite.launches() - before;
         Ok(())
     }
 
@@ -307,63 +339,78 @@ impl Pursuit {
 
     /// Looks for what makes the tests pass that fail in the stock run.
     pub fn cure(&mut self, suite: &Suite) -> Result<()> {
-        let (red, before) = (self.red(), suite.launches());
-        let mut results = Results {
-            tests: std::mem::take(&mut self.findings).into_values().collect(),
-            ..Results::default()
-        };
-        diagnose(suite, &mut results, &red, self.budget)?;
-        self.findings = results
-            .tests
-            .into_iter()
-            .map(|finding| (finding.test.clone(), finding))
-            .collect();
+        let before = suite.launches();
+        let cured = self.explain(suite, true);
         self.launches += suite.launches() - before;
-        Ok(())
+        cured
     }
 
     pub fn try_orders(&mut self, suite: &Suite) -> Result<()> {
         self.try_kind(suite, KindName::TestOrder, Lead::default())
     }
 
-    /// `stock_launches` are those of the stock runs that the suites came from.
-    pub fn into_results(mut self, stock_launches: usize) -> Results {
-        let kinds = KindName::ALL.map(KindName::name).join(", ");
-        let mut never_failed = Vec::new();
-        for test in self.open() {
-            let repeats = self.repeats.remove(&test).unwrap_or_default();
-            let mut others = self
-                .findings
-                .values_mut()
-                .filter(|finding| finding.test.method() == test)
-                .peekable();
-            if others.peek().is_none() {
-                let reason = format!("It passed under each kind: {kinds}. {repeats}");
-                never_failed.push(TestRemark {
-                    test: test.clone(),
-                    reason,
-                });
-            }
-            for found in others.filter_map(|finding| finding.debug.as_mut()) {
-                let warning = format!(
-                    "This is another failure than the report's {}, which did not come back.",
-                    self.wanted[&test]
-                );
-                found.remark = Some(
-                    Vec::from_iter([warning].into_iter().chain(found.remark.take())).join(" "),
-                );
-            }
-        }
-        Results {
-            tests: self.findings.into_values().collect(),
-            unjudged: self
-                .unjudged
-                .into_iter()
-                .map(|(test, reason)| TestRemark { test, reason })
-                .collect(),
-            never_failed,
-            launches: self.launches + stock_launches,
-            ..self.results.unwrap_or_default()
+    /// Whether its results speak for `test`.
+    pub fn covers(&self, test: &TestId) -> bool {
+        self.wanted.contains(&test.method()) || self.settled().any(|it| it == test)
+    }
+
+    pub fn progress(&self) -> DebugProgress {
+        DebugProgress {
+            steps: self.steps.clone(),
+            settled: self.settled().cloned().collect(),
+            repeated: remarks(&self.repeated),
+            failed_otherwise: remarks(&self.failed_otherwise),
         }
     }
+
+    /// What has been found so far.
+    pub fn results(&self) -> Results {
+        let findings = self.findings.values();
+        Results {
+            awaiting_cause: findings.clone().filter(|it| it.debug.is_none()).count(),
+            tests: findings.cloned().collect(),
+            unjudged: remarks(&self.unjudged),
+            launches: self.launches,
+            ..self.results.clone().unwrap_or_default()
+        }
+    }
+
+    /// Once every step has ended: the tests that never failed as they were meant to, each with what was tried.
+    pub fn never_failed(&self) -> Vec<TestRemark> {
+        let kinds = KindName::ALL.map(KindName::name).join(", ");
+        let remark = |test: TestId| {
+            let other = self
+                .failed_otherwise
+                .iter()
+                .find(|(it, _)| is_within(&test, it));
+            let repeated = self.repeated.get(&test).map_or("", String::as_str);
+            let reason = match other {
+                Some((_, other)) => format!("The report's failure did not come back. {other}"),
+                None => format!(
+                    "No test of this name failed in any execution. It passed under each kind: {kinds}. {repeated}"
+                ),
+            };
+            TestRemark { test, reason }
+        };
+        self.open().into_iter().map(remark).collect()
+    }
+}
+
+/// Whether `test` is `outer`, or runs inside that class.
+fn is_within(test: &TestId, outer: &TestId) -> bool {
+    let rest = test
+        .name
+        .0
+        .strip_prefix(&outer.name.0)
+        .filter(|_| test.module == outer.module);
+    rest.is_some_and(|rest| {
+        rest.is_empty() || outer.name.is_class() && rest.starts_with(['#', '$'])
+    })
+}
+
+fn remarks(reasons: &BTreeMap<TestId, String>) -> Vec<TestRemark> {
+    let remarks = reasons.clone().into_iter();
+    remarks
+        .map(|(test, reason)| TestRemark { test, reason })
+        .collect()
 }

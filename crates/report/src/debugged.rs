@@ -67,11 +67,12 @@ impl Debugged<'_> {
     /// What was tried on a name of `passing`.
     pub(crate) fn tried(&self, name: &str) -> String {
         let remarks = &self.report.results.never_failed;
-        let own = remarks
-            .iter()
-            .find(|it| it.test.name.0.contains(name))
-            .or(remarks.first());
-        harmless(format!("{PASSES} {}", own.map_or("", |it| &it.reason)).trim_end())
+        let exact = remarks.iter().find(|it| it.test.name.0 == name);
+        let own = exact.or(remarks.iter().find(|it| it.test.name.0.contains(name)));
+        harmless(
+            own.or(remarks.first())
+                .map_or(PASSES, |it| it.reason.trim_end()),
+        )
     }
 
     /// Whether it holds a blamed test that the baseline does not.

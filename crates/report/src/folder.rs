@@ -22,6 +22,8 @@ pub struct Folder {
     store: Store,
     /// What the log folder held before the runner was let into it.
     other_logs: Option<HashSet<String>>,
+    /// The command reads `junit.xml`, which must then outlive it.
+    spares_junit: bool,
 }
 
 impl Folder {
@@ -47,12 +49,25 @@ impl Folder {
         Ok(Self {
             store,
             other_logs: None,
+            spares_junit: false,
         })
+    }
+
+    /// Keeps a report that is among `inputs` from being replaced or removed, and gives its path.
+    pub fn spare(&mut self, inputs: &[PathBuf]) -> Option<PathBuf> {
+        let junit = self.store.root.join(JUNIT);
+        let real = fs::canonicalize(&junit).ok()?;
+        self.spares_junit = inputs
+            .iter()
+            .any(|it| fs::canonicalize(it).is_ok_and(|it| it == real));
+        self.spares_junit.then_some(junit)
     }
 
     /// Fails now, rather than after the stock run, if a report would replace a file of the user's.
     pub fn check_room(&self) -> Result<(), Error> {
-        let mut names = [json::FILE, HTML, JUNIT].into_iter();
+        let mut names = [json::FILE, HTML]
+            .into_iter()
+            .chain((!self.spares_junit).then_some(JUNIT));
         match names.find(|name| self.store.is_foreign(name)) {
             Some(name) => Err(Error::Foreign(self.store.root.join(name))),
             None => Ok(()),
@@ -62,7 +77,9 @@ impl Folder {
     /// Removes what earlier runs wrote, so that none of it can pass for the next one's.
     pub fn clear(&mut self) -> Result<(), Error> {
         self.check_room()?;
-        self.store.remove(|name| name != GITIGNORE)
+        let spares_junit = self.spares_junit;
+        self.store
+            .remove(|name| name != GITIGNORE && !(spares_junit && name == JUNIT))
     }
 
     /// As [`Self::clear`], but the reports stay until [`Self::save`] has replaced them.
@@ -151,7 +168,9 @@ impl Folder {
             .write(json::FILE, |out| json::write(report, out))?;
         self.save_each(FAILURES, failures(report))?;
         self.save_each(DEBUG, debugged::files(report))?;
-        self.store.write(JUNIT, |out| junit::write(report, out))?;
+        if !self.spares_junit {
+            self.store.write(JUNIT, |out| junit::write(report, out))?;
+        }
         self.store.write(HTML, |out| html::write(report, out))?;
         self.claim_logs()
     }

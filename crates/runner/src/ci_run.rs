@@ -1,16 +1,18 @@
 //! Reads the JUnit XML of a CI run, as Surefire and Gradle write it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, NaiveDateTime};
-use jriffle_engine::{CiFailure, CiRun, Surrounding};
+use jriffle_engine::{Aspect, CiFailure, CiRun, Surrounding};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Error;
+use crate::secrets::{Secrets, environment};
 
 const MOST_BYTES: u64 = 256 << 20;
 /// The last four are a test's earlier or later runs.
@@ -26,54 +28,79 @@ const FAILURES: [&str; 6] = [
 #[derive(Default)]
 struct Report {
     run: CiRun,
+    /// The names of the suite and of the file.
+    within: [String; 2],
     properties: BTreeMap<String, String>,
     timestamp: Option<String>,
     is_junit: bool,
+    /// The text of the failure that is being read, which holds its stack.
+    trace: Option<String>,
 }
 
-/// `path` is a file, or a folder with such files anywhere in it.
-pub fn read_ci_run(path: &Path) -> Result<CiRun, Error> {
+/// `path` is a file, or a folder with such files anywhere in it. Also gives the files that hold the run.
+pub fn read_ci_run(path: &Path) -> Result<(CiRun, Vec<PathBuf>), Error> {
     let unusable = |path: &Path, problem: String| Error::CiRun {
         path: path.into(),
         problem,
     };
-    let mut files: Vec<PathBuf> = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name() {
-        let entry = entry.map_err(|cause| unusable(path, cause.to_string()))?;
-        if entry.path().is_file()
-            && (entry.depth() == 0 || entry.path().extension().is_some_and(|it| it == "xml"))
-        {
-            files.push(entry.into_path());
+    // A project's folder holds jriffle's own results, which are no part of the run.
+    let is_hidden = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut reports = Vec::new();
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
+        let entry = entry.map_err(|cause| {
+            let problem = match cause.io_error() {
+                Some(io) if io.kind() == ErrorKind::NotFound => {
+                    "there is no such file or folder".to_owned()
+                }
+                Some(io) => io.to_string(),
+                None => cause.to_string(),
+            };
+            unusable(cause.path().unwrap_or(path), problem)
+        })?;
+        let is_xml = entry
+            .path()
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("xml"));
+        if entry.path().is_file() && (entry.depth() == 0 || is_xml) {
+            let file = entry.into_path();
+            let report = read(&file).map_err(|problem| unusable(&file, problem))?;
+            let written = file.metadata().and_then(|file| file.modified()).ok();
+            reports.extend(report.is_junit.then_some((written, report, file)));
         }
     }
-    let mut reports = Vec::new();
-    for file in files {
-        let report = read(&file).map_err(|problem| unusable(&file, problem))?;
-        let written = file.metadata().and_then(|file| file.modified()).ok();
-        reports.extend(report.is_junit.then_some((written, report)));
-    }
     // Surefire may give no time, but writes each file as its class ends.
-    reports.sort_by_key(|(written, report)| (report.timestamp.clone(), *written));
-    let Some((_, failed)) = reports
-        .iter()
-        .find(|(_, report)| !report.run.failures.is_empty())
-    else {
-        let problem = if reports.is_empty() {
-            "it holds no JUnit XML"
-        } else {
-            "no test failed in it"
-        };
-        return Err(unusable(path, problem.to_owned()));
-    };
-    let mut run = CiRun {
-        surroundings: failed.surroundings(),
-        ..CiRun::default()
-    };
-    for (_, report) in reports {
-        run.tests.extend(report.run.tests);
-        run.failures.extend(report.run.failures);
+    reports.sort_by_key(|(written, report, _)| (report.timestamp.clone(), *written));
+    let (mut run, mut files, mut machines) = (CiRun::default(), Vec::new(), BTreeSet::new());
+    for (_, mut report, file) in reports {
+        let surroundings = report.surroundings();
+        let mut machine = surroundings.clone();
+        machine.retain(|it| it.aspect != Aspect::Date);
+        if report.has_failure() && !surroundings.is_empty() && machines.insert(machine) {
+            run.surroundings.push(surroundings);
+        }
+        // A name may hold a case's arguments, and CI has secrets of its own.
+        if report.has_failure() {
+            let secrets = Secrets::among(&[], [], &environment());
+            secrets.learn(&[], &report.properties);
+            report
+                .run
+                .tests
+                .iter_mut()
+                .for_each(|test| secrets.mask_name(&mut test.name));
+        }
+        run.tests.append(&mut report.run.tests);
+        files.push(file);
     }
-    Ok(run)
+    match &files[..] {
+        [] => Err(unusable(path, "it holds no JUnit XML".to_owned())),
+        _ if run.tests.iter().all(|test| test.failures.is_empty()) => {
+            Err(unusable(path, "no test failed in it".to_owned()))
+        }
+        _ => Ok((run, files)),
+    }
 }
 
 /// Any other XML file is given up at its first element.
@@ -82,8 +109,11 @@ fn read(file: &Path) -> Result<Report, String> {
         return Err(format!("it is larger than {} MiB", MOST_BYTES >> 20));
     }
     let bytes = fs::read(file).map_err(|cause| cause.to_string())?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let encoding = xmldecl::parse(&bytes).unwrap_or(encoding_rs::UTF_8);
+    let (text, ..) = encoding.decode(&bytes);
     let (mut reader, mut report, mut depth) = (Reader::from_str(&text), Report::default(), 0_usize);
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    report.within[1] = stem.trim_start_matches("TEST-").to_owned();
     loop {
         let event = reader.read_event();
         let line = || {
@@ -103,8 +133,16 @@ fn read(file: &Path) -> Result<Report, String> {
                 }
                 depth += usize::from(matches!(event, Event::Start(_)));
                 report.take(element).map_err(damaged)?;
+                if matches!(event, Event::Empty(_)) {
+                    report.end_trace();
+                }
             }
-            Event::End(_) => depth -= 1,
+            Event::Text(text) => report.trace.iter_mut().for_each(|it| it.push_str(&text)),
+            Event::CData(text) => report.trace.iter_mut().for_each(|it| it.push_str(&text)),
+            Event::End(_) => {
+                report.end_trace();
+                depth -= 1;
+            }
             Event::Eof if depth > 0 => return Err(damaged("it ends too early".to_owned())),
             Event::Eof => return Ok(report),
             _ => {}
@@ -126,38 +164,61 @@ impl Report {
                 .into_owned())
         };
         match element.name().as_ref() {
-            "testsuite" if self.run.failures.is_empty() => {
-                self.timestamp = Some(attribute("timestamp")?).filter(|it| !it.is_empty())
+            "testsuite" => {
+                self.within[0] = attribute("name")?;
+                if !self.has_failure() {
+                    self.timestamp = Some(attribute("timestamp")?).filter(|it| !it.is_empty());
+                }
             }
             "property" => {
                 _ = self
                     .properties
                     .insert(attribute("name")?, attribute("value")?)
             }
-            "testcase" => self
+            "testcase" => {
+                self.run
+                    .add_test(attribute("classname")?, attribute("name")?, &self.within)
+            }
+            "skipped" => self
                 .run
                 .tests
-                .push((attribute("classname")?, attribute("name")?)),
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.is_skipped = true),
             name if FAILURES.contains(&name) => {
-                if let Some((class, name)) = self.run.tests.last().cloned() {
-                    // Surefire 2 puts the message after the type.
-                    let exception = attribute("type")?
-                        .split(':')
-                        .next()
-                        .unwrap_or_default()
-                        .trim()
-                        .to_owned();
-                    self.run.failures.push(CiFailure {
-                        class,
-                        name,
-                        exception,
-                    });
-                    self.run.failures.dedup();
+                let (kind, message) = (attribute("type")?, attribute("message")?);
+                // In jriffle's own report, an error is about the run and not about a test's failure.
+                let is_ours =
+                    name == "error" && self.within[0].split(' ').next() == Some("jriffle");
+                if let Some(test) = self.run.tests.last_mut().filter(|_| !is_ours) {
+                    test.failures.push(failure(&kind, &message));
+                    test.is_skipped = false;
+                    self.trace = Some(String::new());
                 }
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn end_trace(&mut self) {
+        let failure = self
+            .run
+            .tests
+            .last_mut()
+            .and_then(|it| it.failures.last_mut());
+        if let Some((failure, trace)) = failure.zip(self.trace.take()) {
+            let frames = trace.lines().filter_map(|line| {
+                let (method, _) = line.trim().strip_prefix("at ")?.split_once('(')?;
+                // A loader and a module may come first.
+                method.rsplit('/').next().map(str::to_owned)
+            });
+            failure.frames = frames.collect();
+        }
+    }
+
+    fn has_failure(&self) -> bool {
+        self.run.tests.iter().any(|test| !test.failures.is_empty())
     }
 
     fn surroundings(&self) -> Vec<Surrounding> {
@@ -203,6 +264,30 @@ impl Report {
     }
 }
 
+/// Surefire 2 puts the message after the type, and Gradle the type before the message.
+/// Surefire takes the type from the exception's own text, which may be anything.
+fn failure(kind: &str, message: &str) -> CiFailure {
+    let class_in = |text: &str| {
+        let start = text.split(':').next().unwrap_or(text).trim();
+        let is_part = |c: char| c.is_alphanumeric() || "._$".contains(c);
+        (start.contains('.') && start.chars().all(is_part)).then(|| start.to_owned())
+    };
+    let is_thrown = |class: &String| {
+        ["Error", "Exception", "Failure"]
+            .iter()
+            .any(|it| class.ends_with(it))
+    };
+    let exception = class_in(kind)
+        .or(class_in(message).filter(is_thrown))
+        .unwrap_or_default();
+    let message = message.strip_prefix(&exception).unwrap_or(message);
+    CiFailure {
+        message: message.trim_start_matches(':').trim().to_owned(),
+        exception,
+        frames: Vec::new(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -211,25 +296,30 @@ mod tests {
 <testsuite name="a.BTest" timestamp="2027-03-31T21:00:05.123+09:00">
   <properties><property name="user.language" value="tr"/><property name="user.country" value="TR"/><property name="user.timezone" value="Asia/Tokyo"/></properties>
   <testcase name="größe(String)[1]" classname="a.BTest"/>
-  <testcase name="d" classname="a.BTest"><flakyFailure type="java.lang.AssertionError" message="&lt;"><stackTrace>x</stackTrace></flakyFailure></testcase>
+  <testcase name="d" classname="a.BTest"><flakyFailure type="java.lang.AssertionError" message="java.lang.AssertionError: &lt;"><stackTrace>x &lt;
+ at app//a.BTest.d(BTest.java:1)</stackTrace></flakyFailure></testcase>
 </testsuite>"#;
 
     fn read_bytes(bytes: &[u8]) -> Result<CiRun, String> {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("TEST-a é.xml"), bytes).unwrap();
         fs::write(folder.path().join("pom.xml"), "<project><broken").unwrap();
-        read_ci_run(folder.path()).map_err(|error| error.to_string())
+        let read = read_ci_run(folder.path());
+        read.map(|(run, _)| run).map_err(|error| error.to_string())
     }
 
     #[test]
     fn a_rerun_counts_as_a_failure_however_the_file_was_saved() {
         let run = read_bytes(SUREFIRE.as_bytes()).unwrap();
-        assert_eq!(run.tests[0].1, "größe(String)[1]");
-        assert_eq!(
-            (&*run.failures[0].name, &*run.failures[0].exception),
-            ("d", "java.lang.AssertionError")
-        );
-        let settings = Vec::from_iter(run.surroundings.iter().map(ToString::to_string));
+        assert_eq!(run.tests[0].name, "größe(String)[1]");
+        assert_eq!(run.tests[1].within, ["a.BTest", "a é"]);
+        let failure = CiFailure {
+            exception: "java.lang.AssertionError".to_owned(),
+            message: "<".to_owned(),
+            frames: vec!["a.BTest.d".to_owned()],
+        };
+        assert_eq!(run.tests[1].failures, [failure]);
+        let settings = Vec::from_iter(run.surroundings[0].iter().map(ToString::to_string));
         assert_eq!(
             settings,
             [
@@ -240,7 +330,9 @@ mod tests {
         );
         let marked = format!("\u{feff}{}", SUREFIRE.replace('\n', "\r\n"));
         let utf16 = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
-        for bytes in [marked.as_bytes(), &utf16] {
+        let declared = SUREFIRE.replace("?>", " encoding='ISO-8859-1'?>");
+        let latin = encoding_rs::WINDOWS_1252.encode(&declared).0;
+        for bytes in [marked.as_bytes(), &utf16, &latin] {
             assert_eq!(read_bytes(bytes).as_ref(), Ok(&run));
         }
     }
@@ -251,7 +343,7 @@ mod tests {
         for (text, fault) in [
             (
                 &SUREFIRE[..SUREFIRE.len() - 12],
-                "a é.xml: it is damaged at line 6: it ends too early",
+                "a é.xml: it is damaged at line 7: it ends too early",
             ),
             (&deep, "it ends too early"),
             ("<testsuite><a></b></testsuite>", "damaged at line 1"),
@@ -265,5 +357,12 @@ mod tests {
             let error = read_bytes(text.as_bytes()).unwrap_err();
             assert!(error.contains(fault), "{error}");
         }
+        let missing = read_ci_run(Path::new("no/reports"))
+            .unwrap_err()
+            .to_string();
+        assert_eq!(
+            missing,
+            "cannot use no/reports: there is no such file or folder"
+        );
     }
 }

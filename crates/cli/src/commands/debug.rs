@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use jriffle_model::{Finding, Verdict};
+use jriffle_model::{Finding, TestId, Verdict};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
-use jriffle_runner::{DEFAULT_BUDGET, Debugging, debug, read_ci_run};
+use jriffle_runner::{DEFAULT_BUDGET, Debugging, read_ci_run};
 
 use crate::conclusion::ConclusionArgs;
 use crate::config::Config;
 use crate::error::Error;
 use crate::output::{self, WITH_SARIF};
+use crate::progress::say;
 use crate::project::ProjectArgs;
 use crate::recorder::record;
 use crate::values;
@@ -24,7 +25,7 @@ use crate::values;
 
 It uses the command, --include and --exclude of the last `jriffle test`, unless you give others.
 Without earlier results, it runs the tests first.
-Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, or the job could not be done.")]
+Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, incomplete results, or the job could not be done.")]
 pub struct Args {
     /// Tests or classes to debug [default: every test that failed in the last results]
     #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -54,9 +55,15 @@ impl Budget {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let mut config = Config::load()?;
     let conclusion = args.conclusion.prepare(&config)?;
-    let from = args.from.as_deref().map(read_ci_run).transpose()?;
+    let (from, inputs) = args.from.as_deref().map(read_ci_run).transpose()?.unzip();
     let out = args.project.out(&config);
     let mut folder = Folder::open(&out)?;
+    if let Some(kept) = folder.spare(&inputs.unwrap_or_default()) {
+        say(&format!(
+            "{} is the input, so it stays as it is",
+            kept.display()
+        ));
+    }
     let last = match read(&out) {
         Err(jriffle_report::Error::NoResults(_)) => None,
         last => Some(last?),
@@ -79,21 +86,33 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         from,
         budget: args.budget.launches(&config),
     };
-    let results = record(&mut folder, &conclusion, |observer| {
-        debug(&debugging, last, observer)
+    let (results, reported) = record(&mut folder, &conclusion, |observer| {
+        debugging.run(last, observer)
     })?;
+    let reported = reported.as_deref();
     let report = conclusion.publish(results.into(), Some(folder), |format, report| {
-        format.print(&covered(&debugging, report))
+        format.print(&covered(&debugging, reported, report))
     })?;
-    let debugged = covered(&debugging, &report);
-    match (debugged.has_findings(), debugged.unjudged.len()) {
-        (true, _) => Ok(ExitCode::FAILURE),
-        (false, 0) => Ok(ExitCode::SUCCESS),
-        (false, unjudged) => Err(Error::Unjudged(unjudged)),
+    let debugged = covered(&debugging, reported, &report);
+    match (
+        debugged.has_findings(),
+        debugged.gap(),
+        debugged.unjudged.len(),
+    ) {
+        (true, ..) => Ok(ExitCode::FAILURE),
+        (false, Some(gap), _) => Err(Error::Incomplete(gap)),
+        (false, None, 0) => Ok(ExitCode::SUCCESS),
+        (false, None, unjudged) => Err(Error::Unjudged(unjudged)),
     }
 }
 
-fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
+/// `reported` are the tests that the report of `--from` has led to.
+fn covered<'a>(
+    debugging: &Debugging,
+    reported: Option<&[TestId]>,
+    report: &'a Report,
+) -> Debugged<'a> {
+    let is_reported = |test: &TestId| reported.is_none_or(|tests| tests.contains(test));
     let (findings, unjudged) = (&report.results.tests, &report.results.unjudged);
     let passes = |name: &&String| {
         let alone = Debugging {
@@ -107,9 +126,13 @@ fn covered<'a>(debugging: &Debugging, report: &'a Report) -> Debugged<'a> {
     };
     let was_taken = |finding: &&Finding| {
         let was_left = finding.verdict == Verdict::AlreadyFailing && finding.debug.is_none();
-        debugging.covers(finding) && !(was_left && debugging.tests.is_empty())
+        is_reported(&finding.test)
+            && debugging.covers(finding)
+            && !(was_left && debugging.tests.is_empty())
     };
-    let unjudged = unjudged.iter().filter(|it| debugging.covers_test(&it.test));
+    let unjudged = unjudged
+        .iter()
+        .filter(|it| is_reported(&it.test) && debugging.covers_test(&it.test));
     Debugged {
         report,
         findings: findings.iter().filter(was_taken).collect(),
@@ -161,7 +184,7 @@ mod tests {
             from: None,
             budget: 1,
         };
-        let debugged = covered(&debugging, &report);
+        let debugged = covered(&debugging, None, &report);
         assert_eq!(debugged.unjudged, report.results.unjudged[..1]);
         assert_eq!(debugged.passing, ["PriceTest"]);
     }

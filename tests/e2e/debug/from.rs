@@ -1,0 +1,83 @@
+//! `jriffle debug --from`, on reports that Surefire itself wrote.
+
+use std::fs;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::report::assert_has;
+use crate::support::Run;
+use crate::support::project::{Project, verdicts};
+
+const FOUND: [&str; 2] = [
+    "r.CartTest$Empty#shows environment-dependent",
+    "r.SetUpTest environment-dependent",
+];
+
+#[test]
+fn a_report_is_matched_by_any_name_and_an_interrupted_search_goes_on() {
+    let project = Project::new("reported");
+    let german = ["--batch-mode", "test", "-DargLine=-Duser.language=de"];
+    project.command("mvn").args(german).exits(1);
+    fs::rename(
+        project.folder.join("target/surefire-reports"),
+        project.folder.join("ci"),
+    )
+    .unwrap();
+    let read = |file: &str| fs::read_to_string(project.folder.join(file)).unwrap();
+    let price = "ci/TEST-r.PriceTest.xml";
+    project.write(price, &read(price).replace("12,50", "12.5"));
+
+    project.write("armed", "");
+    let mut debug = project.jriffle(&["debug", "--from", "ci"]);
+    let mut running = debug.stderr(Stdio::null()).spawn().unwrap();
+    while !project.folder.join("waiting").exists() {
+        assert_eq!(running.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    project
+        .paste(&format!("kill -INT {}", running.id()))
+        .succeeds();
+    assert_eq!(running.wait().unwrap().code(), Some(130));
+    let stopped = project.report();
+    assert_eq!(verdicts(&stopped), FOUND);
+    assert_eq!(
+        stopped["tests"][0]["debug"]["causes"][0]["subject"],
+        "locale de"
+    );
+
+    let resumed = project.jriffle(&["debug", "--from", "ci"]).exits(1);
+    assert!(
+        !resumed.stderr.contains("reverse-1") && !resumed.stderr.contains("debugging"),
+        "{resumed:?}"
+    );
+    assert_has(
+        &resumed.stdout,
+        "<12,50>. That is another failure than the report's",
+    );
+    let report = project.report();
+    assert_eq!(
+        (&report["tests"], &report["unjudged"]),
+        (&stopped["tests"], &json!([]))
+    );
+    assert_eq!(report["never_failed"][0]["name"], "r.PriceTest#shows");
+    let accept = ["report", "--baseline", "accepted.txt", "--write-baseline"];
+    assert_has(
+        &project.jriffle(&accept).exits(2).stderr,
+        "only the tests that `jriffle debug` was asked about",
+    );
+
+    // jriffle's own report is a report like any other.
+    project
+        .jriffle(&["report", "--baseline", "/dev/null"])
+        .exits(1);
+    let own = read(".jriffle/junit.xml");
+    project
+        .jriffle(&["debug", "--from", ".jriffle", "--budget", "1"])
+        .exits(1);
+    assert_eq!(
+        (read(".jriffle/junit.xml"), verdicts(&project.report())),
+        (own, FOUND.map(String::from).into())
+    );
+}
