@@ -242,7 +242,7 @@ fn a_flaky_test_gets_its_read_and_a_replay() {
     fs::remove_file(project.folder.join("loaded")).unwrap();
     let cut_short = debugged(&project, &["--budget", "2"], 0);
     assert_eq!(cut_short["tests"][0]["launches"], 2);
-    let finished = project.jriffle(&["debug"]).exits(0);
+    let finished = project.jriffle(&["debug"]).exits(1);
     assert!(
         finished.stdout.contains("Math.random at c.DiceTest.rolls("),
         "{finished:?}"

@@ -87,6 +87,7 @@ impl Baseline {
             let of_test = KindName::ALL
                 .into_iter()
                 .find(|it| Entry::keyword(*it) == kind);
+            let is_of_test = of_test.is_some() || kind == "flaky";
             let entry = match (kind, subject.trim()) {
                 ("", _) => None,
                 ("version", version) => {
@@ -105,11 +106,11 @@ impl Baseline {
                     None
                 }
                 _ if !versioned => return Err(wrong("`version 1` must come first".to_owned())),
-                (_, "") if of_test.is_some() => {
+                (_, "") if is_of_test => {
                     return Err(wrong(format!("`{kind}` needs a name after it")));
                 }
-                (_, subject) if of_test.is_some() => {
-                    of_test.map(|kind| Entry::Test(kind, subject.replace(" #", " \\#")))
+                (_, subject) if is_of_test => {
+                    Some(Entry::named(of_test, subject.replace(" #", " \\#")))
                 }
                 ("cause", subject) => match subject.split_once(" at ") {
                     Some((api, site)) => Some(Entry::cause_at(api, site)),
@@ -155,9 +156,9 @@ impl Baseline {
     pub fn apply(&self, report: &mut Report) {
         let entries: HashSet<_> = self.entries().collect();
         for finding in &mut report.results.tests {
-            let by_name = finding.verdict.kind().is_some_and(|kind| {
-                Entry::accepting_finding(kind, finding).any(|entry| entries.contains(&entry))
-            });
+            let by_name = finding.is_blamed()
+                && Entry::accepting_finding(finding.verdict.kind(), finding)
+                    .any(|entry| entries.contains(&entry));
             let causes = causes::of(finding);
             let by_cause = !causes.is_empty()
                 && causes
@@ -255,12 +256,8 @@ fn new_entries(report: &Report) -> NewEntries {
                 .iter()
                 .any(|c| Entry::cause(c).is_none_or(|it| !shared.contains_key(&it)))
     });
-    let mut entries = NewEntries::from_iter(own.filter_map(|finding| {
-        Some((
-            Entry::finding(finding.verdict.kind()?, finding),
-            found_by(finding),
-        ))
-    }));
+    let mut entries =
+        NewEntries::from_iter(own.map(|it| (Entry::finding(it.verdict.kind(), it), found_by(it))));
     entries.extend(
         (shared.into_iter()).map(|(entry, tests)| (entry, tests.into_iter().find_map(found_by))),
     );

@@ -78,7 +78,7 @@ impl Debugged<'_> {
     /// Whether it holds a blamed test that the baseline does not.
     pub fn has_findings(&self) -> bool {
         let mut findings = self.findings.iter();
-        findings.any(|finding| finding.verdict.blames() && !finding.accepted)
+        findings.any(|finding| finding.is_blamed() && !finding.accepted)
     }
 }
 

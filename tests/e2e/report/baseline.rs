@@ -179,6 +179,22 @@ fn an_entry_is_kept_while_the_sources_have_a_test_that_did_not_run() {
 }
 
 #[test]
+fn a_flaky_test_with_a_proved_cause_is_accepted_and_never_stale() {
+    let mut results = without_findings();
+    results["tests"][0]["debug"] = json!({"causes": [{"kind": "read", "api": "Math.random"}]});
+    let place = Place::with(&results);
+    place.jriffle("report").exits(1);
+    place.jriffle(WRITE).exits(0);
+    assert!(
+        place
+            .read("accepted.txt")
+            .ends_with("version 1\nflaky shop.ClockTest#ticks\n")
+    );
+    place.write(".jriffle/report.json", with_nothing_to_debug().to_string());
+    assert_eq!(place.json(CHECK, 0)["stale_baseline"], json!([]));
+}
+
+#[test]
 fn mistakes_are_named_and_never_overwritten() {
     let place = Place::with(&sample());
     place.refuses(CHECK, "there is no baseline at accepted.txt");

@@ -25,7 +25,7 @@ fn a_secret_from_anywhere_reaches_no_output_and_the_replays_still_work() {
         project
             .jriffle(&["debug", "LeakTest#chance"])
             .envs([url])
-            .exits(0),
+            .exits(1),
     );
 
     let report = project.report();

@@ -9,6 +9,8 @@ use crate::{causes, harmless, identity};
 pub enum Entry {
     /// `API at METHOD`, or `API at METHOD for SUBJECT`.
     Cause(String),
+    /// A test that fails by chance, spelled as in the summary.
+    Flaky(String),
     /// `CALLEE in CALLER`.
     Null(String),
     /// A test, spelled as in the summary, and the kind that it may depend on.
@@ -32,8 +34,16 @@ impl Entry {
         Self::Test(kind, spelled(&test.to_string()))
     }
 
-    pub fn finding(kind: KindName, finding: &Finding) -> Self {
-        Self::Test(kind, spelled(&identity::of(finding).to_string()))
+    /// Without a kind, it is the entry for a flaky test.
+    pub fn finding(kind: Option<KindName>, finding: &Finding) -> Self {
+        Self::named(kind, spelled(&identity::of(finding).to_string()))
+    }
+
+    pub fn named(kind: Option<KindName>, subject: String) -> Self {
+        match kind {
+            Some(kind) => Self::Test(kind, subject),
+            None => Self::Flaky(subject),
+        }
     }
 
     /// Those that accept a cause: the one for its whole site, and the one for its subject there.
@@ -77,15 +87,15 @@ impl Entry {
     }
 
     /// Those that name a finding by its number, its method, its row, or the place that it was shuffled to.
-    pub fn accepting_finding(kind: KindName, finding: &Finding) -> impl Iterator<Item = Self> {
-        let moved = finding
-            .moved_to
-            .as_ref()
-            .map(|name| Self::test(kind, &finding.test.module, &name.0));
-        Self::accepting(kind, &finding.test)
-            .into_iter()
-            .chain([Self::finding(kind, finding)])
-            .chain(moved)
+    pub fn accepting_finding(
+        kind: Option<KindName>,
+        finding: &Finding,
+    ) -> impl Iterator<Item = Self> {
+        let test = &finding.test;
+        let moved = finding.moved_to.as_ref().map(|name| test.sibling(&name.0));
+        let names = [test.clone(), test.method()].into_iter().chain(moved);
+        let entries = names.map(move |it| Self::named(kind, spelled(&it.to_string())));
+        entries.chain([Self::finding(kind, finding)])
     }
 
     /// The entries for the method and for the class of a test's entry.
@@ -125,6 +135,7 @@ impl Entry {
     pub fn line(&self) -> String {
         match self {
             Self::Cause(subject) => format!("cause {subject}"),
+            Self::Flaky(subject) => format!("flaky {subject}"),
             Self::Null(subject) => format!("null {subject}"),
             Self::Test(kind, subject) => format!("{} {subject}", Self::keyword(*kind)),
         }

@@ -21,7 +21,8 @@ pub struct FoundBy {
 impl FoundBy {
     /// None if any whole run with the default settings would find it again.
     pub fn of(finding: &Finding, results: &Results) -> Option<Self> {
-        let id = finding.id?;
+        // No run can show that a flaky test will not fail again.
+        let id = finding.id.filter(|_| finding.verdict.blames())?;
         let kind = id.mode.kind();
         let found = Self {
             id,

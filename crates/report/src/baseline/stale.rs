@@ -51,7 +51,7 @@ fn of_kind<'a, 's>(
         .chain(
             findings
                 .clone()
-                .flat_map(|it| Entry::accepting_finding(kind, it)),
+                .flat_map(|it| Entry::accepting_finding(Some(kind), it)),
         )
         .chain(
             findings
