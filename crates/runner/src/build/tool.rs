@@ -16,7 +16,7 @@ pub enum Tool {
 impl Tool {
     pub fn of(program: &Path) -> Self {
         match program.file_stem().and_then(|stem| stem.to_str()) {
-            Some("mvn" | "mvnw") => Self::Maven,
+            Some("mvn" | "mvnw" | "mvnd") => Self::Maven,
             Some("gradle" | "gradlew") => Self::Gradle,
             _ => Self::Other,
         }

@@ -217,7 +217,7 @@ impl<'a> Launcher<'a> {
         let how = self.stock().failed.clone();
         let how = how.unwrap_or("lost a test JVM".to_owned());
         seen.cut_short.as_ref().map(|_| {
-            format!("the command {how} on the stock JDK, and not because a test failed, so some tests may never have started. It said:{said}")
+            format!("the command {how} on the stock JDK, even with no failing test in it, so some tests may never have started. It said:{said}")
         })
     }
 

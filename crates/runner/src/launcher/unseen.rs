@@ -1,100 +1,119 @@
 //! Checks the tests that the agent saw against the build's own reports.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use jriffle_engine::is_named;
 use jriffle_model::TestName;
+use sha2::{Digest, Sha256};
 
 use crate::build::junit_xml;
-use crate::session::{JvmLog, Record};
+use crate::session::JvmLog;
 
 /// A test that ran, as a report has it.
-pub struct Reported {
-    pub class: String,
-    pub name: String,
-    pub has_passed: bool,
+struct Reported<'a> {
+    file: &'a Path,
+    class: String,
+    name: String,
 }
 
 /// The tests that the build ran and the agent did not follow, as far as `filter` wants them.
 pub fn unseen(jvms: &[JvmLog], reports: &[PathBuf], filter: &[String]) -> BTreeSet<TestName> {
-    // A file that cannot be read shows no test.
-    let cases = reports.iter().flat_map(|file| junit_xml::cases(file));
-    let reported = Vec::from_iter(cases.map(|(class, name, has_passed)| Reported {
-        class,
-        name,
-        has_passed,
-    }));
-    let records = Vec::from_iter(jvms.iter().flat_map(|jvm| &jvm.records));
-    let mut unseen = surplus(&records, &reported, filter);
+    // TestNG reports its tests a second time, and a script may collect copies.
+    let mut contents = HashSet::new();
+    let originals = reports.iter().filter(|file| {
+        !file
+            .parent()
+            .is_some_and(|folder| folder.ends_with("junitreports"))
+            && fs::read(file).is_ok_and(|bytes| contents.insert(Sha256::digest(bytes)))
+    });
+    let reported = originals.flat_map(|file| {
+        let cases = junit_xml::cases(file).into_iter();
+        cases.map(|(class, name, _)| Reported { file, class, name })
+    });
+    let mut unseen = surplus(jvms, &Vec::from_iter(reported), filter);
     unseen.extend(jvms.iter().flat_map(|jvm| jvm.unseen.iter().cloned()));
     unseen
 }
 
-/// Reports may call a class by any display name, so a name that we do not know counts only if the numbers differ too.
-fn surplus(records: &[&Record], reported: &[Reported], filter: &[String]) -> BTreeSet<TestName> {
-    let mut tests_of: HashMap<&str, BTreeSet<&TestName>> = HashMap::new();
-    let mut started = 0;
-    for Record { start, ending, .. } in records {
-        let tests = tests_of.entry(start.name.class()).or_default();
-        // A class that fails stands in a report as a test.
-        if !start.name.is_class() || ending.failure().is_some() {
-            tests.insert(&start.name);
-            started += 1;
-        }
-    }
-    let mut unnamed: HashMap<&str, usize> = tests_of
-        .iter()
-        .map(|(class, tests)| (*class, tests.len()))
-        .collect();
-    let (mut strangers, mut passed) = (Vec::new(), Vec::new());
-    for case in reported {
-        match unnamed.get_mut(without_suffix(&case.class)) {
-            Some(left) => *left = left.saturating_sub(1),
-            None if is_wanted(&case.test_name(), filter) => strangers.push(case),
-            None => continue,
-        }
-        passed.extend(case.has_passed.then_some(case));
-    }
-    let suspects = if strangers.len() > unnamed.values().sum() {
-        strangers
-    } else if passed.len() > started {
-        // A class of a known name has run elsewhere too, as in another module.
-        let mut left: HashMap<&str, usize> = HashMap::new();
-        records
-            .iter()
-            .filter(|it| !it.start.name.is_class())
-            .for_each(|it| *left.entry(it.start.name.class()).or_default() += 1);
-        passed.retain(|case| {
-            let left = left.entry(without_suffix(&case.class)).or_default();
-            std::mem::replace(left, left.saturating_sub(1)) == 0
-        });
-        passed
-    } else {
-        Vec::new()
-    };
-    let displays = BTreeSet::from_iter(records.iter().flat_map(|it| it.start.display.as_deref()));
-    let (doubtful, sure): (Vec<_>, Vec<_>) = suspects
-        .into_iter()
-        .partition(|case| displays.contains(&*case.class) || displays.contains(&*case.name));
-    let named = if sure.is_empty() { doubtful } else { sure };
-    named.into_iter().map(Reported::test_name).collect()
+/// What the agent saw of one class or suite.
+#[derive(Default)]
+struct Seen<'a> {
+    tests: BTreeSet<&'a TestName>,
+    jvms: BTreeSet<usize>,
 }
 
-impl Reported {
+fn surplus(jvms: &[JvmLog], reported: &[Reported], filter: &[String]) -> BTreeSet<TestName> {
+    let mut seen: HashMap<&str, Seen> = HashMap::new();
+    for (at, jvm) in jvms.iter().enumerate() {
+        for record in &jvm.records {
+            let (name, root) = (&record.start.name, record.start.root.as_deref());
+            for class in root.into_iter().chain([name.class()]) {
+                seen.entry(class).or_default().jvms.insert(at);
+            }
+            // A class that fails stands in a report as a test.
+            let is_test = !name.is_class() || record.ending.failure().is_some();
+            seen.entry(name.class())
+                .or_default()
+                .tests
+                .extend(is_test.then_some(name));
+        }
+    }
+    let (mut known, mut strangers) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for case in reported {
+        match case.class_name() {
+            Some(class) if seen.contains_key(class) => known.entry(class).or_default().push(case),
+            Some(_) if is_wanted(&case.test_name(), filter) => strangers.push(case),
+            _ => {}
+        }
+    }
+    // A framework may report a test under another class than the agent does, so the numbers must differ too.
+    let unreported = seen.iter().map(|(class, it)| {
+        it.tests
+            .len()
+            .saturating_sub(known.get(class).map_or(0, Vec::len))
+    });
+    if strangers.len() <= unreported.sum() {
+        strangers.clear();
+    }
+    // A class of a known name may have run in one more place, such as another module.
+    let twins = known.into_iter().filter(|(class, cases)| {
+        HashSet::<_>::from_iter(cases.iter().map(|case| case.file.parent())).len()
+            > seen[class].jvms.len()
+    });
+    strangers.extend(twins.flat_map(|(_, cases)| cases));
+    strangers.into_iter().map(Reported::test_name).collect()
+}
+
+impl Reported<'_> {
+    /// A report may give a display name for the class, and then the file's name tells. None for a feature file's title.
+    fn class_name(&self) -> Option<&str> {
+        let of_file = self.file.file_stem()?.to_str()?.strip_prefix("TEST-")?;
+        // Surefire's `reportNameSuffix` follows in parentheses, and in the file's name after a dash.
+        let names =
+            [&self.class, of_file].map(|name| name.split(['(', '-']).next().unwrap_or(name));
+        names.into_iter().find(|name| {
+            let simple = name.rsplit_once('.').map(|(_, simple)| simple);
+            simple.is_some_and(|it| it.starts_with(char::is_uppercase))
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "._$".contains(c))
+        })
+    }
+
     fn test_name(&self) -> TestName {
+        let class = self.class_name().unwrap_or(&self.class);
+        // With no framework, Surefire puts the class in front of the method.
+        let method = self
+            .name
+            .strip_prefix(class)
+            .and_then(|rest| rest.strip_prefix('.'));
         TestName(format!(
-            "{}#{}",
-            without_suffix(&self.class),
-            self.name.trim_end_matches("()")
+            "{class}#{}",
+            method.unwrap_or(&self.name).trim_end_matches("()")
         ))
     }
-}
-
-/// Surefire's `reportNameSuffix` follows the class in parentheses.
-fn without_suffix(class: &str) -> &str {
-    let bare = class.split_once('(').map(|(bare, _)| bare);
-    bare.filter(|bare| !bare.contains(' ')).unwrap_or(class)
 }
 
 fn is_wanted(test: &TestName, filter: &[String]) -> bool {
@@ -105,43 +124,37 @@ fn is_wanted(test: &TestName, filter: &[String]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use jriffle_engine::Ending;
-
     use super::*;
     use crate::session::Start;
 
-    fn unseen(seen: &[&str], reported: &[(&str, &str)], filter: &[&str]) -> Vec<String> {
-        let record = |name: &&str| Record {
-            start: Start {
+    /// Each of `reported` is a file, a class and a name.
+    fn unseen(seen: &[&str], reported: &[[&str; 3]], filter: &[&str]) -> Vec<String> {
+        let mut jvm = JvmLog::default();
+        for name in seen {
+            jvm.start(Start {
                 name: TestName((*name).to_owned()),
                 ..Start::default()
-            },
-            ending: Ending::Passed,
-            millis: 0,
-        };
-        let records = Vec::from_iter(seen.iter().map(record));
-        let case = |(class, name): &(&str, &str)| Reported {
+            });
+        }
+        let cases = reported.iter().map(|[file, class, name]| Reported {
+            file: Path::new(file),
             class: (*class).to_owned(),
             name: (*name).to_owned(),
-            has_passed: true,
-        };
+        });
         let filter = Vec::from_iter(filter.iter().map(|it| (*it).to_owned()));
-        let found = surplus(
-            &Vec::from_iter(&records),
-            &Vec::from_iter(reported.iter().map(case)),
-            &filter,
-        );
+        let found = surplus(&[jvm], &Vec::from_iter(cases), &filter);
         found.into_iter().map(|name| name.0).collect()
     }
 
     #[test]
-    fn other_names_for_the_same_tests_raise_no_alarm() {
+    fn other_names_and_second_reports_of_the_same_tests_raise_no_alarm() {
         let seen = ["a.A", "a.A#x", "a.A$N#y", "a.B#z[1]", "a.B#z[2]"];
         let renamed = [
-            ("a.A(jdk8)", "x"),
-            ("When empty", "it is"),
-            ("a.A", "z"),
-            ("Rows", "two"),
+            ["r/TEST-a.A-jdk8.xml", "a.A(jdk8)", "x"],
+            ["r/TEST-a.A.xml", "When empty", "it is"],
+            ["r/TEST-a.B.xml", "a.Base", "z"],
+            ["r/TEST-a.B.xml", "a.Base", "z"],
+            ["s/TEST-cucumber.xml", "Login", "It works"],
         ];
         assert_eq!(unseen(&seen, &renamed, &[]), [""; 0]);
     }
@@ -150,7 +163,10 @@ mod tests {
     fn a_test_that_only_the_build_knows_is_named_unless_the_filter_leaves_it_out() {
         // The report of a class that ran twice holds only the second run.
         let seen = ["a.A#x", "a.A#x"];
-        let reported = [("a.A", "x"), ("a.Old", "testIt")];
+        let reported = [
+            ["r/TEST-a.A.xml", "a.A", "x"],
+            ["s/TEST-a.Old.xml", "An old one", "testIt"],
+        ];
         assert_eq!(unseen(&seen, &reported, &[]), ["a.Old#testIt"]);
         assert_eq!(unseen(&seen, &reported, &["!Old"]), [""; 0]);
         assert_eq!(unseen(&seen, &reported, &["A#x"]), [""; 0]);
@@ -158,9 +174,10 @@ mod tests {
 
     #[test]
     fn a_class_of_the_same_name_in_another_module_is_counted() {
-        assert_eq!(
-            unseen(&["a.A#x"], &[("a.A", "x"), ("a.A", "x")], &[]),
-            ["a.A#x"]
-        );
+        let reported = [
+            ["r/TEST-a.A.xml", "a.A", "x"],
+            ["s/TEST-a.A.xml", "a.A", "x"],
+        ];
+        assert_eq!(unseen(&["a.A#x"], &reported, &[]), ["a.A#x"]);
     }
 }

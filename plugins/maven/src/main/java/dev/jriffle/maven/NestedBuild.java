@@ -11,11 +11,16 @@ import java.util.Map;
 import java.util.TreeSet;
 import org.apache.maven.execution.MavenExecutionRequest;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
+import org.apache.maven.project.MavenProject;
 
 /** The Maven command that runs this session's tests. It is part of each replay command, so defaults are left out. */
 final class NestedBuild {
     private static final String LOCAL_REPOSITORY = "maven.repo.local";
     private static final String FAILSAFE = "org.apache.maven.plugins:maven-failsafe-plugin";
+    private static final String SUREFIRE = "org.apache.maven.plugins:maven-surefire-plugin";
+    private static final List<String> PHASES = Arrays.asList("test", "post-integration-test", "verify", "install");
 
     private final MavenSession session;
     private final MavenExecutionRequest request;
@@ -61,10 +66,24 @@ final class NestedBuild {
         environment.remove("MAVEN_ARGS");
     }
 
-    /** Stops short of {@code verify}, where builds sign artifacts and check licences. */
+    /** Goes as far as {@code verify}, where builds sign artifacts and check licences, only for tests that run there. */
     private String phase() {
-        boolean failsafe = session.getProjects().stream().anyMatch(project -> project.getPlugin(FAILSAFE) != null);
-        return failsafe ? "post-integration-test" : "test";
+        int last = 0;
+        for (MavenProject project : session.getProjects()) {
+            for (Plugin plugin : project.getBuildPlugins()) {
+                if (plugin.getKey().equals(FAILSAFE)) {
+                    last = Math.max(last, 1);
+                }
+                for (PluginExecution execution : plugin.getExecutions()) {
+                    boolean runsTests = plugin.getKey().equals(SUREFIRE)
+                            || plugin.getKey().equals(FAILSAFE) && execution.getGoals().contains("integration-test");
+                    String phase = runsTests ? String.valueOf(execution.getPhase()) : "";
+                    boolean isBetween = phase.endsWith("package") || phase.endsWith("integration-test");
+                    last = Math.max(last, isBetween ? 1 : PHASES.indexOf(phase));
+                }
+            }
+        }
+        return PHASES.get(last);
     }
 
     private void addProjects(List<String> command) {
