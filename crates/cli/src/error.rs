@@ -51,6 +51,10 @@ pub enum Error {
     Incomplete(String),
     #[error("{0} of the tests could not be run or judged")]
     Unjudged(usize),
+    #[error(
+        "{0} of the input's entries could not be read, so it may have sites that are not listed"
+    )]
+    Unread(usize),
     #[error("{} started no shuffled JVM of JDK {jdk}", program.display())]
     NothingShuffled { program: PathBuf, jdk: String },
     #[error("cannot write to stdout: {0}")]
@@ -92,12 +96,13 @@ pub fn report(error: Error) -> ExitCode {
         Error::PathsAndBuild => not_done(
             "leave out the PATH to analyse the project; --library adds to its dependencies",
         ),
+        Error::Unread(_) => not_done("build or fetch again what the warnings name"),
         Error::OutputTaken(_) => not_done("give each output a file of its own"),
         Error::ArrangesTests(id) => not_done(&format!("use `jriffle replay {id}`")),
         Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),
-        Error::Incomplete(_) => {
-            not_done("let `jriffle test` run to its end, and give `jriffle report` every shard")
-        }
+        Error::Incomplete(_) => not_done(
+            "`jriffle test` must run to its end on a build that works, and `jriffle report` needs every shard",
+        ),
         Error::Unjudged(_) => {
             not_done("remove what the reason names, or leave the test out with --tests '!NAME'")
         }

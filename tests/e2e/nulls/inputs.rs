@@ -22,6 +22,8 @@ fn missing_duplicate_and_damaged_classes_are_named() {
             .iter()
             .all(|site| text(&site["callee"]).starts_with("java."))
     );
+    let no_site = nulls(&folder).args(["--min-confidence", "1"]).exits(2);
+    assert!(no_site.stderr.contains("could not be read"), "{no_site:?}");
     let printed = nulls(&folder).exits(1);
     assert!(
         printed.stdout.ends_with("duplicate: 1, damaged: 1\n"),

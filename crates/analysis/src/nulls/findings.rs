@@ -22,6 +22,9 @@ pub struct Findings {
     pub duplicates: Vec<Duplicate>,
     /// Damaged entries, and methods that could not be followed.
     pub problems: Vec<Problem>,
+    /// How many of those are entries of the input itself, and not of a library.
+    #[serde(skip)]
+    pub unread: usize,
 }
 
 #[derive(Debug, Serialize)]

@@ -56,6 +56,7 @@ impl Program {
         };
         findings.duplicates = program.add_all(own, &mut findings.problems);
         program.own_classes = program.classes.len();
+        findings.unread = findings.problems.len();
         // Libraries often repeat each other, which is nothing that this report's reader asked about.
         program.add_all(libraries, &mut findings.problems);
         findings.classes = program.classes.len();

@@ -148,11 +148,11 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     args.output
         .format_or(config.format)
         .print_keeping_code(&report)?;
-    Ok(if report.new_sites == 0 {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    match (report.new_sites, report.findings.unread) {
+        (0, 0) => Ok(ExitCode::SUCCESS),
+        (0, unread) => Err(Error::Unread(unread)),
+        _ => Ok(ExitCode::FAILURE),
+    }
 }
 
 fn jdk_nulls(home: Option<&Path>) -> Result<JdkNulls, Error> {
