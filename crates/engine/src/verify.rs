@@ -1,17 +1,21 @@
 //! Whether stored findings still fail in today's code. Nothing here depends on a line number.
 
+mod chance;
+mod waits;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{
-    ExecutionId, Failure, Finding, KindName, Mode, Results, Schedule, Seed, Standing, TestId,
-    Verdict, Verified,
+    Delay, ExecutionId, Failure, Finding, KindName, Mode, Results, Schedule, Seed, Standing,
+    TestId, Verdict, Verified,
 };
 
 use crate::executor::Result;
 use crate::kind::{self, Kind};
 use crate::observation::Observation;
-use crate::scenario::{Scenario, Variation};
-use crate::suite::Suite;
+use crate::scenario::{OFF, Scenario, Variation};
+use crate::suite::{Reach, Suite};
+use chance::Chance;
 
 /// For `collections`: `reverse`, and three seeds. With its own ID, a test that depends on one pair of items slips through at most once in 32 times.
 const FRESH_SHUFFLES: usize = 4;
@@ -48,17 +52,18 @@ fn try_all<'a>(
         settled: BTreeMap::new(),
         passes: BTreeMap::new(),
         failing: Vec::new(),
+        late: BTreeMap::new(),
     };
     let mut by_kind: BTreeMap<KindName, Vec<Target>> = BTreeMap::new();
     for &finding in findings {
         let test = present_name(suite, finding);
         let ending = suite.stock.ending(&test);
         let is_around = test.name.is_class() && !suite.positions_of(&test).is_empty();
-        let was_red = last
-            .stock
-            .failed
-            .iter()
-            .any(|failed| failed.test == finding.test);
+        let mut red = last.stock.failed.iter().map(|failed| &failed.test);
+        let was_red = red.any(|it| *it == finding.test)
+            || !finding.verdict.blames()
+            || finding.verdict == Verdict::TimingDependent;
+        let has_cause = finding.debug.iter().any(|it| !it.causes.is_empty());
         match (ending.failure(), ending.why_not_run(), finding.kind()) {
             (Some(failure), ..) => {
                 let standing = if was_red {
@@ -73,6 +78,14 @@ fn try_all<'a>(
                 Standing::NotRun,
                 format!("did not run, because {why}"),
             ),
+            (.., None) if has_cause => match chance::try_often(suite, finding, &test)? {
+                Chance::Fails(failure) => {
+                    let detail = fails("when it is repeated", &failure);
+                    trial.settle(finding, Standing::StillFailing, detail);
+                }
+                Chance::Passes(detail) => trial.settle(finding, Standing::Fixed, detail),
+                Chance::Unknown(detail) => trial.settle(finding, Standing::NotRun, detail),
+            },
             (.., None) => trial.settle(
                 finding,
                 Standing::NotRun,
@@ -99,24 +112,55 @@ fn try_all<'a>(
                 suite.vet(&kind.control(fresh[0]), tests_of(&targets))?;
             }
             trial.in_company(last, &targets, &fresh)?;
+            if name == KindName::Timing {
+                trial.outlast_sleeps(&targets, fresh[0])?;
+            }
         }
     }
     Ok(trial)
 }
 
-/// The tests that passed in the stock run of `last` and fail in that of `suite`. Those known to be flaky are left out.
-pub fn newly_broken(suite: &Suite, last: &Results) -> Vec<Verified> {
+impl Suite<'_> {
+    /// What fails in the stock run and then in as many repeats as `repeats` gives it, each with words that follow "it".
+    pub fn lasting_failures(
+        &self,
+        repeats: &dyn Fn(&TestId) -> usize,
+    ) -> Result<BTreeMap<TestId, String>> {
+        let mut doubted = Vec::from_iter(self.stock.failures().map(|(test, _)| test.clone()));
+        let mut passed = BTreeSet::new();
+        for done in 0.. {
+            doubted.retain(|test| repeats(test) > done);
+            if doubted.is_empty() {
+                break;
+            }
+            // In the same company, since one that a polluter fails would pass alone.
+            let scenario = self.in_company(OFF.into(), &doubted, Reach::Jvm, &BTreeSet::new());
+            let seen = self.run(&scenario)?;
+            passed.extend(doubted.extract_if(.., |test| seen.passed(test)));
+        }
+        let lasting = self.stock.failures().filter(|it| !passed.contains(it.0));
+        let told =
+            lasting.map(|(test, failure)| (test.clone(), fails("on the stock JDK", failure)));
+        Ok(told.collect())
+    }
+}
+
+/// Those of `failing` that are not known to have failed before.
+pub fn newly_broken(last: &Results, failing: BTreeMap<TestId, String>) -> Vec<Verified> {
     let red = last.stock.failed.iter().map(|failed| &failed.test);
-    let flaky = last.tests.iter().filter(|it| it.verdict == Verdict::Flaky);
-    let excused = BTreeSet::from_iter(red.chain(flaky.map(|it| &it.test)));
-    let broken = suite
-        .stock
-        .failures()
-        .filter(|(test, _)| !excused.contains(test));
-    let verified = broken.map(|(test, failure)| Verified {
-        test: test.clone(),
+    let red_in_proofs = last.fixes.iter().flat_map(|fix| &fix.proof.already_failing);
+    let red = BTreeSet::from_iter(red.chain(red_in_proofs));
+    let classes = BTreeSet::from_iter(last.suite.iter().map(|it| it.sibling(it.name.class())));
+    let broken = failing.into_iter().filter(|(test, _)| !red.contains(test));
+    let verified = broken.map(|(test, detail)| Verified {
+        detail: match last.suite.contains(&test) || classes.contains(&test) {
+            true => detail,
+            false => {
+                format!("is not in the last results, so it may have failed before. Now it {detail}")
+            }
+        },
+        test,
         result: Standing::Broken,
-        detail: fails("on the stock JDK", failure),
     });
     verified.collect()
 }
@@ -187,6 +231,8 @@ struct Trial<'a> {
     /// The IDs under which each finding has passed.
     passes: BTreeMap<TestId, BTreeSet<ExecutionId>>,
     failing: Vec<Finding>,
+    /// The delays that each finding has been given.
+    late: BTreeMap<TestId, Vec<Delay>>,
 }
 
 impl Trial<'_> {
@@ -243,6 +289,23 @@ impl Trial<'_> {
         Ok(())
     }
 
+    /// The delays of an ID are short, so a longer sleep gets through them.
+    fn outlast_sleeps(&mut self, targets: &[Target], id: ExecutionId) -> Result<()> {
+        for Target { finding, test } in self.open(targets) {
+            self.suite
+                .host
+                .phase(&format!("checking that {test} waits"));
+            let known = self.late.remove(&finding.test).unwrap_or_default();
+            let found = waits::outlasting_delay(self.suite, id, finding, test, &known)?;
+            if let Some((delay, failure)) = found {
+                let under =
+                    format!("under {id} with the delay {delay}, which it does not wait for");
+                self.settle(finding, Standing::StillFailing, fails(&under, &failure));
+            }
+        }
+        Ok(())
+    }
+
     /// Each runs after the tests that it needs, and then in whole orders, which also find a partner that was renamed.
     fn in_orders(
         &mut self,
@@ -295,6 +358,15 @@ impl Trial<'_> {
         let seen = self.suite.run(scenario)?;
         let acquitted = self.acquitted(id, &seen, targets)?;
         for Target { finding, test } in targets {
+            let delays = seen
+                .delays
+                .late_for(test)
+                .into_iter()
+                .map(|it| it.delay.clone());
+            self.late
+                .entry(finding.test.clone())
+                .or_default()
+                .extend(delays);
             let failure = seen
                 .ending(test)
                 .failure()

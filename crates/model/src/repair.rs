@@ -37,6 +37,19 @@ pub struct Fix {
     /// The patch, for showing. Its file has the exact bytes.
     pub diff: String,
     pub files: Vec<FixedFile>,
+    pub proof: Proof,
+}
+
+/// What a patch was proved on. It is empty in results that were stored without it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proof {
+    /// A digest of the command, and of the project's files that no patch edits.
+    pub project: String,
+    /// The digest under which its edits are stored, so that a later call can go on from them.
+    pub edits: String,
+    /// The tests of the whole suite that failed on the stock JDK with no patch.
+    pub already_failing: Vec<TestId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,22 +11,18 @@ const ASSERTION_FACTOR: usize = 2;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     /// In kebab case. A merged candidate has the strategy of its parts, or `combined` if they differ.
-    pub strategy: &'static str,
+    pub strategy: String,
     /// One sentence.
     pub summary: String,
     pub patch: Patch,
-    /// For each rewritten assertion, `patch` with that assertion's expected value made wrong.
-    /// The test must fail with each of them, or the assertion no longer checks anything.
-    pub sabotage: Vec<Patch>,
 }
 
 impl Candidate {
     pub(crate) fn new(strategy: &'static str, summary: String, patch: Patch) -> Self {
         Self {
-            strategy,
+            strategy: strategy.to_owned(),
             summary,
             patch,
-            sabotage: Vec::new(),
         }
     }
 
@@ -36,18 +32,15 @@ impl Candidate {
         if patch == self.patch {
             return Some(self.clone());
         }
-        let ours = self.sabotage.iter().map(|it| it.merge(&other.patch));
-        let theirs = other.sabotage.iter().map(|it| it.merge(&self.patch));
         let (initial, remainder) = other.summary.split_at_checked(1)?;
         let so_far = self.summary.trim_end_matches('.');
         Some(Self {
             strategy: match self.strategy == other.strategy {
-                true => self.strategy,
-                false => "combined",
+                true => self.strategy.clone(),
+                false => "combined".to_owned(),
             },
             summary: format!("{so_far}; {}{remainder}", initial.to_lowercase()),
             patch,
-            sabotage: ours.chain(theirs).collect::<Option<_>>()?,
         })
     }
 
@@ -57,7 +50,7 @@ impl Candidate {
         } else {
             1
         };
-        let assertion = if self.sabotage.is_empty() {
+        let assertion = if self.patch.loosened().is_empty() {
             1
         } else {
             ASSERTION_FACTOR

@@ -42,7 +42,8 @@ impl Fixture {
             fs::write(path, unmarked).unwrap();
         }
         let libraries = libraries.iter().map(|it| it.to_string()).collect();
-        let project = Project::open(folder.path(), folder.path(), libraries).unwrap();
+        let names = files.iter().map(|it| it.0.to_owned()).collect();
+        let project = Project::new(folder.path(), names, libraries);
         Self {
             folder,
             project,

@@ -12,6 +12,7 @@ mod fixture;
 mod java;
 mod lead;
 mod patch;
+mod probe;
 mod project;
 mod propose;
 mod strategy;

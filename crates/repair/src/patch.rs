@@ -2,21 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
 
 use crate::edit::Edit;
 use crate::java::{Import, JavaFile, Node, imports};
+use crate::probe::{self, Layer, Probe};
 use crate::project::is_test_source;
 use crate::{Error, FileChange, Project};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Patch {
     files: BTreeMap<String, FilePatch>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct FilePatch {
     edits: BTreeSet<Edit>,
     imports: BTreeSet<Import>,
+    /// Each goes before the brace that ends a class. Their order does not matter, so they never overlap.
+    members: BTreeSet<(usize, String)>,
+    /// One for each assertion that is loosened.
+    probes: BTreeSet<Probe>,
 }
 
 impl Patch {
@@ -27,6 +35,8 @@ impl Patch {
             let ours = merged.files.entry(name.clone()).or_default();
             ours.edits.extend(theirs.edits.iter().cloned());
             ours.imports.extend(theirs.imports.iter().cloned());
+            ours.members.extend(theirs.members.iter().cloned());
+            ours.probes.extend(theirs.probes.iter().cloned());
             if ours.has_overlap() {
                 return None;
             }
@@ -44,7 +54,7 @@ impl Patch {
         self.files.keys().any(|file| !is_test_source(file))
     }
 
-    /// The bytes removed and inserted, apart from imports.
+    /// The bytes removed and inserted, apart from imports and new members.
     pub fn size(&self) -> usize {
         let edits = self.files.values().flat_map(|file| &file.edits);
         edits.map(|it| it.end - it.start + it.text.len()).sum()
@@ -52,10 +62,36 @@ impl Patch {
 
     /// The patched files, made from the originals as `project` first read them.
     pub fn render(&self, project: &Project) -> Result<Vec<FileChange>, Error> {
+        self.render_with(project, None)
+    }
+
+    /// As [`Self::render`], with a probe around each loosened assertion that writes to `log`.
+    pub fn render_probed(&self, project: &Project, log: &Path) -> Result<Vec<FileChange>, Error> {
+        self.render_with(project, Some(log))
+    }
+
+    fn render_with(&self, project: &Project, log: Option<&Path>) -> Result<Vec<FileChange>, Error> {
         let files = self.files.iter();
         files
-            .map(|(name, patch)| patch.render(project.file(name)?))
+            .map(|(name, patch)| patch.render(project.file(name)?, log))
             .collect()
+    }
+
+    /// The assertions that it loosens, each as `FILE:LINE:OFFSET`. Their probes log under these names.
+    pub fn loosened(&self) -> Vec<String> {
+        let probes = self.files.values().flat_map(|file| &file.probes);
+        probes.map(|it| it.site.clone()).collect()
+    }
+
+    pub(crate) fn add_probe(&mut self, file: &JavaFile, probe: Probe) {
+        self.of(file).probes.insert(probe);
+    }
+
+    pub(crate) fn add_members(&mut self, class: Node, text: &str) {
+        let text = text
+            .replace("\r\n", "\n")
+            .replace('\n', class.file.line_end());
+        self.of(class.file).members.insert((class.end() - 1, text));
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -169,8 +205,38 @@ impl FilePatch {
         neighbours.any(|(left, right)| right.start < left.end || left.start == right.end)
     }
 
-    fn render(&self, original: &JavaFile) -> Result<FileChange, Error> {
-        let edited = apply(original, &self.edits)?;
+    /// All that changes the code, in the order of the text.
+    fn all_edits(&self, log: Option<&Path>) -> Vec<Edit> {
+        let inserted = |(start, layer, text)| {
+            (
+                layer,
+                Edit {
+                    start,
+                    end: start,
+                    text,
+                },
+            )
+        };
+        let mut members = self.members.clone();
+        let mut all = Vec::from_iter(self.edits.iter().map(|it| match it.start == it.end {
+            true => (Layer::Insertion, it.clone()),
+            false => (Layer::Replacement, it.clone()),
+        }));
+        for (log, probe) in self.probes.iter().filter_map(|it| Some((log?, it))) {
+            all.extend(probe.insertions(log).map(inserted));
+            members.insert((probe.class_end, probe::CLASS.to_owned()));
+        }
+        all.extend(
+            members
+                .into_iter()
+                .map(|(at, text)| inserted((at, Layer::BeforeActual, text))),
+        );
+        all.sort_by_key(|(layer, edit)| (edit.start, *layer));
+        all.into_iter().map(|(_, edit)| edit).collect()
+    }
+
+    fn render(&self, original: &JavaFile, log: Option<&Path>) -> Result<FileChange, Error> {
+        let edited = apply(original, &self.all_edits(log))?;
         let patched = apply(&edited, &imports::update(original, &edited, &self.imports))?;
         let file = original.name.clone();
         if assertion_count(&patched) < assertion_count(original) {
@@ -184,7 +250,10 @@ impl FilePatch {
     }
 }
 
-fn apply(file: &JavaFile, edits: &BTreeSet<Edit>) -> Result<JavaFile, Error> {
+fn apply<'e>(
+    file: &JavaFile,
+    edits: impl IntoIterator<Item = &'e Edit>,
+) -> Result<JavaFile, Error> {
     let stale = || Error::Stale {
         file: file.name.clone(),
     };

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use jriffle_model::Source;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::Error;
 use crate::java::{JavaFile, Line, Node};
@@ -21,28 +20,15 @@ pub struct Project {
 }
 
 impl Project {
-    /// Takes the sources under `folder`, and names them relative to `root`, which is the repository's folder.
+    /// `files` are the Java sources that the build compiles, relative to `root` and with `/`.
     /// `libraries` are the file names of the jars on the test class path.
-    pub fn open(root: &Path, folder: &Path, libraries: Vec<String>) -> Result<Self, Error> {
-        fs::read_dir(folder).map_err(|source| Error::Read {
-            file: folder.display().to_string(),
-            source,
-        })?;
-        // An unreadable folder is passed over: a cause inside it is reported as not being a source.
-        let files = WalkDir::new(folder)
-            .into_iter()
-            .filter_entry(|entry| !is_skipped(folder, entry))
-            .flatten()
-            .filter(|entry| entry.file_type().is_file())
-            .filter_map(|entry| relative_name(root, entry.path()))
-            .filter(|name| name.ends_with(".java"))
-            .map(|name| (name, OnceLock::new()))
-            .collect();
-        Ok(Self {
+    pub fn new(root: &Path, files: Vec<String>, libraries: Vec<String>) -> Self {
+        let files = files.into_iter().map(|name| (name, OnceLock::new()));
+        Self {
             root: root.to_owned(),
             libraries,
-            files,
-        })
+            files: files.collect(),
+        }
     }
 
     pub(crate) fn file(&self, name: &str) -> Result<&JavaFile, Error> {
@@ -137,43 +123,9 @@ pub(crate) fn is_test_source(file: &str) -> bool {
     }
 }
 
-fn relative_name(root: &Path, path: &Path) -> Option<String> {
-    let parts = path.strip_prefix(root).ok()?.iter().map(|it| it.to_str());
-    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
-}
-
-fn is_skipped(root: &Path, entry: &DirEntry) -> bool {
-    if entry.depth() == 0 || !entry.file_type().is_dir() {
-        return false;
-    }
-    let name = entry.file_name().to_string_lossy();
-    // Below `src`, `build` and `target` are names of packages.
-    let is_package = || {
-        let relative = entry.path().strip_prefix(root);
-        relative.is_ok_and(|path| path.iter().any(|folder| folder == "src"))
-    };
-    name.starts_with('.') || (matches!(&*name, "target" | "build") && !is_package())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fixture::Fixture;
-
-    #[test]
-    fn skips_build_output_but_not_packages_of_that_name() {
-        let names = [
-            "target/A.java",
-            "m/build/A.java",
-            ".git/A.java",
-            "src/main/java/build/A.java",
-        ];
-        let fixture = Fixture::new(&names.map(|it| (it, "class A {}")), &[]);
-        assert_eq!(
-            Vec::from_iter(fixture.project.files.keys()),
-            ["src/main/java/build/A.java"]
-        );
-    }
 
     #[test]
     fn tells_test_code_by_its_folder() {

@@ -107,7 +107,7 @@ mod tests {
         let causes = ["locale", "charset"].map(|api| fixture.cause("environment", api));
         let candidates = fixture.propose(&causes).unwrap();
         assert_eq!(
-            Vec::from_iter(candidates.iter().map(|it| it.strategy)),
+            Vec::from_iter(candidates.iter().map(|it| &it.strategy)),
             ["combined", "explicit-locale", "explicit-charset"]
         );
         assert_eq!(

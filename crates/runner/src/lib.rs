@@ -34,7 +34,7 @@ pub use class_path::Compilation;
 pub use debug::{DEFAULT_BUDGET, Debugging, debug};
 pub use error::Error;
 pub use explore::{Exploration, explore};
-pub use fix::{Repairs, apply, awaiting_cause, fix};
+pub use fix::{Fixing, Repairs, apply, awaiting_cause, fix, need_new_proof};
 pub use java::Java;
 pub use jriffle_shrink as reduce;
 pub use launch::indirect::{Tally, run_indirectly};

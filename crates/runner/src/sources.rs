@@ -1,11 +1,15 @@
 //! Finds a stack frame's source line in the project.
 
+mod compiled;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use jriffle_model::{Source, TestId};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
+
+use compiled::Evidence;
 
 const LANGUAGES: [&str; 4] = ["java", "kt", "groovy", "scala"];
 
@@ -18,21 +22,36 @@ pub struct Sources {
 impl Sources {
     pub fn under(project: &Path) -> Self {
         let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
-        let files = WalkDir::new(project)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || !is_not_source(entry));
-        for file in files.flatten() {
-            if file
-                .path()
-                .extension()
-                .is_some_and(|extension| LANGUAGES.iter().any(|language| extension == *language))
-            {
+        let mut outputs = Vec::new();
+        let walk = WalkDir::new(project).follow_links(true).sort_by_file_name();
+        let entries = walk.into_iter().filter_entry(|entry| {
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+            if entry.depth() == 0 {
+                return true;
+            }
+            if is_build_output(path) || name.ends_with(".class") {
+                outputs.push(path.to_owned());
+                return false;
+            }
+            // Elsewhere, a link to a folder may lead to any amount of data.
+            let is_stray_link = entry.path_is_symlink()
+                && entry.file_type().is_dir()
+                && !is_under_src(path.strip_prefix(project).unwrap_or(path));
+            !(is_stray_link || name.starts_with('.') || name == "node_modules")
+        });
+        for file in entries.flatten().filter(|it| it.file_type().is_file()) {
+            let extension = file.path().extension().unwrap_or_default();
+            if LANGUAGES.iter().any(|language| extension == *language) {
                 by_name
                     .entry(file.file_name().to_string_lossy().into_owned())
                     .or_default()
                     .push(file.into_path());
             }
+        }
+        let mut evidence = None;
+        for files in by_name.values_mut().filter(|files| files.len() > 1) {
+            let evidence = evidence.get_or_insert_with(|| Evidence::of(&outputs));
+            evidence.drop_strays(files);
         }
         Self {
             project: project.into(),
@@ -47,6 +66,15 @@ impl Sources {
         let (name, line) = place.rsplit_once(':')?;
         let line: usize = line.parse().ok()?;
         self.line(method, name, module, |_| line.checked_sub(1))
+    }
+
+    /// As a [`Source`] names them.
+    pub(crate) fn java_files(&self) -> Vec<String> {
+        let java = self.by_name.iter().filter(|it| it.0.ends_with(".java"));
+        let paths = java.flat_map(|(_, paths)| paths);
+        paths
+            .filter_map(|it| name_in(&self.repository, it))
+            .collect()
     }
 
     /// Whether that line of that file still has that text.
@@ -109,11 +137,7 @@ impl Sources {
         let line = u32::try_from(index + 1).ok()?;
         Some(Source {
             frame: format!("{method}({name}:{line})"),
-            file: path
-                .strip_prefix(&self.repository)
-                .ok()?
-                .to_string_lossy()
-                .replace('\\', "/"),
+            file: name_in(&self.repository, path)?,
             line,
             text: text
                 .trim_start_matches('\u{feff}')
@@ -144,17 +168,31 @@ pub(crate) fn repository_of(project: &Path) -> &Path {
         .unwrap_or(project)
 }
 
-fn is_not_source(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    is_build_output(entry) || name.starts_with('.') || name == "node_modules"
+/// `path` from `repository`, with `/`.
+pub(crate) fn name_in(repository: &Path, path: &Path) -> Option<String> {
+    let inside = path.strip_prefix(repository).ok()?;
+    Some(inside.to_string_lossy().replace('\\', "/"))
+}
+
+pub(crate) fn is_under_src(relative: &Path) -> bool {
+    relative.iter().any(|name| name == "src")
 }
 
 /// A package may be called `build` too.
-pub(crate) fn is_build_output(entry: &DirEntry) -> bool {
-    let beside = |file: &str| entry.path().with_file_name(file).exists();
-    match entry.file_name().to_str() {
+pub(crate) fn is_build_output(path: &Path) -> bool {
+    let beside = |file: &str| path.with_file_name(file).exists();
+    match path.file_name().and_then(|name| name.to_str()) {
+        Some("target" | "build") if path.is_file() => false,
         Some("target") => beside("pom.xml"),
-        Some("build") => beside("build.gradle") || beside("build.gradle.kts"),
+        // A subproject of Gradle needs no script of its own.
+        Some("build") => {
+            beside("build.gradle")
+                || beside("build.gradle.kts")
+                || path.join("tmp/compileJava").exists()
+        }
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,25 +1,35 @@
 //! `jriffle verify`: builds the project, and tries the stored findings again.
 
+mod survey;
+mod unfiltered;
+
+use std::collections::BTreeSet;
+
 use jriffle_engine::{is_named, newly_broken};
 use jriffle_model::{Finding, Results, Seed, Verified};
 use serde::Serialize;
 
-use crate::host::with_suite;
-use crate::launcher::StockRun;
 use crate::{Error, Observer, Project};
+pub(crate) use survey::{Questions, Survey, unsteady_tests, with_whole_suite};
 
 #[derive(Debug, Serialize)]
 pub struct Verification {
     /// The findings, and then the other tests that are broken.
     pub tests: Vec<Verified>,
+    /// Why a broken test may have gone unseen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<String>,
     pub launches: usize,
 }
 
-/// The findings that `names` name. With no names, all that a kind of hidden input makes fail.
-pub fn findings_named<'a>(last: &'a Results, names: &[String]) -> Result<Vec<&'a Finding>, Error> {
-    let is_it = |name: &String, finding: &Finding| {
-        is_named(&finding.test.name, finding.row.as_deref(), name)
-    };
+/// The findings that `names` name, or with no names all that have a kind or a cause. `filter` is as for `--tests`.
+pub fn findings_named<'a>(
+    last: &'a Results,
+    names: &[String],
+    filter: &[String],
+) -> Result<Vec<&'a Finding>, Error> {
+    let is_it =
+        |name: &str, finding: &Finding| is_named(&finding.test.name, finding.row.as_deref(), name);
     if let Some(unknown) = names
         .iter()
         .find(|name| !last.tests.iter().any(|it| is_it(name, it)))
@@ -27,10 +37,20 @@ pub fn findings_named<'a>(last: &'a Results, names: &[String]) -> Result<Vec<&'a
         return Err(Error::NoSuchFinding(unknown.clone()));
     }
     let wanted = |finding: &&Finding| match names {
-        [] => finding.kind().is_some(),
+        [] => finding.kind().is_some() || finding.debug.iter().any(|it| !it.causes.is_empty()),
         _ => names.iter().any(|name| is_it(name, finding)),
     };
-    Ok(last.tests.iter().filter(wanted).collect())
+    let (excluding, including): (Vec<_>, Vec<_>) =
+        filter.iter().partition(|it| it.starts_with('!'));
+    let passes_filter = |finding: &&Finding| {
+        (including.is_empty() || including.iter().any(|it| is_it(it, finding)))
+            && !excluding.iter().any(|it| is_it(&it[1..], finding))
+    };
+    let findings = Vec::from_iter(last.tests.iter().filter(wanted).filter(passes_filter));
+    if findings.is_empty() && !including.is_empty() {
+        return Err(Error::NoSuchFinding(filter.join(", ")));
+    }
+    Ok(findings)
 }
 
 /// Fresh IDs follow from `seed`.
@@ -41,14 +61,20 @@ pub fn verify(
     seed: Seed,
     observer: &dyn Observer,
 ) -> Result<Verification, Error> {
-    with_suite(project, StockRun::Build, observer, |suite, _, _| {
-        let mut tests = jriffle_engine::verify(suite, last, findings, seed)?;
-        let mut broken = newly_broken(suite, last);
-        broken.retain(|other| findings.iter().all(|it| it.test != other.test));
-        tests.extend(broken);
-        Ok(Verification {
-            tests,
-            launches: suite.launches(),
-        })
+    let questions = Questions {
+        last,
+        findings,
+        seed,
+        unsteady: &unsteady_tests(last),
+        is_unknown: &|test| !last.suite.contains(test),
+        vital: &BTreeSet::new(),
+    };
+    let survey = Survey::of_whole(project, &questions, observer)?;
+    let mut broken = newly_broken(last, survey.failing);
+    broken.retain(|other| findings.iter().all(|it| it.test != other.test));
+    Ok(Verification {
+        tests: [survey.findings, broken].concat(),
+        gap: survey.gap,
+        launches: survey.launches,
     })
 }

@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jriffle_model::{Finding, Results};
 use jriffle_report::{Fixed, Folder, Report, read, sarif};
-use jriffle_runner::{Debugging, apply, awaiting_cause, debug, findings_named, fix};
+use jriffle_runner::{
+    Debugging, Fixing, Observer, Progress, Project, Repairs, apply, awaiting_cause, debug,
+    findings_named, fix, need_new_proof,
+};
 
 use super::debug::Budget;
 use crate::config::Config;
@@ -23,6 +27,7 @@ use crate::values::SeedChoice;
   jriffle fix 'com.example.JsonTest#fields' --format sarif
 
 It debugs the findings of the last `jriffle test` that have no cause yet, and tries patches on a copy of the project.
+A proof always runs the whole suite: --tests only chooses findings.
 Exit codes: 0 every finding has a proved patch, 1 some have none, 2 the job could not be done.")]
 pub struct Args {
     /// Findings or their classes [default: every finding of the last results]
@@ -50,35 +55,30 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let mut folder = Folder::open(&out)?;
     folder.check_room()?;
     config.follow(&results);
-    config.tests.clone_from(&results.filter);
+    config.tests.clear();
     let project = args.project.project(&config, folder.logs()?)?;
     let mut launches = 0;
-    if !(args.apply && was_tried(&results, &findings_named(&results, &args.names)?)) {
-        let display = ProgressDisplay::start();
-        let tests = awaiting_cause(&project, &findings_named(&results, &args.names)?);
-        let budget = args.budget.launches(&config);
-        if !tests.is_empty() {
-            let debugging = Debugging {
-                project: project.clone(),
-                tests,
-                from: None,
-                budget,
-            };
-            results = debug(&debugging, Some(results), &display)?;
-            launches = results.launches;
-            folder.save(&results.clone().into())?;
-        }
-        let repairs = fix(
-            &project,
+    let is_proved = args.apply
+        && was_tried(
             &results,
-            &findings_named(&results, &args.names)?,
-            SeedChoice::Random.draw(),
-            budget,
-            &display,
-        )?;
-        launches += repairs.launches;
-        results.fixes = folder.save_fixes(repairs.fixes, &repairs.patched)?;
-        results.unfixed = repairs.unfixed;
+            &findings_named(&results, &args.names, &project.filter)?,
+        )
+        && !need_new_proof(&project, &results.fixes)?;
+    if !is_proved {
+        let keeper = Keeper {
+            display: ProgressDisplay::start(),
+            store: Mutex::new((&mut folder, false)),
+        };
+        let proved = keeper.prove(&args, &config, &project, results);
+        let has_saved = keeper.store().1;
+        drop(keeper);
+        if has_saved && matches!(proved, Err(jriffle_runner::Error::Interrupted)) {
+            say(&format!(
+                "what was found and proved so far is in {}, and `jriffle fix` goes on from there",
+                folder.html().display()
+            ));
+        }
+        (results, launches) = proved?;
     }
     let report = Report::from(results);
     folder.save(&report)?;
@@ -98,11 +98,90 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     Ok(ExitCode::from(u8::from(!report.results.unfixed.is_empty())))
 }
 
-/// Whether the stored patches were proved for just these findings.
+/// Saves each cause and each proof as it comes.
+struct Keeper<'a> {
+    display: ProgressDisplay,
+    /// The folder, and whether this command has saved results in it.
+    store: Mutex<(&'a mut Folder, bool)>,
+}
+
+impl<'a> Keeper<'a> {
+    fn store(&self) -> MutexGuard<'_, (&'a mut Folder, bool)> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `results` with their causes and patches, and the launches that those took.
+    fn prove(
+        &self,
+        args: &Args,
+        config: &Config,
+        project: &Project,
+        mut results: Results,
+    ) -> Result<(Results, usize), jriffle_runner::Error> {
+        let (budget, mut launches) = (args.budget.launches(config), 0);
+        let tests = awaiting_cause(
+            project,
+            &findings_named(&results, &args.names, &project.filter)?,
+        );
+        if !tests.is_empty() {
+            let debugging = Debugging {
+                project: project.clone(),
+                tests,
+                from: None,
+                budget,
+            };
+            results = debug(&debugging, Some(results), self)?;
+            launches = results.launches;
+            self.save(&results).map_err(jriffle_runner::Error::Save)?;
+        }
+        let stored = self.store().0.patched();
+        let fixing = Fixing {
+            project,
+            last: &results,
+            findings: &findings_named(&results, &args.names, &project.filter)?,
+            stored: &stored,
+            seed: SeedChoice::Random.draw(),
+            budget,
+            save: &|repairs| self.save_repairs(&results, repairs).map(drop),
+        };
+        let repairs = fix(&fixing, self)?;
+        launches += repairs.launches;
+        let saved = self.save_repairs(&results, repairs);
+        Ok((saved.map_err(jriffle_runner::Error::Save)?, launches))
+    }
+
+    fn save_repairs(&self, results: &Results, repairs: Repairs) -> io::Result<Results> {
+        let fixes = self.store().0.save_fixes(repairs.fixes, &repairs.patched);
+        let results = Results {
+            fixes: fixes.map_err(io::Error::other)?,
+            unfixed: repairs.unfixed,
+            ..results.clone()
+        };
+        self.save(&results).map(|()| results)
+    }
+}
+
+impl Observer for Keeper<'_> {
+    fn progress(&self, progress: Progress) {
+        self.display.show(progress);
+    }
+
+    fn save(&self, results: &Results) -> io::Result<()> {
+        let (folder, has_saved) = &mut *self.store();
+        folder
+            .save(&results.clone().into())
+            .map_err(io::Error::other)?;
+        *has_saved = true;
+        Ok(())
+    }
+}
+
+/// Whether there are stored patches, and they were proved for just these findings.
 fn was_tried(results: &Results, findings: &[&Finding]) -> bool {
     let mended = results.fixes.iter().flat_map(|fix| &fix.tests);
     let tried = mended.chain(results.unfixed.iter().map(|it| &it.test.name));
-    BTreeSet::from_iter(tried) == findings.iter().map(|it| &it.test.name).collect()
+    !results.fixes.is_empty()
+        && BTreeSet::from_iter(tried) == findings.iter().map(|it| &it.test.name).collect()
 }
 
 impl output::Report for Fixed<'_> {

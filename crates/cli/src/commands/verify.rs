@@ -19,7 +19,8 @@ use crate::values::SeedChoice;
   jriffle verify
   jriffle verify 'com.example.JsonTest#fields'
 
-It uses the command, --tests, --include and --exclude of the last `jriffle test`, unless you give others.
+It uses the command, --include and --exclude of the last `jriffle test`, unless you give others.
+It always runs the whole suite: --tests only chooses findings.
 Exit codes: 0 every finding is fixed and no test is broken, 1 some test fails, 2 a finding did not run, or the job could not be done.")]
 pub struct Args {
     /// Findings or their classes [default: every finding of the last results]
@@ -37,9 +38,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let last = read(&out)?;
     let mut folder = Folder::open(&out)?;
     config.follow(&last);
-    config.tests.clone_from(&last.filter);
+    config.tests.clear();
     let project = args.project.project(&config, folder.logs()?)?;
-    let findings = findings_named(&last, &args.names)?;
+    let findings = findings_named(&last, &args.names, &project.filter)?;
     let verification = verify(
         &project,
         &last,
@@ -61,10 +62,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         count(Standing::StillFailing) + count(Standing::Broken),
         count(Standing::NotRun),
     ) {
-        (0, 0) if !last.complete => Err(Error::Incomplete(
-            "the last `jriffle test` did not reach its end".to_owned(),
-        )),
-        (0, 0) => Ok(ExitCode::SUCCESS),
+        (0, 0) => {
+            let unfinished = "the last `jriffle test` did not reach its end".to_owned();
+            let gap = verification.gap.or((!last.complete).then_some(unfinished));
+            gap.map_or(Ok(ExitCode::SUCCESS), |gap| Err(Error::Incomplete(gap)))
+        }
         (0, not_run) => Err(Error::Unjudged(not_run)),
         _ => Ok(ExitCode::FAILURE),
     }

@@ -1,6 +1,8 @@
 //! One import.
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Import {
     pub is_static: bool,
     /// Qualified. It may end in `.*`.

@@ -205,6 +205,11 @@ impl<'a> Node<'a> {
         ancestors.find(|node| node.is("method_declaration") || node.is("constructor_declaration"))
     }
 
+    pub fn outermost_class(self) -> Option<Self> {
+        let classes = self.ancestors().filter(|it| it.is("class_declaration"));
+        classes.last()
+    }
+
     /// For a class: its fields, methods and nested classes.
     pub fn members(self) -> Vec<Self> {
         let body = self.field("body");

@@ -2,41 +2,48 @@
 
 mod apply;
 mod copy;
+mod files;
+mod meaning;
 mod proposals;
+mod proving;
+mod repairs;
 mod search;
 mod workshop;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
 
-use jriffle_model::{Finding, Fix, FixedFile, Replacement, Results, Seed, Standing, TestRemark};
+use jriffle_model::{Finding, Fix, Results, Seed, Standing, TestId, TestRemark};
 use jriffle_repair::Patch;
 
 use crate::sources::{Sources, repository_of};
 use crate::{Error, Observer, Progress, Project};
 pub use apply::apply;
-use apply::digest;
-use search::{Attempt, Change, Search};
-use workshop::{Proving, Workshop};
+use copy::Copy;
+use files::Files;
+use proving::Proving;
+use repairs::Ground;
+pub use repairs::Repairs;
+use search::{Attempt, Search};
+use workshop::{Workshop, survey_project};
 
-#[derive(Default)]
-pub struct Repairs {
-    /// Each with the bytes of its patch file, whose path is still to be filled in.
-    pub fixes: Vec<(Fix, Vec<u8>)>,
-    /// The patched files by their digests, for [`apply`].
-    pub patched: BTreeMap<String, Vec<u8>>,
-    pub unfixed: Vec<TestRemark>,
-    pub launches: usize,
+pub struct Fixing<'a> {
+    pub project: &'a Project,
+    pub last: &'a Results,
+    pub findings: &'a [&'a Finding],
+    /// The folder with the files of the fixes of `last`.
+    pub stored: &'a Path,
+    /// Fresh IDs follow from it.
+    pub seed: Seed,
+    /// The launches that the search for a further cause of one test may take.
+    pub budget: usize,
+    /// Gets all that is proved, each time that grows.
+    pub save: &'a dyn Fn(Repairs) -> io::Result<()>,
 }
 
-impl Change for Patch {
-    fn with(&self, other: &Self) -> Option<Self> {
-        self.merge(other)
-    }
-
-    fn size(&self) -> usize {
-        Self::size(self)
-    }
-}
+/// Why a finding has no patch, as a sentence.
+type Reasons = BTreeMap<TestId, String>;
 
 /// The names of those of `findings` that have no cause yet, or one on a line that has changed since.
 pub fn awaiting_cause(project: &Project, findings: &[&Finding]) -> Vec<String> {
@@ -54,69 +61,140 @@ pub fn awaiting_cause(project: &Project, findings: &[&Finding]) -> Vec<String> {
     open.map(|it| it.test.name.0.clone()).collect()
 }
 
-/// It edits nothing of the user's. Fresh IDs follow from `seed`. The search for a further cause of one test takes up to `budget` launches.
-pub fn fix(
-    project: &Project,
-    last: &Results,
-    findings: &[&Finding],
-    seed: Seed,
-    budget: usize,
-    observer: &dyn Observer,
-) -> Result<Repairs, Error> {
-    let mut repairs = Repairs::default();
+/// Whether `fixes` still fit their files, while something else has changed since they were proved.
+pub fn need_new_proof(project: &Project, fixes: &[Fix]) -> Result<bool, Error> {
+    Ok(
+        repairs::are_unapplied(fixes, repository_of(&project.folder))
+            && !repairs::have_same_ground(fixes, &Files::of(project)?.snapshot()),
+    )
+}
+
+/// It edits nothing of the user's, and goes on from the fixes of the last results if nothing has changed since.
+pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
+    let Fixing {
+        project,
+        last,
+        findings,
+        ..
+    } = *fixing;
     if findings.is_empty() {
-        return Ok(repairs);
+        return Ok(Repairs::default());
     }
-    observer.progress(Progress::Line("building a copy of the project"));
-    let (mut workshop, control) = Workshop::open(project, last, findings, seed, observer)?;
-    let repository = repository_of(&project.folder);
-    let sources = jriffle_repair::Project::open(repository, &project.folder, control.libraries)?;
-    let (mut open, mut reasons) = (Vec::new(), BTreeMap::new());
-    for (&finding, unpatched) in findings.iter().zip(control.findings) {
-        let proposed = match unpatched.result {
-            Standing::StillFailing => proposals::first(&sources, finding),
-            _ => Err(format!(
-                "No patch can be proved, because in a copy with no patch it {}.",
-                unpatched.detail
-            )),
-        };
-        match proposed {
+    observer.progress(Progress::Line("running every test in the project"));
+    let in_project = survey_project(project, last, observer)?;
+    let (files, repository) = (Files::of(project)?, repository_of(&project.folder));
+    let java = Sources::under(&project.folder).java_files();
+    let ground = Ground {
+        repository,
+        sources: &jriffle_repair::Project::new(repository, java, in_project.libraries.clone()),
+        snapshot: &files.snapshot(),
+        already_failing: in_project.failing.keys().cloned().collect(),
+    };
+    let still_hold = repairs::are_unapplied(&last.fixes, repository)
+        && repairs::have_same_ground(&last.fixes, ground.snapshot);
+    let earlier = repairs::taken_up(&last.fixes, fixing.stored, findings);
+    let mut proved = earlier.filter(|_| still_hold).unwrap_or_default();
+    if !proved.is_empty() {
+        observer.progress(Progress::Line(
+            "going on from the patches that are already proved",
+        ));
+    }
+    let (mut open, mut reasons) = (Vec::new(), Reasons::new());
+    for &finding in findings.iter().filter(|it| !is_mended(&proved, it)) {
+        match proposals::first(ground.sources, finding) {
             Ok(proposals) => open.push((finding, proposals)),
-            Err(reason) => drop(reasons.insert(&finding.test, reason)),
+            Err(reason) => drop(reasons.insert(finding.test.clone(), reason)),
         }
     }
-    let mut bench = Proving {
-        workshop: &mut workshop,
-        sources: &sources,
-        budget,
-    };
-    let Search {
-        proved, rejections, ..
-    } = Search::run(&mut bench, open)?;
-    repairs.launches = workshop.launches;
-    for finding in findings
-        .iter()
-        .filter(|it| !proved.iter().any(|patch| patch.findings.contains(it)))
-    {
-        let reason = reasons.remove(&finding.test).unwrap_or_else(|| {
-            let tried = rejections
+    let mut launches = in_project.launches;
+    if let Some(gap) = &in_project.gap {
+        let reason = format!(
+            "No patch can be proved, because {}.",
+            gap.trim_end_matches('.')
+        );
+        reasons.extend(open.iter().map(|it| (it.0.test.clone(), reason.clone())));
+    } else if !open.is_empty() {
+        observer.progress(Progress::Line("building a copy of the project"));
+        let copy = Copy::of(project, &files)?;
+        let mut workshop = Workshop::new(copy, last, &in_project, fixing.seed, observer);
+        reasons.extend(unprovable(
+            &mut workshop,
+            &files,
+            &Vec::from_iter(open.iter().map(|it| it.0)),
+        )?);
+        open.retain(|(finding, _)| !reasons.contains_key(&finding.test));
+        let mut bench = Proving {
+            workshop: &mut workshop,
+            ground: &ground,
+            budget: fixing.budget,
+            save: fixing.save,
+        };
+        let search = Search::run(&mut bench, open, proved)?;
+        for finding in findings {
+            let tried = search
+                .rejections
                 .get(&finding.test)
-                .map(|all| all.join("; "))
-                .unwrap_or_default();
-            format!("No patch was proved: {tried}.{}", where_to_look(finding))
-        });
-        repairs.unfixed.push(TestRemark {
-            test: finding.test.clone(),
-            reason,
-        });
+                .map(|all| all.join("; "));
+            let (tried, place) = (tried.unwrap_or_default(), where_to_look(finding));
+            let reason = format!("No patch was proved: {tried}.{place}");
+            reasons.entry(finding.test.clone()).or_insert(reason);
+        }
+        proved = search.proved;
+        launches += workshop.launches;
     }
-    for group in by_file(proved) {
-        repairs.add(&sources, &group)?;
-    }
-    repairs
-        .fixes
-        .sort_by_key(|(fix, _)| std::cmp::Reverse(fix.tests.len()));
-    Ok(repairs)
+    let unfixed = findings.iter().filter(|it| !is_mended(&proved, it));
+    let unfixed = unfixed.map(|it| TestRemark {
+        test: it.test.clone(),
+        reason: reasons.remove(&it.test).unwrap_or_default(),
+    });
+    Ok(Repairs {
+        unfixed: unfixed.collect(),
+        launches,
+        ..Repairs::of(&proved, &ground)?
+    })
+}
+
+fn is_mended(proved: &[Attempt<Patch>], finding: &Finding) -> bool {
+    proved
+        .iter()
+        .flat_map(|it| &it.findings)
+        .any(|it| it.test == finding.test)
+}
+
+/// A proof needs a copy in which the finding fails, and all passes that passes in the project.
+fn unprovable(
+    workshop: &mut Workshop,
+    files: &Files,
+    findings: &[&Finding],
+) -> Result<Reasons, Error> {
+    let reason = |test: &TestId, why: String| {
+        (
+            test.clone(),
+            format!("No patch can be proved, because {why}."),
+        )
+    };
+    Ok(match workshop.control(files, findings)? {
+        Ok(unpatched) => {
+            let passing = unpatched
+                .iter()
+                .filter(|it| it.result != Standing::StillFailing);
+            passing
+                .map(|it| {
+                    reason(
+                        &it.test,
+                        format!("in a copy with no patch it {}", it.detail),
+                    )
+                })
+                .collect()
+        }
+        Err(why) => {
+            let why = format!("a copy of {} with no patch {why}", files.top.display());
+            findings
+                .iter()
+                .map(|it| reason(&it.test, why.clone()))
+                .collect()
+        }
+    })
 }
 
 fn where_to_look(finding: &Finding) -> String {
@@ -125,78 +203,4 @@ fn where_to_look(finding: &Finding) -> String {
     let line = line.or(finding.source.as_ref());
     line.map(|at| format!(" Look at {}:{}.", at.file, at.line))
         .unwrap_or_default()
-}
-
-/// Patches that share a file become one, so that `git apply` takes any of them in any order.
-fn by_file(proved: Vec<Attempt<'_, Patch>>) -> Vec<Vec<Attempt<'_, Patch>>> {
-    let mut groups: Vec<Vec<Attempt<Patch>>> = Vec::new();
-    for attempt in proved {
-        let files = attempt.proposal.patch.files();
-        let overlaps = |group: &mut Vec<Attempt<Patch>>| {
-            group
-                .iter()
-                .flat_map(|it| it.proposal.patch.files())
-                .any(|file| files.contains(&file))
-        };
-        let joined = groups
-            .extract_if(.., overlaps)
-            .flatten()
-            .chain([attempt])
-            .collect();
-        groups.push(joined);
-    }
-    groups
-}
-
-impl Repairs {
-    fn add(
-        &mut self,
-        sources: &jriffle_repair::Project,
-        group: &[Attempt<Patch>],
-    ) -> Result<(), Error> {
-        let proposals = || group.iter().map(|it| &it.proposal);
-        let patch = proposals().try_fold(Patch::default(), |all, it| all.merge(&it.patch));
-        let patch = patch.expect("they were proved together");
-        let (mut diff, mut files) = (Vec::new(), Vec::new());
-        for change in patch.render(sources)? {
-            diff.extend(change.diff());
-            let replacements = change.replacements().into_iter().map(|it| Replacement {
-                first_line: it.first_line,
-                deleted_lines: it.deleted_lines,
-                inserted: it.inserted,
-            });
-            files.push(FixedFile {
-                replacements: replacements.collect(),
-                before: digest(&change.before),
-                after: digest(&change.after),
-                file: change.file,
-            });
-            self.patched.insert(digest(&change.after), change.after);
-        }
-        let tests = group
-            .iter()
-            .flat_map(|it| &it.findings)
-            .map(|it| it.test.name.clone());
-        let strategies = BTreeSet::from_iter(proposals().map(|it| it.strategy));
-        let first_of = |strategy: &&str| {
-            proposals()
-                .find(|it| it.strategy == *strategy)
-                .map(|it| it.summary.as_str())
-        };
-        let mut summary = Vec::from_iter(strategies.iter().filter_map(first_of)).join(" ");
-        if group.len() > strategies.len() {
-            summary += " It does the like in the other places.";
-        }
-        let fix = Fix {
-            tests: BTreeSet::from_iter(tests).into_iter().collect(),
-            patch: String::new(),
-            strategy: Vec::from_iter(strategies).join(", "),
-            summary,
-            changes_main: patch.changes_main(),
-            diff: String::from_utf8_lossy(&diff).into_owned(),
-            files,
-        };
-        self.fixes.push((fix, diff));
-        Ok(())
-    }
 }

@@ -13,10 +13,9 @@ pub fn first(sources: &Project, finding: &Finding) -> Proposed<Patch> {
 /// `base`, joined with each patch for what `finding` fails of once it has `base`.
 pub fn following(sources: &Project, base: &Proposal<Patch>, finding: &Finding) -> Proposed<Patch> {
     let base = Candidate {
-        strategy: base.strategy,
+        strategy: base.strategy.clone(),
         summary: base.summary.clone(),
         patch: base.patch.clone(),
-        sabotage: base.sabotage.clone(),
     };
     let candidates = candidates(sources, finding)?;
     let joined = candidates.iter().filter_map(|it| base.and(it));
@@ -24,8 +23,8 @@ pub fn following(sources: &Project, base: &Proposal<Patch>, finding: &Finding) -
     Ok(longer.map(|it| proposal(it, finding)).collect())
 }
 
-/// Whether `now` has a cause that `before` lacks. Their lines must be those of the same sources.
-pub fn has_new_cause(now: &Finding, before: &Finding) -> bool {
+/// Whether `now` fails on another line than `before`, or has a cause that it lacks. Their lines must be those of the same sources.
+pub fn has_got_further(now: &Finding, before: &Finding) -> bool {
     fn place(source: &Option<Source>) -> Option<(&str, u32)> {
         source.as_ref().map(|it| (it.file.as_str(), it.line))
     }
@@ -34,7 +33,7 @@ pub fn has_new_cause(now: &Finding, before: &Finding) -> bool {
             && place(&a.subject_source) == place(&b.subject_source)
     };
     let is_known = |cause: &Cause| causes(before).iter().any(|known| is_same(cause, known));
-    !causes(now).iter().all(is_known)
+    place(&now.source) != place(&before.source) || !causes(now).iter().all(is_known)
 }
 
 fn causes(finding: &Finding) -> &[Cause] {
@@ -61,6 +60,5 @@ fn proposal(candidate: Candidate, finding: &Finding) -> Proposal<Patch> {
         strategy: candidate.strategy,
         summary: candidate.summary,
         patch: candidate.patch,
-        sabotage: candidate.sabotage,
     }
 }

@@ -1,7 +1,7 @@
 //! Decides which proposed patches to try, in what company, and which of them count as proved.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use jriffle_model::{Finding, Standing, TestId, Verified};
 
@@ -9,19 +9,20 @@ use crate::Error;
 
 /// Each cause after the first costs at least two builds and a search.
 const MOST_CAUSES: usize = 5;
+const OVERLAP: &str = "edits the same text as another patch";
 
 /// What the search needs of a patch.
 pub trait Change: Clone + Default + PartialEq {
     /// None if they edit the same text.
     fn with(&self, other: &Self) -> Option<Self>;
     fn size(&self) -> usize;
+    /// The names of the assertions that it loosens.
+    fn loosened(&self) -> Vec<String>;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// The classes of the findings, on the stock JDK alone.
-    Stock,
-    /// The same, and then the findings under their IDs and fresh ones.
+    /// The classes of the findings on the stock JDK, and then the findings under their IDs and fresh ones.
     Classes,
     /// The same for the whole suite.
     Suite,
@@ -32,8 +33,6 @@ pub struct Outcome {
     pub findings: Vec<Verified>,
     /// The tests that passed on the stock JDK without the patch and do not with it, each with what it does now.
     pub broken: BTreeMap<TestId, String>,
-    /// All that fail on the stock JDK.
-    pub failing: BTreeSet<TestId>,
 }
 
 pub trait Bench<P> {
@@ -45,6 +44,10 @@ pub trait Bench<P> {
         findings: &[&Finding],
         reach: Reach,
     ) -> Result<Result<Outcome, String>, Error>;
+    /// Against each assertion that `patch` loosens by more than its cause calls for: why, in words that follow "it".
+    fn probe(&mut self, patch: &P) -> Result<Result<BTreeMap<String, String>, String>, Error>;
+    /// Hears all that is proved, each time that grows.
+    fn keep(&mut self, proved: &[Attempt<P>]) -> Result<(), Error>;
     /// For each of `findings` that fails for a further cause once it has `base`: the patches that add to `base`.
     fn follow(
         &mut self,
@@ -58,11 +61,9 @@ pub type Proposed<P> = Result<Vec<Proposal<P>>, String>;
 
 #[derive(Clone)]
 pub struct Proposal<P> {
-    pub strategy: &'static str,
+    pub strategy: String,
     pub summary: String,
     pub patch: P,
-    /// The patch, each time with a wrong value in one of the assertions that it rewrites.
-    pub sabotage: Vec<P>,
     /// It edits only the file of its own test, so it can share a build with others like it.
     pub is_local: bool,
 }
@@ -135,12 +136,13 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
     pub fn run(
         bench: &'b mut dyn Bench<P>,
         open: Vec<(&'a Finding, Vec<Proposal<P>>)>,
+        proved: Attempts<'a, P>,
     ) -> Result<Self, Error> {
         let mut search = Self {
             bench,
             open,
             halfway: BTreeMap::new(),
-            proved: Vec::new(),
+            proved,
             rejections: BTreeMap::new(),
         };
         search.try_proposals()?;
@@ -170,7 +172,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
             }
         }
         for base in bases {
-            let (strategy, summary) = (base.proposal.strategy, &base.proposal.summary);
+            let (strategy, summary) = (&base.proposal.strategy, &base.proposal.summary);
             self.bench.say(&format!(
                 "looking for a further cause after {strategy}: {summary}"
             ));
@@ -203,19 +205,9 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
                     .bench
                     .say(&format!("trying {} patches to tests", batch.len())),
             }
-            let mut left = self.mending(batch)?;
-            for round in 0..left
-                .iter()
-                .map(|it| it.proposal.sabotage.len())
-                .max()
-                .unwrap_or(0)
-            {
-                let (checked, mut rest): (Vec<_>, Vec<_>) = left
-                    .into_iter()
-                    .partition(|it| round < it.proposal.sabotage.len());
-                rest.extend(self.able_to_fail(checked, round)?);
-                left = rest;
-            }
+            let (loosening, mut left): (Vec<_>, Vec<_>) = (self.mending(batch)?.into_iter())
+                .partition(|it| !it.proposal.patch.loosened().is_empty());
+            left.extend(self.keeping_meaning(loosening)?);
             self.keep_harmless(left)?;
             let mended = findings_of(&self.proved);
             self.open.retain(|(finding, _)| !mended.contains(finding));
@@ -292,7 +284,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
     ) -> Result<Result<Outcome, String>, Error> {
         match patch {
             Some(patch) => self.bench.run(&patch, findings, reach),
-            None => Ok(Err("edits the same text as another patch".to_owned())),
+            None => Ok(Err(OVERLAP.to_owned())),
         }
     }
 
@@ -332,32 +324,30 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         Ok(left)
     }
 
-    /// Those whose assertion of this round fails when it is given a wrong value.
-    fn able_to_fail(
-        &mut self,
-        batch: Attempts<'a, P>,
-        round: usize,
-    ) -> Result<Attempts<'a, P>, Error> {
-        let patch = merged(batch.iter().map(|it| &it.proposal.sabotage[round]));
-        let outcome = match self.trial(patch, &findings_of(&batch), Reach::Stock)? {
-            Ok(outcome) => outcome,
+    /// Those whose loosened assertions accept only what the cause can make.
+    fn keeping_meaning(&mut self, batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
+        if batch.is_empty() {
+            return Ok(batch);
+        }
+        let probed = match merged(batch.iter().map(|it| &it.proposal.patch)) {
+            Some(patch) => self.bench.probe(&patch)?,
+            None => Err(OVERLAP.to_owned()),
+        };
+        let objections = match probed {
+            Ok(objections) => objections,
             Err(why) => {
-                let why = format!("cannot be checked, because with a wrong value it {why}");
-                return self.halve(batch, &why, |search, half| search.able_to_fail(half, round));
+                let why =
+                    format!("cannot be checked, because with a probe in its assertion it {why}");
+                return self.halve(batch, &why, Self::keeping_meaning);
             }
         };
-        let notices = |it: &Attempt<P>| {
-            it.findings
-                .iter()
-                .any(|finding| outcome.failing.contains(&finding.test))
-        };
-        let (left, blind): (Vec<_>, Vec<_>) = batch.into_iter().partition(notices);
-        for attempt in blind {
-            self.reject(
-                &attempt,
-                &attempt.findings,
-                "leaves an assertion that accepts a wrong value",
-            );
+        let mut left = Vec::new();
+        for attempt in batch {
+            let sites = attempt.proposal.patch.loosened();
+            match sites.iter().find_map(|site| objections.get(site)) {
+                Some(why) => self.reject(&attempt, &attempt.findings, why),
+                None => left.push(attempt),
+            }
         }
         Ok(left)
     }
@@ -382,6 +372,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
             Some(why) => self.halve(batch, &why, Self::keep_harmless),
             None => {
                 self.proved.extend(batch.iter().cloned());
+                self.bench.keep(&self.proved)?;
                 Ok(batch)
             }
         }

@@ -16,24 +16,21 @@ pub(super) struct Equality<'a> {
     pub library: Library,
     pub expected: Node<'a>,
     pub actual: Node<'a>,
-    pub message: Option<Node<'a>>,
 }
 
 impl<'a> Equality<'a> {
     pub fn of(call: Node<'a>) -> Option<Self> {
         let arguments = call.arguments();
-        let (library, expected, actual, message) = match (call.name(), &arguments[..]) {
+        let (library, expected, actual) = match (call.name(), &arguments[..]) {
             ("assertEquals" | "assertArrayEquals", arguments) => {
                 let library = Library::of_plain(call)?;
                 match (library, arguments) {
                     (Library::TestNg, [actual, expected] | [actual, expected, _]) => {
-                        (library, *expected, *actual, arguments.get(2))
+                        (library, *expected, *actual)
                     }
-                    (Library::JUnit4, [message, expected, actual]) => {
-                        (library, *expected, *actual, Some(message))
-                    }
+                    (Library::JUnit4, [_, expected, actual]) => (library, *expected, *actual),
                     (_, [expected, actual] | [expected, actual, _]) => {
-                        (library, *expected, *actual, arguments.get(2))
+                        (library, *expected, *actual)
                     }
                     _ => return None,
                 }
@@ -42,10 +39,9 @@ impl<'a> Equality<'a> {
                 Library::of_fluent(call.file),
                 *expected,
                 fluent_subject(call)?,
-                None,
             ),
             ("assertThat", [.., actual, matcher]) => {
-                (Library::Hamcrest, equal_to(*matcher)?, *actual, None)
+                (Library::Hamcrest, equal_to(*matcher)?, *actual)
             }
             _ => return None,
         };
@@ -53,7 +49,6 @@ impl<'a> Equality<'a> {
             library,
             expected,
             actual,
-            message: message.copied(),
         })
     }
 }

@@ -1,12 +1,17 @@
 //! Compares lists and arrays in any order. Duplicates still count.
 
 use super::equality::{Equality, Library};
-use super::{Expectation, FailedAssertion, parentheses};
+use super::{FailedAssertion, Helper};
 use crate::java::Node;
 use crate::lead::Inquiry;
+use crate::probe::{Actual, Probe};
 use crate::{Candidate, Patch};
 
-const HELPER: &str = "countEach";
+const HELPER: Helper = Helper {
+    name: "countEach",
+    source: include_str!("count_each.java.in"),
+    classes: &["java.util.Map", "java.util.HashMap"],
+};
 
 pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     let Some(failed) = FailedAssertion::find(inquiry) else {
@@ -15,66 +20,69 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     failed.candidates(
         "order-free-assertion",
         "Accept the elements in any order",
-        |call, expectation| match call.name() {
-            "inOrder" => drop_in_order(call, expectation),
-            "containsExactly" | "containsExactlyElementsOf" => assertj_any_order(call, expectation),
-            "contains" | "arrayContaining" => hamcrest_any_order(call, expectation),
-            _ => equality_in_any_order(call, expectation),
+        |call| {
+            let (mut patch, probe) = match call.name() {
+                "inOrder" => drop_in_order(call),
+                "containsExactly" | "containsExactlyElementsOf" => assertj_any_order(call),
+                "contains" | "arrayContaining" => hamcrest_any_order(call),
+                _ => equality_in_any_order(call),
+            }?;
+            patch.add_probe(call.file, probe);
+            Some(patch)
         },
     )
 }
 
-fn drop_in_order(call: Node, expectation: Expectation) -> Option<Patch> {
+fn drop_in_order(call: Node) -> Option<(Patch, Probe)> {
     let check = call.receiver()?;
+    if !matches!(
+        check.name(),
+        "containsExactly" | "containsExactlyElementsIn"
+    ) {
+        return None;
+    }
     let mut patch = Patch::default();
     patch.splice(call.file, check.end()..call.end(), "");
-    match check.name() {
-        "containsExactly" => expect_elements(&mut patch, check, expectation)?,
-        "containsExactlyElementsIn" => {
-            expect_collection(&mut patch, check.arguments().pop()?, expectation)
-        }
-        _ => return None,
-    }
-    Some(patch)
+    Some((patch, fluent_probe(check, expected_of(check)?)?))
 }
 
-fn assertj_any_order(call: Node, expectation: Expectation) -> Option<Patch> {
+fn assertj_any_order(call: Node) -> Option<(Patch, Probe)> {
     if Library::of_fluent(call.file) != Library::AssertJ {
         return None;
     }
     let mut patch = Patch::default();
     let name = call.name().replace("Exactly", "ExactlyInAnyOrder");
     patch.replace(call.field("name")?, &name);
-    match call.name() {
-        "containsExactly" => expect_elements(&mut patch, call, expectation)?,
-        _ => expect_collection(&mut patch, call.arguments().pop()?, expectation),
-    }
-    Some(patch)
+    Some((patch, fluent_probe(call, expected_of(call)?)?))
 }
 
-fn hamcrest_any_order(call: Node, expectation: Expectation) -> Option<Patch> {
+fn hamcrest_any_order(call: Node) -> Option<(Patch, Probe)> {
     const OWNER: &str = "org.hamcrest.Matchers";
     // Under `not`, any order would make the assertion stricter.
     let mut outer_calls = call.ancestors().filter(|it| it.is("method_invocation"));
-    let is_asserted = outer_calls.find(|it| it.name() != "is")?.name() == "assertThat";
+    let assertion = outer_calls.find(|it| it.name() != "is")?;
     let is_matcher = call
         .receiver()
         .is_none_or(|it| it.simple_name() == "Matchers");
-    if !(is_asserted && is_matcher) {
+    let (true, "assertThat", [.., actual, _]) =
+        (is_matcher, assertion.name(), &assertion.arguments()[..])
+    else {
         return None;
-    }
+    };
     let mut patch = Patch::default();
     patch.rename_static_call(call, OWNER, &format!("{}InAnyOrder", call.name()))?;
-    expect_elements(&mut patch, call, expectation)?;
-    Some(patch)
+    let form = match call.name() {
+        "contains" => Actual::Items,
+        _ => Actual::Value,
+    };
+    Some((patch, Probe::of(call, *actual, form, expected_of(call)?)?))
 }
 
-fn equality_in_any_order(call: Node, expectation: Expectation) -> Option<Patch> {
+fn equality_in_any_order(call: Node) -> Option<(Patch, Probe)> {
     let Equality {
         library,
         expected,
         actual,
-        ..
     } = Equality::of(call)?;
     let types = Vec::from_iter([expected, actual].into_iter().filter_map(Node::type_name));
     let is_array = call.name() == "assertArrayEquals" || types.iter().any(|it| it.ends_with("[]"));
@@ -89,11 +97,10 @@ fn equality_in_any_order(call: Node, expectation: Expectation) -> Option<Patch> 
         (Library::AssertJ, false) => "containsExactlyInAnyOrderElementsOf",
         (Library::Truth, true) => "asList().containsExactlyElementsIn",
         (Library::Truth, false) => "containsExactlyElementsIn",
-        _ => return compare_counts(call, [expected, actual], is_array, expectation),
+        _ => return compare_counts(call, [expected, actual], is_array),
     };
     patch.replace(call.field("name")?, name);
-    expect_collection(&mut patch, expected, expectation);
-    Some(patch)
+    Some((patch, fluent_probe(call, expected.text().to_owned())?))
 }
 
 /// JUnit and TestNG have no such assertion for lists, and a comparison of sets would miss duplicates.
@@ -101,105 +108,40 @@ fn compare_counts(
     call: Node,
     [expected, actual]: [Node; 2],
     is_array: bool,
-    expectation: Expectation,
-) -> Option<Patch> {
+) -> Option<(Patch, Probe)> {
     let mut patch = Patch::default();
     if call.name() == "assertArrayEquals" {
         patch.rename_static_call(call, Library::owner(call)?, "assertEquals")?;
     }
-    let (open, close) = match is_array {
-        true => (
-            patch.class_name(call.file, "java.util.Arrays") + ".asList(",
-            ")",
-        ),
-        false => (String::new(), ""),
-    };
-    let (spoil, spoiled) = match expectation {
-        Expectation::Kept => (String::new(), String::new()),
-        Expectation::Sabotaged => (
-            "new java.util.ArrayList<Object>(".to_owned(),
-            format!(
-                ").subList(1, {open}{}{close}.size())",
-                receiver_text(expected)
-            ),
-        ),
-    };
-    patch.wrap(
-        expected,
-        &format!("{HELPER}({spoil}{open}"),
-        &format!("{close}{spoiled})"),
-    );
-    patch.wrap(actual, &format!("{HELPER}({open}"), &format!("{close})"));
-    add_helper(&mut patch, call)?;
-    Some(patch)
-}
-
-fn add_helper(patch: &mut Patch, call: Node) -> Option<()> {
-    let class = call
-        .ancestors()
-        .filter(|it| it.is("class_declaration"))
-        .last()?;
-    if class.members().iter().any(|it| it.name() == HELPER) {
-        return Some(());
-    }
-    let map = patch.class_name(call.file, "java.util.Map");
-    let hash_map = patch.class_name(call.file, "java.util.HashMap");
-    let helper = format!(
-        "\n\t/** How often each item occurs, to compare collections in any order. */\n\
-         \tprivate static {map}<Object, Integer> {HELPER}(Iterable<?> items) {{\n\
-         \t\t{map}<Object, Integer> counts = new {hash_map}<Object, Integer>();\n\
-         \t\tfor (Object item : items) {{\n\
-         \t\t\tcounts.put(item, counts.containsKey(item) ? counts.get(item) + 1 : 1);\n\
-         \t\t}}\n\
-         \t\treturn counts;\n\
-         \t}}\n"
-    );
-    let brace = class.end() - 1;
-    patch.splice(
-        call.file,
-        brace..brace,
-        &helper.replace('\t', call.file.indent_unit()),
-    );
-    Some(())
-}
-
-/// For a call that lists the expected elements. Sabotage expects the first one twice.
-fn expect_elements(patch: &mut Patch, call: Node, expectation: Expectation) -> Option<()> {
-    match &call.arguments()[..] {
-        [array] if is_array(*array) => expect_collection(patch, *array, expectation),
-        [] | [_] => return None,
-        [first, ..] if expectation == Expectation::Sabotaged => {
-            // Truth lists a map as keys and values in turn, so two arguments are repeated there.
-            let count = if Library::of_fluent(call.file) == Library::Truth {
-                2
-            } else {
-                1
-            };
-            let repeated = call.arguments().into_iter().take(count);
-            patch.insert_before(
-                *first,
-                &String::from_iter(repeated.map(|it| format!("{}, ", it.text()))),
-            );
+    let (open, close, form) = match is_array {
+        true => {
+            let arrays = patch.class_name(call.file, "java.util.Arrays");
+            (arrays + ".asList(", "))", Actual::Value)
         }
-        _ => {}
+        false => (String::new(), ")", Actual::Items),
+    };
+    for side in [expected, actual] {
+        patch.wrap(side, &format!("{}({open}", HELPER.name), close);
     }
-    Some(())
+    HELPER.add(&mut patch, call)?;
+    let probe = Probe::of(call, actual, form, expected.text().to_owned())?;
+    Some((patch, probe))
 }
 
-/// For an expected collection or array. Sabotage leaves out its first element.
-fn expect_collection(patch: &mut Patch, expected: Node, expectation: Expectation) {
-    if expectation == Expectation::Kept {
-        return;
+fn fluent_probe(check: Node, expected: String) -> Option<Probe> {
+    Probe::of(check, check.receiver()?, Actual::Subject, expected)
+}
+
+/// The elements that `check` expects, as one expression. None if they are too few to have an order.
+fn expected_of(check: Node) -> Option<String> {
+    match &check.arguments()[..] {
+        [all] if is_array(*all) || check.name().contains("Elements") => Some(all.text().to_owned()),
+        [] | [_] => None,
+        each => {
+            let each = Vec::from_iter(each.iter().map(|it| it.text())).join(", ");
+            Some(format!("new Object[] {{{each}}}"))
+        }
     }
-    let value = receiver_text(expected);
-    let wrong = if is_array(expected) {
-        format!("java.util.Arrays.copyOfRange({value}, 1, {value}.length)")
-    } else if expected.type_name().is_some_and(|it| it.ends_with("List")) {
-        format!("{value}.subList(1, {value}.size())")
-    } else {
-        format!("new java.util.ArrayList<>({value}).subList(1, {value}.size())")
-    };
-    patch.replace(expected, &wrong);
 }
 
 fn is_array(expression: Node) -> bool {
@@ -218,11 +160,6 @@ fn has_no_order(expected: Node) -> bool {
             })
 }
 
-fn receiver_text(expression: Node) -> String {
-    let (open, close) = parentheses(expression);
-    format!("{open}{}{close}", expression.text())
-}
-
 #[cfg(test)]
 mod tests {
     use crate::fixture::Fixture;
@@ -230,73 +167,80 @@ mod tests {
     const ASSERTJ: &str = "static org.assertj.core.api.Assertions.assertThat";
     const TRUTH: &str = "static com.google.common.truth.Truth.assertThat";
 
-    /// The line as repaired, and as sabotaged.
-    fn rewritten(import: &str, line: &str) -> [String; 2] {
+    /// The line as repaired, what its probe watches, and what the probe expects.
+    fn rewritten(import: &str, line: &str) -> [String; 3] {
         let fixture = Fixture::of_method(&[import], &format!("{line} //@failed"), &[]);
-        let candidate = &fixture.candidates("collections", "HashMap")[0];
-        [&candidate.patch, &candidate.sabotage[0]].map(|it| fixture.body_after(it))
+        let patch = &fixture.candidates("collections", "HashMap")[0].patch;
+        let mut probed = patch
+            .render_probed(&fixture.project, "log".as_ref())
+            .unwrap();
+        let probed = String::from_utf8(probed.remove(0).after).unwrap();
+        let between = |start: &str, end: &str| {
+            let rest = probed.split_once(start).unwrap().1;
+            rest.split_once(end).unwrap().0.to_owned()
+        };
+        let actual = between("? null : (", "))").replace("assertThat(x", "assertThat(x)");
+        [
+            fixture.body_after(patch),
+            actual,
+            between("\"begin\", ", ") : "),
+        ]
     }
 
     #[test]
     fn uses_the_words_of_assertj_truth_and_hamcrest() {
+        let both = "new Object[] {a, b}";
         assert_eq!(
             rewritten(ASSERTJ, "assertThat(x).containsExactly(a, b);"),
             [
                 "assertThat(x).containsExactlyInAnyOrder(a, b);",
-                "assertThat(x).containsExactlyInAnyOrder(a, a, b);"
+                "assertThat(x)",
+                both
             ]
         );
         assert_eq!(
             rewritten(ASSERTJ, "List<T> e = f(); assertThat(x).isEqualTo(e);"),
             [
                 "List<T> e = f(); assertThat(x).containsExactlyInAnyOrderElementsOf(e);",
-                "List<T> e = f(); assertThat(x).containsExactlyInAnyOrderElementsOf(e.subList(1, e.size()));"
+                "assertThat(x)",
+                "e"
             ]
         );
         assert_eq!(
             rewritten(TRUTH, "assertThat(x).containsExactly(a, b).inOrder();"),
             [
                 "assertThat(x).containsExactly(a, b);",
-                "assertThat(x).containsExactly(a, b, a, b);"
+                "assertThat(x)",
+                both
             ]
         );
         assert_eq!(
             rewritten(
                 "static org.hamcrest.Matchers.contains",
-                "assertThat(x, contains(a, b));"
+                "assertAll(() -> assertThat(x, contains(a, b)));"
             ),
             [
-                "assertThat(x, containsInAnyOrder(a, b));",
-                "assertThat(x, containsInAnyOrder(a, a, b));"
+                "assertAll(() -> assertThat(x, containsInAnyOrder(a, b)));",
+                "x",
+                both
             ]
         );
     }
 
     #[test]
     fn knows_where_each_framework_puts_the_expected_value() {
-        let wrong = "countEach(new java.util.ArrayList<Object>(e).subList(1, e.size()))";
-        for (owner, arguments, sabotaged) in [
-            (
-                "org.junit.Assert",
-                "m, e, x",
-                format!("m, {wrong}, countEach(x)"),
-            ),
-            (
-                "org.junit.jupiter.api.Assertions",
-                "e, x, m",
-                format!("{wrong}, countEach(x), m"),
-            ),
-            (
-                "org.testng.Assert",
-                "x, e, m",
-                format!("countEach(x), {wrong}, m"),
-            ),
+        for (owner, arguments) in [
+            ("org.junit.Assert", "m, e, x"),
+            ("org.junit.jupiter.api.Assertions", "e, x, m"),
+            ("org.testng.Assert", "x, e, m"),
         ] {
             let line = |arguments: &str| format!("List<T> e = f(); assertEquals({arguments});");
-            let kept = sabotaged.replace(wrong, "countEach(e)");
+            let counted = arguments
+                .replace('e', "countEach(e)")
+                .replace('x', "countEach(x)");
             assert_eq!(
                 rewritten(&format!("static {owner}.*"), &line(arguments)),
-                [line(&kept), line(&sabotaged)]
+                [&line(&counted), "x", "e"]
             );
         }
     }
@@ -312,7 +256,7 @@ mod tests {
         let fixture = Fixture::of_method(&imports, body, &[]);
         let candidates = fixture.candidates("collections", "HashMap");
         assert_eq!(
-            Vec::from_iter(candidates.iter().map(|it| it.sabotage.len())),
+            Vec::from_iter(candidates.iter().map(|it| it.patch.loosened().len())),
             [1, 2]
         );
         assert_eq!(

@@ -1,5 +1,7 @@
 //! The search on a fake build, in which a patch is a set of words that say what it does.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::*;
@@ -14,11 +16,20 @@ impl Change for Words {
     fn size(&self) -> usize {
         self.len()
     }
+
+    fn loosened(&self) -> Vec<String> {
+        self.iter()
+            .filter(|it| it.starts_with("loose"))
+            .cloned()
+            .collect()
+    }
 }
 
 #[derive(Default)]
 struct Fake {
     builds: usize,
+    /// How many patches were proved, each time that it heard of them.
+    kept: Vec<usize>,
 }
 
 impl Bench<Words> for Fake {
@@ -42,9 +53,6 @@ impl Bench<Words> for Fake {
         }
         for Finding { test, .. } in findings {
             let has = |effect: &str| patch.contains(&format!("{effect}-{}", &test.name.0[2..]));
-            if has("wrong") {
-                outcome.failing.insert(test.clone());
-            }
             let result = if has("mend") {
                 Standing::Fixed
             } else {
@@ -59,13 +67,26 @@ impl Bench<Words> for Fake {
         Ok(Ok(outcome))
     }
 
+    fn probe(&mut self, patch: &Words) -> Result<Result<BTreeMap<String, String>, String>, Error> {
+        self.builds += 1;
+        let blind = patch
+            .get("loose-blind")
+            .map(|it| (it.clone(), "accepts a wrong value".to_owned()));
+        Ok(Ok(blind.into_iter().collect()))
+    }
+
+    fn keep(&mut self, proved: &[Attempt<Words>]) -> Result<(), Error> {
+        self.kept.push(proved.len());
+        Ok(())
+    }
+
     fn follow(
         &mut self,
         base: &Proposal<Words>,
         findings: &[&Finding],
     ) -> Result<BTreeMap<TestId, Proposed<Words>>, Error> {
         self.builds += 1;
-        let proposed = match base.strategy {
+        let proposed = match &*base.strategy {
             "first" | "first harm" => Ok(vec![shared("first second")]),
             "first second" => Ok(vec![shared("first second mend-a")]),
             "endless" => Ok(vec![shared("endless")]),
@@ -86,14 +107,11 @@ fn finding(name: &str) -> Finding {
     serde_json::from_value(finding).unwrap()
 }
 
-fn local(words: &'static str, sabotage: &[&str]) -> Proposal<Words> {
-    let patch = |words: &str| words.split(' ').map(str::to_owned).collect();
-    let sabotage = sabotage.iter().copied().map(patch).collect();
+fn local(words: &str) -> Proposal<Words> {
     Proposal {
-        strategy: words,
+        strategy: words.to_owned(),
         summary: String::new(),
-        patch: patch(words),
-        sabotage,
+        patch: words.split(' ').map(str::to_owned).collect(),
         is_local: true,
     }
 }
@@ -101,22 +119,22 @@ fn local(words: &'static str, sabotage: &[&str]) -> Proposal<Words> {
 fn shared(words: &'static str) -> Proposal<Words> {
     Proposal {
         is_local: false,
-        ..local(words, &[])
+        ..local(words)
     }
 }
 
 /// The proved patches, the reasons against the others, and the number of builds.
-fn search(proposals: Vec<(&str, Vec<Proposal<Words>>)>) -> (Vec<&'static str>, Vec<String>, usize) {
+fn search(proposals: Vec<(&str, Vec<Proposal<Words>>)>) -> (Vec<String>, Vec<String>, usize) {
     let findings = Vec::from_iter(proposals.iter().map(|(name, _)| finding(name)));
     let open = findings
         .iter()
         .zip(proposals.into_iter().map(|(_, own)| own));
     let mut fake = Fake::default();
-    let search = Search::run(&mut fake, open.collect()).unwrap();
+    let search = Search::run(&mut fake, open.collect(), Vec::new()).unwrap();
     let proved = search
         .proved
         .iter()
-        .map(|it| it.proposal.strategy)
+        .map(|it| it.proposal.strategy.clone())
         .collect();
     let reasons = search.rejections.into_values().flatten().collect();
     (proved, reasons, fake.builds)
@@ -124,41 +142,51 @@ fn search(proposals: Vec<(&str, Vec<Proposal<Words>>)>) -> (Vec<&'static str>, V
 
 #[test]
 fn a_patch_that_mends_two_tests_wins_over_one_for_each() {
-    let own = |words| vec![local(words, &[]), shared("mend-a mend-b")];
+    let own = |words| vec![local(words), shared("mend-a mend-b")];
     let (proved, _, builds) = search(vec![("a", own("mend-a")), ("b", own("mend-b"))]);
-    assert_eq!((proved, builds), (vec!["mend-a mend-b"], 2));
+    assert_eq!((proved, builds), (vec!["mend-a mend-b".to_owned()], 2));
 }
 
 #[test]
 fn a_patch_that_breaks_a_far_test_gives_way_to_the_next() {
-    let (proved, reasons, _) = search(vec![(
-        "a",
-        vec![shared("mend-a harm"), local("mend-a", &[])],
-    )]);
+    let (proved, reasons, _) = search(vec![("a", vec![shared("mend-a harm"), local("mend-a")])]);
     assert_eq!(proved, ["mend-a"]);
     assert_eq!(reasons, ["mend-a harm breaks T#far, which fails"]);
 }
 
 #[test]
-fn each_rewritten_assertion_must_notice_a_wrong_value() {
-    let (proved, reasons, _) = search(vec![
-        ("a", vec![local("mend-a", &["wrong-a", "unnoticed"])]),
-        ("b", vec![local("mend-b", &["wrong-b"])]),
+fn loosened_assertions_share_one_build_and_each_must_keep_its_meaning() {
+    let (proved, reasons, builds) = search(vec![
+        ("a", vec![local("mend-a loose-a loose-blind")]),
+        ("b", vec![local("mend-b loose-b")]),
     ]);
-    assert_eq!(proved, ["mend-b"]);
+    assert_eq!((proved, builds), (vec!["mend-b loose-b".to_owned()], 3));
     assert_eq!(
         reasons,
-        ["mend-a leaves an assertion that accepts a wrong value"]
+        ["mend-a loose-a loose-blind accepts a wrong value"]
     );
+}
+
+#[test]
+fn each_proof_is_kept_at_once_together_with_the_earlier_ones() {
+    let [a, b, c] = ["a", "b", "c"].map(finding);
+    let earlier = Attempt {
+        proposal: shared("mend-a"),
+        findings: vec![&a],
+    };
+    let open = vec![(&b, vec![shared("mend-b")]), (&c, vec![shared("mend-c")])];
+    let mut fake = Fake::default();
+    Search::run(&mut fake, open, vec![earlier]).unwrap();
+    assert_eq!((fake.kept, fake.builds), (vec![2, 3], 4));
 }
 
 #[test]
 fn one_bad_patch_in_a_batch_costs_only_its_own_test() {
     let (proved, reasons, _) = search(vec![
-        ("a", vec![local("mend-a", &[])]),
-        ("b", vec![local("mend-b typo", &[])]),
-        ("c", vec![local("idle", &[])]),
-        ("d", vec![local("mend-d harm", &[])]),
+        ("a", vec![local("mend-a")]),
+        ("b", vec![local("mend-b typo")]),
+        ("c", vec![local("idle")]),
+        ("d", vec![local("mend-d harm")]),
     ]);
     assert_eq!(proved, ["mend-a"]);
     assert_eq!(
@@ -174,7 +202,10 @@ fn one_bad_patch_in_a_batch_costs_only_its_own_test() {
 #[test]
 fn a_patch_grows_by_one_cause_at_a_time() {
     let (proved, _, builds) = search(vec![("a", vec![shared("first")])]);
-    assert_eq!((proved, builds), (vec!["first second mend-a"], 6));
+    assert_eq!(
+        (proved, builds),
+        (vec!["first second mend-a".to_owned()], 6)
+    );
 }
 
 #[test]
@@ -185,8 +216,8 @@ fn a_patch_that_breaks_a_test_is_not_added_to() {
 
 #[test]
 fn no_further_cause_is_sought_where_another_patch_is_enough() {
-    let (proved, _, builds) = search(vec![("a", vec![shared("first"), local("mend-a", &[])])]);
-    assert_eq!((proved, builds), (vec!["mend-a"], 3));
+    let (proved, _, builds) = search(vec![("a", vec![shared("first"), local("mend-a")])]);
+    assert_eq!((proved, builds), (vec!["mend-a".to_owned()], 3));
 }
 
 #[test]
