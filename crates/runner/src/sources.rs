@@ -5,10 +5,12 @@ mod compiled;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use jriffle_model::{Source, TestId};
 use walkdir::WalkDir;
 
+use crate::secrets::Secrets;
 use compiled::Evidence;
 
 const LANGUAGES: [&str; 4] = ["java", "kt", "groovy", "scala"];
@@ -17,6 +19,7 @@ pub struct Sources {
     project: PathBuf,
     repository: PathBuf,
     by_name: HashMap<String, Vec<PathBuf>>,
+    secrets: OnceLock<Secrets>,
 }
 
 impl Sources {
@@ -57,7 +60,16 @@ impl Sources {
             project: project.into(),
             repository: repository_of(project).into(),
             by_name,
+            secrets: OnceLock::new(),
         }
+    }
+
+    /// A line as a report may show it.
+    fn shown(&self, line: &str) -> String {
+        let mut text = line.trim().to_owned();
+        let secrets = self.secrets.get_or_init(|| Secrets::of(&[], &self.project));
+        secrets.mask_source(&mut text);
+        text
     }
 
     /// `frame` is `a.B.c(B.java:12)`. Where two modules have the class, `module`'s wins.
@@ -82,7 +94,7 @@ impl Sources {
         let bytes = fs::read(self.repository.join(&source.file)).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
-        lines.any(|(line, number)| number == source.line && line.trim() == source.text)
+        lines.any(|(line, number)| number == source.line && self.shown(line) == source.text)
     }
 
     /// The line that declares the test's method, or else its class, or else the file's first.
@@ -139,12 +151,7 @@ impl Sources {
             frame: format!("{method}({name}:{line})"),
             file: name_in(&self.repository, path)?,
             line,
-            text: text
-                .trim_start_matches('\u{feff}')
-                .lines()
-                .nth(index)?
-                .trim()
-                .to_owned(),
+            text: self.shown(text.trim_start_matches('\u{feff}').lines().nth(index)?),
         })
     }
 }
