@@ -106,6 +106,8 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     let second = project.jriffle(&["fix", "--format", "json"]).exits(1);
     assert!(!second.stderr.contains(kept), "{}", second.stderr);
     assert_has(&second.stdout, kept);
+    assert_has(&second.stdout, "String PASSWORD = ");
+    assert!(!second.stdout.contains("k3Vq8ZrT2mXw"));
     let fixed: Value = serde_json::from_str(&second.stdout).unwrap();
     let fixes = fixed["fixes"].as_array().unwrap().iter();
     let mut fixes =

@@ -17,6 +17,7 @@ use std::path::Path;
 use jriffle_model::{Finding, Fix, Results, Seed, Standing, TestId, TestRemark};
 use jriffle_repair::Patch;
 
+use crate::secrets::Secrets;
 use crate::sources::{Sources, repository_of};
 use crate::{Error, Observer, Progress, Project};
 pub use apply::apply;
@@ -88,6 +89,7 @@ pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
         repository,
         sources: &jriffle_repair::Project::new(repository, java, in_project.libraries.clone()),
         snapshot: &files.snapshot(),
+        secrets: Secrets::of(&[], &project.folder),
         already_failing: in_project.failing.keys().cloned().collect(),
     };
     let still_hold = repairs::are_unapplied(&last.fixes, repository)

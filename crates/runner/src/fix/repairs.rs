@@ -10,6 +10,7 @@ use jriffle_repair::Patch;
 use super::files::{Snapshot, canonical, digest};
 use super::search::{Attempt, Proposal};
 use crate::Error;
+use crate::secrets::Secrets;
 use crate::sources::name_in;
 
 const LIKEWISE: &str = " It does the like in the other places.";
@@ -30,6 +31,7 @@ pub struct Ground<'a> {
     pub sources: &'a jriffle_repair::Project,
     pub snapshot: &'a Snapshot,
     pub already_failing: Vec<TestId>,
+    pub secrets: Secrets,
 }
 
 /// Whether each file that `fixes` edit is as it was without them.
@@ -88,6 +90,14 @@ fn by_file<'a, 'f>(proved: &'a [Attempt<'f, Patch>]) -> Vec<Vec<&'a Attempt<'f, 
         groups.push(joined);
     }
     groups
+}
+
+/// The lines around an edit may hold a secret. The patch file needs them as they are, and no report does.
+fn shown(diff: &[u8], secrets: &Secrets) -> String {
+    let text = String::from_utf8_lossy(diff);
+    let mut lines = Vec::from_iter(text.split_inclusive('\n').map(str::to_owned));
+    lines.iter_mut().for_each(|line| secrets.mask_source(line));
+    lines.concat()
 }
 
 impl Repairs {
@@ -157,7 +167,7 @@ impl Repairs {
             strategy: Vec::from_iter(strategies).join(", "),
             summary,
             changes_main: patch.changes_main(),
-            diff: String::from_utf8_lossy(&diff).into_owned(),
+            diff: shown(&diff, &ground.secrets),
             files,
             ..Fix::default()
         };
