@@ -296,3 +296,38 @@ fn the_stored_sample_replays_and_bad_bundles_are_refused() {
             .contains("cannot run Missing")
     );
 }
+
+#[test]
+fn a_secret_that_the_outcome_needs_is_read_live() {
+    let place = Place::new(newest());
+    let check = [
+        "check",
+        "--runs",
+        "2",
+        "--bundle",
+        "b.json",
+        "-J-Ddb.password=FromAFlag77",
+        "--format",
+        "json",
+    ];
+    let url = ("DATABASE_URL", "pg://u:FromAUrl77@h");
+    let checked = place.entropy(&check, &["Connecting"]).envs([url]).exits(1);
+    assert!(checked.stdout.contains("${DB_PASSWORD:?}"), "{checked:?}");
+    let replay = [
+        "replay",
+        "--bundle",
+        "b.json",
+        "-J-Ddb.password=FromAFlag77",
+    ];
+    let replayed = place.entropy(&replay, &["Connecting"]).envs([url]).exits(0);
+    assert!(
+        replayed.stderr.contains("pg://u:***@h ***\n"),
+        "{replayed:?}"
+    );
+    let refused = place.entropy(&replay, &["Connecting"]).exits(2);
+    assert!(refused.stderr.contains("set DATABASE_URL"), "{refused:?}");
+    let printed = format!("{checked:?}{replayed:?}");
+    for text in [printed, fs::read_to_string(place.file("b.json")).unwrap()] {
+        assert!(!text.contains("FromA"), "{text}");
+    }
+}

@@ -22,6 +22,7 @@ use ci_run::CiTest;
 pub use ci_run::{CiFailure, CiRun};
 use names::{Match, Names};
 
+const NOT_RUN: &str = "It failed in the report, but the build here does not run it.";
 /// How much of another failure's message a remark shows.
 const SHOWN_LETTERS: usize = 200;
 
@@ -35,7 +36,7 @@ pub struct Pursuit<'a> {
     results: Option<Results>,
     findings: BTreeMap<TestId, Finding>,
     unjudged: BTreeMap<TestId, String>,
-    /// The methods that are wanted, and the classes that have none since their set-up fails.
+    /// Methods.
     wanted: BTreeSet<TestId>,
     /// The failures to look for in a method or a class. Any will do in one that is not listed.
     reported: BTreeMap<TestId, Vec<CiFailure>>,
@@ -139,13 +140,23 @@ impl<'a> Pursuit<'a> {
                 module: String::new(),
                 name: TestName(name),
             };
-            let reason = "It failed in the report, but the build here does not run it.";
-            self.unjudged.insert(test, reason.to_owned());
+            self.unjudged.insert(test, NOT_RUN.to_owned());
             return;
         };
         for own in found {
-            let mut methods = suite.methods_of([&own]);
-            methods.extend(methods.is_empty().then(|| own.clone()));
+            let methods = suite.methods_of([&own]);
+            if methods.is_empty() {
+                let reason = match suite.stock.ending(&own).failure() {
+                    Some(Failure {
+                        exception, message, ..
+                    }) => format!(
+                        "Its set-up fails here too, so none of its tests is known and it cannot be run on its own: {exception}: {message}"
+                    ),
+                    None => NOT_RUN.to_owned(),
+                };
+                self.unjudged.insert(own, reason);
+                continue;
+            }
             for test_or_class in methods.iter().chain([&own]) {
                 let reported = self.reported.entry(test_or_class.clone()).or_default();
                 reported.extend(test.failures.iter().cloned());

@@ -108,8 +108,9 @@ impl<'a> Names<'a> {
         if is_method && !self.is_set_up(test) {
             return Match::None;
         }
-        let is_in_stack = |class: &TestId| {
-            frames.iter().any(|frame| {
+        // A set-up may call a helper of another test class, so the outermost frame counts.
+        let height = |class: &TestId| {
+            frames.iter().rposition(|frame| {
                 frame
                     .rsplit_once('.')
                     .is_some_and(|it| it.0 == class.name.0)
@@ -118,10 +119,10 @@ impl<'a> Names<'a> {
         let is_sure = self.classes.contains_key(&*test.class) || self.outermost(test).is_some();
         let classes = self.classes.values().flatten().filter(|class| {
             self.may_hold(test, class)
-                && (is_sure || is_in_stack(class) || self.fit(test, class) > 0)
+                && (is_sure || height(class).is_some() || self.fit(test, class) > 0)
         });
         let depth = |class: &TestId| class.name.0.matches('$').count();
-        let rank = |it: &TestId| (self.fit(test, it), is_in_stack(it), usize::MAX - depth(it));
+        let rank = |it: &TestId| (self.fit(test, it), height(it), usize::MAX - depth(it));
         match best(classes.cloned().collect(), rank) {
             classes if classes.is_empty() => Match::None,
             classes => Match::Classes(classes),
@@ -304,7 +305,7 @@ mod tests {
         for (report, expected) in [
             (&["a.Cart|A cart||"][..], "a.Cart"),
             (&["a.Cart|when empty||a.Cart$Empty.up"], "a.Cart$Empty"),
-            (&["A bag|A bag||a.Bag.up"], "a.Bag"),
+            (&["A bag|A bag||a.Cart.help a.Bag.up"], "a.Bag"),
             (&["x|a.Bag|classMethod|"], "a.Bag"),
             (&["x|a.Bag|initializationError|"], "a.Bag"),
             (&["x|a.Bag|a.Bag|"], "a.Bag"),

@@ -65,8 +65,11 @@ impl Search {
 
     /// The parts of `text` to mask. They may overlap.
     pub fn known_in(&self, text: &str) -> Vec<Range<usize>> {
+        if self.forms.is_empty() {
+            return Vec::new();
+        }
         let mut found = self.in_bytes(text.as_bytes());
-        if let Some(decoded) = Decoded::of(text).filter(|_| !self.forms.is_empty()) {
+        if let Some(decoded) = Decoded::of(text) {
             let more = self.in_bytes(&decoded.bytes).into_iter();
             found.extend(more.map(|range| decoded.in_text(range)));
         }

@@ -145,8 +145,11 @@ fn of_xml(text: &str) -> Vec<Setting> {
 
 fn of_properties(text: &str) -> Vec<Setting> {
     let mut settings = Vec::new();
-    let read = PropertiesIter::new_with_encoding(text.as_bytes(), UTF_8)
-        .read_into(|name, value| settings.push((name, value.trim().to_owned())));
+    let read =
+        PropertiesIter::new_with_encoding(text.as_bytes(), UTF_8).read_into(|name, value| {
+            // Java keeps the quotes, and the program may strip them.
+            settings.push((name, value.trim().trim_matches(['"', '\'']).to_owned()))
+        });
     if read.is_err() {
         settings.extend(of_lines(text));
     }

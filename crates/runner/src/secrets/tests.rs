@@ -88,6 +88,7 @@ fn a_secret_is_found_in_any_file_of_the_build() {
             "src/application.properties",
             "db.password=${UNSET:k9&Zq71x}",
         ),
+        ("src/application.properties", "db.password=\"k9&Zq71x\""),
         ("src/application.properties", "db.password=${ODD_NAME}"),
         (
             "src/application.yml",
