@@ -50,7 +50,7 @@ fn a_secret_from_anywhere_reaches_no_output_and_the_replays_still_work() {
         .flatten();
     let files = files.filter_map(|file| fs::read_to_string(file.path()).ok());
     for text in files.chain(printed.into_iter().map(|it| it.stdout + &it.stderr)) {
-        for secret in ["Url77", "Pom77", "File77"] {
+        for secret in ["Url77", "Pom77", "File77", "Source77"] {
             assert!(!text.contains(secret), "{secret} in {text}");
         }
     }
