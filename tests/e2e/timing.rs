@@ -108,13 +108,20 @@ fn a_late_thread_is_found_told_replayed_accepted_and_verified_and_correct_tests_
 
     let file = "src/test/java/late/FaultyTest.java";
     let faulty = fs::read_to_string(project.folder.join(file)).unwrap();
-    project.write(
-        file,
-        &faulty.replacen(
-            "Thread.sleep(100);",
-            "while (!done.get()) Thread.sleep(5);",
-            1,
-        ),
+    // `verify` runs the whole suite, and a loaded machine may fail these by itself.
+    project
+        .paste("rm src/test/java/late/PatientTest.java")
+        .succeeds();
+    let verify_with = |pause: &str, exit| {
+        project.write(file, &faulty.replacen("Thread.sleep(100);", pause, 1));
+        project.jriffle(&["verify"]).exits(exit).stdout
+    };
+    assert_has(
+        &verify_with("Thread.sleep(1100);", 1),
+        "which it does not wait for",
     );
-    assert_has(&project.jriffle(&["verify"]).exits(0).stdout, "timing-1");
+    assert_has(
+        &verify_with("while (!done.get()) Thread.sleep(5);", 0),
+        "timing-1",
+    );
 }

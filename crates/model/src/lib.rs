@@ -15,7 +15,7 @@ pub use delay::{Delay, DelayLimits, Lateness};
 pub use execution::{ExecutionId, Seed};
 pub use kind::{EntropyKind, KindName, Verdict};
 pub use mode::Mode;
-pub use repair::{Fix, FixedFile, Replacement, Standing, Verified};
+pub use repair::{Fix, FixedFile, Proof, Replacement, Standing, Verified};
 pub use results::{
     DebugProgress, Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark,
 };

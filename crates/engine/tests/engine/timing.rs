@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jriffle_engine::{
-    Ending, Executor, LateCall, Observation, Result, Scenario, Step, Suite, diagnose, explore,
-    verify,
+    Ending, Executor, LateCall, Observation, Result, Scenario, SpentWait, Step, Suite, diagnose,
+    explore, verify,
 };
 use jriffle_model::{
     Delay, Failure, KindName, Mode, Results, Seed, Standing, TestId, TestName, Verdict,
@@ -112,13 +112,26 @@ impl Executor for Threads {
                 ),
                 "costly" | "costlyAndSleeps" if is_shuffled => (true, "AssertionError", 1),
                 "costlyAndSleeps" => (late[1] > 100, "AssertionError", 100),
-                "sums" => (sum > 400, "AssertionError", sum),
+                "sums" => (late[0] > 0 && late[1] > 0, "AssertionError", sum),
                 "isNearItsLimit" => (sum > 200, "TimeoutException", 1800 + sum.min(200)),
                 "missesASignal" if late[0] > 30 => (true, "TimeoutException", 2000),
                 "races" => (is_unlucky || late[2] > 60, "AssertionError", 1),
+                "sleepsLonger" => (late[1] > 400, "AssertionError", 400),
+                "sleepsForAges" => (late[1] > 30_000, "AssertionError", 30_000),
+                "pausesUnseen" => (late[1] > 2000, "AssertionError", 2000),
+                "pollsBriefly" => (late[1] > 400, "AssertionError", late[1].min(400)),
+                "pollsLong" => (late[1] > 1200, "AssertionError", late[1].clamp(600, 1200)),
                 "tosses" => (is_unlucky, "AssertionError", 1),
                 _ => (false, "", 1),
             };
+            if name.starts_with("sleeps") || name.starts_with("polls") {
+                seen.delays.waits.push(SpentWait {
+                    during: test(name).name.0,
+                    is_sleep: true,
+                    millis: millis.into(),
+                    site: String::new(),
+                });
+            }
             let failure = Failure {
                 exception: exception.into(),
                 place: "a.B.c(B.java:9)".into(),
@@ -239,6 +252,28 @@ fn verify_holds_a_finding_to_the_same_rule() {
         Vec::from_iter(verified.iter().map(|it| it.result)),
         [Standing::StillFailing, Standing::Fixed]
     );
+}
+
+#[test]
+fn verify_takes_a_proper_wait_for_a_fix_and_no_longer_sleep() {
+    let (_, last) = Threads::new(&["sleeps"]).explore();
+    for (today, expected) in [
+        ("sleepsLonger", Standing::StillFailing),
+        ("sleepsForAges", Standing::StillFailing),
+        ("pausesUnseen", Standing::StillFailing),
+        ("pollsBriefly", Standing::StillFailing),
+        ("pollsLong", Standing::Fixed),
+        ("waits", Standing::Fixed),
+    ] {
+        let threads = Threads::new(&[today]);
+        let suite = Suite::discover(&threads, &threads.world, 1).unwrap();
+        let finding = jriffle_model::Finding {
+            test: test(today),
+            ..last.tests[0].clone()
+        };
+        let verified = verify(&suite, &last, &[&finding], Seed(7)).unwrap();
+        assert_eq!(verified[0].result, expected, "{verified:?}");
+    }
 }
 
 #[test]
