@@ -1,5 +1,7 @@
 //! Tells a wait from a longer sleep. A wait lasts as long as the other thread needs, so the delay is made longer than any sleep.
 
+use std::collections::BTreeMap;
+
 use jriffle_model::{Delay, DelayLimits, ExecutionId, Failure, Finding, TestId};
 
 use crate::delay::PlannedDelay;
@@ -37,7 +39,8 @@ pub fn outlasting_delay(
         })
     };
     let on_time = run(None)?;
-    let (slept, took) = (waited(&on_time, test), duration(&on_time, test));
+    let usual = waits(&on_time, test);
+    let (slept, took): (u64, _) = (usual.values().sum(), duration(&on_time, test));
     let own = finding.late.iter().map(|late| &late.delay);
     let mut calls = Vec::from_iter(own.map(|delay| delay.of_length(0)));
     for start in known.iter().filter(|it| STARTS.contains(&&*it.point)) {
@@ -60,10 +63,7 @@ pub fn outlasting_delay(
             let Some(failure) = late.ending(test).failure() else {
                 continue;
             };
-            let has_waited = match waited(&late, test) {
-                total if total > slept => total >= PROPER_WAIT_MILLIS,
-                _ => failure.is_time_limit(),
-            };
+            let has_waited = has_waited(&usual, &waits(&late, test), failure);
             // A wait that is not logged shows only in the time that it takes.
             let has_waited_unseen =
                 slept == 0 && pause > 0 && duration(&late, test) >= took + PROPER_WAIT_MILLIS;
@@ -75,11 +75,42 @@ pub fn outlasting_delay(
     Ok(None)
 }
 
-/// The sleeps and timeouts of the test's own thread that ran to their end.
-fn waited(seen: &Observation, test: &TestId) -> u64 {
-    seen.delays.waits_of(test).map(|wait| wait.millis).sum()
+/// For each site, the sleeps and timeouts of the test's own thread that ran to their end, in milliseconds.
+type Waits<'a> = BTreeMap<&'a str, u64>;
+
+fn waits<'a>(seen: &'a Observation, test: &'a TestId) -> Waits<'a> {
+    let mut waits = Waits::new();
+    for wait in seen.delays.waits_of(test) {
+        *waits.entry(&wait.site).or_default() += wait.millis;
+    }
+    waits
+}
+
+/// Whether the delay made the test wait for longer, until a proper limit or its framework's ended that.
+fn has_waited(usual: &Waits, late: &Waits, failure: &Failure) -> bool {
+    let longer = late
+        .iter()
+        .filter(|(site, millis)| usual.get(*site) < Some(*millis));
+    let longest = longer.map(|(_, millis)| *millis).max();
+    longest.map_or(failure.is_time_limit(), |millis| {
+        millis >= PROPER_WAIT_MILLIS
+    })
 }
 
 fn duration(seen: &Observation, test: &TestId) -> u64 {
     seen.step(test).map_or(0, |step| step.millis)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_sleep_does_not_make_a_short_timeout_a_proper_wait() {
+        let with_timeout = |millis| {
+            let late = Waits::from([("sleep", 2000), ("await", millis)]);
+            has_waited(&Waits::from([("sleep", 2000)]), &late, &Failure::default())
+        };
+        assert_eq!([100, 1000].map(with_timeout), [false, true]);
+    }
 }
