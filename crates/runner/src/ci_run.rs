@@ -208,7 +208,7 @@ impl Report {
             .last_mut()
             .and_then(|it| it.failures.last_mut());
         if let Some((failure, trace)) = failure.zip(self.trace.take()) {
-            let frames = trace.lines().filter_map(|line| {
+            let frames = trace.split(['\n', '\r']).filter_map(|line| {
                 let (method, _) = line.trim().strip_prefix("at ")?.split_once('(')?;
                 // A loader and a module may come first.
                 method.rsplit('/').next().map(str::to_owned)
