@@ -87,6 +87,7 @@ impl ProjectArgs {
             exclude: list(&self.exclude, &config.exclude),
             timeout: self.timeout.or(config.timeout),
             delay_limits: self.delays.limits(config),
+            inputs: Vec::new(),
             jobs: self.jobs.or(config.jobs).unwrap_or(1),
             logs,
         })

@@ -39,6 +39,7 @@ impl Suite<'_> {
             surroundings: Vec::new(),
             late: None,
             tried_with_others: false,
+            proved: false,
             accepted: false,
             debug: None,
         }

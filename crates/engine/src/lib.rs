@@ -32,7 +32,7 @@ pub use kind::OUTSIDE;
 pub use kind::reads::{Check, Checked, Setting, check, is_local};
 pub use kind::timing::LateCause;
 pub use observation::{Ending, HOLLOW, Hindrance, Observation, ProgramOutcome, Step};
-pub use pursue::{CiFailure, CiRun, Pursuit};
+pub use pursue::{CiFailure, CiRun, CiTest, Pursuit};
 pub use read::{Key, Read, ReadIndex, ReadParser};
 pub use replay::{Replayed, is_named, replay};
 pub use scenario::{OFF, Only, Scenario, Variation};

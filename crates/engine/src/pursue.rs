@@ -18,8 +18,7 @@ use crate::kind::reads::{self, Repeated};
 use crate::observation::Step;
 use crate::probe::Probe;
 use crate::suite::{Lead, Suite};
-use ci_run::CiTest;
-pub use ci_run::{CiFailure, CiRun};
+pub use ci_run::{CiFailure, CiRun, CiTest};
 use names::{Match, Names};
 
 const NOT_RUN: &str = "It failed in the report, but the build here does not run it.";

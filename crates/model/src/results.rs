@@ -209,6 +209,9 @@ pub struct Finding {
     /// Its replay was tried together with the other findings that have this, and not alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tried_with_others: bool,
+    /// It is flaky, and counts as a finding because debugging has proved its cause.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proved: bool,
     /// The baseline holds it.
     #[serde(default)]
     pub accepted: bool,
@@ -235,14 +238,14 @@ impl Finding {
             (self.verdict, self.id, self.late) = (Verdict::TimingDependent, Some(id), Some(late));
             self.replay.clone_from(&diagnosis.replay);
         }
+        self.proved =
+            self.verdict == Verdict::Flaky && diagnosis.causes.iter().any(|cause| !cause.guess);
         self.debug = Some(diagnosis);
     }
 
-    /// Whether it counts as a finding: by its verdict, or as a flaky test whose cause has been proved.
+    /// Whether it counts as a finding.
     pub fn is_blamed(&self) -> bool {
-        let is_proved = |found: &Diagnosis| found.causes.iter().any(|cause| !cause.guess);
-        self.verdict.blames()
-            || (self.verdict == Verdict::Flaky && self.debug.as_ref().is_some_and(is_proved))
+        self.verdict.blames() || self.proved
     }
 
     /// The tests of `passes_after`.

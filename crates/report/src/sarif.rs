@@ -241,7 +241,12 @@ impl Alert {
                 });
             result.related_locations = Some(related.collect());
         }
-        result.fixes = (!self.fixes.is_empty()).then(|| self.fixes.iter().map(fix).collect());
+        // The new lines of a fix are not stored if they hold a secret.
+        let whole = self
+            .fixes
+            .iter()
+            .filter(|it| it.files.iter().all(|file| !file.replacements.is_empty()));
+        result.fixes = Some(Vec::from_iter(whole.map(fix))).filter(|fixes| !fixes.is_empty());
         if !self.stack.is_empty() {
             let frame =
                 |at: &Location| sarif::StackFrame::builder().location(at.to_sarif()).build();

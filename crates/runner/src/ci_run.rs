@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, NaiveDateTime};
-use jriffle_engine::{Aspect, CiFailure, CiRun, Surrounding};
+use jriffle_engine::{Aspect, CiFailure, CiRun, CiTest, Surrounding};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use walkdir::{DirEntry, WalkDir};
@@ -101,6 +101,13 @@ pub fn read_ci_run(path: &Path) -> Result<(CiRun, Vec<PathBuf>), Error> {
         }
         _ => Ok((run, files)),
     }
+}
+
+/// The tests that one report lists. A damaged one shows none.
+pub fn tests_in(file: &Path) -> Vec<CiTest> {
+    read(file)
+        .map(|report| report.run.tests)
+        .unwrap_or_default()
 }
 
 /// Any other XML file is given up at its first element.

@@ -23,6 +23,8 @@ pub struct Project {
     pub timeout: Option<Duration>,
     pub delay_limits: DelayLimits,
     pub jobs: usize,
+    /// Reports that the user has given us, which no build may change or clean away.
+    pub inputs: Vec<PathBuf>,
     /// Receives the output of builds and test JVMs.
     pub logs: PathBuf,
 }

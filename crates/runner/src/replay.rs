@@ -55,19 +55,15 @@ pub struct IdeFlags {
 
 /// With no failure, it is an error unless the test passed and every choice of `only` was made.
 /// `last` are the last results, which a fresh clone does not have.
-pub fn replay_as_tried(
-    replay: &Replay,
-    last: &Results,
-    observer: &dyn Observer,
-) -> Result<Replayed, Error> {
-    let alone = self::replay(replay, None, observer)?;
+pub fn replay(replay: &Replay, last: &Results, observer: &dyn Observer) -> Result<Replayed, Error> {
+    let alone = replay_among(replay, None, observer)?;
     if !alone.failed.is_empty() || !may_need_others(replay, last) {
         return Ok(alone);
     }
     observer.progress(Progress::Line(
         "it passes alone; running it among the other tests",
     ));
-    let among = self::replay(replay, Some(&last.filter), observer)?;
+    let among = replay_among(replay, Some(&last.filter), observer)?;
     Ok(if among.failed.is_empty() {
         alone
     } else {
@@ -109,7 +105,7 @@ fn parsed<T: FromStr<Err: ToString>>(only: &[String]) -> Result<Vec<T>, Error> {
 }
 
 /// With `others`, the whole suite runs, or what those patterns leave of it.
-pub fn replay(
+fn replay_among(
     replay: &Replay,
     others: Option<&[String]>,
     observer: &dyn Observer,

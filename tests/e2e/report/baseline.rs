@@ -182,6 +182,7 @@ fn an_entry_is_kept_while_the_sources_have_a_test_that_did_not_run() {
 fn a_flaky_test_with_a_proved_cause_is_accepted_and_never_stale() {
     let mut results = without_findings();
     results["tests"][0]["debug"] = json!({"causes": [{"kind": "read", "api": "Math.random"}]});
+    results["tests"][0]["proved"] = json!(true);
     let place = Place::with(&results);
     place.jriffle("report").exits(1);
     place.jriffle(WRITE).exits(0);

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use jriffle_model::{Finding, TestId, Verdict};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
-use jriffle_runner::{DEFAULT_BUDGET, Debugging, read_ci_run};
+use jriffle_runner::{DEFAULT_BUDGET, Debugging, Project, read_ci_run, recover_reports};
 
 use crate::conclusion::ConclusionArgs;
 use crate::config::Config;
@@ -55,10 +55,13 @@ impl Budget {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let mut config = Config::load()?;
     let conclusion = args.conclusion.prepare(&config)?;
+    if args.from.is_some() {
+        recover_reports(&std::env::current_dir().map_err(Error::CurrentFolder)?)?;
+    }
     let (from, inputs) = args.from.as_deref().map(read_ci_run).transpose()?.unzip();
-    let out = args.project.out(&config);
+    let (inputs, out) = (inputs.unwrap_or_default(), args.project.out(&config));
     let mut folder = Folder::open(&out)?;
-    if let Some(kept) = folder.spare(&inputs.unwrap_or_default()) {
+    if let Some(kept) = folder.spare(&inputs) {
         say(&format!(
             "{} is the input, so it stays as it is",
             kept.display()
@@ -75,7 +78,10 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         }
         None => folder.clear()?,
     }
-    let project = args.project.project(&config, folder.logs()?)?;
+    let project = Project {
+        inputs,
+        ..args.project.project(&config, folder.logs()?)?
+    };
     let mut tests = args.names;
     if last.is_some() && from.is_none() {
         tests.extend(args.project.wanted_tests());

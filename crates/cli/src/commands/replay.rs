@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use jriffle_model::ExecutionId;
 use jriffle_report::{harmless, harmless_lines};
-use jriffle_runner::{Replay, Replayed, Scratch, replay_as_tried};
+use jriffle_runner::{Replay, Replayed, Scratch, replay};
 
 use crate::config::Config;
 use crate::error::Error;
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         bundle: args.bundle,
         debugger: args.debugger,
     };
-    let replayed = replay_as_tried(&request, &last, &ProgressDisplay::start());
+    let replayed = replay(&request, &last, &ProgressDisplay::start());
     // An error points at its log.
     let replayed = match replayed {
         Ok(replayed) => replayed,

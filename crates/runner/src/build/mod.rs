@@ -4,7 +4,7 @@ mod ask;
 mod classes;
 pub mod contained;
 mod gradle;
-pub mod junit_xml;
+
 mod licence;
 mod maven;
 mod reports;
@@ -32,6 +32,9 @@ use crate::session::Session;
 use crate::{Error, Project};
 use reports::KeptReports;
 use visit::{Visit, Visits};
+
+const KEPT_REPORTS: &str = "reports";
+const TURN: &str = "lock";
 
 const LAUNCHERS: [&str; 6] = [
     maven::TEST_MAIN,
@@ -109,21 +112,22 @@ impl Build {
     pub fn take_turn(&self, cache: &Cache, observer: &dyn Observer) -> Result<Option<File>, Error> {
         let line = "waiting for the build of another jriffle command in this project";
         let on_wait = || observer.progress(Progress::Line(line));
-        turn::take_turn(&cache.of_project(&self.root(), "lock"), on_wait)
+        turn::take_turn(&cache.of_project(&self.root(), TURN), on_wait)
     }
 
-    /// Runs `build` in this project's turn, and then puts the old test reports back.
+    /// Runs `build` in this project's turn, and then puts the old test reports and `inputs` back.
     /// `build` may ask for the JUnit XML that the build's own tests have written in `session`.
     pub fn visit<T>(
         &self,
         session: &Session,
+        inputs: &[PathBuf],
         observer: &dyn Observer,
         build: impl FnOnce(&dyn Fn() -> Vec<PathBuf>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (cache, root) = (&session.plan.cache, self.root());
         let begin = || {
             let turn = self.take_turn(cache, observer)?;
-            let reports = KeptReports::keep(&root, &[], cache.of_project(&root, "reports"))?;
+            let reports = KeptReports::keep(&root, inputs, cache.of_project(&root, KEPT_REPORTS))?;
             Ok(Visit { reports, turn })
         };
         self.visits.during(begin, |written| {
@@ -221,6 +225,14 @@ impl Build {
         }
         Ok(command)
     }
+}
+
+/// Before the reports of the project in `folder` are read: waits for a build of ours that has replaced them, or mends after one that was killed.
+pub fn recover_reports(folder: &Path) -> Result<(), Error> {
+    let root = Build::in_folder(folder, &[]).map_or_else(|_| folder.into(), |build| build.root());
+    let cache = Cache::for_user()?;
+    let _turn = turn::take_turn(&cache.of_project(&root, TURN), || {})?;
+    reports::recover(&cache.of_project(&root, KEPT_REPORTS))
 }
 
 pub fn has_build(folder: &Path) -> bool {

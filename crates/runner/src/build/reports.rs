@@ -52,15 +52,10 @@ pub struct KeptReports {
 }
 
 impl KeptReports {
-    /// `inputs` are further files or folders to keep. The caller holds the project's turn.
+    /// `inputs` are further files to keep. The caller holds the project's turn.
     pub fn keep(top: &Path, inputs: &[PathBuf], store: PathBuf) -> Result<Self, Error> {
         recover(&store)?;
-        let given = inputs
-            .iter()
-            .flat_map(WalkDir::new)
-            .flatten()
-            .map(DirEntry::into_path);
-        let files = under(top).chain(given.filter(|path| is_xml(path)));
+        let files = under(top).chain(inputs.iter().flat_map(dunce::canonicalize));
         // Such a name cannot stand in the list, and no test class has one.
         let files = files.filter(|file| file.to_str().is_some());
         let files = files
@@ -181,12 +176,8 @@ fn name(file: &Path) -> &str {
         .unwrap_or_default()
 }
 
-fn is_xml(file: &Path) -> bool {
-    name(file).ends_with(".xml")
-}
-
 pub fn is_junit_xml(file: &Path) -> bool {
-    name(file).starts_with("TEST-") && is_xml(file)
+    name(file).starts_with("TEST-") && name(file).ends_with(".xml")
 }
 
 /// From these, Surefire runs the failed or the slowest tests first.
@@ -246,8 +237,12 @@ mod tests {
         for file in [RED, "a/target/ci/given.xml", "a/target/jacoco.exec"] {
             write(top, file, "old");
         }
-        let kept =
-            KeptReports::keep(top, &[top.join("a/target/ci")], cache.path().join("kept")).unwrap();
+        let kept = KeptReports::keep(
+            top,
+            &[top.join("a/target/ci/given.xml")],
+            cache.path().join("kept"),
+        )
+        .unwrap();
         fs::remove_dir_all(top.join("a/target")).unwrap();
         write(
             top,

@@ -100,6 +100,14 @@ fn shown(diff: &[u8], secrets: &Secrets) -> String {
     lines.concat()
 }
 
+/// A tool would write a masked line into the source, so the reports then give none of the fix's new lines.
+fn without_secrets(files: &mut [FixedFile], secrets: &Secrets) {
+    let mut lines = files.iter().flat_map(|file| &file.replacements);
+    if lines.any(|it| shown(it.inserted.as_bytes(), secrets) != it.inserted) {
+        files.iter_mut().for_each(|file| file.replacements.clear());
+    }
+}
+
 impl Repairs {
     pub fn of(proved: &[Attempt<Patch>], ground: &Ground) -> Result<Self, Error> {
         let mut repairs = Self::default();
@@ -151,6 +159,7 @@ impl Repairs {
                 file: change.file,
             });
         }
+        without_secrets(&mut files, &ground.secrets);
         let tests =
             BTreeSet::from_iter(group.iter().flat_map(|it| &it.findings).map(|it| &it.test));
         let mut summaries = BTreeMap::new();
@@ -174,5 +183,32 @@ impl Repairs {
         fix.proof.edits =
             self.store(serde_json::to_vec(&(tests, patch)).expect("its keys are texts"));
         Ok((fix, diff))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_lines_that_hold_a_secret_are_not_reported() {
+        let project = tempfile::tempdir().unwrap();
+        let secrets = Secrets::of(&["-Ddb.password=hunter22x".into()], project.path());
+        for (inserted, kept) in [("login(\"hunter22x\");\n", 0), ("login(password);\n", 1)] {
+            let replacement = Replacement {
+                first_line: 1,
+                deleted_lines: 1,
+                inserted: inserted.to_owned(),
+            };
+            let [file, before, after] = <[String; 3]>::default();
+            let mut files = [FixedFile {
+                file,
+                before,
+                after,
+                replacements: vec![replacement],
+            }];
+            without_secrets(&mut files, &secrets);
+            assert_eq!(files[0].replacements.len(), kept);
+        }
     }
 }

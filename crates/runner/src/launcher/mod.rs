@@ -256,15 +256,17 @@ impl<'a> Launcher<'a> {
         }
         let log = self.log(plan.id);
         let logged = log.metadata().map_or(0, |log| log.len());
-        let (ended, elapsed, unseen) = self.build.visit(&session, self.observer, |reports| {
-            let (command, started) = (self.build.command(&session)?, Instant::now());
-            let ended = self.supervise(command, &session, scenario)?;
-            let elapsed = started.elapsed();
-            let unseen = session
-                .is_stock()
-                .then(|| unseen::unseen(&ended.jvms, &reports(), &self.project.filter));
-            Ok((ended, elapsed, unseen))
-        })?;
+        let (ended, elapsed, unseen) =
+            self.build
+                .visit(&session, &self.project.inputs, self.observer, |reports| {
+                    let (command, started) = (self.build.command(&session)?, Instant::now());
+                    let ended = self.supervise(command, &session, scenario)?;
+                    let elapsed = started.elapsed();
+                    let unseen = session
+                        .is_stock()
+                        .then(|| unseen::unseen(&ended.jvms, &reports(), &self.project.filter));
+                    Ok((ended, elapsed, unseen))
+                })?;
         seen.launches += ended.jvms.len();
         // Tests in such a JVM saw our JAVA_TOOL_OPTIONS, as did the JVMs that they started.
         let has_new_main =
@@ -284,7 +286,11 @@ impl<'a> Launcher<'a> {
         }
         if session.is_stock() {
             seen.written.extend(written_by(&ended.jvms));
-            seen.unseen.extend(unseen.into_iter().flatten());
+            for mut test in unseen.into_iter().flatten() {
+                // A report's name for a case may hold its arguments.
+                self.secrets.mask_name(&mut test.0);
+                seen.unseen.insert(test);
+            }
             let mut stock = self.stock();
             stock.left_out = self.build.left_out(&session);
             let draft = stock.draft.take();

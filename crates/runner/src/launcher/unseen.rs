@@ -8,7 +8,7 @@ use jriffle_engine::is_named;
 use jriffle_model::TestName;
 use sha2::{Digest, Sha256};
 
-use crate::build::junit_xml;
+use crate::ci_run::tests_in;
 use crate::session::JvmLog;
 
 /// A test that ran, as a report has it.
@@ -29,8 +29,12 @@ pub fn unseen(jvms: &[JvmLog], reports: &[PathBuf], filter: &[String]) -> BTreeS
             && fs::read(file).is_ok_and(|bytes| contents.insert(Sha256::digest(bytes)))
     });
     let reported = originals.flat_map(|file| {
-        let cases = junit_xml::cases(file).into_iter();
-        cases.map(|(class, name, _)| Reported { file, class, name })
+        let ran = tests_in(file).into_iter().filter(|test| !test.is_skipped);
+        ran.map(|test| Reported {
+            file,
+            class: test.class,
+            name: test.name,
+        })
     });
     let mut unseen = surplus(jvms, &Vec::from_iter(reported), filter);
     unseen.extend(jvms.iter().flat_map(|jvm| jvm.unseen.iter().cloned()));

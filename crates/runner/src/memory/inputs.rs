@@ -271,6 +271,7 @@ mod tests {
             exclude: Vec::new(),
             timeout: None,
             jobs: 1,
+            inputs: Vec::new(),
             logs: PathBuf::new(),
         };
         let build = Build::of(&project, &project.command).unwrap();

@@ -38,13 +38,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(super) fn read(session: &Path) -> Result<Self, Error> {
+    pub fn read(session: &Path) -> Result<Self, Error> {
         let path = session.join(PLAN);
         let plan = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         plan.map_err(|cause| Error::Read { path, cause })
     }
 
-    pub(super) fn agent_flags(&self, session: Option<&Path>) -> Vec<OsString> {
+    pub fn agent_flags(&self, session: Option<&Path>) -> Vec<OsString> {
         let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
         let session = session.map(|folder| flag("-Djriffle.session=", folder));
         [flag("-javaagent:", &self.agent)]

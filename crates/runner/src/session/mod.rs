@@ -3,11 +3,11 @@
 mod events;
 mod folder;
 mod log;
-mod relaunch;
+
 mod trace;
 
 pub use events::{Jvm, Launch, Start};
-pub use folder::{Plan, Session};
+pub use folder::{Plan, RELAUNCHED, Session, TOOL_OPTIONS};
 pub use log::{JvmLog, Record};
-pub use relaunch::{jvm_arguments, relaunch};
+
 pub use trace::Trace;

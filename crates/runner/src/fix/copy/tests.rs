@@ -26,6 +26,7 @@ fn project(folder: &Path) -> Project {
         timeout: None,
         delay_limits: Default::default(),
         jobs: 1,
+        inputs: Vec::new(),
         logs: folder.join(".jriffle/logs"),
     }
 }

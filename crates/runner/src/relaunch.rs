@@ -7,10 +7,10 @@ use std::process::{Command, ExitCode};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::folder::{Plan, RELAUNCHED, TOOL_OPTIONS};
 use crate::build::{Tool, contained};
 use crate::launch::options::program_at;
 use crate::launch::words;
+use crate::session::{Plan, RELAUNCHED, TOOL_OPTIONS};
 use crate::{Error, Invocation, Java, hand_over};
 
 /// A build that another build starts, as the Invoker plugin does, is that one's test and runs as it was asked to.
