@@ -34,7 +34,7 @@ pub use kind::timing::LateCause;
 pub use observation::{Ending, HOLLOW, Hindrance, Observation, ProgramOutcome, Step};
 pub use pursue::{CiFailure, CiRun, CiTest, Pursuit};
 pub use read::{Key, Read, ReadIndex, ReadParser};
-pub use replay::{Replayed, is_named, replay};
+pub use replay::{Replayed, is_named, passes_filter, replay};
 pub use scenario::{OFF, Only, Scenario, Variation};
 pub use state::{Change, Owner, StateUse, Tracking, Undo, parse_state};
 pub use suite::Suite;

@@ -201,6 +201,13 @@ pub fn replay(
     })
 }
 
+/// Whether the patterns of `--tests` leave the test in.
+pub fn passes_filter(name: &TestName, row: Option<&str>, filter: &[String]) -> bool {
+    let (excluded, included): (Vec<_>, Vec<_>) = filter.iter().partition(|it| it.starts_with('!'));
+    (included.is_empty() || included.iter().any(|it| is_named(name, row, it)))
+        && !excluded.iter().any(|it| is_named(name, row, &it[1..]))
+}
+
 /// Whether `wanted`, in which `*` is any text, is the test, its method or a class around it, with or without the package.
 /// A failing class counts for its tests, and a case may be named by its `row`.
 pub fn is_named(name: &TestName, row: Option<&str>, wanted: &str) -> bool {

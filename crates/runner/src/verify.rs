@@ -5,7 +5,7 @@ mod unfiltered;
 
 use std::collections::BTreeSet;
 
-use jriffle_engine::{is_named, newly_broken};
+use jriffle_engine::{is_named, newly_broken, passes_filter};
 use jriffle_model::{Finding, Results, Seed, Verified};
 use serde::Serialize;
 
@@ -40,14 +40,9 @@ pub fn findings_named<'a>(
         [] => finding.kind().is_some() || finding.debug.iter().any(|it| !it.causes.is_empty()),
         _ => names.iter().any(|name| is_it(name, finding)),
     };
-    let (excluding, including): (Vec<_>, Vec<_>) =
-        filter.iter().partition(|it| it.starts_with('!'));
-    let passes_filter = |finding: &&Finding| {
-        (including.is_empty() || including.iter().any(|it| is_it(it, finding)))
-            && !excluding.iter().any(|it| is_it(&it[1..], finding))
-    };
-    let findings = Vec::from_iter(last.tests.iter().filter(wanted).filter(passes_filter));
-    if findings.is_empty() && !including.is_empty() {
+    let is_left = |it: &&Finding| passes_filter(&it.test.name, it.row.as_deref(), filter);
+    let findings = Vec::from_iter(last.tests.iter().filter(wanted).filter(is_left));
+    if findings.is_empty() && filter.iter().any(|it| !it.starts_with('!')) {
         return Err(Error::NoSuchFinding(filter.join(", ")));
     }
     Ok(findings)

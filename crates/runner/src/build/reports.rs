@@ -101,9 +101,9 @@ impl KeptReports {
 
     pub fn put_back(self) -> Result<(), Error> {
         let new = Vec::from_iter(self.written().filter(|file| !self.files.contains_key(file)));
-        // Elsewhere, it may be a file that the user has just put there.
+        // Elsewhere, it may be a file that the user has just put there. A first file of coverage is the stock run's, and stays.
         let is_ours = |file: &&PathBuf| {
-            is_in_output(file, &self.top) || is_marked(file) || is_statistics(file)
+            is_in_folder(file, &self.top) || is_marked(file) || is_statistics(file)
         };
         for file in new.iter().filter(is_ours) {
             let _ = fs::remove_file(file);

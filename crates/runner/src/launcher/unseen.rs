@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use jriffle_engine::is_named;
+use jriffle_engine::passes_filter;
 use jriffle_model::TestName;
 use sha2::{Digest, Sha256};
 
@@ -68,7 +68,7 @@ fn surplus(jvms: &[JvmLog], reported: &[Reported], filter: &[String]) -> BTreeSe
     for case in reported {
         match case.class_name() {
             Some(class) if seen.contains_key(class) => known.entry(class).or_default().push(case),
-            Some(_) if is_wanted(&case.test_name(), filter) => strangers.push(case),
+            Some(_) if passes_filter(&case.test_name(), None, filter) => strangers.push(case),
             _ => {}
         }
     }
@@ -118,12 +118,6 @@ impl Reported<'_> {
             method.unwrap_or(&self.name).trim_end_matches("()")
         ))
     }
-}
-
-fn is_wanted(test: &TestName, filter: &[String]) -> bool {
-    let (excluded, included): (Vec<_>, Vec<_>) = filter.iter().partition(|it| it.starts_with('!'));
-    (included.is_empty() || included.iter().any(|it| is_named(test, None, it)))
-        && !excluded.iter().any(|it| is_named(test, None, &it[1..]))
 }
 
 #[cfg(test)]
