@@ -86,7 +86,12 @@ impl<'a> Judge<'a> {
             } else {
                 let mut doubted = self.doubted(seen);
                 doubted.retain(|test| {
-                    tried.insert((test.clone(), seen.ending(test).failure().is_some()))
+                    let ending = seen.ending(test);
+                    tried.insert((
+                        test.clone(),
+                        ending.failure().is_some(),
+                        *ending == Ending::Skipped,
+                    ))
                 });
                 let (clean, mixed) = self.control(id, seen, doubted)?;
                 if !seen.through_build && !suite.need_build().is_empty() {

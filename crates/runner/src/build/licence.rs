@@ -20,7 +20,7 @@ pub fn licence_note(project: &Path, logs: &Path, log: &Path) -> Option<String> {
         || is_known(&["pom.xml", "build.gradle", "build.gradle.kts"])
     {
         None
-    } else if mentions(log, &["--- apache-rat", "Task :rat"]) && !is_known(&[".gitignore"]) {
+    } else if runs_rat_blindly(log) && !is_known(&[".gitignore"]) {
         Some(format!(
             "Apache RAT will reject jriffle's results in your next build. Add the line `{results}/` to the project's .gitignore, which RAT reads."
         ))
@@ -30,5 +30,44 @@ pub fn licence_note(project: &Path, logs: &Path, log: &Path) -> Option<String> {
         ))
     } else {
         None
+    }
+}
+
+/// From 0.16 on, RAT's Maven plugin also reads the .gitignore in the results folder.
+fn runs_rat_blindly(log: &Path) -> bool {
+    let bytes = fs::read(log).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let minor = |line: &str| -> Option<u32> {
+        let version = line.split_once("--- apache-rat")?.1.split_once(":0.")?.1;
+        version.split(['.', ':']).next()?.parse().ok()
+    };
+    text.contains("Task :rat") || text.lines().filter_map(minor).any(|minor| minor < 16)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_rat_that_would_reject_the_results_gets_a_note() {
+        let project = tempfile::tempdir().unwrap();
+        let (logs, log) = (
+            project.path().join(".jriffle/logs"),
+            project.path().join("stock.log"),
+        );
+        for (plugin, has_note) in [
+            ("apache-rat-plugin:0.13", true),
+            ("apache-rat:0.16.1", false),
+        ] {
+            fs::write(
+                &log,
+                format!("[INFO] --- {plugin}:check (default) @ app ---"),
+            )
+            .unwrap();
+            assert_eq!(
+                licence_note(project.path(), &logs, &log).is_some(),
+                has_note
+            );
+        }
     }
 }
