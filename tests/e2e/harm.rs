@@ -116,6 +116,15 @@ fn a_red_gradle_build_stays_red_when_a_script_starts_it() {
         .run();
     let kept = reports(&lib);
     let after = plain();
+    let script = fs::read_to_string(lib.join("build.gradle")).unwrap();
+    project.write(
+        "lib/build.gradle",
+        &(script + "test.dependsOn publishToMavenLocal"),
+    );
+    let refused = project
+        .jriffle(&["test", "--", "gradle", "test"])
+        .current_dir(&lib)
+        .run();
     project.command("gradle").arg("--stop").succeeds();
 
     assert_eq!(
@@ -125,5 +134,6 @@ fn a_red_gradle_build_stays_red_when_a_script_starts_it() {
     );
     assert_has(&found.stdout, "2 tests, 1 execution");
     assert!(!red.is_empty() && kept == red);
+    assert_has(&refused.stderr, "jriffle publishes nothing");
     assert_nothing_is_published(&project);
 }

@@ -292,6 +292,7 @@ pub fn complaint(log: &Path) -> String {
         "* What went wrong:",
         "BUILD FAILURE",
         "BUILD FAILED",
+        LOST_FORK,
     ];
     let marked = markers
         .iter()
