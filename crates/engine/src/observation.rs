@@ -234,7 +234,7 @@ impl Observation {
 
     /// Whether a JVM has run some of `method`, and then the rest of its class to the end.
     pub(crate) fn has_finished(&self, method: &TestId) -> bool {
-        let class = method.sibling(method.name.class());
+        let class = method.class();
         self.index.get(method).is_some_and(|&(jvm, _)| {
             let mut runs = self.jvms[jvm].iter().filter(|step| step.test == class);
             runs.next_back()

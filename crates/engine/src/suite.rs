@@ -319,8 +319,7 @@ impl<'a> Suite<'a> {
                 if let Ending::NotRun(Hindrance::Lost(_) | Hindrance::NotOffered) =
                     seen.ending(test)
                 {
-                    self.missed_lately()
-                        .extend([test.method(), test.sibling(test.name.class())]);
+                    self.missed_lately().extend([test.method(), test.class()]);
                 }
             }
         }

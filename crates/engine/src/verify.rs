@@ -150,7 +150,7 @@ pub fn newly_broken(last: &Results, failing: BTreeMap<TestId, String>) -> Vec<Ve
     let red = last.stock.failed.iter().map(|failed| &failed.test);
     let red_in_proofs = last.fixes.iter().flat_map(|fix| &fix.proof.already_failing);
     let red = BTreeSet::from_iter(red.chain(red_in_proofs));
-    let classes = BTreeSet::from_iter(last.suite.iter().map(|it| it.sibling(it.name.class())));
+    let classes = BTreeSet::from_iter(last.suite.iter().map(TestId::class));
     let broken = failing.into_iter().filter(|(test, _)| !red.contains(test));
     let verified = broken.map(|(test, detail)| Verified {
         detail: match last.suite.contains(&test) || classes.contains(&test) {

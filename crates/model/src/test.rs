@@ -51,6 +51,10 @@ impl TestId {
         }
     }
 
+    pub fn class(&self) -> Self {
+        self.sibling(self.name.class())
+    }
+
     pub fn method(&self) -> Self {
         self.sibling(self.name.method())
     }

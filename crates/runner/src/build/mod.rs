@@ -4,7 +4,6 @@ mod ask;
 mod classes;
 pub mod contained;
 mod gradle;
-
 mod licence;
 mod maven;
 mod reports;

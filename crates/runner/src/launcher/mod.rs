@@ -213,10 +213,10 @@ impl<'a> Launcher<'a> {
 
     /// Why the stock run `seen` may not have reached every test.
     pub fn stopped_early(&self, seen: &Observation) -> Option<String> {
-        let said = complaint(&self.log(None)).replace("\n  |", " |");
-        let how = self.stock().failed.clone();
-        let how = how.unwrap_or("lost a test JVM".to_owned());
         seen.cut_short.as_ref().map(|_| {
+            let said = complaint(&self.log(None)).replace("\n  |", " |");
+            let how = self.stock().failed.clone();
+            let how = how.unwrap_or("lost a test JVM".to_owned());
             format!("the command {how} on the stock JDK, even with no failing test in it, so some tests may never have started. It said:{said}")
         })
     }

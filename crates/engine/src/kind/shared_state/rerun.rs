@@ -224,7 +224,7 @@ impl Kind for Rerun {
     ) -> Result<Option<Vec<(TestId, Ruling)>>> {
         let runs = Runs::of(seen);
         let is_suspect = |step: &&Step| {
-            let class = step.test.sibling(step.test.name.class());
+            let class = step.test.class();
             let ran_once = step.is_test()
                 && seen.ending(&class).failure().is_none()
                 && matches!(runs.twice(&step.test), Twice::Untried);

@@ -38,7 +38,7 @@ pub fn excuse(
     let mut by_class = BTreeMap::<_, Vec<_>>::new();
     for proof in plain {
         by_class
-            .entry(class_of(&proof.step.test))
+            .entry(proof.step.test.class())
             .or_default()
             .push(proof);
     }
@@ -67,10 +67,6 @@ pub fn excuse(
         ));
     }
     Ok(())
-}
-
-fn class_of(test: &TestId) -> TestId {
-    test.sibling(test.name.class())
 }
 
 fn run_hollow(suite: &Suite, mut scenario: Scenario) -> Result<Observation> {
