@@ -15,11 +15,19 @@ pub enum Error {
     #[error(transparent)]
     Classes(#[from] jriffle_analysis::Error),
     #[error(transparent)]
-    Runner(#[from] jriffle_runner::Error),
+    Process(#[from] jriffle_process::Error),
+    #[error(transparent)]
+    Jvm(#[from] jriffle_jvm::Error),
+    #[error(transparent)]
+    Project(#[from] jriffle_project::Error),
+    #[error(transparent)]
+    Investigate(#[from] jriffle_investigate::Error),
+    #[error(transparent)]
+    Repair(#[from] jriffle_repair::Error),
     #[error(transparent)]
     Report(#[from] jriffle_report::Error),
     #[error(transparent)]
-    Reduce(#[from] jriffle_shrink::Error),
+    Reduce(#[from] jriffle_reduce::Error),
     #[error("cannot read {file}: {cause}")]
     ReadConfig {
         file: &'static str,
@@ -68,12 +76,28 @@ pub enum Error {
     },
 }
 
+impl Error {
+    pub fn is_interruption(&self) -> bool {
+        match self {
+            Self::Process(cause) | Self::Reduce(jriffle_reduce::Error::Process(cause)) => {
+                cause.is_interruption()
+            }
+            Self::Jvm(cause) => cause.is_interruption(),
+            Self::Project(cause) => cause.is_interruption(),
+            Self::Investigate(cause) => cause.is_interruption(),
+            Self::Repair(cause) => cause.is_interruption(),
+            _ => false,
+        }
+    }
+}
+
 /// Prints `error` and gives its exit code.
 pub fn report(error: Error) -> ExitCode {
     const NOT_DONE: u8 = 2;
     const INTERRUPTED: u8 = 130;
     let not_done = |help: &str| (NOT_DONE, Some(help.to_owned()));
     let (code, help) = match &error {
+        _ if error.is_interruption() => (INTERRUPTED, None),
         // The reader has all that it wants, as in `jriffle apis | head`.
         Error::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
@@ -81,9 +105,6 @@ pub fn report(error: Error) -> ExitCode {
         Error::Stdout(_) | Error::CurrentFolder(_) => (NOT_DONE, None),
         Error::Instrument(cause) => (NOT_DONE, cause.help()),
         Error::Report(cause) => (NOT_DONE, cause.help()),
-        Error::Reduce(jriffle_shrink::Error::Runner(jriffle_process::Error::Interrupted)) => {
-            (INTERRUPTED, None)
-        }
         Error::Reduce(cause) => (NOT_DONE, cause.help()),
         Error::ReadConfig { .. } => not_done("it must be a readable file, saved as UTF-8"),
         Error::Config { .. } => not_done(
@@ -106,12 +127,15 @@ pub fn report(error: Error) -> ExitCode {
         Error::Unjudged(_) => {
             not_done("remove what the reason names, or leave the test out with --tests '!NAME'")
         }
-        Error::Runner(cause @ jriffle_runner::Error::Interrupted) => (INTERRUPTED, cause.help()),
         Error::Classes(_) => (
             NOT_DONE,
             Some("name compiled classes, jars, or folders of either".to_owned()),
         ),
-        Error::Runner(cause) => (NOT_DONE, cause.help()),
+        Error::Process(cause) => (NOT_DONE, cause.help()),
+        Error::Jvm(cause) => (NOT_DONE, cause.help()),
+        Error::Project(cause) => (NOT_DONE, cause.help()),
+        Error::Investigate(cause) => (NOT_DONE, cause.help()),
+        Error::Repair(cause) => (NOT_DONE, cause.help()),
         Error::NothingShuffled { .. } => not_done(
             "if it starts another JDK, name that with --java-home; it must also pass JAVA_TOOL_OPTIONS on, and use no daemon",
         ),

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use jriffle_model::Results;
+use jriffle_project::{Observer, Progress};
 use jriffle_report::harmless;
-use jriffle_runner::{Observer, Progress};
 
 const COUNTING: &str = "{spinner} {msg}: {human_pos} tests, {elapsed}";
 const ESTIMATING: &str = "{spinner} {msg} [{wide_bar}] {human_pos}/{human_len}, about {eta} left";

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jriffle_model::DelayLimits;
-use jriffle_runner::Project;
+use jriffle_project::Project;
 
 use crate::config::Config;
 use crate::error::Error;

@@ -1,12 +1,13 @@
-//! Shows the runner's progress, and saves its results as they come.
+//! Shows a command's progress, and saves its results as they come.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use jriffle_investigate::Error;
 use jriffle_model::Results;
+use jriffle_project::{Observer, Progress};
 use jriffle_report::{Folder, Report};
-use jriffle_runner::{Error, Observer, Progress};
 
 use crate::conclusion::Conclusion;
 use crate::progress::{ProgressDisplay, say};
@@ -31,7 +32,7 @@ pub fn record<T>(
         folder: Mutex::new(folder),
         has_saved: &has_saved,
     });
-    if matches!(results, Err(Error::Interrupted)) && has_saved.into_inner() {
+    if results.as_ref().is_err_and(Error::is_interruption) && has_saved.into_inner() {
         say(&format!("the results so far are in {}", page.display()));
     }
     results

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{
     Diagnosis, ExecutionId, FailureKind, Finding, KindName, Results, TestId, Verdict,
 };
-use jriffle_reduce::Outcome;
 
 use crate::executor::{Budget, Result};
 use crate::kind::{self, NOT_REPRODUCED, reads, unexplained};

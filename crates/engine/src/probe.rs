@@ -1,7 +1,7 @@
 //! Runs one failing test again and again, within a budget, to find the least that makes it fail.
 
+use jriffle_ddmin::{Options, Outcome, Reduced, minimize};
 use jriffle_model::{Delay, Finding, TestId, TestName};
-use jriffle_reduce::{Options, Outcome, Reduced, minimize};
 
 use crate::executor::{Budget, Result};
 use crate::observation::{Ending, Observation, Step};

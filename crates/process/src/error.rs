@@ -8,3 +8,15 @@ pub enum Error {
     #[error("interrupted")]
     Interrupted,
 }
+
+impl Error {
+    pub fn is_interruption(&self) -> bool {
+        matches!(self, Self::Interrupted)
+    }
+
+    /// What the user can do next.
+    pub fn help(&self) -> Option<String> {
+        let help = "check that the file is complete, and built for this machine";
+        matches!(self, Self::Start { .. }).then(|| help.to_owned())
+    }
+}

@@ -1,12 +1,13 @@
-//! Proposes patches to Java sources for the causes that `jriffle debug` names.
+//! Proposes patches to Java sources for the causes that `jriffle debug` names, and proves them.
 //!
-//! Nothing here writes a file or runs a build. Java's types are only guessed from the
-//! source, so a candidate is a repair only once the caller has compiled and run it.
+//! Java's types are only guessed from the source, so a candidate is a repair only once
+//! `fix` has compiled and run it. Only `fix` and `verify` write files and run builds.
 
 mod candidate;
 mod change;
 mod edit;
 mod error;
+mod fix;
 #[cfg(test)]
 mod fixture;
 mod java;
@@ -16,11 +17,14 @@ mod probe;
 mod project;
 mod propose;
 mod strategy;
+mod verify;
 
-pub use candidate::Candidate;
-pub use change::{FileChange, Replacement};
+use candidate::Candidate;
+use change::FileChange;
 pub use error::Error;
-pub use lead::Lead;
-pub use patch::Patch;
-pub use project::Project;
-pub use propose::propose;
+pub use fix::{Fixing, Repairs, apply, awaiting_cause, fix, need_new_proof};
+use lead::Lead;
+use patch::Patch;
+use project::Project;
+use propose::propose;
+pub use verify::{Verification, findings_named, verify};

@@ -98,7 +98,7 @@ mod tests {
     use std::fs;
     use std::process::Command;
 
-    use crate::Replacement;
+    use crate::change::Replacement;
     use crate::fixture::{Fixture, TEST_FILE};
 
     #[test]

@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use jriffle_investigate::{DEFAULT_BUDGET, Debugging};
 use jriffle_model::{Finding, TestId, Verdict};
+use jriffle_project::build::recover_reports;
+use jriffle_project::{Project, read_ci_run};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
-use jriffle_runner::{DEFAULT_BUDGET, Debugging, Project, read_ci_run, recover_reports};
 
 use crate::conclusion::ConclusionArgs;
 use crate::config::Config;

@@ -7,8 +7,9 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use jriffle_instrumenter::Jdk;
+use jriffle_jvm::invocation::Invocation;
+use jriffle_jvm::{Cache, Java};
 use jriffle_model::{ExecutionId, Mode, Seed};
-use jriffle_runner::{Cache, Invocation, Java};
 use serde::Serialize;
 
 use crate::error::Error;
@@ -93,7 +94,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 }
 
 fn launch(java: &Java, invocation: &Invocation) -> Result<Outcome, Error> {
-    let cannot_start = |cause| jriffle_runner::Error::Start {
+    let cannot_start = |cause| jriffle_process::Error::Start {
         program: java.program.clone(),
         cause,
     };

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use jriffle_investigate::{Debugging, debug};
 use jriffle_model::{Finding, Results};
+use jriffle_project::{Observer, Progress, Project};
+use jriffle_repair::{Fixing, Repairs, apply, awaiting_cause, findings_named, fix, need_new_proof};
 use jriffle_report::{Fixed, Folder, Report, read, sarif};
-use jriffle_runner::{
-    Debugging, Fixing, Observer, Progress, Project, Repairs, apply, awaiting_cause, debug,
-    findings_named, fix, need_new_proof,
-};
 
 use super::debug::Budget;
 use crate::config::Config;
@@ -72,7 +71,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         let proved = keeper.prove(&args, &config, &project, results);
         let has_saved = keeper.store().1;
         drop(keeper);
-        if has_saved && matches!(proved, Err(jriffle_runner::Error::Interrupted)) {
+        if has_saved && proved.as_ref().is_err_and(Error::is_interruption) {
             say(&format!(
                 "what was found and proved so far is in {}, and `jriffle fix` goes on from there",
                 folder.html().display()
@@ -117,7 +116,7 @@ impl<'a> Keeper<'a> {
         config: &Config,
         project: &Project,
         mut results: Results,
-    ) -> Result<(Results, usize), jriffle_runner::Error> {
+    ) -> Result<(Results, usize), Error> {
         let (budget, mut launches) = (args.budget.launches(config), 0);
         let tests = awaiting_cause(
             project,
@@ -132,7 +131,7 @@ impl<'a> Keeper<'a> {
             };
             results = debug(&debugging, Some(results), self)?;
             launches = results.launches;
-            self.save(&results).map_err(jriffle_runner::Error::Save)?;
+            self.save(&results).map_err(jriffle_project::Error::Save)?;
         }
         let stored = self.store().0.patched();
         let fixing = Fixing {
@@ -147,7 +146,7 @@ impl<'a> Keeper<'a> {
         let repairs = fix(&fixing, self)?;
         launches += repairs.launches;
         let saved = self.save_repairs(&results, repairs);
-        Ok((saved.map_err(jriffle_runner::Error::Save)?, launches))
+        Ok((saved.map_err(jriffle_project::Error::Save)?, launches))
     }
 
     fn save_repairs(&self, results: &Results, repairs: Repairs) -> io::Result<Results> {

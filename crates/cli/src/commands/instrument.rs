@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use jriffle_instrumenter::{Options, Summary, instrument};
-use jriffle_runner::{Invocation, shell_word};
+use jriffle_jvm::invocation::Invocation;
+use jriffle_project::shell_word;
 use serde::Serialize;
 
 use crate::error::Error;

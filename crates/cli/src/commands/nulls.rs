@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use jriffle_analysis::nulls::{self, JdkNulls, Request};
+use jriffle_jvm::{Cache, Java};
+use jriffle_project::Compilation;
+use jriffle_project::build::ClassPath;
+use jriffle_project::sources::Sources;
 use jriffle_report::{Baseline, Folder, NullsReport};
-use jriffle_runner::{Cache, ClassPath, Compilation, Java, Sources};
 
 use crate::conclusion::BaselineArgs;
 use crate::config::Config;

@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use jriffle_ddmin::Outcome;
+use jriffle_project::Progress;
+use jriffle_reduce::{Job, Trial, Unit};
 use jriffle_report::harmless;
-use jriffle_runner::Progress;
-use jriffle_shrink::{Job, Outcome, Trial, Unit};
 use serde::Serialize;
 
 use crate::error::Error;
@@ -92,7 +93,7 @@ impl Report for Reduced {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let output = args
         .output
-        .unwrap_or_else(|| jriffle_shrink::default_output(&args.input));
+        .unwrap_or_else(|| jriffle_reduce::default_output(&args.input));
     let job = Job {
         input: &args.input,
         output: &output,
@@ -108,9 +109,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         timeout: args.timeout,
     };
     let reduction = if args.trace || args.pause {
-        jriffle_shrink::reduce(&job, &mut tracer(args.pause))
+        jriffle_reduce::reduce(&job, &mut tracer(args.pause))
     } else {
-        jriffle_shrink::reduce(&job, &mut progress())
+        jriffle_reduce::reduce(&job, &mut progress())
     }?;
     if reduction.timeouts > 0 {
         say(&format!(
@@ -132,7 +133,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         minimal: reduction.minimal,
     })?;
     if !reduction.minimal {
-        return Err(jriffle_runner::Error::Interrupted.into());
+        return Err(jriffle_process::Error::Interrupted.into());
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -206,7 +207,7 @@ fn wait_for_enter() -> bool {
     // Ctrl-C does not break off a read.
     let reader = thread::spawn(|| io::stdin().read_line(&mut String::new()));
     while !reader.is_finished() {
-        if jriffle_shrink::interrupted() {
+        if jriffle_process::interrupted() {
             return false;
         }
         thread::sleep(Duration::from_millis(10));

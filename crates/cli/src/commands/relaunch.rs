@@ -18,7 +18,7 @@ pub struct GradleArgs {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    Ok(jriffle_runner::relaunch(&args.session)?)
+    Ok(jriffle_project::relaunch(&args.session)?)
 }
 
 /// Reads a test task's JVM arguments and writes the shuffled ones, both in UTF-8 and separated by NULs.
@@ -26,12 +26,12 @@ pub fn jvm_arguments(args: GradleArgs) -> Result<ExitCode, Error> {
     let mut given = String::new();
     io::stdin()
         .read_to_string(&mut given)
-        .map_err(|cause| jriffle_runner::Error::Read {
+        .map_err(|cause| jriffle_jvm::Error::Read {
             path: "stdin".into(),
             cause,
         })?;
     let given = given.split_terminator('\0').map(Into::into).collect();
-    let shuffled = jriffle_runner::jvm_arguments(&args.session, &args.java, given)?;
+    let shuffled = jriffle_project::jvm_arguments(&args.session, &args.java, given)?;
     let shuffled = shuffled.join("\0".as_ref());
     io::stdout()
         .write_all(shuffled.as_encoded_bytes())

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use jriffle_investigate::{Replay, Replayed, replay};
+use jriffle_jvm::scratch::Scratch;
 use jriffle_model::ExecutionId;
 use jriffle_report::{harmless, harmless_lines};
-use jriffle_runner::{Replay, Replayed, Scratch, replay};
 
 use crate::config::Config;
 use crate::error::Error;

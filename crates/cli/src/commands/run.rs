@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jriffle_jvm::invocation::indirect::run_indirectly;
+use jriffle_jvm::invocation::{Invocation, Shuffle};
+use jriffle_jvm::{Cache, Java};
 use jriffle_model::{Delay, ExecutionId, Mode, Seed};
-use jriffle_runner::{Cache, Invocation, Java, Shuffle, hand_over, run_indirectly};
+use jriffle_process::hand_over;
 
 use crate::config::Config;
 use crate::error::Error;
@@ -68,7 +71,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     };
     let program = PathBuf::from(args.command.remove(0));
     let java = match Java::find(&program) {
-        Err(jriffle_runner::Error::NotJava(_)) => {
+        Err(jriffle_jvm::Error::NotJava(_)) => {
             return run_other(&program, &args.command, args.java_home.as_deref(), shuffle);
         }
         found => found?,

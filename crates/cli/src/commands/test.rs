@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jriffle_investigate::{Exploration, explore};
 use jriffle_model::{KindName, Mode, Schedule, Shard};
 use jriffle_report::Folder;
-use jriffle_runner::{Exploration, explore};
 
 use super::debug::Budget;
 use crate::conclusion::ConclusionArgs;

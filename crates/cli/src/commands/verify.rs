@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use jriffle_model::Standing;
+use jriffle_repair::{Verification, findings_named, verify};
 use jriffle_report::{Folder, read, write_verified};
-use jriffle_runner::{Verification, findings_named, verify};
 
 use crate::config::Config;
 use crate::error::Error;

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use jriffle_investigate::DEFAULT_BUDGET;
+use jriffle_investigate::entropy::{Check, Checked, LateCause, Program, Setting, check, for_shell};
 use jriffle_report::harmless;
-use jriffle_runner::DEFAULT_BUDGET;
-use jriffle_runner::entropy::{Check, Checked, LateCause, Program, Setting, check, for_shell};
 use serde::Serialize;
 
 use super::program::{ProgramArgs, describe};

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jriffle_runner::entropy::{Outcome, Program};
+use jriffle_investigate::entropy::{Outcome, Program};
 
 use crate::values;
 

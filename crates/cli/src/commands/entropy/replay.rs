@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use jriffle_investigate::entropy::{Served, replay};
 use jriffle_report::harmless;
-use jriffle_runner::entropy::{Served, replay};
 
 use super::program::{ProgramArgs, describe};
 use crate::error::Error;

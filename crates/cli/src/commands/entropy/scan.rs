@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use jriffle_analysis::{Scan, Site, scan};
 use jriffle_instrumenter::EntropyKind;
+use jriffle_project::sources::Sources;
 use jriffle_report::harmless;
 use jriffle_report::sarif::{Alert, Level, Location, Log, Rule};
-use jriffle_runner::Sources;
 
 use crate::error::Error;
 use crate::output::{Output, Report, WITH_SARIF};

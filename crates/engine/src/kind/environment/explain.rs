@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use chrono::{Datelike, Days, NaiveDate};
+use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, Schedule, TestId};
-use jriffle_reduce::Outcome;
 
 use crate::executor::{Budget, Result};
 use crate::kind::interface::{NOT_REPRODUCED, REPEATS, unexplained};

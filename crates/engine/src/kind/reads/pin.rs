@@ -1,7 +1,7 @@
 //! From two runs with different endings to the few reads that decide between them.
 
+use jriffle_ddmin::{Outcome, Reduced};
 use jriffle_model::{EntropyKind, TestId};
-use jriffle_reduce::{Outcome, Reduced};
 
 use crate::executor::{Budget, Result};
 use crate::observation::{Ending, Observation};

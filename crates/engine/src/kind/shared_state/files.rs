@@ -1,7 +1,7 @@
 //! Files that the stock run left behind. They are hidden from a JVM, and never deleted.
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{ExecutionId, TestId};
-use jriffle_reduce::Outcome;
 
 use crate::executor::{Budget, Result};
 use crate::kind::interface::Ruling;

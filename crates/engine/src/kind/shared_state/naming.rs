@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Mode, TestId, TestName};
-use jriffle_reduce::Outcome;
 
 use super::layout::Layout;
 use super::partners::Pairing;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use jriffle_ddmin::{Outcome, Reduced};
 use jriffle_model::TestId;
-use jriffle_reduce::{Outcome, Reduced};
 
 use super::layout::Layout;
 use crate::executor::{Budget, Result};

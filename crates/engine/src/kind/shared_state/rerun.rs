@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, TestId};
-use jriffle_reduce::Outcome;
 
 use super::layout::Layout;
 use super::twice::{self, Runs, Twice};

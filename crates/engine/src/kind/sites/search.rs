@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, TestId, TestName};
-use jriffle_reduce::Outcome;
 
 use crate::choice::{Choice, ChoiceLog, Site, is_in_framework};
 use crate::executor::Result;

@@ -1,7 +1,7 @@
 //! From the one delay of a finding to the least that still makes the test fail.
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{Delay, Diagnosis, ExecutionId};
-use jriffle_reduce::Outcome;
 
 use super::story;
 use crate::executor::Result;

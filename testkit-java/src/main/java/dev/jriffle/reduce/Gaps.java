@@ -2,7 +2,7 @@ package dev.jriffle.reduce;
 
 /**
  * Learns how many items lie between two needed ones, so that each trial halves the odds and not merely the range.
- * crates/reduce/src/gaps.rs does the same arithmetic in the same order, and explains the constants.
+ * crates/ddmin/src/gaps.rs does the same arithmetic in the same order, and explains the constants.
  */
 final class Gaps {
     private static final int CLASSES = 34;

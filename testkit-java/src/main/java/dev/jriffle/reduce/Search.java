@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Takes the same steps as crates/reduce/src/search.rs; tests/data/reduce-vectors.txt holds both to that. */
+/** Takes the same steps as crates/ddmin/src/search.rs; tests/data/reduce-vectors.txt holds both to that. */
 final class Search<C> {
     /** Up to this size, a result is not worth more trials than 1-minimality takes. */
     private static final int SMALL = 6;

@@ -1,0 +1,157 @@
+//! `jriffle debug`.
+
+mod search;
+
+use std::collections::BTreeSet;
+
+use jriffle_engine::{CiRun, OFF, diagnose, is_named, is_unreproduced};
+use jriffle_model::{Finding, KindName, Results, Schedule, TestId, Verdict};
+use jriffle_project::build::has_build;
+use jriffle_project::{Observer, Project, StockRun, with_suite};
+
+use crate::error::Error;
+use crate::explore::{Exploration, explore_from};
+use search::{Search, Wanted, may_name};
+
+/// Launches for one test.
+pub const DEFAULT_BUDGET: usize = 100;
+
+#[derive(Debug, Clone)]
+pub struct Debugging {
+    pub project: Project,
+    /// Names or patterns of tests and classes; empty for every finding.
+    pub tests: Vec<String>,
+    /// In place of `tests`: those that failed in this run.
+    pub from: Option<CiRun>,
+    pub budget: usize,
+}
+
+impl Debugging {
+    pub fn covers(&self, finding: &Finding) -> bool {
+        self.tests.is_empty() || self.tests.iter().any(|name| names_finding(name, finding))
+    }
+
+    /// For a test that has no verdict.
+    pub fn covers_test(&self, test: &TestId) -> bool {
+        self.tests.is_empty() || self.tests.iter().any(|name| may_name(name, test))
+    }
+
+    /// As [`debug`], and for `from` too. With that, it also gives the tests that the report has led to.
+    pub fn run(
+        &self,
+        last: Option<Results>,
+        observer: &dyn Observer,
+    ) -> Result<(Results, Option<Vec<TestId>>), Error> {
+        let Some(run) = &self.from else {
+            return Ok((debug(self, last, observer)?, None));
+        };
+        let search = Search::new(&self.project, self.budget, run, last);
+        let (results, tests) = search.run(Wanted::FailedIn(run), observer)?;
+        Ok((results, Some(tests)))
+    }
+}
+
+fn names_finding(name: &str, finding: &Finding) -> bool {
+    is_named(&finding.test.name, finding.row.as_deref(), name)
+}
+
+/// Returns `last` with a diagnosis in each finding that `debugging` covers. Named tests that it lacks are explored first.
+pub fn debug(
+    debugging: &Debugging,
+    last: Option<Results>,
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
+    let is_fresh = last.is_none() && debugging.tests.is_empty();
+    let last = match is_fresh {
+        true => Some(explore_all(debugging, observer)?),
+        false => last.map(|last| Results {
+            launches: 0,
+            ..last
+        }),
+    };
+    let search = Search::new(&debugging.project, debugging.budget, &debugging.tests, last);
+    let known = Vec::from_iter(
+        search
+            .known()
+            .filter(|finding| debugging.covers(finding))
+            .cloned(),
+    );
+    let mut unknown = debugging.tests.clone();
+    unknown.retain(|name| !known.iter().any(|finding| names_finding(name, finding)));
+    let was_stopped = search.last().awaiting_cause > 0 && known.iter().any(|it| it.debug.is_none());
+    // Results may be read far from their build. A red test that nobody named must not make that an error.
+    let can_build = !debugging.project.command.is_empty() || has_build(&debugging.project.folder);
+    let takes_red = can_build || !debugging.tests.is_empty();
+    let mut pending = known;
+    pending.retain(|finding| finding.debug.is_none() || !(is_fresh || was_stopped));
+    pending.retain(|finding| takes_red || finding.verdict != Verdict::AlreadyFailing);
+    let mut results = match &unknown[..] {
+        [] => search.last().clone(),
+        names => search.run(Wanted::Named(names), observer)?.0,
+    };
+    results.awaiting_cause = pending.len();
+    observer
+        .save(&results)
+        .map_err(jriffle_project::Error::Save)?;
+
+    // Building for the findings' classes alone is quicker, and nearly always enough.
+    let is_red = |finding: &mut Finding| finding.verdict == Verdict::AlreadyFailing;
+    // Any test of the suite may be why one fails in the build.
+    let mut red = Vec::from_iter(pending.extract_if(.., is_red));
+    let classes = pending
+        .iter()
+        .flat_map(|finding| finding.partners().into_iter().chain([finding.test.clone()]))
+        .map(|test| test.name.class().to_owned());
+    for (filter, source) in [
+        (
+            Vec::from_iter(BTreeSet::from_iter(classes)),
+            StockRun::Recall,
+        ),
+        (results.filter.clone(), StockRun::Build),
+    ] {
+        if source == StockRun::Build {
+            pending.append(&mut red);
+        }
+        let tests = Vec::from_iter(pending.iter().map(|finding| finding.test.clone()));
+        if tests.is_empty() {
+            continue;
+        }
+        with_suite(
+            &Project {
+                filter,
+                ..debugging.project.clone()
+            },
+            source,
+            observer,
+            |suite, _, _| {
+                if results
+                    .executions
+                    .iter()
+                    .any(|execution| execution.through_build)
+                {
+                    suite.vet(&OFF.into(), tests.clone())?;
+                }
+                results.launches += suite.launches();
+                diagnose(suite, &mut results, &tests, debugging.budget).map_err(Error::from)
+            },
+        )?;
+        let open = results
+            .tests
+            .iter()
+            .filter(|finding| tests.contains(&finding.test) && is_unreproduced(finding));
+        pending = open.cloned().collect();
+    }
+    Ok(results)
+}
+
+fn explore_all(debugging: &Debugging, observer: &dyn Observer) -> Result<Results, Error> {
+    let exploration = Exploration {
+        project: debugging.project.clone(),
+        schedule: Schedule::default(),
+        vary: vec![KindName::Collections],
+        shard: None,
+        changed_since: None,
+        debug: Some(debugging.budget),
+    };
+    explore_from(StockRun::Build, &exploration, observer)
+}

@@ -1,0 +1,92 @@
+//! The two commands, between the engine and a bundle.
+
+use std::path::Path;
+
+use jriffle_engine::{Check, Checked, Key, ProgramOutcome, Read, ReadIndex, Variation, is_local};
+use jriffle_project::bundle::{self, Bundle};
+use jriffle_project::{Observer, Progress};
+use serde::Serialize;
+
+use super::program::{Program, ProgramLauncher};
+use crate::Error;
+
+pub fn check(program: &Program, check: &Check, observer: &dyn Observer) -> Result<Checked, Error> {
+    check
+        .bundle
+        .as_deref()
+        .map(Bundle::check_destination)
+        .transpose()?;
+    let launcher = ProgramLauncher::new(program, false)?;
+    let (main, runs) = (&program.main, check.runs);
+    observer.progress(Progress::Phase(&format!(
+        "running {main} up to {runs} times"
+    )));
+    let mut checked = jriffle_engine::check(&launcher, &program.as_step(), check)?;
+    if let (Some(path), Some(outcome)) = (&checked.bundle, &checked.bundled) {
+        let bundle = Bundle {
+            program: main.clone(),
+            arguments_digest: program.arguments_digest(),
+            outcome: outcome.clone(),
+            reads: std::mem::take(&mut checked.bundled_reads),
+        };
+        bundle.write(path)?;
+    }
+    Ok(checked)
+}
+
+#[derive(Debug, Serialize)]
+pub struct Served {
+    pub reproduced: bool,
+    pub expected: String,
+    pub outcome: ProgramOutcome,
+    pub reads_served: usize,
+    /// The first read that the recording lacks, which got a live value.
+    pub left_recording_at: Option<Key>,
+    /// The first recorded read that the program did not make.
+    pub first_unread: Option<Key>,
+}
+
+/// `expect` is a fingerprint or its start, in place of the bundle's.
+pub fn replay(program: &Program, path: &Path, expect: Option<&str>) -> Result<Served, Error> {
+    let bundle = Bundle::read(path)?;
+    if bundle.program != program.main {
+        return Err(bundle::bad(
+            path,
+            format!(
+                "it was recorded for {}, not for {}",
+                bundle.program, program.main
+            ),
+        )
+        .into());
+    }
+    if bundle.arguments_digest != program.arguments_digest() {
+        return Err(bundle::bad(
+            path,
+            format!(
+                "it was recorded for {} with other arguments",
+                bundle.program
+            ),
+        )
+        .into());
+    }
+    let serving = Variation::serving(bundle.reads.clone());
+    let (outcome, seen) = ProgramLauncher::new(program, true)?.launch(&serving)?;
+    let reads = seen.reads;
+
+    let (recorded, made) = (ReadIndex::of(&bundle.reads), ReadIndex::of(&reads));
+    let live = reads
+        .iter()
+        .find(|read| !recorded.holds(read) && !is_local(read));
+    let unread = bundle.reads.iter().find(|read| !made.holds(read));
+    let expected = expect
+        .unwrap_or(&bundle.outcome.fingerprint)
+        .to_ascii_lowercase();
+    Ok(Served {
+        reproduced: outcome.fingerprint.starts_with(&expected),
+        expected,
+        reads_served: reads.iter().filter(|read| recorded.holds(read)).count(),
+        left_recording_at: live.map(Read::key),
+        first_unread: unread.map(Read::key),
+        outcome,
+    })
+}

@@ -1,0 +1,203 @@
+//! `jriffle replay`: builds the project if need be, then runs some of its tests under one ID.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use jriffle_engine::{Only, Variation, is_named};
+use jriffle_model::{
+    Delay, ExecutionId, FailedTest, Finding, Mode, Receipt, Results, TestId, TestName,
+};
+use jriffle_project::bundle::Bundle;
+use jriffle_project::{Observer, Progress, Project, StockRun, shell_word, with_suite};
+use serde::Serialize;
+
+use crate::Error;
+
+#[derive(Debug, Clone)]
+pub struct Replay {
+    pub project: Project,
+    pub id: ExecutionId,
+    /// A name or a pattern; None for every test.
+    pub test: Option<String>,
+    /// Patterns of tests to run as well, whose outcome does not count.
+    pub after: Vec<String>,
+    /// If any, the only choices to change, as `jriffle debug` prints them.
+    pub only: Vec<String>,
+    /// With `only`, the seed of the other identity hashes and `Set.of` orders.
+    pub others: u32,
+    /// Clock and random reads to serve, from `jriffle debug`.
+    pub bundle: Option<PathBuf>,
+    /// The port on this machine at which the JVM waits for a debugger.
+    pub debugger: Option<u16>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Replayed {
+    pub id: ExecutionId,
+    pub tests_run: usize,
+    pub receipts: Vec<Receipt>,
+    pub failed: Vec<FailedTest>,
+    /// Those of `failed` that failed on the stock JDK too.
+    pub also_on_stock: Vec<TestId>,
+    pub ide: Vec<IdeFlags>,
+    /// What the JVMs printed.
+    #[serde(skip)]
+    pub log: PathBuf,
+}
+
+/// JVM options that replay the execution in an IDE.
+#[derive(Debug, Serialize)]
+pub struct IdeFlags {
+    pub java_home: PathBuf,
+    pub flags: String,
+}
+
+/// With no failure, it is an error unless the test passed and every choice of `only` was made.
+/// `last` are the last results, which a fresh clone does not have.
+pub fn replay(replay: &Replay, last: &Results, observer: &dyn Observer) -> Result<Replayed, Error> {
+    let alone = replay_among(replay, None, observer)?;
+    if !alone.failed.is_empty() || !may_need_others(replay, last) {
+        return Ok(alone);
+    }
+    observer.progress(Progress::Line(
+        "it passes alone; running it among the other tests",
+    ));
+    let among = replay_among(replay, Some(&last.filter), observer)?;
+    Ok(if among.failed.is_empty() {
+        alone
+    } else {
+        among
+    })
+}
+
+/// A finding may have been confirmed only beside others, and then one pass alone does not show that it is gone.
+fn may_need_others(replay: &Replay, last: &Results) -> bool {
+    let Some(wanted) = &replay.test else {
+        return false;
+    };
+    let is_target = |it: &&Finding| {
+        it.id == Some(replay.id) && is_named(&it.test.name, it.row.as_deref(), wanted)
+    };
+    let mut known = last.tests.iter().filter(is_target).peekable();
+    // Single calls, delays and reads are only ever tried alone, and are counted otherwise among other tests.
+    let names_calls =
+        replay.only.iter().any(|entry| entry.contains('#')) || replay.bundle.is_some();
+    if names_calls || replay.debugger.is_some() {
+        false
+    } else if replay.id.mode == Mode::TestOrder && replay.after.is_empty() {
+        true
+    } else {
+        known.peek().is_none() && replay.after.is_empty()
+            || known.any(|it| it.tried_with_others) && replay.id.mode != Mode::TestOrder
+    }
+}
+
+fn parsed<T: FromStr<Err: ToString>>(only: &[String]) -> Result<Vec<T>, Error> {
+    let entries = only.iter().flat_map(|entries| entries.split(';'));
+    entries
+        .map(|entry| {
+            entry
+                .parse()
+                .map_err(|wrong: T::Err| Error::BadChoice(wrong.to_string()))
+        })
+        .collect()
+}
+
+/// With `others`, the whole suite runs, or what those patterns leave of it.
+fn replay_among(
+    replay: &Replay,
+    others: Option<&[String]>,
+    observer: &dyn Observer,
+) -> Result<Replayed, Error> {
+    let (id, wanted) = (replay.id, replay.test.as_deref());
+    let mut project = replay.project.clone();
+    let all_tests = others.is_some();
+    let target = replay.test.as_ref().filter(|_| !all_tests);
+    if let Some(patterns) =
+        others.filter(|patterns| project.filter.is_empty() && !patterns.is_empty())
+    {
+        project.filter = patterns.iter().chain(&replay.test).cloned().collect();
+    }
+    if let Some(test) = target {
+        project.filter = replay.after.iter().chain([test]).cloned().collect();
+    }
+    let mut variation = Variation::from(id);
+    let mut ide_flags = Vec::new();
+    if id.mode == Mode::Environment && !replay.only.is_empty() {
+        variation.surroundings = Some(parsed(&replay.only)?);
+    } else if id.mode == Mode::Timing && !replay.only.is_empty() {
+        let delays = parsed::<Delay>(&replay.only)?;
+        variation.delays = Some(delays.into_iter().map(Into::into).collect());
+        ide_flags.push(format!("-Djriffle.late={}", replay.only.join(";")));
+    } else if !replay.only.is_empty() {
+        variation.only = Some(Only {
+            choices: parsed(&replay.only)?,
+            others: replay.others,
+        });
+        ide_flags.push(format!("-Djriffle.only={}", replay.only.join(";")));
+        ide_flags.push(format!("-Djriffle.others={}", replay.others));
+    }
+    if let Some(path) = &replay.bundle {
+        let fits = |test: &str| {
+            wanted.is_none_or(|wanted| is_named(&TestName(test.to_owned()), None, wanted))
+        };
+        variation.reads = Some(Bundle::read_for(path, fits)?.reads);
+    }
+
+    let attempt = |source| {
+        with_suite(&project, source, observer, |suite, launcher, _| {
+            observer.progress(Progress::Phase(&id.to_string()));
+            let log = launcher.log(Some(id));
+            let _ = std::fs::remove_file(&log);
+            // Otherwise the filter has left only what is wanted, and it knows suites too.
+            let wanted = wanted.filter(|wanted| {
+                all_tests || !replay.after.is_empty() || wanted.contains(['[', '#'])
+            });
+            let replayed = jriffle_engine::replay(
+                suite,
+                variation.clone(),
+                wanted,
+                target.map(|_| &replay.after[..]),
+                replay.debugger,
+            )?;
+            let is_open = replayed.doubt.is_some() && replayed.failed.is_empty();
+            // Whoever has stepped through the test does not want to attach again.
+            if launcher.is_recalled()
+                && (launcher.is_contradicted() || is_open)
+                && replay.debugger.is_none()
+            {
+                return Ok(None);
+            }
+            if let Some(doubt) = replayed.doubt.filter(|_| replayed.failed.is_empty()) {
+                return Err(Error::Inconclusive(doubt));
+            }
+            let failed = replayed.failed.iter().map(|failed| failed.test.clone());
+            let ide = launcher
+                .ide_flags(id, replayed.surroundings, ide_flags.clone())?
+                .into_iter()
+                .map(|(java_home, invocation)| {
+                    let flags = invocation
+                        .arguments
+                        .iter()
+                        .map(|flag| shell_word(flag).replace('\'', "\""));
+                    let flags = Vec::from_iter(flags).join(" ");
+                    IdeFlags { java_home, flags }
+                });
+            Ok(Some(Replayed {
+                id,
+                tests_run: replayed.tests_run,
+                receipts: replayed.receipts,
+                also_on_stock: failed
+                    .filter(|test| suite.stock.ending(test).failure().is_some())
+                    .collect(),
+                failed: replayed.failed,
+                ide: ide.collect(),
+                log,
+            }))
+        })
+    };
+    match attempt(StockRun::RecallForReplay)? {
+        Some(replayed) => Ok(replayed),
+        None => Ok(attempt(StockRun::Build)?.expect("only a recalled stock run is given up")),
+    }
+}

@@ -1,0 +1,88 @@
+//! Takes secrets out of all that a run leaves: its output, its failures and the orders that it logged.
+
+use std::fs;
+use std::path::Path;
+
+use jriffle_engine::{ChoiceLog, Ending, Read, StateUse, Variation};
+use jriffle_jvm::session::{JvmLog, Session};
+use jriffle_jvm::supervise::Ended;
+use jriffle_secrets::{Secrets, check_supplied};
+
+use crate::error::Error;
+
+/// Has `run` write to a private file, which is masked into `log` once its test JVMs have shown what secrets they got.
+pub fn through_private_log(
+    secrets: &Secrets,
+    session: &Session,
+    log: &Path,
+    run: impl FnOnce(&Path) -> Result<Ended, Error>,
+) -> Result<Ended, Error> {
+    let private = session.write("output", "")?;
+    let ended = run(&private);
+    match &ended {
+        Ok(ended) => ended.jvms.iter().for_each(|jvm| learn(secrets, jvm)),
+        // An interrupted run has printed things too.
+        Err(_) => {
+            for file in fs::read_dir(session.events())
+                .into_iter()
+                .flatten()
+                .flatten()
+            {
+                let mut jvm = JvmLog::new(file.path());
+                let _ = jvm.catch_up();
+                learn(secrets, &jvm);
+            }
+        }
+    }
+    secrets
+        .append_masked(&private, log)
+        .map_err(|cause| jriffle_jvm::Error::Write {
+            path: log.into(),
+            cause,
+        })?;
+    let mut ended = ended?;
+    for jvm in &mut ended.jvms {
+        jvm.error.iter_mut().for_each(|text| secrets.mask(text));
+        for record in &mut jvm.records {
+            let names = record.start.display.iter_mut().chain(&mut record.start.row);
+            names.for_each(|text| secrets.mask_name(text));
+            if let Ending::Failed(failure) = &mut record.ending {
+                secrets.mask(&mut failure.message);
+                secrets.mask(&mut failure.trace);
+            }
+        }
+    }
+    Ok(ended)
+}
+
+fn learn(secrets: &Secrets, jvm: &JvmLog) {
+    if let Some(launch) = &jvm.launch {
+        secrets.learn(&launch.arguments, &launch.properties);
+        secrets.learn(&[], &launch.environment);
+    }
+}
+
+pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {
+    let calls = log.values_mut().flat_map(|visits| &mut visits.shuffled);
+    let items = calls.flat_map(|call| call.stock_order.iter_mut().chain(&mut call.failing_order));
+    items.for_each(|item| secrets.mask(item));
+}
+
+pub fn mask_state(secrets: &Secrets, log: &mut [StateUse]) {
+    for used in log {
+        let Some(change) = &mut used.change else {
+            continue;
+        };
+        let name = format!("{}{}", used.state, change.path);
+        secrets.mask(&mut change.path);
+        for value in [&mut change.before, &mut change.after] {
+            // A test may have put a secret there that no setting has.
+            secrets.mask_setting(&name, value);
+        }
+    }
+}
+
+pub fn mask_reads(secrets: &Secrets, asked: &Variation, reads: &mut [Read]) -> Result<(), Error> {
+    secrets.mask_reads(reads);
+    Ok(check_supplied(asked, reads)?)
+}

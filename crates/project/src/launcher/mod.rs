@@ -1,0 +1,437 @@
+//! The executor for a project's tests: through its build, or in JVMs that we start as the stock run's were.
+
+mod fork;
+mod generated;
+mod masking;
+mod modules;
+mod pins;
+mod recall;
+mod recalled;
+mod shadow;
+mod stock;
+mod unseen;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Instant, SystemTime};
+
+use jriffle_engine::{Aspect, Executor, Observation, Scenario, Surrounding};
+use jriffle_jvm::invocation::Invocation;
+use jriffle_jvm::scratch::Scratch;
+use jriffle_jvm::session::{Plan, Session, Trace};
+use jriffle_jvm::supervise::{Ended, Limits, supervise};
+use jriffle_jvm::{Cache, Java};
+use jriffle_model::ExecutionId;
+use jriffle_secrets::Secrets;
+
+use crate::build::{Build, LOST_FORK, Tool, complaint, licence_note};
+use crate::command;
+use crate::error::Error;
+use crate::leftovers::written_by;
+use crate::project::{Observer, Project};
+use generated::Generated;
+use modules::Modules;
+use recalled::Recalled;
+pub use recalled::StockRun;
+use shadow::Shadow;
+use stock::Stock;
+
+/// How many times as long a test may take while its choices are logged.
+const PATIENCE: u32 = 5;
+
+pub struct Launcher<'a> {
+    project: &'a Project,
+    observer: &'a dyn Observer,
+    on_tests: &'a (dyn Fn(u64) + Sync),
+    build: Build,
+    plan: Plan,
+    _installed: Scratch,
+    secrets: Secrets,
+    modules: Modules,
+    generated: Generated,
+    stock: Mutex<Stock>,
+    /// Our own builds wait here, and only those of another process at the folder's lock.
+    building: Mutex<()>,
+    recalled: Option<Recalled>,
+    /// The last launch had failures, and all were confirmed before.
+    is_expected: AtomicBool,
+    is_contradicted: AtomicBool,
+}
+
+impl Executor for Launcher<'_> {
+    fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
+        if let Some(mut known) = self.remembered(scenario) {
+            known.pinned = self.pinned();
+            return Ok(known);
+        }
+        let (started, launched) = (Instant::now(), SystemTime::now());
+        let variation = &scenario.variation;
+        let trace = Trace::new(variation)?;
+        let mut plan = Plan {
+            id: variation.id,
+            jvm_flags: trace.flags.clone(),
+            entropy: variation.reads.is_some(),
+            surroundings: variation.surroundings.clone(),
+            is_traced: variation.traced,
+            ..self.plan.clone()
+        };
+        plan.jvm_flags.extend(scenario.debugger.map(|port| {
+            format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}")
+        }));
+        let mut seen = Observation::default();
+        let arranged = plan.id.filter(|id| id.mode.arranges_tests());
+        let can_start = self.stock().can_start_forks();
+        if let Some(id) = arranged.filter(|_| !can_start) {
+            return Err(Error::CannotArrange(id).into());
+        }
+        // A script may set up what its tests need, and tear it down again. But it also chooses their order.
+        seen.through_build = arranged.is_none()
+            && (scenario.through_build
+                || self.build.tool == Tool::Other
+                || plan.id.is_none()
+                || !can_start);
+        if seen.through_build {
+            self.run_build(&plan, scenario, &mut seen)?;
+        } else {
+            self.run_directly(&plan, scenario, &mut seen)?;
+        }
+        if plan.id.is_none() {
+            seen.pinned = self.pinned();
+        }
+        seen.choices = trace.choices();
+        // A build makes its files after it has been started.
+        let tests_began = if seen.through_build {
+            SystemTime::now()
+        } else {
+            launched
+        };
+        self.generated.mark(&mut seen.choices, tests_began);
+        masking::mask_orders(&self.secrets, &mut seen.choices);
+        seen.delays = trace.delays();
+        seen.state = trace.state();
+        masking::mask_state(&self.secrets, &mut seen.state);
+        (seen.reads, seen.repeats) = trace.reads().unwrap_or_default();
+        masking::mask_reads(&self.secrets, variation, &mut seen.reads)?;
+        seen.seconds = started.elapsed().as_secs_f64();
+        self.compare_with_memory(scenario, &seen);
+        Ok(seen)
+    }
+}
+
+impl<'a> Launcher<'a> {
+    /// The file names on the class paths of the stock run.
+    pub fn libraries(&self) -> Vec<String> {
+        let stock = self.stock();
+        let launches = stock.forks.iter().filter_map(|fork| fork.launch.as_ref());
+        let names = launches
+            .flat_map(|it| &it.class_path)
+            .filter_map(|path| path.file_name());
+        Vec::from_iter(BTreeSet::from_iter(
+            names.map(|name| name.to_string_lossy().into_owned()),
+        ))
+    }
+
+    /// `on_tests` hears how many more tests have ended.
+    pub fn new(
+        project: &'a Project,
+        source: StockRun,
+        observer: &'a dyn Observer,
+        on_tests: &'a (dyn Fn(u64) + Sync),
+    ) -> Result<Self, Error> {
+        fs::create_dir_all(&project.logs).map_err(|cause| jriffle_jvm::Error::Write {
+            path: project.logs.clone(),
+            cause,
+        })?;
+        let command = command::resolved(&project.command, &project.folder)?;
+        let (build, cache) = (Build::of(project, &command)?, Cache::for_user()?);
+        let installed = Scratch::new()?;
+        let mut launcher = Self {
+            project,
+            observer,
+            recalled: None,
+            is_expected: false.into(),
+            is_contradicted: false.into(),
+            on_tests,
+            plan: Plan {
+                id: None,
+                include: project.include.clone(),
+                exclude: project.exclude.clone(),
+                jvm_flags: Vec::new(),
+                entropy: false,
+                surroundings: None,
+                is_traced: false,
+                delay_limits: project.delay_limits,
+                installed: installed.path().into(),
+                agent: cache.agent_jar()?,
+                cache,
+            },
+            _installed: installed,
+            secrets: Secrets::of(&command, &build.root()),
+            modules: Modules::of(&project.folder)?,
+            generated: Generated::watch(build.root()),
+            stock: Stock::new(&build).into(),
+            build,
+            building: Mutex::default(),
+        };
+        launcher.prepare(source);
+        // A log is appended to by every launch under its ID.
+        if !launcher.is_recalled() {
+            let _ = fs::remove_file(launcher.log(None));
+        }
+        Ok(launcher)
+    }
+
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn pinned(&self) -> Vec<Aspect> {
+        pins::of(&self.stock().forks, &self.build)
+    }
+
+    /// Fails if the stock run proves nothing. Otherwise gives what the user should know of it.
+    pub fn check_stock_run(&self, seen: &Observation) -> Result<Vec<String>, Error> {
+        let (project, log, stock) = (self.project, self.log(None), self.stock());
+        let licence = licence_note(&project.folder, &project.logs, &log);
+        match stock.check(seen, self.build.tool, &project.filter, log) {
+            Ok(()) => Ok([stock.left_out.clone(), licence]
+                .into_iter()
+                .flatten()
+                .collect()),
+            Err(Error::BuildFailed { said, log }) => {
+                let said = said + &licence.map_or(String::new(), |note| format!("\n{note}"));
+                Err(Error::BuildFailed { said, log })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Why the stock run `seen` may not have reached every test.
+    pub fn stopped_early(&self, seen: &Observation) -> Option<String> {
+        seen.cut_short.as_ref().map(|_| {
+            let said = complaint(&self.log(None)).replace("\n  |", " |");
+            let how = self.stock().failed.clone();
+            let how = how.unwrap_or("lost a test JVM".to_owned());
+            format!("the command {how} on the stock JDK, even with no failing test in it, so some tests may never have started. It said:{said}")
+        })
+    }
+
+    /// A path of ours that a JVM cannot open under `LC_ALL=C`, if that is the locale.
+    pub fn unreadable_path(&self) -> Option<PathBuf> {
+        let mut settings = ["LC_ALL", "LC_CTYPE", "LANG"]
+            .into_iter()
+            .filter_map(std::env::var_os);
+        let is_ascii = settings
+            .find(|name| !name.is_empty())
+            .is_none_or(|name| name == "C" || name == "POSIX");
+        let mut paths = [
+            self.plan.agent.clone(),
+            std::env::temp_dir(),
+            self.project.folder.clone(),
+        ]
+        .into_iter();
+        paths.find(|path| cfg!(target_os = "linux") && is_ascii && !path.as_os_str().is_ascii())
+    }
+
+    fn run_build(
+        &self,
+        plan: &Plan,
+        scenario: &Scenario,
+        seen: &mut Observation,
+    ) -> Result<(), Error> {
+        let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
+        let session = Session::new(plan.clone())?;
+        session.write_list("relaunch", &self.stock().test_mains)?;
+        session.write_list("filter", &self.project.filter)?;
+        session.write_list("only", self.modules.entries(&scenario.steps))?;
+        session.write_list("skip", self.modules.entries(&scenario.avoid))?;
+        session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
+        if session.is_stock() {
+            session.write("record", "")?;
+        }
+        let log = self.log(plan.id);
+        let logged = log.metadata().map_or(0, |log| log.len());
+        let (ended, elapsed, unseen) =
+            self.build
+                .visit(&session, &self.project.inputs, self.observer, |reports| {
+                    let (command, started) = (self.build.command(&session)?, Instant::now());
+                    let ended = self.supervise(command, &session, scenario)?;
+                    let elapsed = started.elapsed();
+                    let unseen = session
+                        .is_stock()
+                        .then(|| unseen::unseen(&ended.jvms, &reports(), &self.project.filter));
+                    Ok((ended, elapsed, unseen))
+                })?;
+        seen.launches += ended.jvms.len();
+        // Tests in such a JVM saw our JAVA_TOOL_OPTIONS, as did the JVMs that they started.
+        let has_new_main =
+            session.is_stock() && self.stock().learn_mains(&ended, self.build.tool)?;
+        if has_new_main && self.build.tool == Tool::Other && ended.has_failure() {
+            return self.run_build(plan, scenario, seen);
+        }
+        // Maven and Gradle were told to go on after a failing test, and other commands were not.
+        let stopped = !ended.succeeded() && (self.build.tool == Tool::Other || !session.is_stock());
+        if stopped || ended.jvms.iter().any(|jvm| jvm.cut_short) {
+            seen.cut_short = Some(self.how_it_ended("the build", &ended.in_words(), plan.id));
+        } else if session.is_stock() && has_said(&log, logged, LOST_FORK) {
+            seen.cut_short = Some(self.how_it_ended("a test JVM", "ended", plan.id));
+        }
+        for log in &ended.jvms {
+            self.modules.observe(log, seen);
+        }
+        if session.is_stock() {
+            seen.written.extend(written_by(&ended.jvms));
+            for mut test in unseen.into_iter().flatten() {
+                // A report's name for a case may hold its arguments.
+                self.secrets.mask_name(&mut test.0);
+                seen.unseen.insert(test);
+            }
+            let mut stock = self.stock();
+            stock.left_out = self.build.left_out(&session);
+            let draft = stock.draft.take();
+            stock.draft = draft.and_then(|draft| draft.with_jvms(&ended.jvms, &self.build));
+            stock.add(ended, elapsed, &self.modules);
+        }
+        Ok(())
+    }
+
+    fn run_directly(
+        &self,
+        plan: &Plan,
+        scenario: &Scenario,
+        seen: &mut Observation,
+    ) -> Result<(), Error> {
+        let forks = self.stock().forks.clone();
+        for fork in forks
+            .iter()
+            .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
+        {
+            let session = Session::new(plan.clone())?;
+            session.write_list("skip", self.modules.entries(&scenario.avoid))?;
+            session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
+            let hidden = &scenario.variation.hidden;
+            let shadow = (!hidden.is_empty()).then(|| Shadow::of(&fork.folder, hidden));
+            let folder = match &shadow {
+                None => &fork.folder,
+                Some(Ok(shadow)) => &shadow.folder,
+                // Windows lets few users make links.
+                Some(Err(_)) => continue,
+            };
+            seen.launches += 1;
+            let ended = fork.command(&session, &scenario.steps, folder);
+            match ended.and_then(|command| self.supervise(command, &session, scenario)) {
+                // Such as a class path that is too long for a command line.
+                Err(Error::Jvm(error)) if error.prevents_start() => {
+                    seen.cut_short = Some(error.to_string())
+                }
+                Err(error) => return Err(error),
+                Ok(mut ended) => {
+                    if !ended.jvms.iter().any(|jvm| jvm.done && !jvm.cut_short) {
+                        seen.cut_short =
+                            Some(self.how_it_ended("its JVM", &ended.in_words(), plan.id));
+                    }
+                    for log in &mut ended.jvms {
+                        if shadow.is_some() {
+                            log.jvm.folder.clone_from(&fork.folder);
+                        }
+                        self.modules.observe(log, seen);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `command` to its end, and checks each test JVM's receipt.
+    fn supervise(
+        &self,
+        command: Command,
+        session: &Session,
+        scenario: &Scenario,
+    ) -> Result<Ended, Error> {
+        let limits = match (
+            scenario.debugger,
+            self.stock()
+                .limits(self.project.timeout, session.is_stock()),
+        ) {
+            (Some(_), _) => Limits::default(),
+            (None, limits) => limits.times(if scenario.patient { PATIENCE } else { 1 }),
+        };
+        let log = self.log(session.plan.id);
+        let ended = masking::through_private_log(&self.secrets, session, &log, |output| {
+            Ok(supervise(
+                command,
+                &session.events(),
+                output,
+                limits,
+                self.on_tests,
+            )?)
+        });
+        session.check_intact()?;
+        let ended = ended?;
+        for jvm in &ended.jvms {
+            if let Some(message) = &jvm.error {
+                return Err(Error::Agent(message.clone()));
+            }
+            if let Some(id) = session
+                .plan
+                .id
+                .filter(|&id| !jvm.records.is_empty() && jvm.jvm.id != Some(id))
+            {
+                let main = jvm.jvm.main.as_deref().unwrap_or("a JVM");
+                let said = format!("\n  {main} ran tests on the stock JDK");
+                return Err(Error::NoReceipt { id, said, log });
+            }
+        }
+        Ok(ended)
+    }
+
+    fn how_it_ended(&self, what: &str, how: &str, id: Option<ExecutionId>) -> String {
+        let log = self.log(id);
+        let shown = log
+            .strip_prefix(&self.project.folder)
+            .unwrap_or(&log)
+            .display();
+        format!("{what} {how} before it; the output is in {shown}")
+    }
+
+    pub fn log(&self, id: Option<ExecutionId>) -> PathBuf {
+        let name = id.map_or("stock.log".to_owned(), |id| format!("{id}.log"));
+        self.project.logs.join(name)
+    }
+
+    /// The options that make an IDE's test JVM replay `id`, and the JDK that they are for.
+    pub fn ide_flags(
+        &self,
+        id: ExecutionId,
+        surroundings: Option<Vec<Surrounding>>,
+        jvm_flags: Vec<String>,
+    ) -> Result<Vec<(PathBuf, Invocation)>, Error> {
+        let plan = Plan {
+            id: Some(id),
+            surroundings,
+            jvm_flags,
+            ..self.plan.clone()
+        };
+        if id.mode.arranges_tests() {
+            return Ok(Vec::new());
+        }
+        let homes =
+            BTreeSet::from_iter(self.stock().forks.iter().map(|fork| fork.java_home.clone()));
+        let flags = |home: PathBuf| {
+            let java = Java::of_home_or_default(Some(&home))?;
+            Ok((home, plan.apply(Invocation::default(), &java, None)?))
+        };
+        homes.into_iter().map(flags).collect()
+    }
+}
+
+/// Whether `log` holds `words` after its first `skipped` bytes.
+fn has_said(log: &Path, skipped: u64, words: &str) -> bool {
+    let bytes = fs::read(log).unwrap_or_default();
+    String::from_utf8_lossy(bytes.get(skipped as usize..).unwrap_or_default()).contains(words)
+}

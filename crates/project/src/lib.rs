@@ -1,0 +1,26 @@
+//! The user's project: its build, its sources, and the executor for its tests.
+
+pub mod build;
+pub mod bundle;
+mod changes;
+mod ci_run;
+mod class_path;
+pub mod command;
+mod error;
+mod host;
+mod launcher;
+mod leftovers;
+mod memory;
+mod project;
+mod relaunch;
+pub mod sources;
+
+pub use changes::Changes;
+pub use ci_run::read_ci_run;
+pub use class_path::Compilation;
+pub use error::Error;
+pub use host::with_suite;
+pub use launcher::{Launcher, StockRun};
+pub use memory::sources_digest;
+pub use project::{Observer, Progress, Project, shell_word};
+pub use relaunch::{jvm_arguments, relaunch};

@@ -1,0 +1,64 @@
+//! Asks the strategies for the patches that may mend a finding.
+
+use crate::{Candidate, Lead, Patch, Project, propose};
+use jriffle_model::{Cause, Finding, Source};
+
+use super::search::{Proposal, Proposed};
+
+pub fn first(sources: &Project, finding: &Finding) -> Proposed<Patch> {
+    let candidates = candidates(sources, finding)?.into_iter();
+    Ok(candidates.map(|it| proposal(it, finding)).collect())
+}
+
+/// `base`, joined with each patch for what `finding` fails of once it has `base`.
+pub fn following(sources: &Project, base: &Proposal<Patch>, finding: &Finding) -> Proposed<Patch> {
+    let base = Candidate {
+        strategy: base.strategy.clone(),
+        summary: base.summary.clone(),
+        patch: base.patch.clone(),
+    };
+    let candidates = candidates(sources, finding)?;
+    let joined = candidates.iter().filter_map(|it| base.and(it));
+    let longer = joined.filter(|it| it.patch != base.patch);
+    Ok(longer.map(|it| proposal(it, finding)).collect())
+}
+
+/// Whether `now` fails on another line than `before`, or has a cause that it lacks. Their lines must be those of the same sources.
+pub fn has_got_further(now: &Finding, before: &Finding) -> bool {
+    fn place(source: &Option<Source>) -> Option<(&str, u32)> {
+        source.as_ref().map(|it| (it.file.as_str(), it.line))
+    }
+    let is_same = |a: &Cause, b: &Cause| {
+        (&a.api, place(&a.source)) == (&b.api, place(&b.source))
+            && place(&a.subject_source) == place(&b.subject_source)
+    };
+    let is_known = |cause: &Cause| causes(before).iter().any(|known| is_same(cause, known));
+    place(&now.source) != place(&before.source) || !causes(now).iter().all(is_known)
+}
+
+fn causes(finding: &Finding) -> &[Cause] {
+    finding.debug.as_ref().map_or(&[], |it| &it.causes)
+}
+
+fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, String> {
+    let lead = Lead {
+        test: &finding.test.name.0,
+        failure: &finding.failure,
+        failed_at: finding.source.as_ref(),
+        causes: causes(finding),
+        polluters: finding.needs.iter().map(|name| name.0.clone()).collect(),
+    };
+    propose(sources, &lead)
+}
+
+fn proposal(candidate: Candidate, finding: &Finding) -> Proposal<Patch> {
+    let outer = finding.test.name.class().split('$').next();
+    let own_file = format!("/{}.java", outer.unwrap_or_default().replace('.', "/"));
+    let is_own = |file: &String| format!("/{file}").ends_with(&own_file);
+    Proposal {
+        is_local: candidate.patch.files().iter().all(is_own),
+        strategy: candidate.strategy,
+        summary: candidate.summary,
+        patch: candidate.patch,
+    }
+}
