@@ -1,41 +1,23 @@
 //! How `test`, `debug` and `report` end: the baseline, the files, the summary and the exit code.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use jriffle_report::{Baseline, Folder, Outcome, Report, sarif};
 
-use crate::config::Config;
 use crate::error::Error;
-use crate::output::{self, Format, Output};
+use crate::options::Options;
+use crate::output;
 use crate::progress::say;
+use crate::values::Format;
 
-#[derive(clap::Args)]
-pub struct BaselineArgs {
-    #[arg(long)]
-    pub baseline: Option<PathBuf>,
-    #[arg(long)]
-    pub write_baseline: bool,
-}
-
-impl BaselineArgs {
-    pub fn read(&self, configured: Option<&PathBuf>) -> Result<Option<Baseline>, Error> {
-        match (self.baseline.as_ref().or(configured), self.write_baseline) {
-            (Some(path), true) => Ok(Some(Baseline::read_or_new(path)?)),
-            (Some(path), false) => Ok(Some(Baseline::read(path)?)),
-            (None, true) => Err(Error::BaselineUnnamed),
-            (None, false) => Ok(None),
-        }
+pub fn read_baseline(options: &Options) -> Result<Option<Baseline>, Error> {
+    match (options.path("baseline"), options.is_on("write-baseline")) {
+        (Some(path), true) => Ok(Some(Baseline::read_or_new(&path)?)),
+        (Some(path), false) => Ok(Some(Baseline::read(&path)?)),
+        (None, true) => Err(Error::BaselineUnnamed),
+        (None, false) => Ok(None),
     }
-}
-
-#[derive(clap::Args)]
-pub struct ConclusionArgs<const SARIF: bool = false> {
-    #[command(flatten)]
-    baseline: BaselineArgs,
-    #[command(flatten)]
-    output: Output<SARIF>,
 }
 
 pub struct Conclusion {
@@ -44,19 +26,16 @@ pub struct Conclusion {
     format: Format,
 }
 
-impl<const SARIF: bool> ConclusionArgs<SARIF> {
+impl Conclusion {
     /// Reads the baseline now, so that a mistake in it does not cost a whole run.
-    pub fn prepare(mut self, config: &Config) -> Result<Conclusion, Error> {
-        self.baseline.write_baseline |= config.write_baseline;
-        Ok(Conclusion {
-            baseline: self.baseline.read(config.baseline.as_ref())?,
-            write_baseline: self.baseline.write_baseline,
-            format: self.output.format_or(config.format),
+    pub fn prepare(options: &Options, format: Format) -> Result<Self, Error> {
+        Ok(Self {
+            baseline: read_baseline(options)?,
+            write_baseline: options.is_on("write-baseline"),
+            format,
         })
     }
-}
 
-impl Conclusion {
     /// Whether the baseline can judge a finding only once its causes are known.
     pub fn needs_causes(&self) -> bool {
         self.baseline.as_ref().is_some_and(Baseline::has_causes)

@@ -2,10 +2,7 @@
 
 mod commands;
 mod conclusion;
-mod config;
 mod error;
-#[cfg(test)]
-mod option_checks;
 mod options;
 mod output;
 mod progress;
@@ -15,9 +12,9 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, Parser};
 
-/// Finds Java code that depends on what the JDK never promised
+/// Finds, explains and fixes flaky Java tests
 #[derive(Parser)]
 #[command(name = "jriffle", version, after_help = "Start with `jriffle demo`.")]
 struct Jriffle {
@@ -33,18 +30,25 @@ struct Instrument {
     args: commands::instrument::Args,
 }
 
-fn grammar() -> clap::Command {
-    options::describe(Jriffle::command())
-}
-
 /// The `jriffle` binary.
 pub fn main() -> ExitCode {
-    let parsed = Jriffle::from_arg_matches(&grammar().get_matches());
-    let parsed = parsed.unwrap_or_else(|error| error.exit());
-    parsed.command.run(grammar).unwrap_or_else(error::report)
+    Jriffle::parse()
+        .command
+        .run(Jriffle::command)
+        .unwrap_or_else(error::report)
 }
 
 /// The `instrument` binary.
 pub fn instrument_main() -> ExitCode {
     commands::instrument::run(Instrument::parse().args).unwrap_or_else(error::report)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grammar_is_consistent() {
+        Jriffle::command().debug_assert();
+    }
 }

@@ -2,34 +2,26 @@
 
 use std::io::{self, Write};
 
-use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jriffle_report::sarif;
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::options;
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    Sarif,
-}
+use crate::options::{Options, table};
+use crate::values::Format;
 
 /// For the [`Output`] of a command whose result has [`Report::sarif`].
 pub const WITH_SARIF: bool = true;
 
 #[derive(clap::Args)]
 pub struct Output<const SARIF: bool = false> {
-    #[arg(long, help = options::help("format").unwrap_or_default(), value_parser = formats(SARIF))]
+    #[arg(long, help = table::named("format").description(), value_parser = formats(SARIF))]
     format: Option<Format>,
 }
 
 fn formats(sarif: bool) -> impl TypedValueParser<Value = Format> {
     let names = ["text", "json"].into_iter().chain(sarif.then_some("sarif"));
-    PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, false))
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 /// The result of a command. Its fields are the JSON document.
@@ -51,16 +43,18 @@ struct Document<'a, R> {
 
 impl<const SARIF: bool> Output<SARIF> {
     pub fn print(&self, report: &impl Report) -> Result<(), Error> {
-        self.format_or(None).print(report)
+        self.format.unwrap_or_default().print(report)
     }
 
     pub fn print_keeping_code(&self, report: &impl Report) -> Result<(), Error> {
-        self.format_or(None).print_keeping_code(report)
+        self.format.unwrap_or_default().print_keeping_code(report)
     }
 
-    /// The flag wins over `configured`, which is for every command and so may not suit this one.
-    pub fn format_or(&self, configured: Option<Format>) -> Format {
-        let configured = configured.filter(|format| SARIF || !matches!(format, Format::Sarif));
+    /// The flag wins over the key, which is for every command and so may not suit this one.
+    pub fn format(&self, options: &Options) -> Format {
+        let configured = options
+            .get("format")
+            .filter(|format| SARIF || !matches!(format, Format::Sarif));
         self.format.or(configured).unwrap_or_default()
     }
 }

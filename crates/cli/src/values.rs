@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 use std::time::Duration;
 
+use clap::ValueEnum;
 use jriffle_model::{KindName, Seed, Shard};
 use jriffle_report::MAX_RUNS;
 
@@ -28,13 +29,44 @@ impl SeedChoice {
     }
 }
 
-pub fn seed(text: &str) -> Result<SeedChoice, String> {
-    match text {
-        "random" => Ok(SeedChoice::Random),
-        _ => parsed(text)
-            .map(SeedChoice::Fixed)
-            .map_err(|problem| format!("{problem}, or `random`")),
+impl FromStr for SeedChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "random" => Ok(Self::Random),
+            _ => parsed(text)
+                .map(Self::Fixed)
+                .map_err(|problem| format!("{problem}, or `random`")),
+        }
     }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        ValueEnum::from_str(text, false)
+    }
+}
+
+pub fn not_empty(text: &str) -> Result<(), String> {
+    match text {
+        "" => Err("it is empty".to_owned()),
+        _ => Ok(()),
+    }
+}
+
+pub fn port(text: &str) -> Result<usize, String> {
+    up_to(u16::MAX.into(), text)
 }
 
 pub type Kinds = BTreeSet<KindName>;

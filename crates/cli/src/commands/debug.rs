@@ -3,20 +3,18 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use jriffle_investigate::{DEFAULT_BUDGET, Debugging};
+use jriffle_investigate::Debugging;
 use jriffle_model::{Finding, TestId, Verdict};
 use jriffle_project::build::recover_reports;
 use jriffle_project::{Project, read_ci_run};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
 
-use crate::conclusion::ConclusionArgs;
-use crate::config::Config;
+use crate::conclusion::Conclusion;
 use crate::error::Error;
-use crate::output::{self, WITH_SARIF};
+use crate::output::{self, Output, WITH_SARIF};
 use crate::progress::say;
 use crate::project::ProjectArgs;
 use crate::recorder::record;
-use crate::values;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,38 +28,24 @@ Without earlier results, it runs the tests first.
 Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, incomplete results, or the job could not be done.")]
 pub struct Args {
     /// Tests or classes to debug [default: every test that failed in the last results]
-    #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new(), conflicts_with = "from")]
     names: Vec<String>,
-    #[arg(long, conflicts_with = "names")]
-    from: Option<std::path::PathBuf>,
-    #[command(flatten)]
-    budget: Budget,
     #[command(flatten)]
     project: ProjectArgs,
     #[command(flatten)]
-    conclusion: ConclusionArgs<WITH_SARIF>,
+    output: Output<WITH_SARIF>,
 }
 
-#[derive(clap::Args)]
-pub struct Budget {
-    #[arg(long, value_parser = values::budget)]
-    budget: Option<usize>,
-}
-
-impl Budget {
-    pub fn launches(&self, config: &Config) -> usize {
-        self.budget.or(config.budget).unwrap_or(DEFAULT_BUDGET)
-    }
-}
-
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut config = Config::load()?;
-    let conclusion = args.conclusion.prepare(&config)?;
-    if args.from.is_some() {
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.project.options.read_keys()?;
+    let options = &mut args.project.options;
+    let conclusion = Conclusion::prepare(options, args.output.format(options))?;
+    let reports = options.path("from");
+    if reports.is_some() {
         recover_reports(&std::env::current_dir().map_err(Error::CurrentFolder)?)?;
     }
-    let (from, inputs) = args.from.as_deref().map(read_ci_run).transpose()?.unzip();
-    let (inputs, out) = (inputs.unwrap_or_default(), args.project.out(&config));
+    let (from, inputs) = reports.as_deref().map(read_ci_run).transpose()?.unzip();
+    let (inputs, out) = (inputs.unwrap_or_default(), options.out());
     let mut folder = Folder::open(&out)?;
     if let Some(kept) = folder.spare(&inputs) {
         say(&format!(
@@ -75,24 +59,30 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     };
     match &last {
         Some(last) => {
-            config.follow(last);
+            options.follow(last);
             folder.check_room()?;
         }
         None => folder.clear()?,
     }
     let project = Project {
         inputs,
-        ..args.project.project(&config, folder.logs()?)?
+        ..args.project.project(folder.logs()?)?
     };
     let mut tests = args.names;
-    if last.is_some() && from.is_none() {
-        tests.extend(args.project.wanted_tests());
+    if last.is_some() && from.is_none() && args.project.options.has_flag("tests") {
+        tests.extend(
+            project
+                .filter
+                .iter()
+                .filter(|pattern| !pattern.starts_with('!'))
+                .cloned(),
+        );
     }
     let debugging = Debugging {
         project,
         tests,
         from,
-        budget: args.budget.launches(&config),
+        budget: args.project.options.budget(),
     };
     let (results, reported) = record(&mut folder, &conclusion, |observer| {
         debugging.run(last, observer)
@@ -170,7 +160,6 @@ impl output::Report for Debugged<'_> {
 
 #[cfg(test)]
 mod tests {
-    use clap::{Args as _, FromArgMatches};
     use serde_json::json;
 
     use super::*;
@@ -183,11 +172,8 @@ mod tests {
         let unjudged =
             json!(["a.B#lost", "a.B#other"].map(|name| json!({"name": name, "reason": "Lost."})));
         report.results.unjudged = serde_json::from_value(unjudged).unwrap();
-        let flags =
-            ProjectArgs::augment_args(clap::Command::new("debug")).get_matches_from(["debug"]);
-        let flags = ProjectArgs::from_arg_matches(&flags).unwrap();
         let debugging = Debugging {
-            project: flags.project(&Config::default(), "logs".into()).unwrap(),
+            project: ProjectArgs::default().project("logs".into()).unwrap(),
             tests: vec!["B#lost".to_owned(), "PriceTest".to_owned()],
             from: None,
             budget: 1,

@@ -11,8 +11,6 @@ use jriffle_project::{Observer, Progress, Project};
 use jriffle_repair::{Fixing, Repairs, apply, awaiting_cause, findings_named, fix, need_new_proof};
 use jriffle_report::{Fixed, Folder, Report, read, sarif};
 
-use super::debug::Budget;
-use crate::config::Config;
 use crate::error::Error;
 use crate::output::{self, Output, WITH_SARIF};
 use crate::progress::{ProgressDisplay, say};
@@ -32,19 +30,15 @@ pub struct Args {
     /// Findings or their classes [default: every finding of the last results]
     #[arg(value_name = "TEST", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     names: Vec<String>,
-    #[arg(long)]
-    apply: bool,
-    #[command(flatten)]
-    budget: Budget,
     #[command(flatten)]
     project: ProjectArgs,
     #[command(flatten)]
     output: Output<WITH_SARIF>,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut config = Config::load()?;
-    let out = args.project.out(&config);
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.project.options.read_keys()?;
+    let out = args.project.options.out();
     let mut results = read(&out)?;
     if !results.complete {
         return Err(Error::Incomplete(
@@ -53,11 +47,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let mut folder = Folder::open(&out)?;
     folder.check_room()?;
-    config.follow(&results);
-    config.tests.clear();
-    let project = args.project.project(&config, folder.logs()?)?;
-    let mut launches = 0;
-    let is_proved = args.apply
+    args.project.options.follow(&results);
+    args.project.options.ignore_key("tests");
+    let project = args.project.project(folder.logs()?)?;
+    let (applies, mut launches) = (args.project.options.is_on("apply"), 0);
+    let is_proved = applies
         && was_tried(
             &results,
             &findings_named(&results, &args.names, &project.filter)?,
@@ -68,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             display: ProgressDisplay::start(),
             store: Mutex::new((&mut folder, false)),
         };
-        let proved = keeper.prove(&args, &config, &project, results);
+        let proved = keeper.prove(&args, &project, results);
         let has_saved = keeper.store().1;
         drop(keeper);
         if has_saved && proved.as_ref().is_err_and(Error::is_interruption) {
@@ -81,17 +75,17 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let report = Report::from(results);
     folder.save(&report)?;
-    if args.apply {
+    if applies {
         let files = report.results.fixes.iter().flat_map(|fix| &fix.files);
         apply(&project.folder, &folder.patched(), files)?;
     }
     let fixed = Fixed::new(
         &report,
-        args.apply && !report.results.fixes.is_empty(),
+        applies && !report.results.fixes.is_empty(),
         launches,
     );
     args.output
-        .format_or(config.format)
+        .format(&args.project.options)
         .print_keeping_code(&fixed)?;
     say(&format!("details are in {}", folder.html().display()));
     Ok(ExitCode::from(u8::from(!report.results.unfixed.is_empty())))
@@ -113,11 +107,10 @@ impl<'a> Keeper<'a> {
     fn prove(
         &self,
         args: &Args,
-        config: &Config,
         project: &Project,
         mut results: Results,
     ) -> Result<(Results, usize), Error> {
-        let (budget, mut launches) = (args.budget.launches(config), 0);
+        let (budget, mut launches) = (args.project.options.budget(), 0);
         let tests = awaiting_cause(
             project,
             &findings_named(&results, &args.names, &project.filter)?,

@@ -26,7 +26,7 @@ use crate::error::Error;
 pub enum Command {
     /// Watch a test pass on the stock JDK, fail shuffled, and fail again from its ID
     Demo(demo::Args),
-    /// Find the tests of a Maven, Gradle or other build that depend on an unspecified order, or on each other
+    /// Find the flaky tests of a Maven, Gradle or other build, for `debug` to explain and `fix` to mend
     Test(test::Args),
     /// Name the cause and the source line that make each test fail
     Debug(debug::Args),

@@ -11,12 +11,11 @@ use jriffle_project::build::ClassPath;
 use jriffle_project::sources::Sources;
 use jriffle_report::{Baseline, Folder, NullsReport};
 
-use crate::conclusion::BaselineArgs;
-use crate::config::Config;
+use crate::conclusion::read_baseline;
 use crate::error::Error;
+use crate::options::Options;
 use crate::output::{self, Output, WITH_SARIF};
 use crate::progress::{ProgressDisplay, say};
-use crate::values;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,7 +26,7 @@ use crate::values;
 Without a PATH, a jriffle.toml in this folder can hold the options and the command.")]
 pub struct Args {
     /// Class files, jars, and folders of either [default: the main classes of the Maven or Gradle build in this folder]
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "PATH", conflicts_with = "out")]
     paths: Vec<PathBuf>,
     /// Classes that your code calls, which are read but not reported on; may be repeated
     #[arg(long = "library", value_name = "PATH")]
@@ -35,25 +34,14 @@ pub struct Args {
     /// The JDK that your code calls [default: JAVA_HOME, or the `java` on the PATH]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
-    // The plugins could not name an option `package`, and `all` would say nothing beside the keys of `jriffle test`.
-    #[arg(long, visible_alias = "package", value_delimiter = ',')]
-    packages: Vec<String>,
-    #[arg(long, visible_alias = "all", conflicts_with = "min_confidence")]
-    list_unlikely: bool,
-    #[arg(long, value_parser = values::confidence)]
-    min_confidence: Option<f64>,
-    #[arg(long, value_parser = values::top)]
-    top: Option<usize>,
     /// Write the nullable methods to this file, one to a line
     #[arg(long, value_name = "FILE")]
     nullable_out: Option<PathBuf>,
     /// Write the unchecked uses to this file, one to a line
     #[arg(long, value_name = "FILE")]
     sites_out: Option<PathBuf>,
-    #[arg(long, conflicts_with = "paths")]
-    out: Option<PathBuf>,
     #[command(flatten)]
-    baseline: BaselineArgs,
+    options: Options,
     #[command(flatten)]
     output: Output<WITH_SARIF>,
     /// The Maven or Gradle command whose options the build needs; its goals or tasks are not run
@@ -76,27 +64,12 @@ impl Args {
         Ok(())
     }
 
-    /// Fills in what the flags leave open.
-    fn take_keys(&mut self, config: &Config) {
-        if self.packages.is_empty() {
-            self.packages.clone_from(&config.packages);
-        }
-        if self.command.is_empty() {
-            self.command.extend(config.command.iter().map(Into::into));
-        }
-        self.list_unlikely |= config.list_unlikely && self.min_confidence.is_none();
-        self.min_confidence = self.min_confidence.or(config.min_confidence);
-        self.top = self.top.or(config.top);
-        self.baseline.baseline = self.baseline.baseline.take().or(config.baseline.clone());
-        self.baseline.write_baseline |= config.write_baseline;
-    }
-
-    fn class_path(&self, config: &Config) -> Result<ClassPath, Error> {
+    fn class_path(&self) -> Result<ClassPath, Error> {
         let mut class_path = ClassPath::default();
         if self.paths.is_empty() {
             let here = std::env::current_dir().map_err(Error::CurrentFolder)?;
-            let compilation = Compilation::of(&here, &self.command)?;
-            let mut folder = Folder::open(&config.out(self.out.as_ref()))?;
+            let compilation = Compilation::of(&here, &self.options.command(&self.command))?;
+            let mut folder = Folder::open(&self.options.out())?;
             class_path = compilation.run(&folder.logs()?, &ProgressDisplay::start())?;
         }
         class_path.classes.extend_from_slice(&self.paths);
@@ -108,49 +81,50 @@ impl Args {
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     args.sort_last_words()?;
     // The file describes the project in this folder, and a PATH may be anything else.
-    let config = match args.paths.is_empty() {
-        true => Config::load()?,
-        false => Config::default(),
-    };
-    args.take_keys(&config);
-    let mut baseline = args.baseline.read(None)?;
+    if args.paths.is_empty() {
+        args.options.read_keys()?;
+    }
+    if args.options.has_flag("min-confidence") {
+        args.options.ignore_key("list-unlikely");
+    }
+    let options = &args.options;
+    let (packages, lists_all) = (options.list("packages"), options.is_on("list-unlikely"));
+    let mut baseline = read_baseline(options)?;
     let outputs = [&args.nullable_out, &args.sites_out].into_iter().flatten();
     let inputs = args.paths.iter().chain(&args.libraries);
-    refuse_clashes(outputs, inputs.chain(&args.baseline.baseline))?;
+    refuse_clashes(outputs, inputs.chain(&options.path("baseline")))?;
     // Now, so that a mistake in the flag does not cost a build.
     let named = args
         .java_home
         .as_deref()
         .map(|home| jdk_nulls(Some(home)))
         .transpose()?;
-    let class_path = args.class_path(&config)?;
+    let class_path = args.class_path()?;
     let jdk = named.or_else(default_jdk_nulls);
     let findings = nulls::find_for(&Request {
         paths: &class_path.classes,
         libraries: &class_path.libraries,
-        packages: &args.packages,
+        packages: &packages,
         jdk: jdk.as_ref(),
     })?;
     if findings.own_classes.is_empty() {
-        return Err(Error::NoSuchPackage(args.packages.join(", ")));
+        return Err(Error::NoSuchPackage(packages.join(", ")));
     }
 
-    let least = args.min_confidence.unwrap_or(0.0);
+    let least = options.get("min-confidence").unwrap_or(0.0);
     let mut report = NullsReport::new(findings, |site| {
-        args.list_unlikely || !site.unlikely && site.confidence >= least
+        lists_all || !site.unlikely && site.confidence >= least
     });
     report
         .warnings()
         .iter()
         .for_each(|warning| say(&format!("warning: {warning}")));
     if let Some(baseline) = &mut baseline {
-        judge(baseline, &mut report, args.baseline.write_baseline)?;
+        judge(baseline, &mut report, options.is_on("write-baseline"))?;
     }
-    report.cut_to(args.top);
+    report.cut_to(options.get("top"));
     report.write_lists(args.nullable_out.as_deref(), args.sites_out.as_deref())?;
-    args.output
-        .format_or(config.format)
-        .print_keeping_code(&report)?;
+    args.output.format(options).print_keeping_code(&report)?;
     match (report.new_sites, report.findings.unread) {
         (0, 0) => Ok(ExitCode::SUCCESS),
         (0, unread) => Err(Error::Unread(unread)),

@@ -9,12 +9,10 @@ use jriffle_jvm::scratch::Scratch;
 use jriffle_model::ExecutionId;
 use jriffle_report::{harmless, harmless_lines};
 
-use crate::config::Config;
 use crate::error::Error;
 use crate::output::{Output, Report};
 use crate::progress::ProgressDisplay;
 use crate::project::ProjectArgs;
-use crate::values;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,27 +25,18 @@ pub struct Args {
     id: ExecutionId,
     /// The test or class [default: all]
     test: Option<String>,
-    #[arg(long, requires = "test")]
-    after: Vec<String>,
-    #[arg(long)]
-    only: Vec<String>,
-    #[arg(long, default_value_t = 0, requires = "only")]
-    others: u32,
-    #[arg(long)]
-    bundle: Option<std::path::PathBuf>,
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "5005", value_parser = clap::value_parser!(u16).range(1..))]
-    debugger: Option<u16>,
     #[command(flatten)]
     project: ProjectArgs,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let config = Config::load()?;
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.project.options.read_keys()?;
+    let options = &args.project.options;
     let logs = Scratch::new()?;
-    let mut project = args.project.project(&config, logs.path().into())?;
-    let last = jriffle_report::read(&args.project.out(&config)).unwrap_or_default();
+    let mut project = args.project.project(logs.path().into())?;
+    let last = jriffle_report::read(&options.out()).unwrap_or_default();
     if project.command.is_empty() {
         project.command = last.command.iter().map(Into::into).collect();
     }
@@ -55,11 +44,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         project,
         id: args.id,
         test: args.test,
-        after: values::split(&args.after),
-        only: args.only,
-        others: args.others,
-        bundle: args.bundle,
-        debugger: args.debugger,
+        after: options.list("after"),
+        only: options.each("only"),
+        others: options.get("others").unwrap_or(0),
+        bundle: options.path("bundle"),
+        debugger: options.get("debugger"),
     };
     let replayed = replay(&request, &last, &ProgressDisplay::start());
     // An error points at its log.
@@ -72,7 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     };
     // What the tests printed is worth seeing, but not worth failing for.
     let _ = File::open(&replayed.log).and_then(|mut log| io::copy(&mut log, &mut io::stderr()));
-    args.output.format_or(config.format).print(&replayed)?;
+    args.output.format(options).print(&replayed)?;
     Ok(ExitCode::from(u8::from(!replayed.failed.is_empty())))
 }
 

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use jriffle_report::{Folder, merge, read};
 
-use crate::conclusion::ConclusionArgs;
-use crate::config::Config;
+use crate::conclusion::Conclusion;
 use crate::error::Error;
-use crate::output::WITH_SARIF;
+use crate::options::Options;
+use crate::output::{Output, WITH_SARIF};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,19 +19,19 @@ use crate::output::WITH_SARIF;
 
 Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, or the results are incomplete or unreadable.")]
 pub struct Args {
-    #[arg(long)]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
     /// The results folder of one run, or of each of its shards [default: the --out folder]
     #[arg(value_name = "RESULTS_DIR")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
-    conclusion: ConclusionArgs<WITH_SARIF>,
+    output: Output<WITH_SARIF>,
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
-    let config = Config::load()?;
-    let conclusion = args.conclusion.prepare(&config)?;
-    let out = config.out(args.out.as_ref());
+    args.options.read_keys()?;
+    let conclusion = Conclusion::prepare(&args.options, args.output.format(&args.options))?;
+    let out = args.options.out();
     if args.sources.is_empty() {
         args.sources.push(out.clone());
     }

@@ -12,9 +12,8 @@ use jriffle_jvm::{Cache, Java};
 use jriffle_model::{Delay, ExecutionId, Mode, Seed};
 use jriffle_process::hand_over;
 
-use crate::config::Config;
 use crate::error::Error;
-use crate::project::DelayArgs;
+use crate::options::{Options, kinds};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -41,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "DELAY", requires = "id")]
     only: Vec<Delay>,
     #[command(flatten)]
-    delays: DelayArgs,
+    options: Options,
     /// The JDK that a script or a build tool will start [default: JAVA_HOME, or the `java` on the PATH]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
@@ -65,7 +64,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         seed: args.id.map(|id| id.seed).or(args.seed),
         include: args.include,
         exclude: args.exclude,
-        delay_limits: args.delays.limits(&Config::default()),
+        delay_limits: kinds::delay_limits(&args.options.of_kinds()),
         delays: args.only,
         ..Shuffle::default()
     };

@@ -2,15 +2,13 @@
 
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jriffle_investigate::{Exploration, explore};
-use jriffle_model::{KindName, Mode, Schedule, Shard};
+use jriffle_model::{KindName, Schedule, Shard};
 use jriffle_report::Folder;
 
-use super::debug::Budget;
-use crate::conclusion::ConclusionArgs;
-use crate::config::Config;
+use crate::conclusion::Conclusion;
 use crate::error::Error;
+use crate::output::Output;
 use crate::progress::say;
 use crate::project::ProjectArgs;
 use crate::recorder::record;
@@ -28,62 +26,43 @@ use crate::values::{self, Kinds, SeedChoice};
 A jriffle.toml in this folder can hold the flags and the command.
 Exit codes: 0 nothing new found, 1 new findings, 2 unjudged tests, or the job could not be done.")]
 pub struct Args {
-    #[arg(long, value_parser = values::runs)]
-    runs: Option<usize>,
-    #[arg(long, allow_negative_numbers = true, value_parser = values::seed)]
-    seed: Option<SeedChoice>,
-    #[arg(long, hide_possible_values = true, value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| name.parse::<Mode>()))]
-    mode: Option<Mode>,
-    #[arg(long, value_parser = values::kinds)]
-    vary: Vec<Kinds>,
-    #[arg(long, value_parser = values::shard)]
-    shard: Option<Shard>,
-    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    changed_since: Option<String>,
-    #[arg(long)]
-    debug: bool,
-    #[command(flatten)]
-    budget: Budget,
     #[command(flatten)]
     project: ProjectArgs,
     #[command(flatten)]
-    conclusion: ConclusionArgs,
+    output: Output,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let config = Config::load()?;
-    let shard = args.shard.or(config.shard);
-    let seed = args.seed.or(config.seed);
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.project.options.read_keys()?;
+    let options = &args.project.options;
+    let shard: Option<Shard> = options.get("shard");
+    let seed = options.get("seed");
     let random = seed == Some(SeedChoice::Random);
     if random && shard.is_some_and(|shard| shard.count > 1) {
         return Err(Error::RandomShards);
     }
     let mut schedule = Schedule::default();
-    schedule.runs = args.runs.or(config.runs).unwrap_or(schedule.runs);
+    schedule.runs = options.get("runs").unwrap_or(schedule.runs);
     schedule.seed = seed.map_or(schedule.seed, SeedChoice::draw);
-    schedule.mode = args.mode.or(config.mode);
-    let asked = if args.vary.is_empty() {
-        &config.vary
-    } else {
-        &args.vary
-    };
-    let mut vary = Kinds::from_iter(asked.iter().flatten().copied());
+    schedule.mode = options.get("mode");
+    let asked = options.each("vary");
+    let mut vary = Kinds::from_iter(asked.iter().flat_map(|list| values::kinds(list)).flatten());
     if vary.is_empty() {
         vary.insert(KindName::Collections);
     }
     let has_others = vary.iter().any(|kind| *kind != KindName::Collections);
-    schedule.other_runs = args.runs.or(config.runs).filter(|_| has_others);
-    let conclusion = args.conclusion.prepare(&config)?;
-    let debug = args.debug || config.debug || conclusion.needs_causes();
-    let mut folder = Folder::open(&args.project.out(&config))?;
+    schedule.other_runs = options.get("runs").filter(|_| has_others);
+    let conclusion = Conclusion::prepare(options, args.output.format(options))?;
+    let debug = options.is_on("debug") || conclusion.needs_causes();
+    let mut folder = Folder::open(&options.out())?;
     folder.clear()?;
     let exploration = Exploration {
-        project: args.project.project(&config, folder.logs()?)?,
+        project: args.project.project(folder.logs()?)?,
         schedule,
         vary: vary.into_iter().collect(),
         shard,
-        changed_since: args.changed_since.or(config.changed_since.clone()),
-        debug: debug.then(|| args.budget.launches(&config)),
+        changed_since: options.get("changed-since"),
+        debug: debug.then(|| options.budget()),
     };
     if random {
         say(&format!(

@@ -7,7 +7,6 @@ use jriffle_model::Standing;
 use jriffle_repair::{Verification, findings_named, verify};
 use jriffle_report::{Folder, read, write_verified};
 
-use crate::config::Config;
 use crate::error::Error;
 use crate::output::{Output, Report};
 use crate::progress::ProgressDisplay;
@@ -32,14 +31,14 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut config = Config::load()?;
-    let out = args.project.out(&config);
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.project.options.read_keys()?;
+    let out = args.project.options.out();
     let last = read(&out)?;
     let mut folder = Folder::open(&out)?;
-    config.follow(&last);
-    config.tests.clear();
-    let project = args.project.project(&config, folder.logs()?)?;
+    args.project.options.follow(&last);
+    args.project.options.ignore_key("tests");
+    let project = args.project.project(folder.logs()?)?;
     let findings = findings_named(&last, &args.names, &project.filter)?;
     let verification = verify(
         &project,
@@ -49,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         &ProgressDisplay::start(),
     )?;
     args.output
-        .format_or(config.format)
+        .format(&args.project.options)
         .print_keeping_code(&verification)?;
     let count = |standing| {
         verification
