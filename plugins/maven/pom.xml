@@ -6,7 +6,7 @@
   <version>0.1.0</version>
   <packaging>maven-plugin</packaging>
   <name>jriffle Maven plugin</name>
-  <description>Finds tests that depend on what the JDK never promised</description>
+  <description>Finds, explains and fixes flaky Java tests</description>
 
   <licenses>
     <license>

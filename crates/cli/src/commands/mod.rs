@@ -8,6 +8,7 @@ mod entropy;
 mod fix;
 pub mod instrument;
 mod nulls;
+mod plugin_options;
 mod reduce;
 mod relaunch;
 mod replay;
@@ -57,6 +58,8 @@ pub enum Command {
     Rewrite(rewrite::Args),
     #[command(name = "__track", hide = true)]
     Track,
+    #[command(name = "__plugin-options", hide = true)]
+    PluginOptions(plugin_options::Args),
     #[command(name = "__relaunch", hide = true)]
     Relaunch(relaunch::Args),
     #[command(name = "__jvm-arguments", hide = true)]
@@ -75,6 +78,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Completions(args) => completions::run(args, grammar()),
             Self::Replay(args) => replay::run(args),
+            Self::PluginOptions(args) => plugin_options::run(args),
             Self::Relaunch(args) => relaunch::run(args),
             Self::JvmArguments(args) => relaunch::jvm_arguments(args),
             Self::Entropy(command) => entropy::run(command),

@@ -1,6 +1,7 @@
 //! What there is to know of one option.
 
 use clap::{Arg, ArgAction, value_parser};
+use heck::ToLowerCamelCase;
 
 #[derive(Clone, Copy)]
 pub struct Setting {
@@ -60,6 +61,10 @@ impl Setting {
     /// Whether a project can set it for good.
     pub fn is_key(&self) -> bool {
         self.applies_to("test") || self.applies_to("nulls")
+    }
+
+    pub fn camel_case(&self) -> String {
+        self.name.to_lower_camel_case()
     }
 
     pub fn description(&self) -> String {

@@ -57,14 +57,6 @@ fn a_number_is_not_taken_for_text() {
     assert!(problem.contains("expected a string"), "{problem}");
 }
 
-fn camel_case(setting: &Setting) -> String {
-    let mut words = setting.name.split('-');
-    let first = words.next().unwrap().to_owned();
-    words.fold(first, |name, word| {
-        name + &word[..1].to_uppercase() + &word[1..]
-    })
-}
-
 /// The table under `heading` has a row for each of `settings`, with its default.
 #[track_caller]
 fn assert_listed(
@@ -97,6 +89,11 @@ fn the_docs_list_each_with_its_default() {
     assert_listed("docs/reports.md", "jriffle.toml", keys(), |it| {
         it.name.to_owned()
     });
-    assert_listed("docs/maven.md", "Parameters", settings(), camel_case);
-    assert_listed("docs/gradle.md", "Settings", keys(), camel_case);
+    assert_listed(
+        "docs/maven.md",
+        "Parameters",
+        settings(),
+        Setting::camel_case,
+    );
+    assert_listed("docs/gradle.md", "Settings", keys(), Setting::camel_case);
 }

@@ -8,9 +8,9 @@ import org.gradle.api.tasks.TaskAction;
 public class JriffleHelp extends SharedTask {
     @TaskAction
     public void print() {
-        line("jriffle " + Platform.VERSION + " finds tests that depend on an order that Java leaves unspecified.");
+        line("jriffle " + Platform.VERSION + " finds, explains and fixes flaky Java tests.");
         line("");
-        row("jriffleTest", "Run the tests under shuffled orders");
+        row("jriffleTest", "Find the flaky tests");
         row("jriffleDebug", "Name the source line that makes each finding fail");
         row("jriffleFix", "Propose patches, and keep those that it can prove");
         row("jriffleVerify", "Rebuild, and tell whether each finding is fixed");

@@ -19,7 +19,7 @@ public class JrifflePlugin implements Plugin<Project> {
         TaskContainer tasks = project.getTasks();
         tasks.register("jriffleTest", JriffleTest.class, task -> {
             task.setGroup("verification");
-            task.setDescription("Finds the tests that depend on an unspecified order.");
+            task.setDescription("Finds the flaky tests.");
         });
         tasks.register("jriffleDebug", JriffleDebug.class, task -> {
             task.setGroup("verification");

@@ -10,10 +10,10 @@ import org.apache.maven.plugins.annotations.Mojo;
 public class HelpMojo extends AbstractMojo {
     @Override
     public void execute() {
-        System.out.println("jriffle finds tests that depend on what the JDK never promised.");
+        System.out.println("jriffle finds, explains and fixes flaky Java tests.");
         heading("Goals");
-        row("jriffle:test", "Find the tests that depend on a hidden input; jriffle:nondex is the same");
-        row("jriffle:debug", "Name the call and the source line that make each one fail");
+        row("jriffle:test", "Find the flaky tests; jriffle:nondex is the same");
+        row("jriffle:debug", "Name the cause and the source line that make each one fail");
         row("jriffle:fix", "Propose patches, and keep those that it can prove");
         row("jriffle:verify", "Rebuild, and tell whether each finding is fixed");
         row("jriffle:replay", "Run tests again under an execution ID");

@@ -6,7 +6,7 @@ import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 
-/** Finds the tests that depend on an unspecified order. */
+/** Finds the flaky tests. */
 @Mojo(name = "test", aggregator = true, threadSafe = true, defaultPhase = LifecyclePhase.VERIFY)
 public class TestMojo extends LaunchingMojo {
     @Override
