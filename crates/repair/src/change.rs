@@ -1,5 +1,6 @@
 //! A file before and after a patch, and the formats in which the difference is shown.
 
+use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 const CONTEXT_LINES: usize = 3;
@@ -35,18 +36,13 @@ impl FileChange {
         let header = format!("diff --git {old} {new}\n--- {old}{tab}\n+++ {new}{tab}\n");
         let mut diff = header.into_bytes();
         for hunk in group_diff_ops(operations(&before, &after), CONTEXT_LINES) {
-            let Some(first) = hunk.first() else { continue };
-            let old_count = hunk.iter().map(|it| it.old_range().len()).sum();
-            let new_count = hunk.iter().map(|it| it.new_range().len()).sum();
-            let old = hunk_range(first.old_range().start, old_count);
-            let new = hunk_range(first.new_range().start, new_count);
-            diff.extend(format!("@@ -{old} +{new} @@\n").bytes());
-            for operation in hunk {
-                if operation.tag() == DiffTag::Equal {
-                    write_lines(&mut diff, b' ', &before[operation.old_range()]);
-                } else {
-                    write_lines(&mut diff, b'-', &before[operation.old_range()]);
-                    write_lines(&mut diff, b'+', &after[operation.new_range()]);
+            diff.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());
+            // The library's own writer takes a last carriage return for a line end, which git does not.
+            for line in hunk.iter().flat_map(|it| it.iter_changes(&before, &after)) {
+                diff.extend(line.tag().to_string().bytes());
+                diff.extend(line.value());
+                if !line.value().ends_with(b"\n") {
+                    diff.extend(b"\n\\ No newline at end of file\n");
                 }
             }
         }
@@ -112,20 +108,6 @@ fn operations(before: &[&[u8]], after: &[&[u8]]) -> Vec<DiffOp> {
     operations
 }
 
-fn hunk_range(start: usize, count: usize) -> String {
-    format!("{},{count}", start + usize::from(count > 0))
-}
-
-fn write_lines(diff: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
-    for line in lines {
-        diff.push(sign);
-        diff.extend(*line);
-        if !line.ends_with(b"\n") {
-            diff.extend(b"\n\\ No newline at end of file\n");
-        }
-    }
-}
-
 fn quoted(side: &str, file: &str) -> String {
     let needs_escape = |it: char| it.is_ascii_control() || it == '"' || it == '\\';
     if !file.contains(needs_escape) {
@@ -141,6 +123,17 @@ fn quoted(side: &str, file: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_line_feed_ends_a_line_of_the_diff() {
+        let change = FileChange {
+            file: "A.java".to_owned(),
+            before: b"\xe9\r\na\rb\r".into(),
+            after: b"\xe9\r\nc\n".into(),
+        };
+        let hunk = b"@@ -1,2 +1,2 @@\n \xe9\r\n-a\rb\r\n\\ No newline at end of file\n+c\n";
+        assert!(change.diff().ends_with(hunk));
+    }
 
     #[test]
     fn a_patched_line_leads_back_to_its_original() {
