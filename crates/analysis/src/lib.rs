@@ -7,6 +7,5 @@ mod problem;
 mod scan;
 
 pub use affected::Affected;
-pub use jriffle_classlib::Error;
 pub use problem::Problem;
 pub use scan::{Scan, Site, scan};

@@ -13,7 +13,7 @@ pub enum Error {
     #[error(transparent)]
     Instrument(#[from] jriffle_instrumenter::Error),
     #[error(transparent)]
-    Classes(#[from] jriffle_analysis::Error),
+    Classes(#[from] jriffle_classlib::Error),
     #[error(transparent)]
     Process(#[from] jriffle_process::Error),
     #[error(transparent)]

@@ -10,7 +10,7 @@ use jriffle_project::build::has_build;
 use jriffle_project::{Observer, Project, StockRun, with_suite};
 
 use crate::error::Error;
-use crate::explore::{Exploration, explore_from};
+use crate::explore::{Exploration, explore};
 use search::{Search, Wanted, may_name};
 
 /// Launches for one test.
@@ -36,14 +36,14 @@ impl Debugging {
         self.tests.is_empty() || self.tests.iter().any(|name| may_name(name, test))
     }
 
-    /// As [`debug`], and for `from` too. With that, it also gives the tests that the report has led to.
+    /// Returns `last` with a diagnosis in each finding that is covered. With `from`, it also gives the tests that the report has led to.
     pub fn run(
         &self,
         last: Option<Results>,
         observer: &dyn Observer,
     ) -> Result<(Results, Option<Vec<TestId>>), Error> {
         let Some(run) = &self.from else {
-            return Ok((debug(self, last, observer)?, None));
+            return Ok((by_name(self, last, observer)?, None));
         };
         let search = Search::new(&self.project, self.budget, run, last);
         let (results, tests) = search.run(Wanted::FailedIn(run), observer)?;
@@ -55,8 +55,8 @@ fn names_finding(name: &str, finding: &Finding) -> bool {
     is_named(&finding.test.name, finding.row.as_deref(), name)
 }
 
-/// Returns `last` with a diagnosis in each finding that `debugging` covers. Named tests that it lacks are explored first.
-pub fn debug(
+/// Named tests that `last` lacks are explored first.
+fn by_name(
     debugging: &Debugging,
     last: Option<Results>,
     observer: &dyn Observer,
@@ -153,5 +153,5 @@ fn explore_all(debugging: &Debugging, observer: &dyn Observer) -> Result<Results
         changed_since: None,
         debug: Some(debugging.budget),
     };
-    explore_from(StockRun::Build, &exploration, observer)
+    explore(StockRun::Build, &exploration, observer)
 }

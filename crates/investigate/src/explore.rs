@@ -21,11 +21,7 @@ pub struct Exploration {
 }
 
 /// Results are saved as they come, so an error or an interruption loses none.
-pub fn explore(exploration: &Exploration, observer: &dyn Observer) -> Result<Results, Error> {
-    explore_from(StockRun::BuildAndRemember, exploration, observer)
-}
-
-pub(crate) fn explore_from(
+pub fn explore(
     source: StockRun,
     exploration: &Exploration,
     observer: &dyn Observer,

@@ -6,7 +6,7 @@ mod error;
 mod explore;
 mod replay;
 
-pub use debug::{DEFAULT_BUDGET, Debugging, debug};
+pub use debug::{DEFAULT_BUDGET, Debugging};
 pub use error::Error;
 pub use explore::{Exploration, explore};
 pub use replay::{IdeFlags, Replay, Replayed, replay};

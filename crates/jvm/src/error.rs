@@ -26,7 +26,7 @@ pub enum Error {
     #[error("cannot write to the temporary folder {folder}: {0}", folder = std::env::temp_dir().display())]
     TemporaryFolder(io::Error),
     #[error("cannot read the JDK's classes: {0}")]
-    JdkClasses(jriffle_analysis::Error),
+    JdkClasses(jriffle_classlib::Error),
 }
 
 impl Error {

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use jriffle_layout::{is_build_output, is_under_src, name_in, repository_of};
 use jriffle_model::{Source, TestId};
 use jriffle_secrets::Secrets;
 use walkdir::WalkDir;
@@ -165,40 +166,6 @@ fn declares_type(line: &str, name: &str) -> bool {
         && words
             .windows(2)
             .any(|pair| keywords.contains(&pair[0]) && pair[1] == name)
-}
-
-/// The folder to which the files of a [`Source`] are relative.
-pub fn repository_of(project: &Path) -> &Path {
-    let mut above = project.ancestors();
-    above
-        .find(|folder| folder.join(".git").exists())
-        .unwrap_or(project)
-}
-
-/// `path` from `repository`, with `/`.
-pub fn name_in(repository: &Path, path: &Path) -> Option<String> {
-    let inside = path.strip_prefix(repository).ok()?;
-    Some(inside.to_string_lossy().replace('\\', "/"))
-}
-
-pub fn is_under_src(relative: &Path) -> bool {
-    relative.iter().any(|name| name == "src")
-}
-
-/// A package may be called `build` too.
-pub fn is_build_output(path: &Path) -> bool {
-    let beside = |file: &str| path.with_file_name(file).exists();
-    match path.file_name().and_then(|name| name.to_str()) {
-        Some("target" | "build") if path.is_file() => false,
-        Some("target") => beside("pom.xml"),
-        // A subproject of Gradle needs no script of its own.
-        Some("build") => {
-            beside("build.gradle")
-                || beside("build.gradle.kts")
-                || path.join("tmp/compileJava").exists()
-        }
-        _ => false,
-    }
 }
 
 #[cfg(test)]

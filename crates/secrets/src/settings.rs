@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use java_properties::PropertiesIter;
+use jriffle_layout::is_build_output;
 use regex_lite::Regex;
 use roxmltree::{Document, Node, ParsingOptions};
 use walkdir::{DirEntry, WalkDir};
@@ -38,9 +39,7 @@ impl Tree {
             let name = entry.file_name().to_string_lossy();
             let is_of_a_tool = name.starts_with('.') && name != ".mvn" || name == "node_modules";
             // The build only copies there what the sources have.
-            let is_output = name == "target" || name == "build";
-            let has_sources = || entry.path().with_file_name("src").is_dir();
-            entry.file_type().is_dir() && (is_of_a_tool || is_output && has_sources())
+            entry.file_type().is_dir() && (is_of_a_tool || is_build_output(entry.path()))
         };
         let entries = WalkDir::new(top).into_iter();
         for entry in entries

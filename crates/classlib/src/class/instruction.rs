@@ -26,7 +26,6 @@ pub mod opcode {
     pub const PUTSTATIC: u8 = 179;
     pub const GETFIELD: u8 = 180;
     pub const INVOKEVIRTUAL: u8 = 182;
-    pub const INVOKESPECIAL: u8 = 183;
     pub const INVOKESTATIC: u8 = 184;
     pub const INVOKEINTERFACE: u8 = 185;
     pub const INVOKEDYNAMIC: u8 = 186;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use jriffle_investigate::{Debugging, debug};
+use jriffle_investigate::Debugging;
 use jriffle_model::{Finding, Results};
 use jriffle_project::{Observer, Progress, Project};
 use jriffle_repair::{Fixing, Repairs, apply, awaiting_cause, findings_named, fix, need_new_proof};
@@ -122,7 +122,7 @@ impl<'a> Keeper<'a> {
                 from: None,
                 budget,
             };
-            results = debug(&debugging, Some(results), self)?;
+            (results, _) = debugging.run(Some(results), self)?;
             launches = results.launches;
             self.save(&results).map_err(jriffle_project::Error::Save)?;
         }

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use jriffle_investigate::{Exploration, explore};
 use jriffle_model::{KindName, Schedule, Shard};
+use jriffle_project::StockRun;
 use jriffle_report::Folder;
 
 use crate::conclusion::Conclusion;
@@ -72,7 +73,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     }
 
     let results = record(&mut folder, &conclusion, |observer| {
-        explore(&exploration, observer)
+        explore(StockRun::BuildAndRemember, &exploration, observer)
     })?;
     conclusion.finish(results.into(), Some(folder))
 }

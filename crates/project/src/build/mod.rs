@@ -15,7 +15,6 @@ mod visit;
 pub use classes::ClassPath;
 pub use licence::licence_note;
 pub use maven::{LOST_FORK, Phase};
-pub use reports::output_folders;
 pub use tool::Tool;
 
 use std::ffi::{OsStr, OsString};
@@ -133,7 +132,7 @@ impl Build {
         self.visits.during(begin, |written| {
             build(&|| {
                 let mut files = written();
-                files.retain(|file| reports::output_folders(file, &root) <= 1);
+                files.retain(|file| jriffle_layout::output_folders(file, &root) <= 1);
                 files.extend(gradle::reports(session.path()));
                 files.retain(|file| reports::is_junit_xml(file));
                 files

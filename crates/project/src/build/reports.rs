@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use jriffle_layout::output_folders;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
@@ -187,15 +188,7 @@ fn is_statistics(file: &Path) -> bool {
 
 /// Whether it is a report, or JaCoCo's data, in a build's output folder.
 fn is_in_output(file: &Path, top: &Path) -> bool {
-    output_folders(file, top) > 0 && (is_in_folder(file, top) || name(file).ends_with(".exec"))
-}
-
-/// How many output folders lie above it. With two, it belongs to a build that a test has run.
-pub fn output_folders(file: &Path, top: &Path) -> usize {
-    let inside = file.strip_prefix(top).unwrap_or(file).iter();
-    inside
-        .filter(|name| *name == "target" || *name == "build")
-        .count()
+    (is_in_folder(file, top) || name(file).ends_with(".exec")) && output_folders(file, top) > 0
 }
 
 fn is_in_folder(path: &Path, top: &Path) -> bool {
@@ -237,6 +230,9 @@ mod tests {
         for file in [RED, "a/target/ci/given.xml", "a/target/jacoco.exec"] {
             write(top, file, "old");
         }
+        for pom in ["a/pom.xml", "b/pom.xml"] {
+            write(top, pom, "");
+        }
         let kept = KeptReports::keep(
             top,
             &[top.join("a/target/ci/given.xml")],
@@ -255,9 +251,11 @@ mod tests {
         assert_eq!(
             contents(top),
             [
+                "pom.xml ",
                 "given.xml old",
                 "jacoco.exec old",
                 "TEST-a.RedTest.xml old",
+                "pom.xml ",
                 "TEST-a.Downloaded.xml new"
             ]
         );

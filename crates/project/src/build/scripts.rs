@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use jriffle_layout::is_build_output;
 use walkdir::WalkDir;
 
 /// How far below the top of a build its scripts are looked for.
@@ -17,10 +18,8 @@ pub fn under(top: &Path) -> String {
     };
     let entries = WalkDir::new(top).max_depth(DEPTH).into_iter();
     let entries = entries.filter_entry(|entry| {
-        entry.depth() == 0
-            || !["target", "build", "node_modules", ".git"]
-                .iter()
-                .any(|name| entry.file_name() == *name)
+        let is_of_a_tool = entry.file_name() == "node_modules" || entry.file_name() == ".git";
+        entry.depth() == 0 || !(is_of_a_tool || is_build_output(entry.path()))
     });
     let files = entries
         .flatten()

@@ -8,9 +8,8 @@ use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use jriffle_engine::{ChoiceLog, OUTSIDE, Site};
+use jriffle_layout::output_folders;
 use walkdir::WalkDir;
-
-use crate::build::output_folders;
 
 /// The runtime logs each file that is opened as a call of this API, followed by the path.
 const OPENED: &str = "opened ";

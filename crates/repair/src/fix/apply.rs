@@ -6,8 +6,8 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use jriffle_layout::repository_of;
 use jriffle_model::FixedFile;
-use jriffle_project::sources::repository_of;
 
 use super::files::{canonical, digest};
 use crate::Error;

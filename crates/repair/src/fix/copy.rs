@@ -11,10 +11,10 @@ use std::path::PathBuf;
 
 use crate::FileChange;
 use jriffle_jvm::scratch::Scratch;
+use jriffle_layout::{name_in, repository_of};
 use jriffle_model::{Finding, Source};
 use jriffle_project::Project;
 use jriffle_project::command::resolved;
-use jriffle_project::sources::{name_in, repository_of};
 
 use super::apply::{open_in_place, overwrite};
 use super::files::{Files, canonical};

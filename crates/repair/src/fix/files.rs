@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use jriffle_layout::{is_build_output, repository_of};
 use jriffle_project::Project;
 use jriffle_project::build::Build;
 use jriffle_project::command::resolved;
-use jriffle_project::sources::{is_build_output, repository_of};
 use sha2::{Digest, Sha256};
 
 use crate::Error;

@@ -15,8 +15,9 @@ use std::io;
 use std::path::Path;
 
 use crate::Patch;
+use jriffle_layout::repository_of;
 use jriffle_model::{Finding, Fix, Results, Seed, Standing, TestId, TestRemark};
-use jriffle_project::sources::{Sources, repository_of};
+use jriffle_project::sources::Sources;
 use jriffle_project::{Observer, Progress, Project};
 use jriffle_secrets::Secrets;
 

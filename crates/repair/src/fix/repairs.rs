@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::Patch;
+use jriffle_layout::name_in;
 use jriffle_model::{Finding, Fix, FixedFile, Replacement, TestId, TestRemark};
-use jriffle_project::sources::name_in;
 use jriffle_secrets::Secrets;
 
 use super::files::{Snapshot, canonical, digest};

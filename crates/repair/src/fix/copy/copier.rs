@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jriffle_project::sources::is_under_src;
+use jriffle_layout::is_under_src;
 
 use super::git::copy_repository;
 use super::mirror::Mirror;
@@ -206,13 +206,13 @@ impl<'a> Copier<'a> {
         let target = dunce::canonicalize(path).unwrap_or(written);
         // Such as /dev/null.
         if target.exists() && !target.is_file() && !target.is_dir() {
-            return std::os::unix::fs::symlink(target, to);
+            return jriffle_jvm::scratch::link(&target, to);
         }
         let place = self.mirror.place_of(&target);
         let relative = pathdiff::diff_paths(&place, to.with_file_name(""));
         let relative = relative.filter(|it| !it.as_os_str().is_empty());
         self.linked.push(target);
-        std::os::unix::fs::symlink(relative.unwrap_or(place), to)
+        jriffle_jvm::scratch::link(&relative.unwrap_or(place), to)
     }
 
     /// Windows lets few users make links.
