@@ -41,24 +41,19 @@ fn build() -> Result<()> {
     let runtime_out = out.join("classes");
     let runtime = compile(&root.join("runtime-java"), &runtime_out, &runtime_out)?;
     let agent = compile(&root.join("agent-java"), &out.join("agent"), &runtime_out)?;
-    let (frameworks, specs): (Vec<_>, Vec<_>) = files(&root.join("specs"), "toml")?
+    let mut rules = Vec::new();
+    let specs = files(&root.join("specs"), "toml")?;
+    for spec in &specs {
+        // The other files are embedded where they are used.
+        let is_rule =
+            |line: &str| ["[[api.rule]]", "[[support.rule]]", "[[table]]"].contains(&line.trim());
+        if fs::read_to_string(&spec.1)?.lines().any(is_rule) {
+            rules.push(spec);
+        }
+    }
+    let (frameworks, of_jdk): (Vec<_>, Vec<_>) = rules
         .into_iter()
-        // Those hold no rules, and are embedded where they are used.
-        .filter(|(name, _)| {
-            ![
-                "advice/",
-                "nulls/",
-                "state/",
-                "environment/",
-                "timing/words",
-            ]
-            .iter()
-            .any(|folder| name.starts_with(folder))
-        })
         .partition(|(name, _)| name.starts_with("frameworks/"));
-    let (entropy, specs): (Vec<_>, Vec<_>) = specs
-        .into_iter()
-        .partition(|(name, _)| name.starts_with("entropy/") || name.starts_with("timing/"));
     let mut source = String::new();
     for (constant, classes) in [("RUNTIME", &runtime), ("AGENT", &agent)] {
         writeln!(source, "pub const {constant}: &[(&str, &[u8])] = &[")?;
@@ -67,11 +62,7 @@ fn build() -> Result<()> {
         }
         source.push_str("];\n");
     }
-    for (constant, texts) in [
-        ("SPECS", &specs),
-        ("FRAMEWORKS", &frameworks),
-        ("ENTROPY", &entropy),
-    ] {
+    for (constant, texts) in [("SPECS", of_jdk), ("FRAMEWORKS", frameworks)] {
         writeln!(source, "pub const {constant}: &[(&str, &str)] = &[")?;
         for (name, path) in texts {
             writeln!(source, "(\"specs/{name}.toml\", include_str!({path:?})),")?;
@@ -82,7 +73,7 @@ fn build() -> Result<()> {
         files(&manifest.join("src"), "rs")?,
         files(&root.join("crates/classlib/src"), "rs")?,
     ];
-    let embedded = [runtime, agent, specs, frameworks, entropy];
+    let embedded = [runtime, agent, specs];
     let id = fingerprint(embedded.iter().chain(&rust).flatten())?;
     writeln!(source, "pub const BUILD_ID: &str = \"{id:016x}\";")?;
     Ok(fs::write(out.join("embedded.rs"), source)?)

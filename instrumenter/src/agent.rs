@@ -1,7 +1,8 @@
-//! The test agent's jar, and the hooks that it puts into test frameworks.
+//! The test agent's jar, and the hooks that it has put into classes as they load.
 
 use crate::catalogue::rule::Rule;
 use crate::classes::{Classes, Source, dotted};
+use crate::statics::StateHooks;
 use crate::{Catalogue, Error, Runtime, embedded, output, rewrite};
 use jriffle_classlib::ClassFile;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +13,11 @@ const MANIFEST: &str = "Manifest-Version: 1.0\r\n\
     Premain-Class: dev.jriffle.agent.Agent\r\n\
     Boot-Class-Path: agent.jar\r\n\r\n";
 
-/// Tells the agent which classes to send to [`rewrite_framework_class`].
+/// Tells the agent which classes have rules in `specs/frameworks`.
 const HOOKED_CLASSES: &str = "dev/jriffle/agent/hooked-classes.txt";
+
+/// The runtime's plan and log, which the agent needs on a stock JDK too.
+const WIRE: &str = "dev/jriffle/runtime/wire/";
 
 fn rules(catalogue: &Catalogue) -> impl Iterator<Item = &Rule> {
     catalogue.rules(crate::OLDEST_JDK)
@@ -27,8 +31,12 @@ pub fn write_agent_jar(out: &Path) -> Result<(), Error> {
         .map(|class| format!("{class}\n"))
         .collect();
     let hooked = String::from_iter(hooked);
+    let wire = embedded::RUNTIME
+        .iter()
+        .filter(|(name, _)| name.starts_with(WIRE));
     let mut entries: BTreeMap<_, _> = embedded::AGENT
         .iter()
+        .chain(wire)
         .map(|&(name, bytes)| (format!("{name}.class"), bytes))
         .collect();
     entries.insert("META-INF/MANIFEST.MF".to_owned(), MANIFEST.as_bytes());
@@ -36,8 +44,40 @@ pub fn write_agent_jar(out: &Path) -> Result<(), Error> {
     output::replace_jar(out, &entries)
 }
 
-/// The class file `bytes` of `class`, with the hooks that `specs/frameworks` has for it.
-pub fn rewrite_framework_class(class: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+/// Makes the edits that the agent of one JVM asks for.
+#[derive(Default)]
+pub struct Rewriter {
+    state: StateHooks,
+}
+
+#[derive(Default)]
+pub struct Rewritten {
+    /// Empty if the class stays as it is.
+    pub class: Vec<u8>,
+    /// For the agent's side of the edit.
+    pub notes: Vec<String>,
+}
+
+impl Rewriter {
+    pub fn rewrite(&mut self, edit: &str, class: &str, bytes: &[u8]) -> Result<Rewritten, Error> {
+        match edit {
+            "frameworks" => Ok(Rewritten {
+                class: with_framework_hooks(class, bytes)?,
+                notes: Vec::new(),
+            }),
+            "static-fields" => Ok(Rewritten {
+                class: self.state.insert(bytes).unwrap_or_default(),
+                notes: std::mem::take(&mut self.state.new_fields),
+            }),
+            _ => Err(Error::Framework {
+                class: dotted(class),
+                reason: format!("there is no edit {edit}"),
+            }),
+        }
+    }
+}
+
+fn with_framework_hooks(class: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let name = class.replace('.', "/");
     let refuse = |reason: String| Error::Framework {
         class: dotted(class),
@@ -54,8 +94,5 @@ pub fn rewrite_framework_class(class: &str, bytes: &[u8]) -> Result<Vec<u8>, Err
     let agent = Runtime::new(embedded::AGENT.iter().copied());
     let mut classes = Classes::new(Source::Lone(&stock), &agent);
     rewrite::apply_to_class(rules(&catalogue), &name, &mut classes)?;
-    Ok(classes
-        .into_changed()?
-        .remove(&name)
-        .unwrap_or_else(|| bytes.to_vec()))
+    Ok(classes.into_changed()?.remove(&name).unwrap_or_default())
 }

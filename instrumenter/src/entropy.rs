@@ -1,12 +1,8 @@
-//! The hidden inputs other than order, as `specs/entropy` lists them.
+//! The hidden inputs other than order, as `specs/reads` lists them.
 
-use crate::{Catalogue, Error, Options, Runtime, Summary, embedded, instrument_with, wall_clock};
 pub use jriffle_model::EntropyKind;
 use serde::Deserialize;
-use std::path::Path;
 use std::sync::LazyLock;
-
-const SOURCES: &str = "specs/entropy/sources.toml";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,34 +25,9 @@ struct File {
 
 pub fn entropy_sources() -> &'static [EntropySource] {
     static PARSED: LazyLock<Vec<EntropySource>> = LazyLock::new(|| {
-        let (_, text) = embedded::ENTROPY
-            .iter()
-            .find(|(name, _)| *name == SOURCES)
-            .expect("the sources are embedded");
-        let file: File = toml::from_str(text)
-            .unwrap_or_else(|error| panic!("this build embeds a bad {SOURCES}: {error}"));
+        let file: File = toml::from_str(include_str!("../../specs/reads/sources.toml"))
+            .unwrap_or_else(|error| panic!("this build embeds bad sources of reads: {error}"));
         file.source
     });
     &PARSED
-}
-
-/// As [`crate::instrument`], with hooks that record and serve the reads of those sources, that shift the clock, and that make threads late.
-pub fn instrument_for_entropy(
-    library: &Path,
-    out: &Path,
-    options: &Options,
-) -> Result<Summary, Error> {
-    let hooks = embedded::ENTROPY
-        .iter()
-        .filter(|(name, _)| *name != SOURCES);
-    let mut specs: Vec<_> = embedded::SPECS.iter().chain(hooks).copied().collect();
-    let clock = wall_clock::rules(library, &Catalogue::parse(&specs)?)?;
-    specs.push(("the rules for the wall clock", &clock));
-    instrument_with(
-        &Catalogue::parse(&specs)?,
-        &Runtime::embedded(),
-        library,
-        out,
-        options,
-    )
 }

@@ -24,12 +24,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-pub use agent::{rewrite_framework_class, write_agent_jar};
+pub use agent::{Rewriter, Rewritten, write_agent_jar};
 pub use catalogue::{ApiInfo, Catalogue, JdkRange, RuleInfo};
-pub use entropy::{EntropyKind, EntropySource, entropy_sources, instrument_for_entropy};
+pub use entropy::{EntropyKind, EntropySource, entropy_sources};
 pub use error::Error;
 pub use runtime::Runtime;
-pub use statics::StateHooks;
 
 /// Changes whenever the runtime, the agent, the catalogue or the rewriting code does.
 pub const BUILD_ID: &str = embedded::BUILD_ID;
@@ -112,7 +111,13 @@ pub fn identify(library: &Path) -> Result<Jdk, Error> {
 /// Writes the boot jar for `library`: an `rt.jar`, a jmod, a `jmods` folder, an image or a home.
 /// On failure `out` is as it was.
 pub fn instrument(library: &Path, out: &Path, options: &Options) -> Result<Summary, Error> {
-    instrument_with(catalogue(), &Runtime::embedded(), library, out, options)
+    let runtime = Runtime::embedded();
+    let (opened, release) = open(library, &runtime)?;
+    output::check_destination(library, out)?;
+    let mut catalogue = Catalogue::parse(embedded::SPECS)?;
+    let clock = wall_clock::rules(&opened, release.feature, &catalogue)?;
+    catalogue.add("the rules for the wall clock", &clock)?;
+    write(&catalogue, &runtime, (opened, release), out, options)
 }
 
 /// As [`instrument`], with another catalogue and runtime.
@@ -123,9 +128,18 @@ pub fn instrument_with(
     out: &Path,
     options: &Options,
 ) -> Result<Summary, Error> {
-    let (library, release) = open(input, runtime)?;
+    let opened = open(input, runtime)?;
     output::check_destination(input, out)?;
+    write(catalogue, runtime, opened, out, options)
+}
 
+fn write(
+    catalogue: &Catalogue,
+    runtime: &Runtime,
+    (library, release): (Library, Release),
+    out: &Path,
+    options: &Options,
+) -> Result<Summary, Error> {
     let modules = modules::Modules::open(library, catalogue, release.feature)?;
     let mut classes = classes::Classes::new(classes::Source::Jdk(&modules), runtime);
     let hooks = rewrite::apply(catalogue, &release, &mut classes)?;

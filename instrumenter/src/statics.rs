@@ -27,7 +27,7 @@ impl StateHooks {
     /// None for a class that needs no hook or cannot take one. It then runs as it is.
     pub fn insert(&mut self, bytes: &[u8]) -> Option<Vec<u8>> {
         let mut class = ClassFile::parse(bytes).ok()?;
-        if class.major_version < JAVA_5 || class.pool.texts().any(|text| text == TRACKER) {
+        if class.major_version < JAVA_5 {
             return None;
         }
         let mut has_changed = false;

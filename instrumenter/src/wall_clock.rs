@@ -1,8 +1,7 @@
 //! `System.currentTimeMillis` is native, so the JDK's own calls of it are turned to the shifted clock one class at a time.
 
-use std::path::Path;
-
 use jriffle_classlib::{ClassFile, Library};
+use rayon::prelude::*;
 
 use crate::catalogue::rule::{Action, Glue, Rule};
 use crate::{Catalogue, Error};
@@ -25,26 +24,27 @@ const PACKAGES: [&str; 12] = [
 ];
 
 /// A file of the catalogue, for the classes of `library` whose calls `catalogue` does not turn already.
-pub fn rules(library: &Path, catalogue: &Catalogue) -> Result<String, Error> {
-    let library = Library::open(library)?;
+pub fn rules(library: &Library, feature: u16, catalogue: &Catalogue) -> Result<String, Error> {
     let turns_clock = |rule: &&Rule| matches!(&rule.action, Action::Hook(hooking) if matches!(&hooking.glue, Glue::Redirect { call } if call.name == CLOCK));
     let turned = Vec::from_iter(
         catalogue
-            .rules(library.release()?.feature)
+            .rules(feature)
             .filter(turns_clock)
             .flat_map(|rule| &rule.classes),
     );
-    let mut classes = Vec::new();
-    for name in library.class_names()? {
-        if PACKAGES.iter().any(|package| name.starts_with(package))
-            && !turned.contains(&&name)
+    let shifted = |name: &String| -> Result<Option<String>, Error> {
+        let may_read = PACKAGES.iter().any(|package| name.starts_with(package))
+            && !turned.contains(&name)
+            // This spares most classes the parsing.
+            && String::from_utf8_lossy(&library.class_bytes(name)?.unwrap_or_default()).contains(CLOCK);
+        let reads = may_read
             && library
-                .class(&name)?
-                .is_some_and(|class| needs_shift(&class))
-        {
-            classes.push(name.replace('/', "."));
-        }
-    }
+                .class(name)?
+                .is_some_and(|class| needs_shift(&class));
+        Ok(reads.then(|| name.replace('/', ".")))
+    };
+    let found: Result<Vec<_>, _> = library.class_names()?.par_iter().map(shifted).collect();
+    let classes = Vec::from_iter(found?.into_iter().flatten());
     Ok(format!(
         r#"[[support]]
 name = "the wall clock"

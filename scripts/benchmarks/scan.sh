@@ -24,7 +24,7 @@ awk -F'"' '/^classes/ { classes = "" } /^classes|^    "/ { for (i = 2; i < NF; i
     /^methods/ { n = split(classes, names, " "); for (c = 1; c <= n; c++) for (i = 2; i < NF; i += 2) {
         class = names[c]; gsub(/\./, "/", class); method = $i; sub(/<init>/, "\"<init>\"", method)
         if (!sub(/\*$/, "", method) && !sub(/\(/, ":(", method)) method = method ":"
-        print "Method " class "." method } }' "$ROOT/specs/entropy/sources.toml" >"$WORK/patterns"
+        print "Method " class "." method } }' "$ROOT/specs/reads/sources.toml" >"$WORK/patterns"
 grep -Ff "$WORK/patterns" "$WORK/output" | sed -E 's|.*Method [a-z/]*/([A-Za-z]+)\.([^:]+):.*|\1.\2|; s|(.*)\."<init>"|new \1|' | sort | uniq -c >"$WORK/theirs"
 # javap was not given the jars within these jars.
 jq -r '.sites[] | select((.reference | not) and (.origin | split("!/") | length) == 2) | .source' "$WORK/scan.json" | sort | uniq -c >"$WORK/ours"

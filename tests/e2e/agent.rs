@@ -1,6 +1,7 @@
 //! The test agent, on real JVMs with real test frameworks. docs/agent.md is the specification.
 
 mod discovery;
+mod plan;
 mod rows;
 mod session;
 mod steps;
@@ -70,7 +71,7 @@ fn jupiter_tests_are_reported_and_selected() {
         );
         assert!(events.find("end", "a.Mixed")["choices"].as_u64().unwrap() > 0);
 
-        session.list(
+        session.set(
             "filter",
             &[
                 "Mixed#e*[2]",
@@ -80,7 +81,7 @@ fn jupiter_tests_are_reported_and_selected() {
                 "!*#assumes",
             ],
         );
-        session.list("skip", &["a.Mixed#passes"]);
+        session.set("skip", &["a.Mixed#passes"]);
         let mut console = session.attach(jdk.java());
         console.arg("org.junit.platform.console.ConsoleLauncher");
         console.args((platform == PLATFORM_6).then_some("execute"));
@@ -137,7 +138,7 @@ fn junit4_tests_have_the_same_names_under_junit4_and_vintage() {
         let start = events.find("start", "a.Rows#each[1]");
         assert_eq!([&start["root"], &start["framework"]], ["a.All", framework]);
 
-        session.list(
+        session.set(
             "only",
             &["a.Rows#each", "a.Old#testTwo", "a.Plain#runsTests"],
         );
@@ -199,8 +200,8 @@ fn testng_tests_are_reported_and_selected_with_their_dependencies() {
         );
         assert!(!session.path("test-output").exists());
 
-        session.list("only", &["a.Plain#runsTests", "a.Plain#afterFails"]);
-        session.list("skip", &["a.Plain#fails"]);
+        session.set("only", &["a.Plain#runsTests", "a.Plain#afterFails"]);
+        session.set("skip", &["a.Plain#fails"]);
         let mut main = session.attach(jdk.java());
         main.args(["org.testng.TestNG", "-usedefaultlisteners", "false"]);
         main.args(["-testclass", "a.Plain,a.BadSetUp"]).succeeds();
@@ -238,7 +239,7 @@ fn a_test_draws_the_same_alone_as_in_its_suite_and_on_a_cold_cache() {
                 if name == "stock" { 2 } else { 0 },
                 "{line}"
             );
-            session.list("only", &[&format!("a.Draws#{name}")]);
+            session.set("only", &[&format!("a.Draws#{name}")]);
             assert_eq!(run().stdout.trim_end(), line, "JDK {}", jdk.feature);
         }
     }
@@ -335,7 +336,7 @@ fn the_launch_outlives_a_manifest_only_jar_and_omits_our_flags() {
                 entry.to_str().unwrap().replace(' ', "%20")
             )
         });
-        session.list(
+        session.write(
             "manifest",
             &[&format!("Class-Path: \n{}", String::from_iter(urls))],
         );
@@ -344,11 +345,9 @@ fn the_launch_outlives_a_manifest_only_jar_and_omits_our_flags() {
             .args(["cfm", "booter.jar", "manifest"])
             .succeeds();
         let real = std::mem::replace(&mut session.class_path, vec!["booter.jar".into()]);
-        session.list("record", &[]);
-        session.list(
-            "launch.properties",
-            &["jriffle.assertions=true", "late=\\u00e9"],
-        );
+        session.set("record", &["true"]);
+        session.set("assertions", &["true"]);
+        session.set("property", &["late=\\u00e9"]);
         session.steps("junit4", &["a.Old"]);
         let mut java = jdk.shuffled("off-1");
         java.arg("-Dearly=1").env("MARK", "set");
@@ -381,10 +380,10 @@ fn the_agent_is_silent_without_tests_and_loud_when_it_cannot_work() {
         .arg("org.junit.runner.JUnitCore")
         .run();
     assert_eq!(idle.stdout, "");
-    assert!(!idle.stderr.contains("warning") && !session.path("events").exists());
+    assert!(!idle.stderr.contains("warning") && !session.path("logs/1").exists());
 
     session.steps("junit4", &["a.Old"]);
-    session.list("jriffle", &["no-such-binary"]);
+    session.write("jriffle", &["no-such-binary"]);
     let events = session.drive(newest().java());
     assert!(
         events.0[1]["message"]
@@ -393,11 +392,12 @@ fn the_agent_is_silent_without_tests_and_loud_when_it_cannot_work() {
             .starts_with("cannot hook org.junit.")
     );
 
-    session.list("events", &["a file, where a folder is needed"]);
-    session.list("intact", &[]);
+    session.set("log", &["no-such-folder/log"]);
+    session.set("intact", &["intact"]);
+    session.write("intact", &[]);
     let halted = session.attach(newest().java()).arg(DRIVER).exits(2);
     assert!(!session.path("intact").exists());
-    assert!(halted.stderr.contains("cannot write the test events"));
+    assert!(halted.stderr.contains("cannot write the log"));
 }
 
 #[cfg(unix)]
@@ -407,10 +407,10 @@ fn a_listed_main_class_is_handed_to_the_binary() {
 
     let session = Session::new("jupiter", &[]);
     let binary = session.path("binary");
-    session.list("binary", &["#!/bin/sh", "echo \"$@\"", "exit 7"]);
+    session.write("binary", &["#!/bin/sh", "echo \"$@\"", "exit 7"]);
     fs::set_permissions(&binary, fs::Permissions::from_mode(0o755)).unwrap();
-    session.list("jriffle", &[binary.to_str().unwrap()]);
-    session.list("relaunch", &["org.junit.platform.console.ConsoleLauncher"]);
+    session.write("jriffle", &[binary.to_str().unwrap()]);
+    session.set("relaunch", &["org.junit.platform.console.ConsoleLauncher"]);
     let run = |flags: &[&str]| {
         let mut java = session.attach(newest().java());
         java.args(flags)

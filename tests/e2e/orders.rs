@@ -1,7 +1,7 @@
 //! The rewritten JDK changes every open order, and nothing that is specified.
 
 mod new_jdk;
-mod revised;
+mod swapped;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -29,18 +29,18 @@ fn each_point_can_be_late_on_each_jdk_and_the_jdks_own_threads_are_not() {
     for jdk in jdks() {
         let folder = temp_dir();
         let log = folder.path().join("delays");
-        let mut run = jriffle();
-        run.args(["run", "--id", "timing-1"]);
+        let mut plan = format!("timing:id=timing-1;timing:only;all:log={}", log.display());
         for delay in calls
             .iter()
             .map(|call| format!("{call}=80"))
             .chain(in_process.clone())
         {
-            run.args(["--only", &delay]);
+            plan += &format!(";timing:{delay}");
         }
-        run.arg("--")
+        let mut run = jriffle();
+        run.args(["run", "--"])
             .arg(jdk.tool("java"))
-            .arg(format!("-Djriffle.delays={}", log.display()));
+            .arg(format!("-Djriffle.plan={plan}"));
         let printed = run
             .args(["-Xverify:all", "-cp"])
             .arg(&classes)
@@ -56,7 +56,9 @@ fn each_point_can_be_late_on_each_jdk_and_the_jdks_own_threads_are_not() {
         let log = fs::read_to_string(log).unwrap();
         let late = log
             .lines()
-            .filter_map(|line| line.strip_prefix("late\t\t")?.split('=').next());
+            .filter_map(|line| line.strip_prefix("timing\t\t")?.split_once('='))
+            .filter(|(_, rest)| rest.contains('\t'))
+            .map(|(call, _)| call);
         assert_eq!(Vec::from_iter(late), calls, "JDK {}", jdk.feature);
     }
 }

@@ -68,7 +68,10 @@ fn each_kind_of_failure_gets_its_verdict_and_replays() {
             .paste(finding(&report, name)["replay"].as_str().unwrap())
             .exits(1);
         assert!(
-            replayed.stdout.contains(name) && replayed.stdout.contains("-Djriffle.id=reverse-1"),
+            replayed.stdout.contains(name)
+                && replayed
+                    .stdout
+                    .contains("-Djriffle.plan=collections:id=reverse-1"),
             "{replayed:?}"
         );
     };

@@ -6,9 +6,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Past this many calls at a site, the runtime writes only each multiple of it.
-const SAMPLING: u32 = 64;
-pub(crate) const ITEM_SEPARATOR: char = '\u{1f}';
 /// The site of the identity hashes that no hook sees being drawn.
 pub const ANYWHERE: &str = "*";
 /// The runtime's limit.
@@ -57,7 +54,7 @@ impl From<Site> for Choice {
     }
 }
 
-/// An entry of `jriffle.only`.
+/// As an atom.
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}@{}", self.site.api, self.site.frame)?;
@@ -132,55 +129,6 @@ pub struct ShuffledCall {
 
 pub type ChoiceLog = BTreeMap<Site, Visits>;
 
-/// A line that a crash cut short is left out.
-pub fn parse_choices(text: &str) -> ChoiceLog {
-    let mut record = ChoiceLog::new();
-    for (position, line) in text.split_inclusive('\n').enumerate() {
-        let fields: Vec<&str> = line
-            .strip_suffix('\n')
-            .unwrap_or_default()
-            .split('\t')
-            .collect();
-        let [api, frame, call, scope, details @ ..] = &fields[..] else {
-            continue;
-        };
-        let call: u32 = call.parse().unwrap_or(1);
-        let visits = record
-            .entry(Site {
-                api: api.to_string(),
-                frame: frame.to_string(),
-            })
-            .or_default();
-        let unwritten = if call < SAMPLING {
-            0
-        } else {
-            SAMPLING - 1 - call % SAMPLING
-        };
-        visits.most_calls = visits.most_calls.max(call.saturating_add(unwritten));
-        visits.last = position;
-        let method = scope.split('[').next().unwrap_or(scope);
-        visits.last_in.insert(method.to_owned(), position);
-        let list = |at: usize| {
-            let items = details
-                .get(at)
-                .into_iter()
-                .flat_map(|field| field.split_terminator(ITEM_SEPARATOR));
-            items.map(str::to_owned).collect()
-        };
-        visits
-            .shuffled
-            .extend((!details.is_empty()).then(|| ShuffledCall {
-                during: scope.to_string(),
-                stack: list(0),
-                stock_order: list(1),
-                failing_order: list(2),
-                listed_class: details.get(3).copied().unwrap_or_default().to_owned(),
-                origin: list(4),
-            }));
-    }
-    record
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -200,14 +148,5 @@ mod tests {
         for wrong in ["HashMap", "A@b#", "A@b#0", "A@b#3-2", "A@b#1-4000000000"] {
             assert!(wrong.parse::<Choice>().is_err(), "{wrong}");
         }
-    }
-
-    #[test]
-    fn sampled_calls_are_bounded_and_a_cut_line_is_ignored() {
-        let record = parse_choices("A\tf\t1\tt\tx\u{1f}y\u{1f}\nA\tf\t128\t\nB\tg\t1\tt");
-        let visits = Vec::from_iter(record.values());
-        assert_eq!(visits.len(), 1);
-        assert_eq!((visits[0].most_calls, visits[0].last_in["t"]), (191, 0));
-        assert_eq!(visits[0].shuffled[0].stack, ["x", "y"]);
     }
 }

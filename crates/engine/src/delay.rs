@@ -1,25 +1,9 @@
-//! The delays that a run made, as the runtime's `DelayLog` writes them, and those that each ID asks for.
+//! The delays that a run made, and those that it is to make.
 
 use std::collections::BTreeSet;
 
-use jriffle_model::{Delay, Seed, TestId};
+use jriffle_model::{Delay, TestId};
 use serde::{Deserialize, Serialize};
-
-use crate::choice::ITEM_SEPARATOR;
-
-/// Those of the runtime's `DelayPlan`, for the first executions of a schedule.
-const PATTERNS: [&str; 5] = [
-    "starts",
-    "test-thread",
-    "other-threads",
-    "odd-starts",
-    "even-starts",
-];
-
-/// Which points are late under `timing-SEED`.
-pub fn delay_pattern(seed: Seed) -> &'static str {
-    PATTERNS.get(seed.place().0).unwrap_or(&"random")
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlannedDelay {
@@ -66,42 +50,6 @@ pub struct DelayLog {
 }
 
 impl DelayLog {
-    /// A line that a crash cut short is left out.
-    pub fn parse(text: &str) -> Self {
-        let mut log = Self::default();
-        for line in text
-            .split_inclusive('\n')
-            .filter_map(|line| line.strip_suffix('\n'))
-        {
-            match Vec::from_iter(line.split('\t'))[..] {
-                ["threaded", during, _] => drop(log.threaded.insert(during.to_owned())),
-                ["late", during, delay, site, stack] => {
-                    log.late.extend(delay.parse().map(|delay| {
-                        LateCall {
-                            during: during.to_owned(),
-                            delay,
-                            site: site.to_owned(),
-                            stack: stack
-                                .split_terminator(ITEM_SEPARATOR)
-                                .map(str::to_owned)
-                                .collect(),
-                        }
-                    }))
-                }
-                [what, during, millis, site] => {
-                    log.waits.extend(millis.parse().map(|millis| SpentWait {
-                        during: during.to_owned(),
-                        is_sleep: what == "sleep",
-                        millis,
-                        site: site.to_owned(),
-                    }))
-                }
-                _ => {}
-            }
-        }
-        log
-    }
-
     pub(crate) fn absorb(&mut self, later: Self) {
         self.threaded.extend(later.threaded);
         self.late.extend(later.late);

@@ -133,9 +133,9 @@ pub struct ReadParser {
 }
 
 impl ReadParser {
-    /// None for a line that a crash cut short.
+    /// None for a malformed line.
     pub fn parse(&mut self, line: &str) -> Option<Read> {
-        let (key, value) = line.strip_suffix('\n')?.rsplit_once('\t')?;
+        let (key, value) = line.trim_end_matches('\n').rsplit_once('\t')?;
         let (place, number) = key.rsplit_once('\t')?;
         if !self.places.contains_key(place) {
             self.places

@@ -3,8 +3,6 @@
 use jriffle_model::TestName;
 use serde::{Deserialize, Serialize};
 
-const FRAME_SEPARATOR: char = '\u{1f}';
-
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tracking {
     /// Whether to follow the static fields of jars too.
@@ -50,41 +48,4 @@ pub struct Change {
     pub after: String,
     /// Of the write, for state that was to be undone.
     pub stack: Vec<String>,
-}
-
-/// A line that a crash cut short is left out.
-pub fn parse_state(text: &str) -> Vec<StateUse> {
-    let parse = |line: &str| {
-        let fields = Vec::from_iter(line.strip_suffix('\n')?.split('\t'));
-        let [scope, state, owner, first, change @ ..] = &fields[..] else {
-            return None;
-        };
-        let change = match *change {
-            [digest, path, before, after, stack] => Some(Change {
-                digest: digest.into(),
-                path: path.into(),
-                before: before.into(),
-                after: after.into(),
-                stack: stack
-                    .split_terminator(FRAME_SEPARATOR)
-                    .map(Into::into)
-                    .collect(),
-            }),
-            _ => None,
-        };
-        let owner = match *owner {
-            "project" => Owner::Project,
-            "library" => Owner::Library,
-            _ => Owner::Jdk,
-        };
-        let (scope, state) = (TestName(scope.to_string()), state.to_string());
-        Some(StateUse {
-            scope,
-            state,
-            owner,
-            overwrites: *first == "overwrites",
-            change,
-        })
-    };
-    text.split_inclusive('\n').filter_map(parse).collect()
 }

@@ -169,7 +169,7 @@ impl Surrounding {
     }
 }
 
-/// An entry of `--only`, and of the runtime's `jriffle.environment`.
+/// An entry of `--only`, and of the runtime's plan.
 impl fmt::Display for Surrounding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.aspect.name(), self.value)

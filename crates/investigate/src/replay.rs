@@ -122,20 +122,16 @@ fn replay_among(
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }
     let mut variation = Variation::from(id);
-    let mut ide_flags = Vec::new();
     if id.mode == Mode::Environment && !replay.only.is_empty() {
         variation.surroundings = Some(parsed(&replay.only)?);
     } else if id.mode == Mode::Timing && !replay.only.is_empty() {
         let delays = parsed::<Delay>(&replay.only)?;
         variation.delays = Some(delays.into_iter().map(Into::into).collect());
-        ide_flags.push(format!("-Djriffle.late={}", replay.only.join(";")));
     } else if !replay.only.is_empty() {
         variation.only = Some(Only {
             choices: parsed(&replay.only)?,
             others: replay.others,
         });
-        ide_flags.push(format!("-Djriffle.only={}", replay.only.join(";")));
-        ide_flags.push(format!("-Djriffle.others={}", replay.others));
     }
     if let Some(path) = &replay.bundle {
         let fits = |test: &str| {
@@ -172,8 +168,14 @@ fn replay_among(
                 return Err(Error::Inconclusive(doubt));
             }
             let failed = replayed.failed.iter().map(|failed| failed.test.clone());
+            // A recording is too long for a command line.
+            let in_ide = Variation {
+                surroundings: replayed.surroundings,
+                reads: None,
+                ..variation.clone()
+            };
             let ide = launcher
-                .ide_flags(id, replayed.surroundings, ide_flags.clone())?
+                .ide_flags(&in_ide)?
                 .into_iter()
                 .map(|(java_home, invocation)| {
                     let flags = invocation

@@ -7,16 +7,11 @@ use std::{env, io};
 
 use etcetera::BaseStrategy;
 use jriffle_analysis::nulls::JdkNulls;
-use jriffle_instrumenter::{
-    BUILD_ID, Jdk, Options, Summary, instrument, instrument_for_entropy, write_agent_jar,
-};
-use jriffle_model::{KindName, Mode};
+use jriffle_instrumenter::{BUILD_ID, Jdk, Options, instrument, write_agent_jar};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
 use crate::invocation::modules;
-
-type Make = fn(&path::Path, &path::Path, &Options) -> Result<Summary, jriffle_instrumenter::Error>;
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Cache {
@@ -42,27 +37,8 @@ impl Cache {
 
     /// The boot jar for `jdk`, made on first use. Any number of processes may call this at once.
     pub fn boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
-        self.jar("", jdk, instrument)
-    }
-
-    /// As [`Self::boot_jar`], with the hooks that record reads and vary the other kinds.
-    pub fn entropy_boot_jar(&self, jdk: &Jdk) -> Result<PathBuf, Error> {
-        self.jar("-entropy", jdk, instrument_for_entropy)
-    }
-
-    /// The one of those two that `mode` needs.
-    pub fn boot_jar_for(&self, mode: Option<Mode>, jdk: &Jdk) -> Result<PathBuf, Error> {
-        match mode.is_none_or(|mode| mode.kind() == KindName::Collections) {
-            true => self.boot_jar(jdk),
-            false => self.entropy_boot_jar(jdk),
-        }
-    }
-
-    fn jar(&self, suffix: &str, jdk: &Jdk, make: Make) -> Result<PathBuf, Error> {
         let key = key(jdk)?;
-        let jar = self
-            .folder
-            .join(format!("jdk{}-{key}{suffix}.jar", jdk.feature));
+        let jar = self.folder.join(format!("jdk{}-{key}.jar", jdk.feature));
         let is_ready = || {
             let others_are_whole =
                 modules::jars_beside(&jar).is_ok_and(|jars| jars.values().all(|jar| is_whole(jar)));
@@ -81,7 +57,7 @@ impl Cache {
                 modules: Some(modules::folder_beside(&jar)),
                 ..Options::default()
             };
-            if let Some(warning) = make(&jdk.source, &jar, &options)?.warning() {
+            if let Some(warning) = instrument(&jdk.source, &jar, &options)?.warning() {
                 eprintln!("{warning}");
             }
         }

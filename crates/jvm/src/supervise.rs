@@ -67,7 +67,7 @@ struct Watched {
 }
 
 struct Watch<'a> {
-    events: &'a Path,
+    logs: &'a Path,
     jvms: BTreeMap<PathBuf, Watched>,
     last_event: Instant,
     longest_silence: Duration,
@@ -77,7 +77,7 @@ struct Watch<'a> {
 /// `on_tests` hears how many more tests have ended. On an error no process is left.
 pub fn supervise(
     mut command: Command,
-    events: &Path,
+    logs: &Path,
     output: &Path,
     limits: Limits,
     on_tests: &dyn Fn(u64),
@@ -97,7 +97,7 @@ pub fn supervise(
         .stdout(file);
     let mut tree = Tree::start(command)?;
     let mut watch = Watch {
-        events,
+        logs,
         jvms: BTreeMap::new(),
         last_event: Instant::now(),
         longest_silence: Duration::ZERO,
@@ -112,6 +112,7 @@ pub fn supervise(
     }
     let status = status?;
     let mut jvms: Vec<Watched> = watch.jvms.into_values().collect();
+    jvms.retain(|jvm| jvm.log.has_begun());
     jvms.sort_by_key(|jvm| jvm.first_seen);
     for jvm in &mut jvms {
         match status {
@@ -158,7 +159,7 @@ impl Watch<'_> {
             polls += 1;
             if status.is_some() || polls % POLLS_PER_READ == 0 {
                 self.catch_up().map_err(|cause| Error::Read {
-                    path: self.events.into(),
+                    path: self.logs.into(),
                     cause,
                 })?;
                 if status.is_some() {
@@ -177,7 +178,7 @@ impl Watch<'_> {
     }
 
     fn catch_up(&mut self) -> io::Result<()> {
-        for entry in fs::read_dir(self.events)? {
+        for entry in fs::read_dir(self.logs)? {
             let jvm = self
                 .jvms
                 .entry(entry?.path())
@@ -187,6 +188,9 @@ impl Watch<'_> {
                     last_event: Instant::now(),
                     ended: false,
                 });
+            if !jvm.log.has_begun() {
+                (jvm.first_seen, jvm.last_event) = (SystemTime::now(), Instant::now());
+            }
             let before = jvm.log.tests_ended;
             if !jvm.ended && jvm.log.catch_up()? {
                 self.longest_silence = self.longest_silence.max(jvm.last_event.elapsed());
@@ -200,7 +204,7 @@ impl Watch<'_> {
 
     fn end_hanging(&mut self, limit: Option<Duration>) {
         for jvm in self.jvms.values_mut().filter(|jvm| !jvm.ended) {
-            if limit.is_some_and(|limit| jvm.last_event.elapsed() > limit) {
+            if jvm.log.has_begun() && limit.is_some_and(|limit| jvm.last_event.elapsed() > limit) {
                 jvm.ended = true;
                 if end_tree_of(jvm.log.jvm.pid, jvm.first_seen) {
                     jvm.log.close(FailureKind::Timeout, &timed_out(limit));
@@ -213,7 +217,7 @@ impl Watch<'_> {
 
 impl Watched {
     fn end(&mut self) {
-        if !std::mem::replace(&mut self.ended, true) {
+        if !std::mem::replace(&mut self.ended, true) && self.log.has_begun() {
             end_tree_of(self.log.jvm.pid, self.first_seen);
         }
     }

@@ -74,9 +74,9 @@ impl Compilation {
         let scratch = Scratch::new()?;
         let private = scratch.write("output", "")?;
         // No test JVM starts, so this stays empty.
-        let events = scratch.path().join("events");
-        fs::create_dir(&events).map_err(jriffle_jvm::Error::TemporaryFolder)?;
-        let ended = supervise(command, &events, &private, Limits::default(), &|_| {});
+        let logs = scratch.path().join("logs");
+        fs::create_dir(&logs).map_err(jriffle_jvm::Error::TemporaryFolder)?;
+        let ended = supervise(command, &logs, &private, Limits::default(), &|_| {});
         self.secrets
             .append_masked(&private, log)
             .map_err(|cause| jriffle_jvm::Error::Write {

@@ -13,7 +13,7 @@ pub use range::JdkRange;
 pub(crate) use syntax::Table;
 
 /// Every entry of some catalogue files, in the order in which they are written.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Catalogue {
     entries: Vec<Entry>,
     pub(crate) tables: Vec<Table>,
@@ -58,20 +58,24 @@ pub struct RuleInfo {
 impl Catalogue {
     /// Parses `(file name, TOML text)` pairs.
     pub fn parse(files: &[(&str, &str)]) -> Result<Self, Error> {
-        let mut entries: Vec<Entry> = Vec::new();
-        let mut tables = Vec::new();
+        let mut catalogue = Self::default();
         for &(file, text) in files {
-            for entry in parse_file(file, text, &mut tables)? {
-                entry
-                    .check_names(&entries)
-                    .map_err(|reason| Error::Catalogue {
-                        place: file.to_owned(),
-                        reason,
-                    })?;
-                entries.push(entry);
-            }
+            catalogue.add(file, text)?;
         }
-        Ok(Self { entries, tables })
+        Ok(catalogue)
+    }
+
+    pub(crate) fn add(&mut self, file: &str, text: &str) -> Result<(), Error> {
+        for entry in parse_file(file, text, &mut self.tables)? {
+            entry
+                .check_names(&self.entries)
+                .map_err(|reason| Error::Catalogue {
+                    place: file.to_owned(),
+                    reason,
+                })?;
+            self.entries.push(entry);
+        }
+        Ok(())
     }
 
     /// The APIs, with only the names and rules of one JDK release if that is given.

@@ -50,6 +50,7 @@ pub enum Glue {
     Around { exit: MethodName },
     Takeover,
     Redirect { call: MethodName },
+    Store { field: String },
 }
 
 /// `package.Class#method`, with the class as an internal name.
@@ -98,6 +99,9 @@ impl Rule {
             }),
             Kind::Redirect => Some(Glue::Redirect {
                 call: MethodName::parse(&need("call", raw.call.take())?)?,
+            }),
+            Kind::Store => Some(Glue::Store {
+                field: need("field", raw.field.take())?,
             }),
             Kind::Field => None,
         };

@@ -110,6 +110,7 @@ pub enum Kind {
     Takeover,
     Redirect,
     Field,
+    Store,
 }
 
 impl Kind {
@@ -122,6 +123,7 @@ impl Kind {
             Self::Takeover => "takeover",
             Self::Redirect => "redirect",
             Self::Field => "field",
+            Self::Store => "store",
         }
     }
 }

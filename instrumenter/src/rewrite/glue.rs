@@ -23,6 +23,9 @@ pub fn insert(mut site: Site, rule: &Hooking) -> Result<(), Problem> {
         Glue::After => at_returns(&mut site, |site, point| {
             notify(site, &hook, &rule.pass, point)
         })?,
+        Glue::Store { field } => at_returns(&mut site, |site, point| {
+            site.store(field, &hook, &rule.pass, point)
+        })?,
         Glue::Around { exit } => around(&mut site, &hook, exit)?,
         Glue::Takeover => takeover(&mut site, &hook, &rule.pass)?,
         Glue::Redirect { call } => redirect(&mut site, &hook, &rule.pass, call)?,

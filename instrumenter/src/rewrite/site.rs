@@ -254,6 +254,29 @@ impl<'a, 'c> Site<'a, 'c> {
         bytes: &mut Vec<u8>,
     ) -> Result<Type, Problem> {
         self.load_this(point, bytes)?;
+        self.use_field(opcode::GETFIELD, name, bytes)
+    }
+
+    /// Code that sets a field of the receiver to what `hook` returns.
+    pub fn store(
+        &mut self,
+        name: &str,
+        hook: &Hook,
+        pass: &[Pass],
+        point: Point,
+    ) -> Result<Vec<u8>, Problem> {
+        let (mut bytes, mut put) = (Vec::new(), Vec::new());
+        let wanted = self.use_field(opcode::PUTFIELD, name, &mut put)?;
+        self.load_this(point, &mut bytes)?;
+        self.stack = 0;
+        bytes.extend(self.call(hook, &[], pass, point)?);
+        // The receiver lies under the arguments, and then under the result.
+        self.stack = 1 + self.stack.max(wanted.kind().slots());
+        self.convert(hook, Some(&wanted), &mut bytes)?;
+        Ok([bytes, put].concat())
+    }
+
+    fn use_field(&mut self, opcode: u8, name: &str, bytes: &mut Vec<u8>) -> Result<Type, Problem> {
         let owner = self.class;
         let field = self
             .classes
@@ -268,7 +291,7 @@ impl<'a, 'c> Site<'a, 'c> {
             name,
             descriptor: field.descriptor(),
         };
-        self.assemble(bytes)?.member(opcode::GETFIELD, reference)?;
+        self.assemble(bytes)?.member(opcode, reference)?;
         Ok(Type::parse(field.descriptor())?)
     }
 }

@@ -16,7 +16,7 @@ fn every_kind_verifies_and_runs_on_every_jvm() {
         + 2;
     let expected = format!(
         "\
-new: enter subject/0/Subject,Other=Subject exit ok
+new: enter subject/4/Subject,Other=Subject exit ok
 new: enter exit threw
 choose: one/7/1/Subject
 choose: few/7/3/Subject
@@ -29,7 +29,7 @@ divide: enter exit threw at line {line}
 takeover: enter exit false taken
 takeover: stock enter exit true stock
 measure: 42#40
-compareTo: 3
+compareTo: 11
 inner: subject/secret/opened
 "
     );

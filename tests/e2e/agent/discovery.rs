@@ -29,7 +29,7 @@ fn junit4_parameters_that_exit_are_named_and_can_be_skipped() {
             ["a.Exits$InSuite", "a.Exits"]
         );
 
-        session.list("skip", &["a.Exits"]);
+        session.set("skip", &["a.Exits"]);
         let events = session.drive(jdk.java());
         assert_eq!(
             events.order(),
@@ -67,7 +67,7 @@ fn testng_constructors_and_factories_that_exit_are_named_and_can_be_skipped() {
         for class in ["a.Exits", "a.ExitsInFactory"] {
             assert_eq!(left_open(&run(class, 3)), [class], "{jars:?}");
         }
-        session.list("skip", &["a.Exits", "a.ExitsInFactory"]);
+        session.set("skip", &["a.Exits", "a.ExitsInFactory"]);
         let events = run("a.Exits,a.ExitsInFactory,a.NeedsExits", 0);
         assert_eq!(events.order(), "NeedsExits#free", "{jars:?}");
     }
@@ -96,12 +96,12 @@ fn an_entry_can_be_meant_for_one_folder_and_one_origin() {
         ("only", format!("a.Fixed#a\t{folder}"), "Fixed#a"),
         ("only", format!("a.Fixed#a\telsewhere\t{origin}"), ""),
     ] {
-        session.list(list, &[&entry]);
+        session.set(list, &[&entry]);
         assert_eq!(
             session.drive(newest().java()).order(),
             expected,
             "{list} {entry}"
         );
-        fs::remove_file(session.path(list)).unwrap();
+        session.set(list, &[]);
     }
 }

@@ -1,5 +1,6 @@
 //! Starts JVMs with the agent, and reads their events.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
@@ -35,6 +36,8 @@ fn jars(coordinates: &[&str]) -> Vec<PathBuf> {
 pub struct Session {
     pub folder: TempDir,
     pub class_path: Vec<PathBuf>,
+    /// The values of each setting for the harness.
+    settings: RefCell<BTreeMap<String, Vec<String>>>,
 }
 
 impl Session {
@@ -49,10 +52,13 @@ impl Session {
         let session = Self {
             folder: temp_dir(),
             class_path,
+            settings: RefCell::default(),
         };
+        fs::create_dir(session.path("logs")).unwrap();
+        session.set("log", &[session.path("logs").to_str().unwrap()]);
         fs::create_dir(session.path("a b")).unwrap();
         jriffle_instrumenter::write_agent_jar(&session.path("a b/agent.jar")).unwrap();
-        session.list("jriffle", &[env!("CARGO_BIN_EXE_jriffle")]);
+        session.write("jriffle", &[env!("CARGO_BIN_EXE_jriffle")]);
         session
     }
 
@@ -64,8 +70,17 @@ impl Session {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn list(&self, name: &str, entries: &[&str]) {
+    pub fn write(&self, name: &str, entries: &[&str]) {
         fs::write(self.path(name), entries.join("\n")).unwrap();
+    }
+
+    /// Replaces the plan's settings of that name. A tab separates the items of a value.
+    pub fn set(&self, name: &str, values: &[&str]) {
+        let entry = |value: &&str| format!("all:{name}={}\n", value.replace('\t', "\u{1f}"));
+        let mut settings = self.settings.borrow_mut();
+        settings.insert(name.to_owned(), values.iter().map(entry).collect());
+        let plan = String::from_iter(settings.values().flatten().cloned());
+        fs::write(self.path("plan"), plan).unwrap();
     }
 
     /// Each step is a name, after its root and a space if that is not its own class.
@@ -73,9 +88,10 @@ impl Session {
         let lines = steps.iter().map(|step| {
             let own_class = step.split(['#', '$']).next().unwrap();
             let (root, name) = step.split_once(' ').unwrap_or((own_class, step));
-            format!("{framework}\t{root}\t{name}\n")
+            format!("{framework}\t{root}\t{name}")
         });
-        fs::write(self.path("steps"), String::from_iter(lines)).unwrap();
+        let lines = Vec::from_iter(lines);
+        self.set("step", &Vec::from_iter(lines.iter().map(String::as_str)));
     }
 
     /// `java` with the agent, up to the main class.
@@ -85,6 +101,7 @@ impl Session {
             .arg("-XX:TieredStopAtLevel=1")
             .arg(flag("-javaagent:", &self.path("a b/agent.jar")))
             .arg(flag("-Djriffle.session=", self.folder.path()))
+            .arg(flag("-Djriffle.plan=@", &self.path("plan")))
             .arg("-cp")
             .arg(class_path(&self.class_path));
         java
@@ -96,13 +113,13 @@ impl Session {
     }
 
     pub fn take_events(&self) -> Events {
-        let files = Vec::from_iter(fs::read_dir(self.path("events")).unwrap());
+        let files = Vec::from_iter(fs::read_dir(self.path("logs")).unwrap());
         assert_eq!(files.len(), 1);
         let text = fs::read_to_string(files[0].as_ref().unwrap().path()).unwrap();
-        fs::remove_dir_all(self.path("events")).unwrap();
+        fs::remove_file(self.path("logs/1")).unwrap();
         Events(
             text.lines()
-                .map(|line| serde_json::from_str(line).unwrap())
+                .map(|line| serde_json::from_str(line.strip_prefix("event\t").unwrap()).unwrap())
                 .collect(),
         )
     }

@@ -116,8 +116,8 @@ fn testng_follows_the_steps_but_for_dependencies_and_priorities() {
 #[test]
 fn a_driver_that_gives_up_is_not_done() {
     let session = Session::new("junit4", JUNIT_4_13);
-    session.list(
-        "steps",
+    session.set(
+        "step",
         &["junit4\ta.Old\ta.Old", "testng\ta.Fixed\ta.Fixed"],
     );
     let events = session.drive(crate::support::newest().java());

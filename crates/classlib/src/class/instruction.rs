@@ -25,6 +25,7 @@ pub mod opcode {
     pub const GETSTATIC: u8 = 178;
     pub const PUTSTATIC: u8 = 179;
     pub const GETFIELD: u8 = 180;
+    pub const PUTFIELD: u8 = 181;
     pub const INVOKEVIRTUAL: u8 = 182;
     pub const INVOKESTATIC: u8 = 184;
     pub const INVOKEINTERFACE: u8 = 185;

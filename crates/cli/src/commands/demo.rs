@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use jriffle_instrumenter::Jdk;
 use jriffle_jvm::invocation::Invocation;
+use jriffle_jvm::session::trace;
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::{ExecutionId, Mode, Seed};
 use serde::Serialize;
@@ -55,9 +56,10 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         ..Invocation::default()
     };
     let execute = |id: ExecutionId| {
+        let entries = trace::entries(&id.into(), &Default::default());
         launch(
             &java,
-            &program.shuffled(java.jdk.feature, &boot_jar, &id.into())?,
+            &program.shuffled(java.jdk.feature, &boot_jar, &entries, None)?,
         )
     };
 

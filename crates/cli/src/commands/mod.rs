@@ -16,7 +16,6 @@ mod report;
 mod rewrite;
 mod run;
 mod test;
-mod track;
 mod verify;
 
 use std::process::ExitCode;
@@ -55,9 +54,7 @@ pub enum Command {
     /// Print the completion script for a shell
     Completions(completions::Args),
     #[command(name = "__rewrite", hide = true)]
-    Rewrite(rewrite::Args),
-    #[command(name = "__track", hide = true)]
-    Track,
+    Rewrite,
     #[command(name = "__plugin-options", hide = true)]
     PluginOptions(plugin_options::Args),
     #[command(name = "__relaunch", hide = true)]
@@ -87,8 +84,7 @@ impl Command {
             Self::Reduce(args) => reduce::run(args),
             Self::Apis(args) => apis::run(args),
             Self::Instrument(args) => instrument::run(args),
-            Self::Track => track::run(),
-            Self::Rewrite(args) => rewrite::run(args),
+            Self::Rewrite => rewrite::run(),
         }
     }
 }

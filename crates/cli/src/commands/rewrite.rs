@@ -1,30 +1,53 @@
-//! `jriffle __rewrite`: the test agent pipes a framework's class through this.
+//! `jriffle __rewrite`: the test agent pipes classes through this. See docs/agent.md.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
 
-use jriffle_instrumenter::rewrite_framework_class;
+use jriffle_instrumenter::Rewriter;
 
 use crate::error::Error;
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The name of the class whose bytes are on stdin
-    class: String,
+pub fn run() -> Result<ExitCode, Error> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match serve(&mut io::stdin().lock(), &mut out) {
+        // The JVM has ended, or needs no more.
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::UnexpectedEof | io::ErrorKind::BrokenPipe
+            ) =>
+        {
+            Ok(ExitCode::SUCCESS)
+        }
+        ended => ended.map(|()| ExitCode::SUCCESS).map_err(Error::Stdout),
+    }
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut stock = Vec::new();
-    if let Err(cause) = io::stdin().read_to_end(&mut stock) {
-        return Err(Error::Instrument(jriffle_instrumenter::Error::Framework {
-            class: args.class,
-            reason: format!("cannot read stdin: {cause}"),
-        }));
+fn serve(input: &mut impl Read, out: &mut impl Write) -> io::Result<()> {
+    let mut rewriter = Rewriter::default();
+    loop {
+        let (edit, class, stock) = (block(input)?, block(input)?, block(input)?);
+        let [edit, class] = [&edit, &class].map(|text| String::from_utf8_lossy(text));
+        let (complaint, edited) = match rewriter.rewrite(&edit, &class, &stock) {
+            Ok(edited) => (String::new(), edited),
+            Err(error) => {
+                let help = error.help().unwrap_or_default();
+                (format!("{error}; {help}"), Default::default())
+            }
+        };
+        let notes = edited.notes.join(";");
+        for bytes in [complaint.as_bytes(), &edited.class, notes.as_bytes()] {
+            out.write_all(&(bytes.len() as u32).to_be_bytes())?;
+            out.write_all(bytes)?;
+        }
+        out.flush()?;
     }
-    let hooked = rewrite_framework_class(&args.class, &stock)?;
-    let mut out = io::stdout().lock();
-    out.write_all(&hooked)
-        .and_then(|()| out.flush())
-        .map_err(Error::Stdout)?;
-    Ok(ExitCode::SUCCESS)
+}
+
+fn block(input: &mut impl Read) -> io::Result<Vec<u8>> {
+    let (mut length, mut bytes) = ([0; 4], Vec::new());
+    input.read_exact(&mut length)?;
+    let length = u32::from_be_bytes(length).into();
+    input.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jriffle_engine::Variation;
+use jriffle_jvm::invocation::Invocation;
 use jriffle_jvm::invocation::indirect::run_indirectly;
-use jriffle_jvm::invocation::{Invocation, Shuffle};
+use jriffle_jvm::session::entry;
+use jriffle_jvm::session::trace::{self, KindOptions};
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::{Delay, ExecutionId, Mode, Seed};
 use jriffle_process::hand_over;
@@ -59,56 +62,77 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     {
         return Err(Error::DelayWithoutTiming(id));
     }
-    let shuffle = Shuffle {
-        mode: args.id.map(|id| id.mode).or(args.mode),
-        seed: args.id.map(|id| id.seed).or(args.seed),
-        include: args.include,
-        exclude: args.exclude,
-        delay_limits: kinds::delay_limits(&args.options.of_kinds()),
-        delays: args.only,
-        ..Shuffle::default()
-    };
     let program = PathBuf::from(args.command.remove(0));
     let java = match Java::find(&program) {
-        Err(jriffle_jvm::Error::NotJava(_)) => {
-            return run_other(&program, &args.command, args.java_home.as_deref(), shuffle);
-        }
+        Err(jriffle_jvm::Error::NotJava(_)) => return run_other(&program, &args),
         found => found?,
     };
-    let boot_jar = Cache::for_user()?.boot_jar_for(shuffle.mode, &java.jdk)?;
-    let invocation =
-        Invocation::inheriting(args.command).shuffled(java.jdk.feature, &boot_jar, &shuffle)?;
+    let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
+    // What is not given is left to the command's own properties, or to the runtime's default.
+    let id = args
+        .mode
+        .zip(args.seed)
+        .map(|(mode, seed)| ExecutionId { mode, seed });
+    let mut entries = args.entries(args.id.or(id));
+    entries.extend(
+        args.mode
+            .map(|mode| entry("collections", format!("mode={mode}"))),
+    );
+    entries.extend(
+        args.seed
+            .map(|seed| entry("collections", format!("seed={seed}"))),
+    );
+    let invocation = Invocation::inheriting(args.command).shuffled(
+        java.jdk.feature,
+        &boot_jar,
+        &entries,
+        None,
+    )?;
     Ok(hand_over(invocation.command(&java.program))?)
 }
 
+impl Args {
+    fn entries(&self, id: Option<ExecutionId>) -> Vec<String> {
+        let delays = Vec::from_iter(self.only.iter().cloned().map(Into::into));
+        let variation = Variation {
+            id,
+            delays: (!delays.is_empty()).then_some(delays),
+            ..Variation::default()
+        };
+        let options = KindOptions {
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            delay_limits: kinds::delay_limits(&self.options.of_kinds()),
+        };
+        trace::entries(&variation, &options)
+    }
+}
+
 /// Runs a program other than `java`, and gives all its JVMs one execution ID.
-fn run_other(
-    program: &Path,
-    arguments: &[OsString],
-    java_home: Option<&Path>,
-    shuffle: Shuffle,
-) -> Result<ExitCode, Error> {
+fn run_other(program: &Path, args: &Args) -> Result<ExitCode, Error> {
     const FRESH_SEEDS: u64 = 1_000_000_000;
     let fresh = || Seed((RandomState::new().hash_one(()) % FRESH_SEEDS).cast_signed());
-    let id = ExecutionId {
-        mode: shuffle.mode.unwrap_or_default(),
-        seed: shuffle.seed.unwrap_or_else(fresh),
-    };
+    let id = args.id.unwrap_or_else(|| ExecutionId {
+        mode: args.mode.unwrap_or_default(),
+        seed: args.seed.unwrap_or_else(fresh),
+    });
+    let java_home = args.java_home.as_deref();
     let found = Java::locate(program)?;
     let java = match java_home {
         Some(_) => Java::of_home_or_default(java_home)?,
         None => Java::for_program(&found)?,
     };
-    if shuffle.seed.is_none() {
+    if args.id.is_none() && args.seed.is_none() {
         eprintln!("jriffle: execution {id} (replay with --id {id})");
     }
-    let shuffle = Shuffle {
-        mode: Some(id.mode),
-        seed: Some(id.seed),
-        ..shuffle
-    };
-    let boot_jar = Cache::for_user()?.boot_jar_for(shuffle.mode, &java.jdk)?;
-    let tally = run_indirectly(&found, arguments, &java, &boot_jar, &shuffle)?;
+    let boot_jar = Cache::for_user()?.boot_jar(&java.jdk)?;
+    let tally = run_indirectly(
+        &found,
+        &args.command,
+        &java,
+        &boot_jar,
+        &args.entries(Some(id)),
+    )?;
     if tally.jvms == 0 {
         return Err(Error::NothingShuffled {
             program: program.into(),

@@ -13,7 +13,7 @@ use jriffle_engine::{
     Ending, Executor, OFF, Observation, ProgramOutcome, Scenario, Step, Variation,
 };
 use jriffle_jvm::invocation::Invocation;
-use jriffle_jvm::session::Trace;
+use jriffle_jvm::session::{Exchange, trace};
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::{TestId, TestName};
 use jriffle_process::Tree;
@@ -93,7 +93,7 @@ impl<'a> ProgramLauncher<'a> {
         let java = Java::of_home_or_default(program.java_home.as_deref())?;
         Ok(Self {
             program,
-            boot_jar: Cache::for_user()?.entropy_boot_jar(&java.jdk)?,
+            boot_jar: Cache::for_user()?.boot_jar(&java.jdk)?,
             java,
             limit: program.timeout.map(OnceLock::from).unwrap_or_default(),
             echoes,
@@ -104,9 +104,13 @@ impl<'a> ProgramLauncher<'a> {
     /// The observation has what the runtime logged, and no step.
     pub fn launch(&self, variation: &Variation) -> Result<(ProgramOutcome, Observation), Error> {
         let program = self.program;
-        let trace = Trace::new(variation)?;
+        let variation = &Variation {
+            id: variation.id.or(Some(OFF)),
+            ..variation.clone()
+        };
+        let entries = trace::entries(variation, &Default::default());
+        let exchange = Exchange::new(&entries)?;
         let mut arguments = program.jvm_options.clone();
-        arguments.extend(trace.flags.iter().map(Into::into));
         arguments.extend([
             "-cp".into(),
             program.class_path.clone(),
@@ -116,7 +120,8 @@ impl<'a> ProgramLauncher<'a> {
         let invocation = Invocation::inheriting(arguments).shuffled(
             self.java.jdk.feature,
             &self.boot_jar,
-            &variation.id.unwrap_or(OFF).into(),
+            &entries,
+            Some(&exchange.plan_file()),
         )?;
 
         let scratch = jriffle_jvm::Error::TemporaryFolder;
@@ -136,16 +141,16 @@ impl<'a> ProgramLauncher<'a> {
 
         let mut said = start_of(&mut stderr).map_err(scratch)?;
         self.secrets.mask(&mut said);
-        let reads = trace
-            .reads()
-            .map(|(reads, _)| reads)
-            .filter(|_| exit != Some(1) || !is_launcher_error(&said));
-        let mut reads = reads.ok_or_else(|| Error::ProgramDidNotStart {
-            main: program.main.clone(),
-            said: said.trim().to_owned(),
-        })?;
-        self.secrets.mask_reads(&mut reads);
-        check_supplied(variation, &reads)?;
+        exchange.check_intact()?;
+        let mut seen = Observation::default();
+        if !trace::observe(&exchange, &mut seen)? || exit == Some(1) && is_launcher_error(&said) {
+            return Err(Error::ProgramDidNotStart {
+                main: program.main.clone(),
+                said: said.trim().to_owned(),
+            });
+        }
+        self.secrets.mask_reads(&mut seen.reads);
+        check_supplied(variation, &seen.reads)?;
         let mut digest = Sha256::new_with_prefix(format!("{exit:?}\n"));
         // How much a program has printed when it is ended is chance.
         if exit.is_some() {
@@ -164,8 +169,6 @@ impl<'a> ProgramLauncher<'a> {
                 .and_then(|()| self.secrets.copy_masked(printed, io::stderr()));
         }
         let fingerprint = format!("{:.16x}", digest.finalize());
-        let mut seen = Observation::default();
-        (seen.reads, seen.delays) = (reads, trace.delays());
         Ok((ProgramOutcome { fingerprint, exit }, seen))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use jriffle_process::{catch_interrupts, end_tree_of, interrupted};
 
-use super::{Invocation, OPTION_VARIABLES, Shuffle, words};
+use super::{Invocation, OPTION_VARIABLES, words};
 use crate::{Error, Java};
 
 /// How a program that starts JVMs ended.
@@ -24,12 +24,12 @@ pub fn run_indirectly(
     arguments: &[OsString],
     java: &Java,
     boot_jar: &Path,
-    shuffle: &Shuffle,
+    entries: &[String],
 ) -> Result<Tally, Error> {
     let folder = tempfile::TempDir::with_prefix("jriffle-").map_err(Error::TemporaryFolder)?;
     let roll = folder.path().join("roll");
     let mut invocation =
-        Invocation::inheriting(Vec::new()).shuffled(java.jdk.feature, boot_jar, shuffle)?;
+        Invocation::inheriting(Vec::new()).shuffled(java.jdk.feature, boot_jar, entries, None)?;
 
     let mut flags = std::mem::replace(&mut invocation.arguments, arguments.to_vec());
     flags.push(OsString::from_iter([

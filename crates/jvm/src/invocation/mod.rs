@@ -14,82 +14,14 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use jriffle_engine::{Surrounding, delay_pattern};
-use jriffle_model::{Delay, DelayLimits, ExecutionId, Mode, Seed};
-
 use crate::Error;
 use options::{Sieve, after};
 
 /// The variables from which a JVM takes options, in the order that it reads them.
 pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+const PLAN_FLAG: &str = "-Djriffle.plan=";
 const BASE: &str = "java.base";
 const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
-
-/// What to tell the runtime. Whatever is unset is left to the command's own properties, or to the runtime's default.
-#[derive(Debug, Clone, Default)]
-pub struct Shuffle {
-    pub mode: Option<Mode>,
-    pub seed: Option<Seed>,
-    pub include: Vec<String>,
-    pub exclude: Vec<String>,
-    /// For the kind `environment`. Without it, they follow from the ID.
-    pub surroundings: Option<Vec<Surrounding>>,
-    /// Whether the runtime serves those call by call, in place of the JVM's own flags.
-    pub is_traced: bool,
-    /// For the kind `timing`. If there are `delays`, nothing else is late.
-    pub delay_limits: DelayLimits,
-    pub delays: Vec<Delay>,
-}
-
-impl From<ExecutionId> for Shuffle {
-    fn from(id: ExecutionId) -> Self {
-        Self {
-            mode: Some(id.mode),
-            seed: Some(id.seed),
-            ..Self::default()
-        }
-    }
-}
-
-impl Shuffle {
-    /// Each `-DNAME=VALUE` to pass, as a pair.
-    fn properties(&self, feature: u16) -> Vec<(&'static str, String)> {
-        let mut properties = match (self.mode, self.seed) {
-            (Some(mode), Some(seed)) => {
-                vec![("jriffle.id", ExecutionId { mode, seed }.to_string())]
-            }
-            (Some(mode), None) => vec![("jriffle.mode", mode.to_string())],
-            (None, Some(seed)) => vec![("jriffle.seed", seed.to_string())],
-            (None, None) => Vec::new(),
-        };
-        for (name, list) in [
-            ("jriffle.include", &self.include),
-            ("jriffle.exclude", &self.exclude),
-        ] {
-            if !list.is_empty() {
-                properties.push((name, list.join(",")));
-            }
-        }
-        if let (Some(Mode::Environment), Some(seed)) = (self.mode, self.seed) {
-            properties.extend(surroundings::properties(
-                seed,
-                self.surroundings.clone(),
-                self.is_traced,
-                feature,
-            ));
-        }
-        if let (Some(Mode::Timing), Some(seed)) = (self.mode, self.seed) {
-            let DelayLimits { one, sum } = self.delay_limits;
-            properties.push((
-                "jriffle.timing",
-                format!("{},{one},{sum}", delay_pattern(seed)),
-            ));
-            let delays = Vec::from_iter(self.delays.iter().map(Delay::to_string)).join(";");
-            properties.extend((!delays.is_empty()).then_some(("jriffle.late", delays)));
-        }
-        properties
-    }
-}
 
 /// Everything from which a JVM gets its options.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -116,7 +48,7 @@ impl Invocation {
         }
     }
 
-    /// The same invocation on `boot_jar`.
+    /// The same invocation on `boot_jar`, with a plan of `entries`. They go on the command line, unless `file` holds them.
     ///
     /// The JVM refuses a second `--patch-module java.base`, so the user's own patches move into our flag,
     /// behind the boot jar. Likewise, our properties replace the user's of the same name.
@@ -124,23 +56,25 @@ impl Invocation {
         &self,
         feature: u16,
         boot_jar: &Path,
-        shuffle: &Shuffle,
+        entries: &[String],
+        file: Option<&Path>,
     ) -> Result<Self, Error> {
         if boot_jar.to_string_lossy().contains(PATH_SEPARATOR) {
             return Err(Error::SeparatorInPath(boot_jar.into()));
         }
-        let properties = shuffle.properties(feature);
-        let mut overridden: Vec<&str> = properties.iter().map(|(name, _)| *name).collect();
-        if overridden.contains(&"jriffle.id") {
-            overridden.extend(["jriffle.mode", "jriffle.seed"]);
+        let mut plan = OsString::from(PLAN_FLAG);
+        match file {
+            Some(file) => plan.extend(["@".as_ref(), file.as_os_str()]),
+            None => {
+                plan.push(Vec::from_iter(entries.iter().map(|it| it.replace(';', ";;"))).join(";"))
+            }
         }
-        let overridden: Vec<String> = overridden.iter().map(|name| format!("-D{name}=")).collect();
-        // Few modes vary anything outside java.base. With no mode, the command may name one.
-        let mut others = modules::jars_beside(boot_jar).unwrap_or_default();
-        others.retain(|module, _| match shuffle.mode {
-            Some(Mode::Environment) => module == "java.management",
-            mode => matches!(mode, None | Some(Mode::Stable2 | Mode::Full2)),
-        });
+        let plan = (plan != PLAN_FLAG).then_some(plan);
+        let properties = surroundings::properties(entries, feature);
+        let mut overridden =
+            Vec::from_iter(properties.iter().map(|(name, _)| format!("-D{name}=")));
+        overridden.extend(plan.iter().map(|_| PLAN_FLAG.to_owned()));
+        let others = modules::jars_beside(boot_jar).unwrap_or_default();
         let patched = others.keys().cloned().chain([BASE.to_owned()]);
         let mut sieve = Sieve {
             modular: feature > 8,
@@ -191,9 +125,14 @@ impl Invocation {
         } else {
             after_boot_path_reset(&shuffled.arguments)
         };
-        shuffled
-            .arguments
-            .splice(at..at, [patch].into_iter().chain(other_patches).chain(ours));
+        shuffled.arguments.splice(
+            at..at,
+            [patch]
+                .into_iter()
+                .chain(other_patches)
+                .chain(plan)
+                .chain(ours),
+        );
         Ok(shuffled)
     }
 

@@ -54,7 +54,7 @@ pub struct Sieve<'a> {
     pub modular: bool,
     /// Where relative argument files are.
     pub folder: &'a Path,
-    /// Prefixes such as `-Djriffle.id=`.
+    /// Prefixes such as `-Djriffle.plan=`.
     pub overridden: &'a [String],
     /// For each module that we patch, the user's paths that were taken out so far, in the order met.
     pub patches: BTreeMap<String, Vec<OsString>>,

@@ -8,9 +8,9 @@ fn invocation(line: &str) -> Invocation {
 }
 
 /// The shuffled arguments as one line, with `+` between paths.
-fn shuffled(feature: u16, invocation: &Invocation, shuffle: &Shuffle) -> String {
+fn shuffled(feature: u16, invocation: &Invocation, entries: &[String]) -> String {
     let shuffled = invocation
-        .shuffled(feature, Path::new("boot.jar"), shuffle)
+        .shuffled(feature, Path::new("boot.jar"), entries, None)
         .unwrap();
     let line = shuffled
         .arguments
@@ -21,7 +21,7 @@ fn shuffled(feature: u16, invocation: &Invocation, shuffle: &Shuffle) -> String 
 }
 
 fn plain(feature: u16, line: &str) -> String {
-    shuffled(feature, &invocation(line), &Shuffle::default())
+    shuffled(feature, &invocation(line), &[])
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn only_an_argument_file_with_a_patch_is_inlined() {
                 folder,
                 ..invocation(line)
             },
-            &Shuffle::default(),
+            &[],
         )
     };
     assert_eq!(
@@ -112,29 +112,31 @@ fn a_patch_moves_out_of_a_variable() {
     );
     before.variables.insert("_JAVA_OPTIONS", "-ea".into());
     let after = before
-        .shuffled(17, Path::new("boot.jar"), &Shuffle::default())
+        .shuffled(17, Path::new("boot.jar"), &[], None)
         .unwrap();
     assert_eq!(after.variables["JDK_JAVA_OPTIONS"], "\"-Da=b c\"");
     assert_eq!(after.variables["_JAVA_OPTIONS"], "-ea");
     assert_eq!(
-        shuffled(17, &before, &Shuffle::default()),
+        shuffled(17, &before, &[]),
         "--patch-module=java.base=boot.jar+own Main"
     );
 }
 
 #[test]
 fn our_properties_replace_those_of_the_command() {
-    let command = invocation("-Djriffle.seed=1 -Djriffle.id=off-1 -Djriffle.exclude=a Main");
-    let id: ExecutionId = "full--2".parse().unwrap();
+    let command = invocation("-Djriffle.plan=a:b -Duser.timezone=UTC -Djriffle.exclude=a Main");
+    let entries = ["environment:zone=Asia/Tokyo", "k:a=b;c"].map(String::from);
     assert_eq!(
-        shuffled(17, &command, &id.into()),
-        "--patch-module=java.base=boot.jar -Djriffle.id=full--2 -Djriffle.exclude=a Main"
+        shuffled(17, &command, &entries),
+        "--patch-module=java.base=boot.jar -Djriffle.plan=environment:zone=Asia/Tokyo;k:a=b;;c \
+         -Duser.timezone=Asia/Tokyo -Djriffle.exclude=a Main"
+            .replace(PATH_SEPARATOR, "+")
     );
 }
 
 #[test]
 fn a_boot_jar_that_the_jvm_would_not_find_is_refused() {
     let jar = PathBuf::from(format!("a{PATH_SEPARATOR}b/boot.jar"));
-    let result = invocation("Main").shuffled(17, &jar, &Shuffle::default());
+    let result = invocation("Main").shuffled(17, &jar, &[], None);
     assert!(matches!(result, Err(Error::SeparatorInPath(_))));
 }

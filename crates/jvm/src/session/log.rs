@@ -50,13 +50,18 @@ impl JvmLog {
         }
     }
 
+    /// False while only the runtime has written: no framework has looked for tests, so it may be no test JVM at all.
+    pub fn has_begun(&self) -> bool {
+        self.jvm.pid != 0
+    }
+
     /// From its first event to its last. None on a file system that keeps no time of creation.
     pub fn span(&self) -> Option<RangeInclusive<SystemTime>> {
         let file = fs::metadata(&self.path).ok()?;
         Some(file.created().ok()?..=file.modified().ok()?)
     }
 
-    /// Takes in the whole lines that are new, and says whether there were any.
+    /// Takes in the whole lines that are new, and says whether any was an event.
     pub fn catch_up(&mut self) -> io::Result<bool> {
         if fs::metadata(&self.path)?.len() <= self.read {
             return Ok(false);
@@ -65,15 +70,18 @@ impl JvmLog {
         file.seek(io::SeekFrom::Start(self.read))?;
         let mut new = Vec::new();
         file.read_to_end(&mut new)?;
-        let before = self.read;
+        let mut has_events = false;
         for line in new
             .split_inclusive(|&byte| byte == b'\n')
             .filter(|line| line.ends_with(b"\n"))
         {
             self.read += line.len() as u64;
-            self.take(serde_json::from_slice(line)?);
+            if let Some(event) = line.strip_prefix(b"event\t") {
+                self.take(serde_json::from_slice(event)?);
+                has_events = true;
+            }
         }
-        Ok(self.read > before)
+        Ok(has_events)
     }
 
     fn take(&mut self, event: Event) {

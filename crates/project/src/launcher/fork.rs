@@ -6,10 +6,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use jriffle_engine::Aspect;
 use jriffle_jvm::Java;
-use jriffle_jvm::invocation::Invocation;
-use jriffle_jvm::session::{JvmLog, Launch, Session};
+use jriffle_jvm::invocation::{Invocation, surroundings};
+use jriffle_jvm::session::{ITEM_END, JvmLog, Launch, Session};
 use jriffle_model::TestId;
 
 use super::modules::Modules;
@@ -28,7 +27,7 @@ pub struct Fork {
 
 #[derive(Default)]
 struct Method {
-    /// Its lines in the driver's `steps`, each with its place in the stock run. It has one for each root that it ran in.
+    /// Its steps for the driver, each with its place in the stock run. It has one for each root that it ran in.
     steps: Vec<(usize, String)>,
     /// The driver cannot run a test that has no root.
     is_rootless: bool,
@@ -43,7 +42,11 @@ impl Fork {
             if !test.name.is_class() && record.ending.why_not_run().is_none() {
                 let method = methods.entry(test.method()).or_default();
                 let root = start.root.as_deref().unwrap_or_default();
-                let step = format!("{}\t{root}\t{}", start.framework, test.name.method());
+                let step = format!(
+                    "{}{ITEM_END}{root}{ITEM_END}{}",
+                    start.framework,
+                    test.name.method()
+                );
                 if method.steps.iter().all(|(_, known)| *known != step) {
                     method.steps.push((place, step));
                 }
@@ -86,22 +89,14 @@ impl Fork {
         if tests.is_sorted_by(|a, b| a.steps[0].0 < b.steps[0].0) {
             lines.sort();
         }
-        session.write_list("steps", lines.iter().map(|(_, line)| line))?;
-        let mut properties = format!("jriffle.assertions={}\n", launch.assertions);
-        let varies_zone = session
-            .plan
-            .surroundings
-            .iter()
-            .flatten()
-            .any(|it| it.aspect == Aspect::Zone);
-        for (name, value) in launch
-            .properties
-            .iter()
+        let plan = &session.exchange;
+        plan.add("step", lines.iter().map(|(_, line)| line))?;
+        plan.add("assertions", launch.assertions.then_some(true))?;
+        let varies_zone = surroundings::varies_zone(&session.plan.entries);
+        let properties = (launch.properties.iter())
             .filter(|(name, _)| !varies_zone || *name != "user.timezone")
-        {
-            properties += &format!("{}={}\n", escaped(name), escaped(value));
-        }
-        session.write("launch.properties", properties)?;
+            .map(|(name, value)| format!("{}={}", escaped(name), escaped(value)));
+        plan.add("property", properties)?;
 
         let class_path = env::join_paths(&launch.class_path)
             .map_err(|_| jriffle_jvm::Error::SeparatorInPath(self.folder.clone()))?;
@@ -153,7 +148,7 @@ fn without_coverage(flag: &str) -> String {
     }
 }
 
-/// For a properties file.
+/// As in a properties file.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     for unit in text.encode_utf16() {

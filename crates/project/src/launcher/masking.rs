@@ -23,7 +23,7 @@ pub fn through_private_log(
         Ok(ended) => ended.jvms.iter().for_each(|jvm| learn(secrets, jvm)),
         // An interrupted run has printed things too.
         Err(_) => {
-            for file in fs::read_dir(session.events())
+            for file in fs::read_dir(session.exchange.logs())
                 .into_iter()
                 .flatten()
                 .flatten()

@@ -19,10 +19,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
 
-use jriffle_engine::{Aspect, Executor, Observation, Scenario, Surrounding};
+use jriffle_engine::{Aspect, Executor, Observation, Scenario, Variation};
 use jriffle_jvm::invocation::Invocation;
 use jriffle_jvm::scratch::Scratch;
-use jriffle_jvm::session::{Plan, Session, Trace};
+use jriffle_jvm::session::trace::{self, KindOptions};
+use jriffle_jvm::session::{Plan, Session};
 use jriffle_jvm::supervise::{Ended, Limits, supervise};
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::ExecutionId;
@@ -70,15 +71,7 @@ impl Executor for Launcher<'_> {
         }
         let (started, launched) = (Instant::now(), SystemTime::now());
         let variation = &scenario.variation;
-        let trace = Trace::new(variation)?;
-        let mut plan = Plan {
-            id: variation.id,
-            jvm_flags: trace.flags.clone(),
-            entropy: variation.reads.is_some(),
-            surroundings: variation.surroundings.clone(),
-            is_traced: variation.traced,
-            ..self.plan.clone()
-        };
+        let mut plan = self.plan_for(variation);
         plan.jvm_flags.extend(scenario.debugger.map(|port| {
             format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}")
         }));
@@ -102,7 +95,6 @@ impl Executor for Launcher<'_> {
         if plan.id.is_none() {
             seen.pinned = self.pinned();
         }
-        seen.choices = trace.choices();
         // A build makes its files after it has been started.
         let tests_began = if seen.through_build {
             SystemTime::now()
@@ -111,10 +103,7 @@ impl Executor for Launcher<'_> {
         };
         self.generated.mark(&mut seen.choices, tests_began);
         masking::mask_orders(&self.secrets, &mut seen.choices);
-        seen.delays = trace.delays();
-        seen.state = trace.state();
         masking::mask_state(&self.secrets, &mut seen.state);
-        (seen.reads, seen.repeats) = trace.reads().unwrap_or_default();
         masking::mask_reads(&self.secrets, variation, &mut seen.reads)?;
         seen.seconds = started.elapsed().as_secs_f64();
         self.compare_with_memory(scenario, &seen);
@@ -158,13 +147,9 @@ impl<'a> Launcher<'a> {
             on_tests,
             plan: Plan {
                 id: None,
-                include: project.include.clone(),
-                exclude: project.exclude.clone(),
+                entries: Vec::new(),
+                needs_boot_jar: false,
                 jvm_flags: Vec::new(),
-                entropy: false,
-                surroundings: None,
-                is_traced: false,
-                delay_limits: project.delay_limits,
                 installed: installed.path().into(),
                 agent: cache.agent_jar()?,
                 cache,
@@ -183,6 +168,20 @@ impl<'a> Launcher<'a> {
             let _ = fs::remove_file(launcher.log(None));
         }
         Ok(launcher)
+    }
+
+    fn plan_for(&self, variation: &Variation) -> Plan {
+        let options = KindOptions {
+            include: self.project.include.clone(),
+            exclude: self.project.exclude.clone(),
+            delay_limits: self.project.delay_limits,
+        };
+        Plan {
+            id: variation.id,
+            entries: trace::entries(variation, &options),
+            needs_boot_jar: variation.id.is_some_and(|id| !id.mode.arranges_tests()),
+            ..self.plan.clone()
+        }
     }
 
     fn stock(&self) -> MutexGuard<'_, Stock> {
@@ -245,14 +244,20 @@ impl<'a> Launcher<'a> {
     ) -> Result<(), Error> {
         let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
         let session = Session::new(plan.clone())?;
-        session.write_list("relaunch", &self.stock().test_mains)?;
-        session.write_list("filter", &self.project.filter)?;
-        session.write_list("only", self.modules.entries(&scenario.steps))?;
-        session.write_list("skip", self.modules.entries(&scenario.avoid))?;
-        session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
-        if session.is_stock() {
-            session.write("record", "")?;
-        }
+        session.exchange.add("relaunch", &self.stock().test_mains)?;
+        session.exchange.add("filter", &self.project.filter)?;
+        session
+            .exchange
+            .add("only", self.modules.entries(&scenario.steps))?;
+        session
+            .exchange
+            .add("skip", self.modules.entries(&scenario.avoid))?;
+        session
+            .exchange
+            .add("spared", self.modules.entries(&scenario.variation.spared))?;
+        session
+            .exchange
+            .add("record", session.is_stock().then_some(true))?;
         let log = self.log(plan.id);
         let logged = log.metadata().map_or(0, |log| log.len());
         let (ended, elapsed, unseen) =
@@ -280,6 +285,7 @@ impl<'a> Launcher<'a> {
         } else if session.is_stock() && has_said(&log, logged, LOST_FORK) {
             seen.cut_short = Some(self.how_it_ended("a test JVM", "ended", plan.id));
         }
+        trace::observe(&session.exchange, seen)?;
         for log in &ended.jvms {
             self.modules.observe(log, seen);
         }
@@ -311,8 +317,12 @@ impl<'a> Launcher<'a> {
             .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
         {
             let session = Session::new(plan.clone())?;
-            session.write_list("skip", self.modules.entries(&scenario.avoid))?;
-            session.write_list("spared", self.modules.entries(&scenario.variation.spared))?;
+            session
+                .exchange
+                .add("skip", self.modules.entries(&scenario.avoid))?;
+            session
+                .exchange
+                .add("spared", self.modules.entries(&scenario.variation.spared))?;
             let hidden = &scenario.variation.hidden;
             let shadow = (!hidden.is_empty()).then(|| Shadow::of(&fork.folder, hidden));
             let folder = match &shadow {
@@ -334,6 +344,7 @@ impl<'a> Launcher<'a> {
                         seen.cut_short =
                             Some(self.how_it_ended("its JVM", &ended.in_words(), plan.id));
                     }
+                    trace::observe(&session.exchange, seen)?;
                     for log in &mut ended.jvms {
                         if shadow.is_some() {
                             log.jvm.folder.clone_from(&fork.folder);
@@ -365,13 +376,13 @@ impl<'a> Launcher<'a> {
         let ended = masking::through_private_log(&self.secrets, session, &log, |output| {
             Ok(supervise(
                 command,
-                &session.events(),
+                &session.exchange.logs(),
                 output,
                 limits,
                 self.on_tests,
             )?)
         });
-        session.check_intact()?;
+        session.exchange.check_intact()?;
         let ended = ended?;
         for jvm in &ended.jvms {
             if let Some(message) = &jvm.error {
@@ -404,20 +415,10 @@ impl<'a> Launcher<'a> {
         self.project.logs.join(name)
     }
 
-    /// The options that make an IDE's test JVM replay `id`, and the JDK that they are for.
-    pub fn ide_flags(
-        &self,
-        id: ExecutionId,
-        surroundings: Option<Vec<Surrounding>>,
-        jvm_flags: Vec<String>,
-    ) -> Result<Vec<(PathBuf, Invocation)>, Error> {
-        let plan = Plan {
-            id: Some(id),
-            surroundings,
-            jvm_flags,
-            ..self.plan.clone()
-        };
-        if id.mode.arranges_tests() {
+    /// The options that make an IDE's test JVM replay `variation`, and the JDK that they are for.
+    pub fn ide_flags(&self, variation: &Variation) -> Result<Vec<(PathBuf, Invocation)>, Error> {
+        let plan = self.plan_for(variation);
+        if !plan.needs_boot_jar {
             return Ok(Vec::new());
         }
         let homes =

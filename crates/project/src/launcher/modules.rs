@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use jriffle_engine::{Ending, Observation, Step};
-use jriffle_jvm::session::JvmLog;
+use jriffle_jvm::session::{ITEM_END, JvmLog};
 use jriffle_model::{Receipt, TestId};
 
 use crate::error::Error;
@@ -112,7 +112,7 @@ impl Modules {
         }
     }
 
-    /// Lines for the agent's `only` and `skip`.
+    /// Values for the agent's `only`, `skip` and `spared`.
     pub fn entries(&self, tests: &[TestId]) -> Vec<String> {
         let places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
         let entries = tests.iter().flat_map(|TestId { module, name }| {
@@ -121,7 +121,9 @@ impl Modules {
                 .into_iter()
                 .flatten()
                 .filter(move |(known, _)| known == module);
-            own.map(move |(_, [folder, origin])| format!("{name}\t{folder}\t{origin}"))
+            own.map(move |(_, [folder, origin])| {
+                format!("{name}{ITEM_END}{folder}{ITEM_END}{origin}")
+            })
         });
         entries.collect()
     }

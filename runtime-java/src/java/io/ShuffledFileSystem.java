@@ -1,6 +1,6 @@
 package java.io;
 
-import dev.jriffle.runtime.Results;
+import dev.jriffle.runtime.collections.Results;
 
 final class ShuffledFileSystem {
     private ShuffledFileSystem() {}

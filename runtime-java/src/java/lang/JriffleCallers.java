@@ -1,6 +1,6 @@
 package java.lang;
 
-import dev.jriffle.runtime.Callers;
+import dev.jriffle.runtime.collections.Callers;
 
 /**
  * From JDK 9 on, {@code StackWalker.getCallerClass} is the one walk that resolves no methods, and it

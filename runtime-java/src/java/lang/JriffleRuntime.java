@@ -1,7 +1,7 @@
 package java.lang;
 
-import dev.jriffle.runtime.entropy.Reads;
-import dev.jriffle.runtime.entropy.Surroundings;
+import dev.jriffle.runtime.reads.Reads;
+import dev.jriffle.runtime.reads.Surroundings;
 
 /** A Runtime has no state of its own, so this one can stand in for the JDK's. */
 final class JriffleRuntime extends Runtime {

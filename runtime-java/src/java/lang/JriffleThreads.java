@@ -1,6 +1,6 @@
 package java.lang;
 
-import dev.jriffle.runtime.Delays;
+import dev.jriffle.runtime.timing.Delays;
 
 /** What the program's own classes call under {@code timing}. It is here so that every module can reach it. */
 public final class JriffleThreads {

@@ -1,6 +1,6 @@
 package java.util;
 
-import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.collections.Order;
 
 /** Walks a table of chains, copying one chain at a time. The table may change meanwhile. */
 abstract class ChainTraversal extends Traversal {

@@ -1,6 +1,6 @@
 package java.util;
 
-import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.collections.Order;
 
 /** Reads the chains of HashMap, Hashtable and WeakHashMap, whose node classes have nothing in common. */
 final class Chains {

@@ -1,8 +1,8 @@
 package java.util;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Order;
-import dev.jriffle.runtime.Origins;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Order;
+import dev.jriffle.runtime.collections.Origins;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package java.util;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Direction;
-import dev.jriffle.runtime.Results;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Direction;
+import dev.jriffle.runtime.collections.Results;
 import dev.jriffle.runtime.environment.Shift;
 
 /** The runtime as the JDK's other modules see it. They all read this package, so no flag has to export one. */
@@ -21,19 +21,19 @@ public final class ShuffledModules {
 
     /** The default descriptor is known by its index, so it keeps its place. */
     public static Object[] descriptors(Object[] stock, int defaultIndex, String api) {
-        if (!Choices.isRevised() || stock == null || defaultIndex < 0 || defaultIndex >= stock.length) {
-            return Results.ifRevised(stock, api);
+        if (!Choices.isOn() || stock == null || defaultIndex < 0 || defaultIndex >= stock.length) {
+            return Results.swapping(stock, api);
         }
         List<Object> others = new ArrayList<>(Arrays.asList(stock));
         others.remove(defaultIndex);
-        List<Object> result = new ArrayList<>(Arrays.asList(Results.ifRevised(others.toArray(), api)));
+        List<Object> result = new ArrayList<>(Arrays.asList(Results.swapping(others.toArray(), api)));
         result.add(defaultIndex, stock[defaultIndex]);
         return result.toArray(stock.clone());
     }
 
     /** Whether the direction that an object holds, which may be null, has to be chosen now. */
     public static boolean needsDirection(Object direction) {
-        return Choices.reversesRevisedApis() && (direction == null || !((Direction) direction).isCurrent());
+        return Choices.swapsPairs() && (direction == null || !((Direction) direction).isCurrent());
     }
 
     /** @param names at least two distinct objects */

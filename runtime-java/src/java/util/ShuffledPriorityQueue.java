@@ -1,8 +1,8 @@
 package java.util;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Heaps;
-import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Heaps;
+import dev.jriffle.runtime.collections.Order;
 import java.util.function.Consumer;
 
 /** The traversal of a PriorityQueue, and the hooks that start one. It agrees with {@link Heaps#arrange}. */

@@ -1,7 +1,7 @@
 package java.util;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Results;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Results;
 
 /** Lets another of a PriorityQueue's least elements be its head. */
 final class ShuffledTies {
@@ -30,7 +30,7 @@ final class ShuffledTies {
                 }
             }
         }
-        Object head = Results.ifRevised(Arrays.copyOf(tied, count), api)[0];
+        Object head = Results.swapping(Arrays.copyOf(tied, count), api)[0];
         int chosen = 0;
         while (tied[chosen] != head) {
             chosen++;

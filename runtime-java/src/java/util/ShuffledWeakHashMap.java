@@ -1,7 +1,7 @@
 package java.util;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Order;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 

@@ -1,6 +1,6 @@
 package java.util;
 
-import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.collections.Order;
 
 /** Walks a flat array in which null marks a free slot. A slot is one element, or a key and its value. */
 abstract class SlotTraversal extends Traversal {

@@ -2,6 +2,7 @@ package java.lang;
 
 public abstract class Thread {
     public Object jriffle$state;
+    public Object jriffle$orders;
 
     public static native Thread currentThread();
     public static native void sleep(long millis, int nanos) throws InterruptedException;

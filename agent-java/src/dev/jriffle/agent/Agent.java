@@ -1,15 +1,34 @@
 package dev.jriffle.agent;
 
+import dev.jriffle.agent.jvm.Modules;
+import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.Startup;
 import dev.jriffle.agent.protocol.Relaunch;
+import dev.jriffle.agent.protocol.Session;
+import dev.jriffle.agent.rewrite.Edit;
+import dev.jriffle.agent.rewrite.FrameworkHooks;
 import dev.jriffle.agent.rewrite.Transformer;
-import dev.jriffle.agent.state.StateTransformer;
+import dev.jriffle.agent.run.Running;
+import dev.jriffle.agent.run.Watcher;
+import dev.jriffle.agent.state.Tracker;
+import dev.jriffle.runtime.wire.Plan;
+import dev.jriffle.runtime.wire.Settings;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The entry point. It runs in build tools too, so it does nothing that can wait for a test framework. */
 public final class Agent {
     private Agent() {}
+
+    /** The registry. */
+    private static Watcher[] watchers() {
+        return new Watcher[] {
+            new Tracker("test-order"),
+            new Tracker("rerun"),
+        };
+    }
 
     public static void premain(String options, Instrumentation given) throws IOException {
         // Both JAVA_TOOL_OPTIONS and the command line may name the agent.
@@ -17,10 +36,22 @@ public final class Agent {
             return;
         }
         Startup.remember(given);
-        Relaunch.ifAsked();
-        given.addTransformer(new Transformer());
-        if (Startup.property("jriffle.state") != null) {
-            given.addTransformer(new StateTransformer());
+        // A daemon that the build has left behind still passes the flags on.
+        if (Session.hasEnded()) {
+            return;
         }
+        // On the boot jar, the plan is part of java.base.
+        Modules.openPackageOf(Reflect.find("dev.jriffle.runtime.wire.Plan", null));
+        Relaunch.ifAsked();
+        List<Edit> edits = new ArrayList<>();
+        edits.add(new FrameworkHooks());
+        for (Watcher watcher : watchers()) {
+            Settings settings = Plan.ofJvm().serve(watcher.name());
+            if (settings.isOn() && watcher.start(settings)) {
+                Running.tell(watcher);
+                edits.addAll(watcher.edits());
+            }
+        }
+        given.addTransformer(new Transformer(edits));
     }
 }

@@ -3,19 +3,19 @@ package dev.jriffle.agent;
 import dev.jriffle.agent.driver.Steps;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.Startup;
-import dev.jriffle.agent.jvm.Stderr;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.run.Running;
+import dev.jriffle.runtime.wire.Stderr;
 
 /** The main class that runs tests without a build tool. */
 public final class Driver {
     private Driver() {}
 
     public static void main(String[] arguments) {
-        if (Startup.instrumentation() == null || !Session.has("steps")) {
-            throw Stderr.halt("the driver needs -javaagent, and -Djriffle.session with a list of steps");
+        if (Startup.instrumentation() == null || !Session.plan().has("step")) {
+            throw Stderr.halt("the driver needs -javaagent, and a plan with steps");
         }
         try {
             Steps.run();

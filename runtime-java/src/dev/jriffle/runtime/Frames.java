@@ -1,13 +1,45 @@
 package dev.jriffle.runtime;
 
+import dev.jriffle.runtime.wire.Line;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Tells the JDK's stack frames from the program's. */
 public final class Frames {
     private static final boolean HAS_MODULES = !System.getProperty("java.specification.version").startsWith("1.");
+    private static final String[] FRAMEWORKS = {
+        "org.junit.", "junit.", "org.testng.", "org.spockframework.", "io.cucumber.", "org.gradle.", "worker.org.gradle.",
+        "org.apache.maven.surefire.", "com.intellij.rt.", "org.jacoco.", "dev.jriffle.conductor.",
+    };
 
     private Frames() {}
 
+    /** This thread's stack, taken as jriffle's own work. It begins with frames of the runtime. */
+    public static StackTraceElement[] here() {
+        Harness.enter();
+        try {
+            return new Throwable().getStackTrace();
+        } finally {
+            Harness.leave();
+        }
+    }
+
+    /** Whether it belongs to what runs the tests: a test framework, a build tool or a coverage tool. */
+    public static boolean isFramework(StackTraceElement frame) {
+        return isIn(FRAMEWORKS, frame);
+    }
+
+    public static boolean isIn(String[] classPrefixes, StackTraceElement frame) {
+        for (String prefix : classPrefixes) {
+            if (frame.getClassName().startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns null when the JDK acts on its own. */
-    static StackTraceElement firstOutsideJdk(StackTraceElement[] stack) {
+    public static StackTraceElement firstOutsideJdk(StackTraceElement[] stack) {
         for (StackTraceElement frame : stack) {
             if (!isJdk(frame)) {
                 return frame;
@@ -17,7 +49,7 @@ public final class Frames {
     }
 
     /** The JDK's method that is making a choice. */
-    static StackTraceElement chooser(StackTraceElement[] stack) {
+    public static StackTraceElement chooser(StackTraceElement[] stack) {
         int depth = 0;
         while (depth < stack.length - 1 && isRuntime(stack[depth])) {
             depth++;
@@ -31,37 +63,38 @@ public final class Frames {
                 || name.contains(".Shuffled") && (name.startsWith("java.") || name.startsWith("com.sun.org.apache."));
     }
 
-    static String siteOf(StackTraceElement[] stack) {
+    /** The site of an atom. */
+    public static String siteOf(StackTraceElement[] stack) {
         StackTraceElement site = firstOutsideJdk(stack);
         return site == null ? "JDK" : print(site);
     }
 
     /** The stack without the runtime's own frames. */
-    static String describe(StackTraceElement[] stack) {
-        StringBuilder frames = new StringBuilder();
+    public static String[] describe(StackTraceElement[] stack) {
+        List<String> frames = new ArrayList<>();
         for (StackTraceElement frame : stack) {
             if (!isRuntime(frame)) {
-                frames.append(print(frame)).append(Recorder.ITEM_SEPARATOR);
+                frames.add(print(frame));
             }
         }
-        return frames.toString();
+        return frames.toArray(new String[0]);
     }
 
-    /** The same on every JDK, and free of what separates the entries of {@code jriffle.only}. */
-    static String print(StackTraceElement frame) {
+    /** The same on every JDK, and free of what separates entries and the parts of an atom. */
+    public static String print(StackTraceElement frame) {
         String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
         String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
         String printed = frame.getClassName() + "." + frame.getMethodName() + "(" + file + line + ")";
-        return Orderings.plain(printed).replace('#', '_').replace(';', '_');
+        return Line.plain(printed).replace('#', '_').replace(';', '_');
     }
 
-    static boolean isSurelyJdk(String name) {
+    public static boolean isSurelyJdk(String name) {
         return name.startsWith("java.") || name.startsWith("dev.jriffle.runtime.") || name.startsWith("jdk.") || name.startsWith("sun.")
                 || name.startsWith("com.sun.proxy.") || name.startsWith("dev.jriffle.agent.") || !HAS_MODULES && hasSharedPrefix(name);
     }
 
     /** Libraries use these prefixes as well as the JDK. */
-    static boolean hasSharedPrefix(String name) {
+    public static boolean hasSharedPrefix(String name) {
         return name.startsWith("javax.") || name.startsWith("com.sun.") || name.startsWith("com.azul.");
     }
 

@@ -1,122 +1,132 @@
 package dev.jriffle.runtime;
 
 import java.util.ArrayList;
-import java.util.TreeMap;
+import java.util.Arrays;
 
-/** What the test agent tells the runtime, and asks of it. Like {@link Choices}, it has no static initializer. */
+/** Follows threads and tests, and tells the kinds that are on. Hooks call it before the VM is up, so it has no static initializer. */
 public final class Harness {
-    private static String id;
+    /** Those that are on. Null during boot. */
+    static Kind[] kinds;
+
     /** Not atomic: a lock on the hot path would cost more than an exact count is worth. */
     private static long choices;
+    /** The scope of everything until the agent attaches. */
+    private static Scope whole;
     private static ArrayList<Scope> running;
-    /** How often each start or call has happened in this JVM, by its key. */
-    private static TreeMap<Long, Integer> occurrences;
     /** The innermost running scope, while there is exactly one. */
     private static volatile Scope sole;
 
-    private static volatile int repeats;
-
     private Harness() {}
 
-    static void start(String executionId) {
-        id = executionId;
+    public static void start() {
+        whole = new Scope("", "", false, null, ThreadState.current());
+        sole = whole;
+        kinds = new Kind[0];
     }
 
-    /** Starts to count choices and to follow tests. Returns the execution ID, in mode {@code off} too. */
-    public static synchronized String attach() {
-        if (running == null) {
-            running = new ArrayList<>();
-            occurrences = new TreeMap<>();
-            // Loading it later, inside a choice, would need choices itself.
-            Scope.class.getName();
-            Choices.followTests();
+    public static void switchOn(Kind kind) {
+        Kind[] more = Arrays.copyOf(kinds, kinds.length + 1);
+        more[kinds.length] = kind;
+        kinds = more;
+    }
+
+    public static void programStarting() {
+        // The threads that agents have started must not shift the keys of the program's.
+        whole.owner.rekey(whole.owner.key());
+        for (Kind kind : kinds) {
+            kind.programStarting();
         }
-        return id;
     }
 
-    static boolean isAttached() {
-        return running != null;
+    /** Runs on the parent. Any hook that needs the child's state may call it first. */
+    public static void threadStarting(Thread child) {
+        if (kinds != null && kinds.length > 0 && ThreadState.of(child) == null) {
+            ThreadState state = ThreadState.current().newChild(child);
+            for (Kind kind : kinds) {
+                kind.threadStarting(child, state);
+            }
+        }
     }
 
-    /** The driver begins to run tests that it has run before. */
-    public static void repeating() {
-        repeats++;
+    /** Until {@link #leave}, this thread does jriffle's own work, which must make no choice and shift no later one. */
+    public static void enter() {
+        ThreadState thread = ThreadState.current();
+        thread.depth++;
+        thread.pauses++;
+        for (Kind kind : kinds) {
+            kind.entered();
+        }
     }
 
-    public static int repeats() {
-        return repeats;
+    public static void leave() {
+        for (Kind kind : kinds) {
+            kind.left();
+        }
+        ThreadState thread = ThreadState.current();
+        thread.pauses--;
+        thread.depth--;
     }
 
-    /** How many choices were made since {@link #attach}. Threads that race may lose a few. */
-    public static long choices() {
-        return choices;
+    /** The agent follows tests from now on. */
+    public static synchronized void attach() {
+        running = new ArrayList<>();
+        sole = null;
+        for (Kind kind : kinds) {
+            kind.attached();
+        }
     }
 
     /**
-     * A test or a class begins on this thread, which forgets what ran before.
+     * A test or a class begins on this thread.
      *
-     * @param signature the name, with whatever tells it from another test of that name
      * @param parent what this method returned for the scope around it, or null
      * @return the argument for {@link #testEnded}
      */
     public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
-        if (!Choices.isOn() && !Varied.isOn()) {
-            return null;
-        }
         ThreadState thread = ThreadState.current();
         Scope scope = new Scope(name, signature, unshuffled, (Scope) parent, thread);
         update(scope, true);
         thread.scope = scope;
-        restart(signature);
+        for (Kind kind : kinds) {
+            kind.scopeStarted(scope);
+        }
         return scope;
     }
 
     public static void testEnded(Object started) {
         Scope scope = (Scope) started;
-        if (scope == null) {
-            return;
-        }
         scope.ended = true;
         update(scope, false);
         ThreadState thread = ThreadState.current();
         if (thread.scope == scope) {
             thread.scope = scope.previous;
         }
-        if (Choices.isOn()) {
-            // Not the key of the class's start, or its tear-down would repeat the hashes of its set-up.
-            IdentityHashes.restartCurrentThread(Mix.of(1, (scope.parent == null ? scope : scope.parent).signature));
+        for (Kind kind : kinds) {
+            kind.scopeEnded(scope);
         }
     }
 
-    /** Makes this thread's next choices and hashes follow from the seed and {@code name}, and from how often that was given before. */
-    public static void restart(String name) {
-        if (Choices.isOn()) {
-            long key = Mix.of(0, name);
-            int earlier = countOccurrence(key);
-            IdentityHashes.restartCurrentThread(earlier == 0 ? key : Mix.of(key, earlier));
-        } else if (Varied.isOn() && ThreadState.current().scope != null) {
-            // What a constructor starts counts for the class, and must not depend on the instances before it.
-            ThreadState.current().scope.openDelayAccount();
+    public static void instantiating(String name) {
+        Scope scope = ThreadState.current().ownScope();
+        if (scope != null) {
+            // A constructor's calls count for the class, and their numbers must not depend on the instances before it.
+            scope.forgetCalls();
+        }
+        for (Kind kind : kinds) {
+            kind.instantiating(name);
         }
     }
 
-    /**
-     * The framework is about to call a test method, a set-up or a tear-down. Since the start it has
-     * drawn hashes of its own, and more of them for the first test of a JVM.
-     */
     public static void calling(String method) {
-        ThreadState thread = Choices.isOn() ? ThreadState.current() : null;
-        if (thread != null && thread.scope != null && !thread.scope.ended) {
-            long key = Mix.of(Mix.of(2, thread.scope.signature), method);
-            IdentityHashes.rekey(thread, Mix.of(key, countOccurrence(key)));
+        for (Kind kind : kinds) {
+            kind.calling(method);
         }
     }
 
-    /** Returns the count so far. A test that runs again must not draw the hashes of objects that it may have kept. */
-    private static synchronized int countOccurrence(long key) {
-        int earlier = occurrences.getOrDefault(key, 0);
-        occurrences.put(key, earlier + 1);
-        return earlier;
+    public static void repeating() {
+        for (Kind kind : kinds) {
+            kind.repeating();
+        }
     }
 
     private static synchronized void update(Scope scope, boolean starts) {
@@ -139,8 +149,8 @@ public final class Harness {
         sole = count == 1 ? innermost : null;
     }
 
-    /** The scope that a thread works for, or null if that is unknown. */
-    static Scope scopeOf(ThreadState thread) {
+    /** The scope that a thread works for. Null if that is unknown, as it is between two test classes. */
+    public static Scope scopeOf(ThreadState thread) {
         Scope scope = thread.scope;
         boolean runs = scope != null && !scope.ended;
         if (runs && (scope.owner == thread || scope.runningChildren == 0)) {
@@ -151,13 +161,24 @@ public final class Harness {
         return only != null ? only : runs ? scope : null;
     }
 
+    /** The name of the scope that a thread works for, as the plan and the log take it. */
+    public static String during(ThreadState thread) {
+        Scope scope = scopeOf(thread);
+        return scope == null ? "" : scope.name;
+    }
+
     /** Counts a choice, unless it is made for an unshuffled test. */
-    static boolean admitsChoice(ThreadState thread) {
+    public static boolean admitsChoice(ThreadState thread) {
         Scope scope = scopeOf(thread);
         if (scope != null && scope.unshuffled) {
             return false;
         }
         choices++;
         return true;
+    }
+
+    /** How many choices were made since {@link #attach}. Threads that race may lose a few. */
+    public static long choices() {
+        return choices;
     }
 }

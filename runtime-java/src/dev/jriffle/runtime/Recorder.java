@@ -1,33 +1,32 @@
 package dev.jriffle.runtime;
 
+import dev.jriffle.runtime.wire.Line;
+import dev.jriffle.runtime.wire.Settings;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/**
- * For {@code jriffle debug}: numbers the calls at each site, says which are chosen, and writes them down.
- *
- * <p>A line of the record is the API, the site, the call's number and the running test, separated by
- * tabs. The stack and the two orders may follow, each a list separated by U+001F, and then the two
- * fields of {@link Origins}.
- */
-final class Recorder {
-    /** The site of the identity hashes that no hook sees being drawn. */
-    static final String ANYWHERE = "*";
-    static final char ITEM_SEPARATOR = 0x1F;
-
-    private static final String RECORD = "jriffle.record";
-    private static final String OTHERS = "jriffle.others";
+/** For a kind whose calls are too many to log them all: numbers those at each site across the JVM, says which are chosen, and logs a sample. */
+public final class Recorder {
+    /** The site of the choices that no hook sees being made. */
+    private static final String ANYWHERE = "*";
     /** Past this many calls at a site, only each multiple of it is written. */
     private static final int SAMPLING = 64;
-    /** The most origins that are described for one site and test. */
-    private static final int MOST_ORIGINS = 64;
+    /** The most subjects that are described for one site and test. */
+    private static final int MOST_SUBJECTS = 64;
 
-    /** Seeds the choices that are not chosen, where the stock JDK has no fixed answer to give. */
-    final long othersSeed;
-    /** Null if all are. */
-    private final ChosenCalls chosen;
-    private final LogFile record = new LogFile(RECORD);
+    private final Settings settings;
+    private final boolean isTraced;
+    private final boolean choosesAll;
     private final TreeMap<String, Site> sites = new TreeMap<>();
+
+    /** What a call is about. It is asked only where few calls are chosen. */
+    public interface Details {
+        /** Fills in what tells this subject from others at the same site. */
+        default void identify(Line line) {}
+
+        /** Fills in the answers. */
+        void show(Line line);
+    }
 
     private static final class Site {
         int calls;
@@ -35,66 +34,65 @@ final class Recorder {
         Scope describedScope;
         Scope lastScope;
         /** Those described in {@code describedScope}. */
-        final TreeSet<String> origins = new TreeSet<>();
+        final TreeSet<String> subjects = new TreeSet<>();
 
-        /** With few sites chosen, it can afford a stack for each test and origin. */
-        boolean isNew(Scope scope, String origin) {
+        /** With few sites chosen, it can afford a stack for each test and subject. */
+        boolean isNew(Scope scope, String subject) {
             if (scope != describedScope) {
                 describedScope = scope;
-                origins.clear();
+                subjects.clear();
             }
-            return origins.size() < MOST_ORIGINS && origins.add(origin);
+            return subjects.size() < MOST_SUBJECTS && subjects.add(subject);
         }
     }
 
-    private Recorder(String only) {
-        chosen = only == null ? null : new ChosenCalls(only);
-        othersSeed = Settings.parseSeed(OTHERS, System.getProperty(OTHERS, "0"));
-        if (chosen != null && record.isOpen()) {
-            Origins.start(chosen);
+    private Recorder(Settings settings) {
+        this.settings = settings;
+        isTraced = settings.isTraced();
+        choosesAll = !settings.isOnlyChosen();
+    }
+
+    /** Null unless the plan traces the calls or chooses among them. */
+    public static Recorder of(Settings settings) {
+        return settings.isTraced() || settings.isOnlyChosen() ? new Recorder(settings) : null;
+    }
+
+    public boolean choosesAnywhere(String api) {
+        if (isTraced) {
+            settings.line("", api + "@" + ANYWHERE + "#1").write();
         }
-    }
-
-    /** Returns null unless a property asks for one. */
-    static Recorder fromProperties() {
-        String only = System.getProperty(ChosenCalls.PROPERTY);
-        String path = System.getProperty(RECORD);
-        return only == null && path == null ? null : new Recorder(only);
-    }
-
-    boolean choosesAnywhere(String api) {
-        record.write(api + "\t" + ANYWHERE + "\t1\t\n");
-        return chosen == null || chosen.holds(api + "@" + ANYWHERE, 1);
+        return choosesAll || settings.chosen(api + "@" + ANYWHERE, 1, "") != null;
     }
 
     /** What {@link #chooses} would say, without counting a call. */
-    boolean wouldChoose(String api, ThreadState thread) {
-        if (chosen == null || !chosen.mentions(api)) {
-            return chosen == null;
+    public boolean wouldChoose(String api) {
+        if (choosesAll || !settings.mentions(api)) {
+            return choosesAll;
         }
-        enter(thread);
+        Harness.enter();
         try {
             String key = api + "@" + Frames.siteOf(new Throwable().getStackTrace());
+            String during = Harness.during(ThreadState.current());
             synchronized (this) {
-                return chosen.holds(key, siteFor(key).calls + 1);
+                return settings.chosen(key, siteFor(key).calls + 1, during) != null;
             }
         } finally {
-            leave(thread);
+            Harness.leave();
         }
     }
 
     /**
      * Counts the call that this thread is making.
      *
-     * @param subject what is being ordered, as {@link Orderings} takes it
+     * @param details null if there is nothing to show
      */
-    boolean chooses(String api, Object subject, long order, ThreadState thread) {
-        enter(thread);
+    public boolean chooses(String api, Details details) {
+        Harness.enter();
         try {
             StackTraceElement[] stack = new Throwable().getStackTrace();
-            String site = Frames.siteOf(stack);
-            String key = api + "@" + site;
-            Scope scope = Harness.scopeOf(thread);
+            String key = api + "@" + Frames.siteOf(stack);
+            Scope scope = Harness.scopeOf(ThreadState.current());
+            String during = scope == null ? "" : scope.name;
             int call;
             boolean isChosen;
             boolean describes;
@@ -102,30 +100,37 @@ final class Recorder {
             synchronized (this) {
                 Site known = siteFor(key);
                 call = ++known.calls;
-                isChosen = chosen == null || chosen.holds(key, call);
+                isChosen = choosesAll || settings.chosen(key, call, during) != null;
                 describes = isChosen && !known.described;
                 isSampled = call <= SAMPLING || call % SAMPLING == 0 || scope != known.lastScope;
                 known.described |= describes;
                 known.lastScope = scope;
             }
-            String origin = null;
-            if (isChosen && chosen != null && record.isOpen()) {
-                origin = Origins.describe(api, subject);
+            boolean isOneOfFew = isChosen && !choosesAll && isTraced;
+            if (isOneOfFew) {
+                String subject = identified(settings.line("", key), details).toString();
                 synchronized (this) {
-                    describes = siteFor(key).isNew(scope, origin);
+                    describes = siteFor(key).isNew(scope, subject);
                 }
             }
-            if (record.isOpen() && (describes || isSampled)) {
-                String line = api + "\t" + site + "\t" + call + "\t" + (scope == null ? "" : Orderings.plain(scope.name));
-                if (describes) {
-                    line += "\t" + Frames.describe(stack) + (origin == null ? "" : "\t" + Orderings.both(subject, order, thread) + "\t" + origin);
+            if (isTraced && (describes || isSampled)) {
+                Line line = settings.line(during, key + "#" + call);
+                if (describes && isOneOfFew && details != null) {
+                    details.show(identified(line, details));
                 }
-                record.write(line + "\n");
+                (describes ? line.stack(Frames.describe(stack)) : line).write();
             }
             return isChosen;
         } finally {
-            leave(thread);
+            Harness.leave();
         }
+    }
+
+    private static Line identified(Line line, Details details) {
+        if (details != null) {
+            details.identify(line);
+        }
+        return line;
     }
 
     private Site siteFor(String key) {
@@ -135,16 +140,5 @@ final class Recorder {
             sites.put(key, site);
         }
         return site;
-    }
-
-    /** Our own work must make no choice and shift no hash. */
-    private static void enter(ThreadState thread) {
-        thread.pauses++;
-        IdentityHashes.beginDetour();
-    }
-
-    private static void leave(ThreadState thread) {
-        IdentityHashes.endDetour();
-        thread.pauses--;
     }
 }

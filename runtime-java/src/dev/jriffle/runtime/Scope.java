@@ -1,21 +1,23 @@
 package dev.jriffle.runtime;
 
-/** A test, or a class around its tests, while it runs. */
-final class Scope {
-    final String name;
-    /** What its hashes follow from: the name, and for an overload the parameter types. */
-    final String signature;
-    final boolean unshuffled;
+import java.util.TreeMap;
+
+/** A test, or a class around its tests, while it runs. A program that runs no tests is one scope with an empty name. */
+public final class Scope extends Slot.Holder {
+    public final String name;
+    /** The name, and for an overload the parameter types. */
+    public final String signature;
+    /** It has asked for the stock answers. */
+    public final boolean unshuffled;
     /** The scope around this one, or null. */
-    final Scope parent;
+    public final Scope parent;
     /** The thread that runs it. Others only inherit it. */
-    final ThreadState owner;
+    public final ThreadState owner;
     /** What the owner goes back to at the end. */
     final Scope previous;
     volatile int runningChildren;
     volatile boolean ended;
-    volatile boolean hasThreads;
-    private volatile DelayAccount delays;
+    private final TreeMap<String, Integer> calls = new TreeMap<>();
 
     Scope(String name, String signature, boolean unshuffled, Scope parent, ThreadState owner) {
         this.name = name;
@@ -24,18 +26,20 @@ final class Scope {
         this.parent = parent;
         this.owner = owner;
         this.previous = owner.scope == null || owner.scope.ended ? null : owner.scope;
-        openDelayAccount();
     }
 
-    void openDelayAccount() {
-        delays = Varied.isOn() ? new DelayAccount() : null;
+    public boolean hasEnded() {
+        return ended;
     }
 
-    DelayAccount delays() {
-        return delays;
+    /** Counts a call, and returns its number at that site within this scope, from 1. */
+    public synchronized int number(String apiAtSite) {
+        int call = calls.getOrDefault(apiAtSite, 0) + 1;
+        calls.put(apiAtSite, call);
+        return call;
     }
 
-    boolean usesThreads() {
-        return hasThreads || parent != null && parent.usesThreads();
+    synchronized void forgetCalls() {
+        calls.clear();
     }
 }

@@ -1,9 +1,9 @@
 package java.util.concurrent;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Order;
-import dev.jriffle.runtime.Orderings;
-import dev.jriffle.runtime.Origins;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Order;
+import dev.jriffle.runtime.collections.Orderings;
+import dev.jriffle.runtime.collections.Origins;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

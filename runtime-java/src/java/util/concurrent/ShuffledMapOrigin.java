@@ -1,6 +1,6 @@
 package java.util.concurrent;
 
-import dev.jriffle.runtime.Origins;
+import dev.jriffle.runtime.collections.Origins;
 import java.lang.ref.WeakReference;
 
 /** Where a ConcurrentHashMap was created. A traverser knows only its table, so the map is looked up by that. */

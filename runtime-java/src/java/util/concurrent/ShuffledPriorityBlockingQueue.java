@@ -1,8 +1,8 @@
 package java.util.concurrent;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Heaps;
-import dev.jriffle.runtime.Order;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Heaps;
+import dev.jriffle.runtime.collections.Order;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;

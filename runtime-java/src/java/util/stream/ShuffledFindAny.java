@@ -1,7 +1,7 @@
 package java.util.stream;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Results;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Results;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -23,7 +23,7 @@ final class ShuffledFindAny {
             return Optional.empty();
         }
         // Selecting a null is specified to throw.
-        return Optional.of(Results.ifRevised(candidates, api)[0]);
+        return Optional.of(Results.swapping(candidates, api)[0]);
     }
 
     static OptionalInt ofInts(IntStream stream, String api) {

@@ -1,7 +1,7 @@
 package sun.nio.fs;
 
-import dev.jriffle.runtime.Choices;
-import dev.jriffle.runtime.Listing;
+import dev.jriffle.runtime.collections.Choices;
+import dev.jriffle.runtime.collections.Listing;
 import java.nio.file.Path;
 import java.util.Iterator;
 

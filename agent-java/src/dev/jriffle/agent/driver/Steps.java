@@ -2,7 +2,6 @@ package dev.jriffle.agent.driver;
 
 import dev.jriffle.agent.junit4.Junit4Driver;
 import dev.jriffle.agent.junit4.Junit4Run;
-import dev.jriffle.agent.jvm.Bytes;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.platform.PlatformDriver;
@@ -15,16 +14,14 @@ import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.testng.TestNgDriver;
 import dev.jriffle.agent.testng.TestNgRun;
-import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Properties;
 
-/** Runs the session's {@code steps}. The hooks select, order and report the tests, as they do under a build tool. */
+/** Runs the plan's steps. The hooks select, order and report the tests, as they do under a build tool. */
 public final class Steps {
     private static final ClassLoader LOADER = ClassLoader.getSystemClassLoader();
 
@@ -33,7 +30,7 @@ public final class Steps {
     public static void run() throws IOException {
         setProperties();
         Events.announce();
-        for (Pass pass : Pass.cut(Session.list("steps"))) {
+        for (Pass pass : Pass.cut(Session.plan().all("step"))) {
             if (Pass.current() != null) {
                 RuntimeLink.repeating();
             }
@@ -44,15 +41,11 @@ public final class Steps {
     }
 
     private static void setProperties() throws IOException {
-        if (!Session.has("launch.properties")) {
-            return;
-        }
-        Properties properties = new Properties();
-        byte[] text = Bytes.of(new File(Session.folder(), "launch.properties"));
-        properties.load(new StringReader(new String(text, StandardCharsets.UTF_8)));
-        if ("true".equals(properties.remove("jriffle.assertions"))) {
+        if (Session.plan().has("assertions")) {
             LOADER.setDefaultAssertionStatus(true);
         }
+        Properties properties = new Properties();
+        properties.load(new StringReader(String.join("\n", Session.plan().values("property"))));
         for (String name : properties.stringPropertyNames()) {
             System.setProperty(name, properties.getProperty(name));
         }

@@ -131,7 +131,7 @@ public final class Junit4Hooks {
     public static void instantiating(Object runner, Object method) {
         try {
             // The vintage engine runs this code too. A test that runs JUnit only restarts its own hashes.
-            if (RuntimeLink.ID != null) {
+            if (RuntimeLink.EXISTS) {
                 Object description = Runners.describe(runner, method);
                 RuntimeLink.instantiating(Descriptions.subject(description, Junit4Run.FRAMEWORK, null).name());
             }

@@ -9,7 +9,7 @@ import java.util.Set;
 public final class Modules {
     private Modules() {}
 
-    /** Does nothing on JDK 8. */
+    /** Does nothing on JDK 8, or for a class on a class path. */
     public static void openPackageOf(Class<?> type) {
         Class<?> moduleType = Reflect.find("java.lang.Module", null);
         if (moduleType == null) {
@@ -17,6 +17,9 @@ public final class Modules {
         }
         try {
             Object module = Class.class.getMethod("getModule").invoke(type);
+            if (!(Boolean) moduleType.getMethod("isNamed").invoke(module)) {
+                return;
+            }
             Object own = Class.class.getMethod("getModule").invoke(Modules.class);
             String name = type.getName().substring(0, Math.max(0, type.getName().lastIndexOf('.')));
             Map<String, Set<Object>> toAgent = Collections.singletonMap(name, Collections.singleton(own));

@@ -41,7 +41,7 @@ public final class Overloads {
 
     /** The parameter types of a test that has an overload, and otherwise nothing. Either argument may be null. */
     public static String distinction(Class<?> type, Method test) {
-        boolean matters = RuntimeLink.ID != null && type != null && test != null && test.getParameterCount() > 0;
+        boolean matters = RuntimeLink.EXISTS && type != null && test != null && test.getParameterCount() > 0;
         return matters && NAMES.get(type).contains(test.getName()) ? parametersOf(test) : "";
     }
 

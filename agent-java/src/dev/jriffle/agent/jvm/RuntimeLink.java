@@ -1,80 +1,79 @@
 package dev.jriffle.agent.jvm;
 
-import dev.jriffle.runtime.Choices;
 import dev.jriffle.runtime.Harness;
-import dev.jriffle.runtime.IdentityHashes;
+import dev.jriffle.runtime.ThreadState;
 
 /** The runtime in the boot jar. On a stock JDK there is none, and these methods do nothing. */
 public final class RuntimeLink {
-    /** Null on a stock JDK. */
-    public static final String ID = attach();
+    public static final boolean EXISTS = attach();
 
     private RuntimeLink() {}
 
-    private static String attach() {
+    private static boolean attach() {
         Class<?> harness = Reflect.find("dev.jriffle.runtime.Harness", null);
-        if (harness == null) {
-            return null;
+        if (harness != null) {
+            Modules.openPackageOf(harness);
+            Harness.attach();
         }
-        Modules.openPackageOf(harness);
-        return Harness.attach();
+        return harness != null;
     }
 
     public static long choices() {
-        return ID == null ? 0 : Harness.choices();
+        return EXISTS ? Harness.choices() : 0;
     }
 
     public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
-        return ID == null ? null : Harness.testStarted(name, signature, unshuffled, parent);
+        return EXISTS ? Harness.testStarted(name, signature, unshuffled, parent) : null;
     }
 
     public static void testEnded(Object started) {
-        if (ID != null) {
+        if (started != null) {
             Harness.testEnded(started);
         }
     }
 
-    /** The hashes of an instance's fields must not depend on which test ran before. */
+    /** What an instance's fields draw must not depend on which test ran before. */
     public static void instantiating(String name) {
-        if (ID != null) {
-            Harness.restart("new " + name);
+        if (EXISTS) {
+            Harness.instantiating(name);
         }
     }
 
     public static void repeating() {
-        if (ID != null) {
+        if (EXISTS) {
             Harness.repeating();
         }
     }
 
     public static void calling(String method) {
-        if (ID != null) {
+        if (EXISTS) {
             Harness.calling(method);
         }
     }
 
-    public static void beginDetour() {
-        if (ID != null) {
-            IdentityHashes.beginDetour();
+    /** Until {@link #leave}, this thread does the agent's own work. */
+    public static void enter() {
+        if (EXISTS) {
+            Harness.enter();
         }
     }
 
-    public static void endDetour() {
-        if (ID != null) {
-            IdentityHashes.endDetour();
+    public static void leave() {
+        if (EXISTS) {
+            Harness.leave();
         }
     }
 
     /** Until {@link #resume}, the arrays that this thread gets from the JDK keep their stock order. */
     public static void pause() {
-        if (ID != null) {
-            Choices.pause();
+        if (EXISTS) {
+            ThreadState.current().pauses++;
         }
     }
 
     public static void resume() {
-        if (ID != null) {
-            Choices.resume();
+        if (EXISTS) {
+            ThreadState.current().pauses--;
         }
     }
 }

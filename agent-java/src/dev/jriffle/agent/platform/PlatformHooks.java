@@ -59,7 +59,7 @@ public final class PlatformHooks {
     public static void instantiating(Object descriptor) {
         try {
             Open parent = openParent(descriptor);
-            if (parent != null && RuntimeLink.ID != null) {
+            if (parent != null && RuntimeLink.EXISTS) {
                 RuntimeLink.instantiating(parent.node.child(descriptor).subject.signature());
             }
         } catch (Throwable e) {
@@ -93,7 +93,7 @@ public final class PlatformHooks {
         Running around = parent == null ? null : parent.running;
         if (Pass.current() != null) {
             PlatformOrder.arrange(descriptor, node, Pass.current());
-        } else if (RuntimeLink.ID == null) {
+        } else if (!RuntimeLink.EXISTS) {
             PlatformOrder.note(descriptor, node);
         }
         Running running = node.begins ? Running.start(node.subject.withTags(PlatformNode.tagsOf(descriptor)), around, !PlatformNode.isTest(descriptor)) : around;

@@ -5,45 +5,34 @@ import dev.jriffle.agent.jvm.Origins;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.jvm.Startup;
-import dev.jriffle.agent.jvm.Stderr;
+import dev.jriffle.runtime.wire.Log;
+import dev.jriffle.runtime.wire.Plan;
+import dev.jriffle.runtime.wire.Stderr;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 
-/** This JVM's file of events. Each line is one unbuffered write, so a crash loses none. */
+/** What the agent writes to the log. */
 public final class Events {
     private static final int DISPLAY_BYTES = 1024;
 
-    private static FileOutputStream out;
+    private static boolean isAnnounced;
     private static boolean launchReported;
 
     private Events() {}
 
     /** A framework begins to look for tests. */
     public static synchronized void announce() {
-        if (out != null || !Session.exists()) {
+        if (isAnnounced || !Log.isOn()) {
             return;
         }
-        long pid = pid();
-        try {
-            File folder = new File(Session.folder(), "events");
-            folder.mkdir();
-            File file = new File(folder, pid + ".jsonl");
-            // Process IDs repeat, above all in containers.
-            for (int attempt = 1; !file.createNewFile(); attempt++) {
-                file = new File(folder, pid + "-" + attempt + ".jsonl");
-            }
-            out = new FileOutputStream(file);
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
-        write(new Json().put("event", "jvm").put("pid", pid).put("main", MainClass.name())
+        isAnnounced = true;
+        write(new Json().put("event", "jvm").put("pid", pid()).put("main", MainClass.name())
                 .put("java_home", Startup.property("java.home")).put("jdk", Startup.property("java.runtime.version"))
-                .put("folder", Startup.property("user.dir")).put("id", RuntimeLink.ID != null ? RuntimeLink.ID : Startup.property("jriffle.arranged")));
+                .put("folder", Startup.property("user.dir")).put("id", Plan.ofJvm().receipt()));
     }
 
     public static void start(Subject subject, boolean unshuffled, boolean container, boolean ordered) {
-        if (!Session.exists()) {
+        if (!Log.isOn()) {
             return;
         }
         Json event = new Json().put("event", "start").put("name", subject.name()).put("root", subject.root)
@@ -51,7 +40,7 @@ public final class Events {
                 .put("unshuffled", unshuffled).putIfKnown("row", subject.row).putIfKnown("ordered", ordered ? true : null)
                 .putIfKnown("origin", subject.method == null ? Origins.of(subject.type) : null);
         // Made outside the lock: it loads classes, and the transformer may report an error.
-        Json launch = isFirstStart() && Session.has("record") ? Launch.describe(subject) : null;
+        Json launch = isFirstStart() && Session.plan().has("record") ? Launch.describe(subject) : null;
         if (launch != null) {
             write(launch);
         }
@@ -65,7 +54,7 @@ public final class Events {
     }
 
     public static void end(Subject subject, String outcome, boolean blocked, long millis, Throwable failure) {
-        if (Session.exists()) {
+        if (Log.isOn()) {
             Json event = new Json().put("event", "end").put("name", subject.name()).put("outcome", outcome)
                     .put("millis", millis).put("choices", RuntimeLink.choices());
             if (blocked) {
@@ -77,20 +66,20 @@ public final class Events {
 
     /** A framework is about to run the class's own code in order to find its tests. */
     public static void discovering(Class<?> type) {
-        if (Session.exists()) {
+        if (Log.isOn()) {
             write(new Json().put("event", "discovering").put("name", type.getName()).putIfKnown("origin", Origins.of(type)));
         }
     }
 
     public static void discovered() {
-        if (Session.exists()) {
+        if (Log.isOn()) {
             write(new Json().put("event", "discovered"));
         }
     }
 
     /** A test runs outside every framework that the agent follows. */
     public static void unseen(Subject test) {
-        if (Session.exists()) {
+        if (Log.isOn()) {
             write(new Json().put("event", "unseen").put("name", test.name()));
         }
     }
@@ -101,7 +90,7 @@ public final class Events {
     }
 
     public static void error(String message) {
-        if (Session.exists()) {
+        if (Log.isOn()) {
             write(new Json().put("event", "error").put("message", message));
         } else {
             Stderr.say(message);
@@ -115,17 +104,7 @@ public final class Events {
 
     private static synchronized void write(Json event) {
         announce();
-        try {
-            out.write(event.line());
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
-    }
-
-    private static Error unwritable(IOException cause) {
-        // Deleting needs no space, and tells this halt from a test that ends the JVM.
-        new File(Session.folder(), "intact").delete();
-        return Stderr.halt("cannot write the test events to " + Session.folder() + ": " + cause.getMessage());
+        Log.write("event\t" + event);
     }
 
     private static long pid() {

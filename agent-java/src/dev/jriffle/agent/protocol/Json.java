@@ -1,6 +1,5 @@
 package dev.jriffle.agent.protocol;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Map;
 
@@ -20,10 +19,6 @@ final class Json {
     /** Leaves out a null. */
     Json putIfKnown(String key, Object value) {
         return value == null ? this : put(key, value);
-    }
-
-    byte[] line() {
-        return (this + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     @Override

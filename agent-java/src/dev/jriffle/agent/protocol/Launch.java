@@ -18,7 +18,7 @@ import java.util.zip.ZipFile;
 
 /** The {@code launch} event: what it takes to start this JVM again without its build tool. */
 final class Launch {
-    private static final String[] OWN_PROPERTIES = {"session", "relaunched", "id", "seed", "mode", "control"};
+    private static final String[] OWN_PROPERTIES = {"session", "plan", "relaunched", "id", "seed", "mode", "control"};
     private static final String BOOT_FLAG = "-Xbootclasspath/p:";
     private static final String PATCH_FLAG = "--patch-module=";
     private static final String AGENT_FLAG = "-javaagent:";

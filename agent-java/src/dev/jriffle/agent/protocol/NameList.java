@@ -2,14 +2,14 @@ package dev.jriffle.agent.protocol;
 
 import dev.jriffle.agent.jvm.Origins;
 import dev.jriffle.agent.jvm.Reflect;
-import dev.jriffle.agent.jvm.Startup;
+import dev.jriffle.runtime.wire.Atom;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The session's {@code only} or {@code skip}, without the entries that are meant for other JVMs. */
+/** The plan's {@code only}, {@code skip} or {@code spared}, without the entries that are meant for other JVMs. */
 final class NameList {
     private static final String ANY_ORIGIN = "";
 
@@ -18,21 +18,18 @@ final class NameList {
     /** The same for each class that is listed or has a listed test. */
     private final Map<String, Set<String>> classes = new HashMap<>();
 
-    private NameList(List<String> lines) {
-        for (String line : lines) {
-            String[] fields = (line + "\t\t").split("\t", -1);
-            if (fields[1].isEmpty() || fields[1].equals(Startup.property("user.dir"))) {
+    /** @param folder the one that this JVM was started in */
+    NameList(List<Atom> entries, String folder) {
+        for (Atom entry : entries) {
+            String[] fields = {"", "", ANY_ORIGIN};
+            String[] given = entry.items();
+            System.arraycopy(given, 0, fields, 0, Math.min(given.length, fields.length));
+            if (fields[1].isEmpty() || fields[1].equals(folder)) {
                 String name = Subject.withoutInvocation(fields[0]);
                 add(names, name, fields[2]);
                 add(classes, Subject.classIn(name), fields[2]);
             }
         }
-    }
-
-    /** Null if the session has no such file. */
-    static NameList read(String file) {
-        List<String> lines = Session.list(file);
-        return lines == null ? null : new NameList(lines);
     }
 
     /** A class stands for all that runs inside it. */

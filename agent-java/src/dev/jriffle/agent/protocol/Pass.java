@@ -1,5 +1,6 @@
 package dev.jriffle.agent.protocol;
 
+import dev.jriffle.runtime.wire.Atom;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,7 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
-/** A part of the session's {@code steps} in which no step repeats, so that a framework can run it in one go. */
+/** A part of the plan's steps in which no step repeats, so that a framework can run it in one go. */
 public final class Pass {
     /** The place of a test that no step names. */
     public static final int LAST = Integer.MAX_VALUE;
@@ -41,13 +42,13 @@ public final class Pass {
 
     private Pass() {}
 
-    public static List<Pass> cut(List<String> steps) {
+    public static List<Pass> cut(List<Atom> steps) {
         List<Pass> passes = new ArrayList<>();
         Pass pass = null;
-        for (String step : steps) {
-            String[] fields = step.split("\t");
+        for (Atom step : steps) {
+            String[] fields = step.items();
             if (fields.length != 3) {
-                throw new IllegalArgumentException("expected FRAMEWORK, ROOT-CLASS and NAME with tabs between them, not " + step);
+                throw step.malformed("expected a framework, a root class and a name");
             }
             String name = Subject.withoutInvocation(fields[2]);
             if (pass == null || pass.places.containsKey(fields[1] + "\t" + name)) {

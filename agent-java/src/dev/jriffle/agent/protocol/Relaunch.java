@@ -1,7 +1,7 @@
 package dev.jriffle.agent.protocol;
 
 import dev.jriffle.agent.jvm.MainClass;
-import dev.jriffle.agent.jvm.Stderr;
+import dev.jriffle.runtime.wire.Stderr;
 import java.io.IOException;
 import java.util.List;
 
@@ -10,8 +10,8 @@ public final class Relaunch {
     private Relaunch() {}
 
     public static void ifAsked() {
-        List<String> mains = Boolean.getBoolean("jriffle.relaunched") ? null : Session.list("relaunch");
-        if (mains == null || !mains.contains(MainClass.name())) {
+        List<String> mains = Session.plan().values("relaunch");
+        if (Boolean.getBoolean("jriffle.relaunched") || mains.isEmpty() || !mains.contains(MainClass.name())) {
             return;
         }
         try {

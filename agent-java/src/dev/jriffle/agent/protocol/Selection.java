@@ -1,37 +1,30 @@
 package dev.jriffle.agent.protocol;
 
 import dev.jriffle.agent.jvm.Hierarchy;
+import dev.jriffle.agent.jvm.Startup;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 
-/** Which tests run: the session's {@code filter}, {@code only} and {@code skip}, and the driver's pass. */
+/** Which tests run: the plan's {@code filter}, {@code only} and {@code skip}, and the driver's pass. */
 public final class Selection {
-    private static final List<String> INCLUDED = new ArrayList<>();
-    private static final List<String> EXCLUDED = new ArrayList<>();
+    private static final Patterns FILTER = new Patterns(Session.plan().values("filter"));
     /** Null when there is no such list. */
-    private static final NameList ONLY = NameList.read("only");
-    private static final NameList SKIP = NameList.read("skip");
-    private static final NameList SPARED = NameList.read("spared");
-
-    static {
-        List<String> patterns = Session.list("filter");
-        for (String pattern : patterns == null ? Collections.<String>emptyList() : patterns) {
-            boolean excludes = pattern.startsWith("!");
-            (excludes ? EXCLUDED : INCLUDED).add(Subject.withoutInvocation(pattern.substring(excludes ? 1 : 0)));
-        }
-    }
+    private static final NameList ONLY = list("only");
+    private static final NameList SKIP = list("skip");
+    private static final NameList SPARED = list("spared");
 
     private Selection() {}
 
+    private static NameList list(String name) {
+        return Session.plan().has(name) ? new NameList(Session.plan().all(name), Startup.property("user.dir")) : null;
+    }
+
     public static boolean restricts() {
-        return Pass.current() != null || ONLY != null || SKIP != null || !INCLUDED.isEmpty() || !EXCLUDED.isEmpty();
+        return Pass.current() != null || ONLY != null || SKIP != null || !FILTER.isEmpty();
     }
 
     public static boolean selects(Subject test) {
         Pass pass = Pass.current();
-        return !skips(test) && passesFilter(test) && (ONLY == null || ONLY.lists(test)) && (pass == null || pass.lists(test));
+        return !skips(test) && FILTER.admit(test) && (ONLY == null || ONLY.lists(test)) && (pass == null || pass.lists(test));
     }
 
     /** Whether {@code skip} names the test or its class. */
@@ -50,13 +43,13 @@ public final class Selection {
         if (skips(subject) || ONLY != null && !ONLY.listsPartOf(subject) || pass != null && !pass.listsPartOf(subject)) {
             return false;
         }
-        if (subject.type == null || passesFilter(subject) || namesTestOf(subject)) {
+        if (subject.type == null || FILTER.admit(subject) || FILTER.nameTestOf(subject)) {
             return true;
         }
         try {
             for (Class<?> type : Hierarchy.of(subject.type)) {
                 for (Method method : type.getDeclaredMethods()) {
-                    if (passesFilter(subject.test(method.getName(), "", ""))) {
+                    if (FILTER.admit(subject.test(method.getName(), "", ""))) {
                         return true;
                     }
                 }
@@ -65,74 +58,5 @@ public final class Selection {
         } catch (LinkageError e) {
             return true;
         }
-    }
-
-    /** A test need not be a method: Kotest makes its tests as the class runs. */
-    private static boolean namesTestOf(Subject itsClass) {
-        for (String pattern : INCLUDED) {
-            int mark = pattern.indexOf('#');
-            if (mark > 0 && !pattern.startsWith("*#") && passesFilter(itsClass.test(pattern.substring(mark + 1), "", ""))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean passesFilter(Subject subject) {
-        if (INCLUDED.isEmpty() && EXCLUDED.isEmpty()) {
-            return true;
-        }
-        List<String> spellings = new ArrayList<>();
-        spell(subject.root, null, spellings);
-        for (String name = subject.className; name != null; name = Subject.enclosing(name)) {
-            spell(name, subject.method, spellings);
-        }
-        return (INCLUDED.isEmpty() || matchesAny(INCLUDED, spellings)) && !matchesAny(EXCLUDED, spellings);
-    }
-
-    private static void spell(String className, String method, List<String> spellings) {
-        for (String name : new String[] {className, className.substring(className.lastIndexOf('.') + 1)}) {
-            spellings.add(name);
-            if (method != null) {
-                spellings.add(name + "#" + method);
-                spellings.add(name + "." + method);
-            }
-        }
-    }
-
-    private static boolean matchesAny(List<String> patterns, List<String> texts) {
-        for (String pattern : patterns) {
-            for (String text : texts) {
-                if (matches(pattern, text)) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    /** Goes back only to the last star, so no pattern takes exponential time. */
-    private static boolean matches(String pattern, String text) {
-        int at = 0;
-        int star = -1;
-        int resume = 0;
-        for (int i = 0; i < text.length(); ) {
-            if (at < pattern.length() && pattern.charAt(at) == '*') {
-                star = at++;
-                resume = i;
-            } else if (at < pattern.length() && pattern.charAt(at) == text.charAt(i)) {
-                at++;
-                i++;
-            } else if (star >= 0) {
-                at = star + 1;
-                i = ++resume;
-            } else {
-                return false;
-            }
-        }
-        while (at < pattern.length() && pattern.charAt(at) == '*') {
-            at++;
-        }
-        return at == pattern.length();
     }
 }

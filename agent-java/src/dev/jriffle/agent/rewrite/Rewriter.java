@@ -1,58 +1,60 @@
 package dev.jriffle.agent.rewrite;
 
-import dev.jriffle.agent.jvm.Bytes;
-import dev.jriffle.agent.jvm.OwnJar;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Session;
-import java.io.File;
-import java.io.FileOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Has the jriffle binary rewrite a class, and keeps the result beside the agent's jar. */
-final class Rewriter {
-    private Rewriter() {}
+/** A running {@code jriffle __rewrite}. See docs/agent.md. */
+final class Rewriter implements AutoCloseable {
+    private final Process process;
+    private final DataOutputStream out;
+    private final DataInputStream in;
 
-    static byte[] rewrite(String name, byte[] stock) throws IOException {
-        String key = name.substring(name.lastIndexOf('/') + 1) + "-" + Long.toHexString(hash(stock)) + ".class";
-        File cached = new File(new File(OwnJar.file().getParentFile(), "hooked"), key);
-        if (cached.canRead() && cached.length() >= stock.length) {
-            return Bytes.of(cached);
-        }
-        byte[] hooked = spawn(name, stock);
-        store(cached, hooked);
-        return hooked;
+    Rewriter() throws IOException {
+        process = new ProcessBuilder(Session.binary(), "__rewrite").redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        out = new DataOutputStream(process.getOutputStream());
+        in = new DataInputStream(process.getInputStream());
     }
 
-    /** FNV-1a. A MessageDigest would load the security providers ahead of the tests. */
-    private static long hash(byte[] bytes) {
-        long hash = 0xcbf29ce484222325L;
-        for (byte next : bytes) {
-            hash = (hash ^ (next & 0xff)) * 0x100000001b3L;
+    /** Returns {@code stock} itself if the edit changes nothing. */
+    synchronized byte[] rewrite(Edit edit, String name, byte[] stock) throws IOException {
+        for (byte[] block : new byte[][] {edit.name().getBytes(StandardCharsets.UTF_8), name.getBytes(StandardCharsets.UTF_8), stock}) {
+            out.writeInt(block.length);
+            out.write(block);
         }
-        return hash;
+        out.flush();
+        String complaint = new String(block(), StandardCharsets.UTF_8);
+        byte[] hooked = block();
+        String notes = new String(block(), StandardCharsets.UTF_8);
+        if (!complaint.isEmpty()) {
+            throw new IOException(complaint);
+        }
+        for (String note : notes.isEmpty() ? new String[0] : notes.split(";")) {
+            edit.noted(note);
+        }
+        return hooked.length == 0 ? stock : hooked;
     }
 
-    private static byte[] spawn(String name, byte[] stock) throws IOException {
-        Process process = new ProcessBuilder(Session.binary(), "__rewrite", name).start();
-        try (OutputStream in = process.getOutputStream()) {
-            in.write(stock);
-        }
-        byte[] hooked = Bytes.of(process.getInputStream());
-        String complaint = new String(Bytes.of(process.getErrorStream()), StandardCharsets.UTF_8).trim();
+    private byte[] block() throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return bytes;
+    }
+
+    @Override
+    public void close() throws IOException {
+        out.close();
         boolean interrupted = Thread.interrupted();
         try {
-            if (process.waitFor() != 0 || hooked.length == 0) {
-                throw new IOException("jriffle __rewrite exited with " + process.exitValue() + ": " + complaint);
-            }
+            process.waitFor();
             retireReaper();
-            return hooked;
         } catch (InterruptedException e) {
             interrupted = true;
-            throw new IOException(e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -80,23 +82,5 @@ final class Rewriter {
         } finally {
             reapers.setKeepAliveTime(keepAlive, TimeUnit.NANOSECONDS);
         }
-    }
-
-    private static void store(File cached, byte[] hooked) {
-        File partial = new File(cached.getPath() + "." + Long.toHexString(System.nanoTime()));
-        cached.getParentFile().mkdir();
-        try {
-            if (!partial.createNewFile()) {
-                return;
-            }
-            try (FileOutputStream out = new FileOutputStream(partial)) {
-                out.write(hooked);
-                out.getFD().sync();
-            }
-            partial.renameTo(cached);
-        } catch (IOException e) {
-            // With a read-only or full cache, each JVM rewrites for itself.
-        }
-        partial.delete();
     }
 }

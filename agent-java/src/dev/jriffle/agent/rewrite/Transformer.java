@@ -1,7 +1,6 @@
 package dev.jriffle.agent.rewrite;
 
-import dev.jriffle.agent.jvm.Bytes;
-import dev.jriffle.agent.jvm.OwnJar;
+import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.protocol.Events;
 import java.io.IOException;
@@ -10,46 +9,52 @@ import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import java.util.List;
 
-/** Puts the hooks into the few classes of the test frameworks that need them. */
+/** Has the jriffle binary make the edits in each class that they are wanted in. */
 public final class Transformer implements ClassFileTransformer {
-    private volatile List<String> hooked;
+    private final List<Edit> edits;
+    /** Null if all edits are cacheable, so that a test which counts threads or processes finds none of ours. */
+    private Rewriter lasting;
+
+    public Transformer(List<Edit> edits) throws IOException {
+        this.edits = edits;
+        for (Edit edit : edits) {
+            lasting = lasting == null && !edit.isCacheable() ? new Rewriter() : lasting;
+        }
+    }
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] stock) {
-        if (name == null || !(name.startsWith("org/junit/") || name.startsWith("org/testng/") || name.startsWith("junit/"))) {
-            return null;
-        }
-        // Whether the cache has the class must not shift this thread's identity hashes.
-        RuntimeLink.beginDetour();
+        byte[] edited = stock;
         try {
-            return isHooked(name) && !hasHooks(stock) && seesHooks(loader) ? Rewriter.rewrite(name, stock) : null;
+            for (int i = 0; name != null && i < edits.size(); i++) {
+                if (edits.get(i).isWantedIn(name, loader, domain) && !hasHooks(stock) && seesHooks(loader)) {
+                    edited = apply(edits.get(i), name, edited);
+                }
+            }
         } catch (Throwable e) {
             // The JVM would drop it without a word.
             Events.error("cannot hook " + name.replace('/', '.') + ": " + e);
-            return null;
+        }
+        return edited == stock ? null : edited;
+    }
+
+    private byte[] apply(Edit edit, String name, byte[] stock) throws IOException {
+        // Whether the cache has the class must not shift this thread's identity hashes.
+        RuntimeLink.enter();
+        try {
+            return edit.isCacheable() ? Cached.rewrite(edit, name, stock) : lasting.rewrite(edit, name, stock);
         } finally {
-            RuntimeLink.endDetour();
+            RuntimeLink.leave();
         }
     }
 
-    private boolean isHooked(String name) throws IOException {
-        if (hooked == null) {
-            hooked = Bytes.lines(OwnJar.hookedClasses());
-        }
-        return hooked.contains(name);
-    }
-
-    /** JMockit redefines JUnit's classes from the bytes that were loaded. A second set of hooks would report each test twice. */
+    /** JMockit redefines classes from the bytes that were loaded. A second set of hooks would report each test twice. */
     private static boolean hasHooks(byte[] classFile) {
         return new String(classFile, StandardCharsets.ISO_8859_1).contains("dev/jriffle/agent/");
     }
 
-    /** An OSGi loader may hide the boot class path. A hook would then break the framework that it loads. */
+    /** An OSGi loader may hide the boot class path. A hook would then break the class that it loads. */
     private static boolean seesHooks(ClassLoader loader) {
-        try {
-            return Class.forName(Transformer.class.getName(), false, loader) == Transformer.class;
-        } catch (ClassNotFoundException e) {
-            return false;
-        }
+        return Reflect.find(Transformer.class.getName(), loader) == Transformer.class;
     }
 }

@@ -12,7 +12,7 @@ public final class CallHooks {
     /** @param method a Method, or JUnit 4's FrameworkMethod */
     public static void calling(Object method) {
         try {
-            if (RuntimeLink.ID != null) {
+            if (RuntimeLink.EXISTS) {
                 RuntimeLink.calling(method instanceof Method ? ((Method) method).getName() : Reflect.text(method, "getName"));
             }
         } catch (Throwable e) {

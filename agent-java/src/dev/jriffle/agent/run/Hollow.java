@@ -1,6 +1,6 @@
 package dev.jriffle.agent.run;
 
-import dev.jriffle.agent.jvm.Startup;
+import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Hollow extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private static final boolean IS_ON = Startup.property("jriffle.hollow") != null;
+    private static final boolean IS_ON = Session.plan().has("hollow");
     private static final Set<String> STARTED = ConcurrentHashMap.newKeySet();
     private static final Set<String> STOPPED = ConcurrentHashMap.newKeySet();
 

@@ -1,28 +1,27 @@
 package dev.jriffle.agent.run;
 
 import dev.jriffle.agent.jvm.RuntimeLink;
-import dev.jriffle.agent.jvm.Startup;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
-import dev.jriffle.agent.state.Tracker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A test or a class between its start and its end. It tells both the events and the runtime. */
+/** A test or a class between its start and its end. It tells the events, the watchers and the runtime. */
 public final class Running {
     /** Guards itself and {@link #users}. */
     private static final Map<String, Running> CLASSES = new HashMap<>();
     /** In the order in which they began. Guards itself. */
     private static final List<Running> OPEN = new ArrayList<>();
     private static final AtomicInteger TESTS = new AtomicInteger();
-    private static final boolean IS_STOCK_RUN = Session.has("record");
-    private static final boolean TRACKS_STATE = Startup.property("jriffle.state") != null;
+    private static final boolean IS_STOCK_RUN = Session.plan().has("record");
+    private static final List<Watcher> WATCHERS = new ArrayList<>();
 
     public final Subject subject;
     public final Thread thread = Thread.currentThread();
@@ -30,7 +29,7 @@ public final class Running {
     private final Running owner;
     private final long began = System.nanoTime();
     private volatile Object scope;
-    private volatile Object window;
+    private final List<Runnable> closings = new CopyOnWriteArrayList<>();
     /** Parallel tests, and the runners of a parameterized class, share one start and end of their class. */
     private int users = 1;
     private Throwable failure;
@@ -40,6 +39,11 @@ public final class Running {
     private Running(Subject subject, Running owner) {
         this.subject = subject;
         this.owner = owner;
+    }
+
+    /** Only before any main method. */
+    public static void tell(Watcher watcher) {
+        WATCHERS.add(watcher);
     }
 
     /** @param parent the class or suite around it, or null */
@@ -106,7 +110,12 @@ public final class Running {
         }
         boolean unshuffled = Unshuffled.applies(subject) || Selection.spares(subject);
         Events.start(subject, unshuffled, container, IS_STOCK_RUN && DeclaredOrder.holdsFor(subject));
-        window = TRACKS_STATE ? Tracker.opened(subject) : null;
+        for (Watcher watcher : WATCHERS) {
+            Runnable closing = watcher.opened(subject);
+            if (closing != null) {
+                closings.add(closing);
+            }
+        }
         // Last, so that the agent's own work shifts none of the test's hashes.
         scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, parent == null ? null : parent.scope);
         return this;
@@ -154,8 +163,8 @@ public final class Running {
         String outcome = failure != null ? "failed" : skipped ? "skipped" : "passed";
         Events.end(subject, outcome, blocked && failure == null, (System.nanoTime() - began) / 1_000_000, failure);
         RuntimeLink.testEnded(scope);
-        if (window != null) {
-            Tracker.closed(window);
+        for (Runnable closing : closings) {
+            closing.run();
         }
     }
 }

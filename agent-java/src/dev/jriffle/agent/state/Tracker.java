@@ -1,13 +1,10 @@
 package dev.jriffle.agent.state;
 
-import dev.jriffle.agent.jvm.Bytes;
-import dev.jriffle.agent.jvm.Startup;
-import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Subject;
-import java.io.File;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import dev.jriffle.agent.rewrite.Edit;
+import dev.jriffle.agent.run.Watcher;
+import dev.jriffle.runtime.wire.Atom;
+import dev.jriffle.runtime.wire.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,9 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Logs the state that each test and class uses and changes, and puts back what it is asked to. See docs/agent.md. */
-public final class Tracker {
-    private static final String FOLDER = Startup.property("jriffle.state");
-
+public final class Tracker implements Watcher {
     private static final List<Window> OPEN = new CopyOnWriteArrayList<>();
     private static final List<Root> OF_JDK = new ArrayList<>();
     private static final Map<String, Set<String>> UNDONE = new HashMap<>();
@@ -34,25 +29,39 @@ public final class Tracker {
     /** By the numbers that the hooks pass. */
     private static volatile StaticField[] fields = new StaticField[1024];
     private static int fieldCount;
-    private static FileOutputStream log;
 
-    private Tracker() {}
+    private final String kind;
+    private Settings settings;
 
-    /** Says whether libraries are tracked too. */
-    static boolean start() throws IOException {
-        boolean libraries = false;
-        OF_JDK.addAll(JdkRoots.defaults());
-        for (String line : Bytes.lines(Bytes.of(new File(FOLDER, "track")))) {
-            String[] words = line.split("\t");
-            if (words[0].equals("file")) {
-                OF_JDK.add(JdkRoots.file(words[1]));
-            } else if (words[0].equals("undo")) {
-                UNDONE.computeIfAbsent(words[1], scope -> new HashSet<>()).add(words[2]);
-            }
-            libraries |= words[0].equals("libraries");
+    /** @param kind one whose tests may share state */
+    public Tracker(String kind) {
+        this.kind = kind;
+    }
+
+    @Override
+    public String name() {
+        return kind;
+    }
+
+    @Override
+    public boolean start(Settings given) {
+        settings = given;
+        if (!settings.has("track")) {
+            return false;
         }
-        log = new FileOutputStream(new File(FOLDER, "state"), true);
-        return libraries;
+        OF_JDK.addAll(JdkRoots.defaults());
+        for (String path : settings.values("file")) {
+            OF_JDK.add(JdkRoots.file(path));
+        }
+        for (Atom undo : settings.all("undo")) {
+            UNDONE.computeIfAbsent(undo.during, scope -> new HashSet<>()).add(undo.value());
+        }
+        return true;
+    }
+
+    @Override
+    public List<Edit> edits() {
+        return Collections.singletonList(new FieldHooks(settings.values("track").contains("libraries")));
     }
 
     static synchronized void number(String field) {
@@ -61,8 +70,8 @@ public final class Tracker {
         fields = grown;
     }
 
-    /** Returns the argument for {@link #closed}, or null if there is nothing to close. */
-    public static Object opened(Subject subject) {
+    @Override
+    public Runnable opened(Subject subject) {
         String scope = subject.method == null ? subject.className : subject.className + "#" + subject.method;
         // The cases of a template are part of it.
         if (OPEN.stream().anyMatch(window -> window.scope.equals(scope))) {
@@ -72,20 +81,18 @@ public final class Tracker {
         try {
             Window window = new Window(scope, UNDONE.getOrDefault(scope, Collections.emptySet()), OF_JDK);
             OPEN.add(window);
-            return window;
+            return () -> closed(window);
         } finally {
             EPOCH.incrementAndGet();
             BUSY.remove();
         }
     }
 
-    public static void closed(Object opened) {
-        OPEN.remove(opened);
+    private void closed(Window window) {
+        OPEN.remove(window);
         BUSY.set(true);
         try {
-            log.write(((Window) opened).close().getBytes(StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            Events.error("cannot write the log of shared state: " + e);
+            window.close(settings);
         } finally {
             BUSY.remove();
         }

@@ -1,6 +1,9 @@
 package dev.jriffle.agent.state;
 
 import dev.jriffle.agent.protocol.Failures;
+import dev.jriffle.runtime.wire.Line;
+import dev.jriffle.runtime.wire.Settings;
+import java.util.Arrays;
 
 /** One test's or class's use of one root. */
 final class Visit {
@@ -29,16 +32,9 @@ final class Visit {
             this.how = how;
         }
 
-        private String frames() {
-            StringBuilder frames = new StringBuilder();
-            boolean skips = how == How.LENT;
-            for (StackTraceElement frame : stack.getStackTrace()) {
-                if (!frame.getClassName().startsWith("dev.jriffle.agent.")) {
-                    frames.append(skips ? "" : plain(Failures.printed(frame)) + '\u001f');
-                    skips = false;
-                }
-            }
-            return frames.toString();
+        private String[] frames() {
+            return Arrays.stream(stack.getStackTrace()).filter(frame -> !frame.getClassName().startsWith("dev.jriffle.agent."))
+                    .skip(how == How.LENT ? 1 : 0).map(Failures::printed).toArray(String[]::new);
         }
     }
 
@@ -69,26 +65,20 @@ final class Visit {
         looks++;
     }
 
-    /** The line for the log, without the scope. Null for state of the JDK's that has not changed. */
-    String end() {
+    /** Logs the use, unless it is of the JDK's state and has changed nothing. */
+    void end(Settings settings, String scope) {
         look(null);
         String path = before.firstChange(latest);
-        String line = plain(root.name) + "\t" + root.owner + "\t" + (first == How.WRITTEN ? "overwrites" : "reads");
-        if (path == null) {
-            return isOfJdk() ? null : line;
+        Line line = settings.line(scope, (first == How.WRITTEN ? "overwrites=" : "reads=") + root.owner).subject(root.name);
+        if (path != null) {
+            if (isUndone) {
+                before.restore();
+            }
+            line.stack(writer == null ? new String[0] : writer.frames()).stock(before.at(path)).varied(latest.at(path));
+            line.extra(0, Integer.toHexString(latest.texts.hashCode())).extra(1, path);
         }
-        if (isUndone) {
-            before.restore();
+        if (path != null || !isOfJdk()) {
+            line.write();
         }
-        return String.join("\t", line, Integer.toHexString(latest.texts.hashCode()), plain(path), plain(before.at(path)),
-                plain(latest.at(path)), writer == null ? "" : writer.frames());
-    }
-
-    static String plain(String text) {
-        char[] letters = text.toCharArray();
-        for (int i = 0; i < letters.length; i++) {
-            letters[i] = letters[i] < ' ' ? ' ' : letters[i];
-        }
-        return new String(letters);
     }
 }

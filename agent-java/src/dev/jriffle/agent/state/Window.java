@@ -1,5 +1,6 @@
 package dev.jriffle.agent.state;
 
+import dev.jriffle.runtime.wire.Settings;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Properties;
@@ -50,8 +51,8 @@ final class Window {
         }
     }
 
-    /** The lines for the log. */
-    String close() {
+    /** Logs each use. */
+    void close(Settings settings) {
         Properties now = JdkRoots.properties();
         if (!now.equals(properties)) {
             Set<String> keys = new TreeSet<>(now.stringPropertyNames());
@@ -60,13 +61,8 @@ final class Window {
             keys.forEach(key -> visit(JdkRoots.property(key, () -> shown[0])));
             shown[0] = now;
         }
-        StringBuilder lines = new StringBuilder();
         for (Visit visit : visits.values()) {
-            String line = visit.end();
-            if (line != null) {
-                lines.append(scope).append('\t').append(line).append('\n');
-            }
+            visit.end(settings, scope);
         }
-        return lines.toString();
     }
 }

@@ -1,7 +1,7 @@
 package dev.jriffle.runtime.environment;
 
-import dev.jriffle.runtime.Boot;
-import dev.jriffle.runtime.Varied;
+import dev.jriffle.runtime.wire.Atom;
+import dev.jriffle.runtime.wire.Settings;
 import java.nio.charset.Charset;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -9,12 +9,15 @@ import java.util.Locale;
 import java.util.TimeZone;
 
 /**
- * Applies {@code jriffle.environment}, a list such as {@code locale=tr-TR,date=2028-02-29T12:00}.
+ * Applies settings such as {@code locale=tr-TR} and {@code date=2028-02-29T12:00}.
  *
  * <p>The locale, zone and charset normally come from the JVM's own flags. While calls are traced there are no such
  * flags, and these hooks serve the values call by call. This class has no static initializer.
  */
 public final class Defaults {
+    /** From this JDK on, the default charset is UTF-8 whatever the machine has (JEP 400). */
+    private static final int ALWAYS_UTF8 = 18;
+
     private static Locale locale;
     private static TimeZone zone;
     private static Charset charset;
@@ -23,45 +26,48 @@ public final class Defaults {
 
     private Defaults() {}
 
-    public static void start() {
-        String date = null;
+    static void start(Settings settings) {
         TimeZone named = null;
-        for (String setting : System.getProperty("jriffle.environment", "").split(",")) {
-            String value = setting.substring(setting.indexOf('=') + 1);
-            if (setting.startsWith("date=")) {
-                date = value;
-            } else if (setting.startsWith("zone=")) {
-                named = TimeZone.getTimeZone(value);
-                // The JDK would fall back on GMT without a word.
-                require(named.getID().equals(value) || value.startsWith("GMT"), setting);
-                zone = Varied.isTraced() ? named : null;
-            } else if (setting.startsWith("charset=")) {
-                require(Charset.isSupported(value), setting);
-                charset = Varied.isTraced() ? Charset.forName(value) : null;
-            } else if (setting.startsWith("locale=") && Varied.isTraced()) {
-                locale = Locale.forLanguageTag(value);
-            }
+        if (settings.has("zone")) {
+            String id = settings.get("zone").value();
+            named = TimeZone.getTimeZone(id);
+            // The JDK would fall back on GMT without a word.
+            require(named.getID().equals(id) || id.startsWith("GMT"), "zone " + id);
+            zone = Calls.areFollowed() ? named : null;
         }
+        String encoding = settings.has("charset") ? settings.get("charset").value() : null;
+        if (encoding != null && (encoding.equals("UTF-8") || Double.parseDouble(System.getProperty("java.specification.version")) < ALWAYS_UTF8)) {
+            require(Charset.isSupported(encoding), "charset " + encoding);
+            charset = Calls.areFollowed() ? Charset.forName(encoding) : null;
+        }
+        if (settings.has("locale") && Calls.areFollowed()) {
+            locale = Locale.forLanguageTag(settings.get("locale").value());
+        }
+        Atom date = settings.get("date");
         if (date != null) {
             long millis = utcMillis(date);
-            Shift.moveTo(date.endsWith("Z") ? millis : inZone(millis, named != null ? named : machineZone()));
+            Shift.moveTo(date.value().endsWith("Z") ? millis : inZone(millis, named != null ? named : machineZone()));
         }
     }
 
-    private static void require(boolean isKnown, String setting) {
+    private static void require(boolean isKnown, String what) {
         if (!isKnown) {
-            Boot.stop("this JDK does not know the " + setting.replace('=', ' '));
+            throw new IllegalArgumentException("this JDK does not know the " + what);
         }
     }
 
     /** By hand, since the JDK's parser would read the locale and load some hundred classes. */
-    private static long utcMillis(String date) {
+    static long utcMillis(Atom date) {
         int[] fields = new int[6];
-        String[] texts = date.replace('T', '-').replace(':', '-').replace("Z", "").split("-");
-        for (int i = 0; i < texts.length; i++) {
-            fields[i] = Integer.parseInt(texts[i]);
+        String[] texts = date.value().replace('T', '-').replace(':', '-').replace("Z", "").split("-");
+        try {
+            for (int i = 0; i < texts.length; i++) {
+                fields[i] = Integer.parseInt(texts[i]);
+            }
+            return 1000 * LocalDateTime.of(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]).toEpochSecond(ZoneOffset.UTC);
+        } catch (RuntimeException e) {
+            throw date.malformed("expected a date such as 2028-02-29T12:00");
         }
-        return 1000 * LocalDateTime.of(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]).toEpochSecond(ZoneOffset.UTC);
     }
 
     private static long inZone(long local, TimeZone in) {
@@ -82,15 +88,15 @@ public final class Defaults {
     }
 
     public static Locale locale(Locale live) {
-        return locale != null && !isLocalePinned && Varied.chooses("locale", live.toLanguageTag()) ? locale : live;
+        return locale != null && !isLocalePinned && Calls.chooses("locale", live.toLanguageTag()) ? locale : live;
     }
 
     public static TimeZone zone(TimeZone live) {
-        return zone != null && !isZonePinned && Varied.chooses("zone", live.getID()) ? zone : live;
+        return zone != null && !isZonePinned && Calls.chooses("zone", live.getID()) ? zone : live;
     }
 
     public static Charset charset(Charset live) {
-        return charset != null && Varied.chooses("charset", live.name()) ? charset : live;
+        return charset != null && Calls.chooses("charset", live.name()) ? charset : live;
     }
 
     public static void settingLocale(Locale chosen) {

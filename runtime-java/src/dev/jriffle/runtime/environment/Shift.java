@@ -1,7 +1,7 @@
 package dev.jriffle.runtime.environment;
 
+import dev.jriffle.runtime.Clocks;
 import dev.jriffle.runtime.Frames;
-import dev.jriffle.runtime.Varied;
 import java.io.File;
 import java.time.Instant;
 import java.util.Optional;
@@ -18,14 +18,11 @@ public final class Shift {
 
     static void moveTo(long epochMillis) {
         offset = epochMillis - System.currentTimeMillis();
-    }
-
-    public static boolean isOn() {
-        return offset != 0;
+        Clocks.follow();
     }
 
     private static boolean applies() {
-        return offset != 0 && (!Varied.isTraced() || Varied.chooses(DATE, ""));
+        return offset != 0 && (!Calls.areFollowed() || Calls.chooses(DATE, ""));
     }
 
     public static long millis() {
@@ -66,24 +63,24 @@ public final class Shift {
 
     /** The program talks to something that has the real time. */
     public static void leavingJvm() {
-        if (offset != 0 && Varied.isTraced()) {
-            Varied.chooses("outside", "");
+        if (offset != 0 && Calls.areFollowed()) {
+            Calls.chooses("outside", "");
         }
     }
 
     /** @param file a name or a path. Only jriffle knows which files the build has made. */
     public static void opening(Object file) {
-        if (offset != 0 && Varied.isTraced()) {
+        if (offset != 0 && Calls.areFollowed()) {
             String name = String.valueOf(file);
             if (!name.endsWith(".class") && !name.endsWith(".jar") && name.indexOf('\t') < 0 && name.indexOf('\n') < 0) {
-                Varied.chooses("opened ".concat(new File(name).getAbsolutePath()), "");
+                Calls.opened(new File(name).getAbsolutePath());
             }
         }
     }
 
     /** Class loaders look at the times of jars too, so only the program's own look counts. */
     public static void readingFileTime() {
-        if (offset != 0 && Varied.isTraced()) {
+        if (offset != 0 && Calls.areFollowed()) {
             StackTraceElement[] stack = new Throwable().getStackTrace();
             int caller = 2;
             while (caller < stack.length && stack[caller].getClassName().startsWith("java.nio.file.Files")) {

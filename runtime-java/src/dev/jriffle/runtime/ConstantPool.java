@@ -1,0 +1,100 @@
+package dev.jriffle.runtime;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
+/** The constant pool of a class that is being defined, and the constants that are added to it. */
+final class ConstantPool {
+    private static final int POOL_COUNT = 8;
+    private static final int UTF8 = 1;
+    private static final int CLASS = 7;
+    private static final int METHOD = 10;
+    private static final int NAME_AND_TYPE = 12;
+    /** The size of each kind of constant after its tag. A text's length comes on top. */
+    private static final int[] SIZES = {-1, 2, -1, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, -1, -1, 3, 2, 4, 4, 2, 2};
+
+    /** The whole class. An edit may replace it by one with the same pool. */
+    ByteBuffer file;
+    /** Where each constant starts. The last is the end of the pool. */
+    private final int[] starts;
+    private final ByteArrayOutputStream added = new ByteArrayOutputStream();
+    private int count;
+
+    ConstantPool(byte[] bytes) {
+        file = ByteBuffer.wrap(bytes);
+        count = file.getChar(POOL_COUNT);
+        starts = new int[count + 1];
+        int at = POOL_COUNT + 2;
+        for (int index = 1; index < count; index++) {
+            starts[index] = at;
+            int tag = bytes[at];
+            at += 1 + SIZES[tag] + (tag == UTF8 ? file.getChar(at + 1) : 0);
+            index += SIZES[tag] == Long.BYTES ? 1 : 0;
+        }
+        starts[count] = at;
+    }
+
+    int end() {
+        return starts[starts.length - 1];
+    }
+
+    /** Points the references to a static method at the one of the same name and type in {@code to}. */
+    void turn(String owner, String name, String type, Class<?> to) {
+        for (int index = 1; index < starts.length - 1; index++) {
+            int at = starts[index];
+            if (at != 0 && file.get(at) == METHOD && isText(follow(at + 3) + 1, name) && isText(follow(at + 3) + 3, type)
+                    && isClass(at + 1, owner)) {
+                file.putChar(at + 1, (char) addClass(to));
+            }
+        }
+    }
+
+    /** Whether the two bytes at {@code reference} name that text. */
+    boolean isText(int reference, String text) {
+        int start = follow(reference);
+        return file.getChar(start + 1) == text.length()
+                && text.equals(new String(file.array(), start + 3, text.length(), StandardCharsets.ISO_8859_1));
+    }
+
+    boolean isClass(int reference, String name) {
+        return file.getChar(reference) < starts.length - 1 && isText(follow(reference) + 1, name);
+    }
+
+    private int follow(int reference) {
+        return starts[file.getChar(reference)];
+    }
+
+    int addMethod(Class<?> owner, String name, String type) {
+        return add(METHOD, addClass(owner), add(NAME_AND_TYPE, addText(name), addText(type)));
+    }
+
+    private int addClass(Class<?> type) {
+        return add(CLASS, addText(type.getName().replace('.', '/')));
+    }
+
+    private int addText(String text) {
+        int index = add(UTF8, text.length());
+        added.write(text.getBytes(StandardCharsets.US_ASCII), 0, text.length());
+        return index;
+    }
+
+    private int add(int tag, int... fields) {
+        added.write(tag);
+        for (int field : fields) {
+            added.write(field >> Byte.SIZE);
+            added.write(field);
+        }
+        return count++;
+    }
+
+    /** The class with the added constants. Null if there are none, or if they do not fit. */
+    byte[] withAdded() {
+        if (added.size() == 0 || count > Character.MAX_VALUE) {
+            return null;
+        }
+        ByteBuffer whole = ByteBuffer.allocate(file.capacity() + added.size());
+        whole.put(file.array(), 0, end()).putChar(POOL_COUNT, (char) count).put(added.toByteArray());
+        return whole.put(file.array(), end(), file.capacity() - end()).array();
+    }
+}
