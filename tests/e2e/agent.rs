@@ -71,16 +71,15 @@ fn jupiter_tests_are_reported_and_selected() {
         );
         assert!(events.find("end", "a.Mixed")["choices"].as_u64().unwrap() > 0);
 
-        session.set(
-            "filter",
-            &[
-                "Mixed#e*[2]",
-                "a.Mixed.deep",
-                "*.runs*",
-                "Mixed#*es",
-                "!*#assumes",
-            ],
-        );
+        let filter = [
+            "Mixed#e*[2]",
+            "a.Mixed.deep",
+            "*.runs*",
+            "Mixed#*es",
+            "!*#assumes",
+        ]
+        .map(jriffle_pattern::for_agent);
+        session.set("filter", &filter.each_ref().map(String::as_str));
         session.set("skip", &["a.Mixed#passes"]);
         let mut console = session.attach(jdk.java());
         console.arg("org.junit.platform.console.ConsoleLauncher");

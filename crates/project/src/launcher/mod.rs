@@ -245,7 +245,10 @@ impl<'a> Launcher<'a> {
         let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
         let session = Session::new(plan.clone())?;
         session.exchange.add("relaunch", &self.stock().test_mains)?;
-        session.exchange.add("filter", &self.project.filter)?;
+        let filter = self.project.filter.iter();
+        session
+            .exchange
+            .add("filter", filter.map(|it| jriffle_pattern::for_agent(it)))?;
         session
             .exchange
             .add("only", self.modules.entries(&scenario.steps))?;

@@ -2,16 +2,22 @@ package dev.jriffle.agent.protocol;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
-/** The patterns of a filter on the names of tests. */
+/** Applies a filter on the names of tests. Its regular expressions come from crates/pattern, which has the rules. */
 final class Patterns {
-    private final List<String> included = new ArrayList<>();
-    private final List<String> excluded = new ArrayList<>();
+    private final List<Pattern> included = new ArrayList<>();
+    private final List<Pattern> excluded = new ArrayList<>();
+    private final List<String> namedTests = new ArrayList<>();
 
-    Patterns(List<String> patterns) {
-        for (String pattern : patterns) {
-            boolean excludes = pattern.startsWith("!");
-            (excludes ? excluded : included).add(Subject.withoutInvocation(pattern.substring(excludes ? 1 : 0)));
+    Patterns(List<String> values) {
+        for (String value : values) {
+            String[] parts = value.split(" ", 2);
+            boolean excludes = value.startsWith("!");
+            (excludes ? excluded : included).add(Pattern.compile(parts[0].substring(excludes ? 1 : 0)));
+            if (!excludes && parts.length > 1) {
+                namedTests.add(parts[1]);
+            }
         }
     }
 
@@ -21,9 +27,8 @@ final class Patterns {
 
     /** A test need not be a method: Kotest makes its tests as the class runs. */
     boolean nameTestOf(Subject itsClass) {
-        for (String pattern : included) {
-            int mark = pattern.indexOf('#');
-            if (mark > 0 && !pattern.startsWith("*#") && admit(itsClass.test(pattern.substring(mark + 1), "", ""))) {
+        for (String name : namedTests) {
+            if (admit(itsClass.test(name, "", ""))) {
                 return true;
             }
         }
@@ -31,60 +36,23 @@ final class Patterns {
     }
 
     boolean admit(Subject subject) {
-        if (isEmpty()) {
-            return true;
-        }
-        List<String> spellings = new ArrayList<>();
-        spell(subject.root, null, spellings);
-        for (String name = subject.className; name != null; name = Subject.enclosing(name)) {
-            spell(name, subject.method, spellings);
-        }
-        return (included.isEmpty() || matchesAny(included, spellings)) && !matchesAny(excluded, spellings);
+        return (included.isEmpty() || matchesAny(included, subject)) && !matchesAny(excluded, subject);
     }
 
-    private static void spell(String className, String method, List<String> spellings) {
-        for (String name : new String[] {className, className.substring(className.lastIndexOf('.') + 1)}) {
-            spellings.add(name);
-            if (method != null) {
-                spellings.add(name + "#" + method);
-                spellings.add(name + "." + method);
-            }
-        }
-    }
-
-    private static boolean matchesAny(List<String> patterns, List<String> texts) {
-        for (String pattern : patterns) {
-            for (String text : texts) {
-                if (matches(pattern, text)) {
-                    return true;
-                }
+    private static boolean matchesAny(List<Pattern> patterns, Subject subject) {
+        String root = marked(subject.root);
+        String name = marked(subject.className) + (subject.method == null ? "" : "#" + subject.method);
+        for (Pattern pattern : patterns) {
+            if (pattern.matcher(name).matches() || pattern.matcher(root).matches()) {
+                return true;
             }
         }
         return false;
     }
 
-    /** Goes back only to the last star, so no pattern takes exponential time. */
-    private static boolean matches(String pattern, String text) {
-        int at = 0;
-        int star = -1;
-        int resume = 0;
-        for (int i = 0; i < text.length(); ) {
-            if (at < pattern.length() && pattern.charAt(at) == '*') {
-                star = at++;
-                resume = i;
-            } else if (at < pattern.length() && pattern.charAt(at) == text.charAt(i)) {
-                at++;
-                i++;
-            } else if (star >= 0) {
-                at = star + 1;
-                i = ++resume;
-            } else {
-                return false;
-            }
-        }
-        while (at < pattern.length() && pattern.charAt(at) == '*') {
-            at++;
-        }
-        return at == pattern.length();
+    private static String marked(String className) {
+        StringBuilder name = new StringBuilder(className.replace('$', '\2'));
+        int dot = className.lastIndexOf('.');
+        return (dot < 0 ? name : name.replace(dot, dot + 1, "\1")).toString();
     }
 }

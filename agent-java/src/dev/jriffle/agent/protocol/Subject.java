@@ -108,7 +108,7 @@ public final class Subject {
     }
 
     /** Null for a top-level class. */
-    static String enclosing(String className) {
+    private static String enclosing(String className) {
         int dollar = className.lastIndexOf('$');
         return dollar > 0 ? className.substring(0, dollar) : null;
     }

@@ -30,20 +30,25 @@ class SelectionTest {
     }
 
     @Test
-    void aPatternMatchesEachSpellingOfATest() {
-        for (String pattern : new String[] {"a.B$In#c", "B$In.c", "a.B#c", "B", "a.*", "*#c[2]", "*n*c", "Suite"}) {
-            assertTrue(admits("s.Suite a.B$In#c", pattern), pattern);
-        }
-        for (String pattern : new String[] {"a", "c", "In", "B#d", "b", "!B"}) {
-            assertFalse(admits("s.Suite a.B$In#c", pattern), pattern);
-        }
+    void anExpressionIsTriedOnTheWholeMarkedNameAndOnTheRoot() {
+        assertTrue(admits("s.Suite x.a.B$In#c$d", "x\\.a\\x01B\\x02In#c\\$d"));
+        assertTrue(admits("s.Suite x.a.B$In#c$d", "s\\x01Suite"));
+        assertTrue(admits("B#c", "B#c"));
+        assertFalse(admits("B#cd", "B#c"));
     }
 
     @Test
     void anExclusionOutweighsAnInclusion() {
-        assertFalse(admits("a.B#c", "B", "!*#c"));
-        assertTrue(admits("a.B#d", "B", "!*#c"));
-        assertTrue(admits("a.B#d", "!*#c"));
+        assertFalse(admits("a.B#c", ".*B.*", "!.*#c"));
+        assertTrue(admits("a.B#d", ".*B.*", "!.*#c"));
+        assertTrue(admits("a.B#d", "!.*#c"));
+    }
+
+    @Test
+    void aNamedTestSpeaksOnlyForItsClass() {
+        Patterns patterns = new Patterns(Arrays.asList("B#adds\\x20two adds two"));
+        assertTrue(patterns.nameTestOf(subject("B")));
+        assertFalse(patterns.nameTestOf(subject("C")));
     }
 
     @Test
