@@ -51,8 +51,6 @@ pub enum Error {
     OutputTaken(PathBuf),
     #[error("{0} is an order of tests, which a plain program does not have")]
     ArrangesTests(jriffle_model::ExecutionId),
-    #[error("--only takes a delay, and {0} is no timing ID")]
-    DelayWithoutTiming(jriffle_model::ExecutionId),
     #[error("with a random seed, each shard would follow another schedule")]
     RandomShards,
     #[error("the results are incomplete: {0}")]
@@ -140,7 +138,7 @@ pub fn report(error: Error) -> ExitCode {
             "if it starts another JDK, name that with --java-home; it must also pass JAVA_TOOL_OPTIONS on, and use no daemon",
         ),
         Error::DemoFiles(_) => not_done("set TMPDIR to a writable folder"),
-        Error::DelayWithoutTiming(_) => not_done("pass an ID such as --id timing-1"),
+
         Error::DemoSurprise { .. } => not_done("try another JDK with --java-home"),
     };
     let red = AnsiColor::Red.on_default().bold();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use jriffle_project::Project;
 
 use crate::error::Error;
-use crate::options::{Options, kinds};
+use crate::options::Options;
 
 #[derive(clap::Args, Default)]
 pub struct ProjectArgs {
@@ -37,7 +37,7 @@ impl ProjectArgs {
             include,
             exclude: options.list("exclude"),
             timeout: options.get("timeout").map(Duration::from_secs_f64),
-            delay_limits: kinds::delay_limits(&options.of_kinds()),
+            options: options.of_kinds(),
             inputs: Vec::new(),
             jobs: options.get("jobs").unwrap_or(1),
             logs,

@@ -1,12 +1,12 @@
 //! Values that a flag and a key of jriffle.toml both take, checked in one place.
 
-use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use jriffle_model::{KindName, Seed, Shard};
+use jriffle_kinds::KINDS;
+use jriffle_model::{ExecutionId, KindName, ParseError, Seed, Shard};
 use jriffle_report::MAX_RUNS;
 
 const MAX_BUDGET: usize = 100_000;
@@ -69,25 +69,26 @@ pub fn port(text: &str) -> Result<usize, String> {
     up_to(u16::MAX.into(), text)
 }
 
-pub type Kinds = BTreeSet<KindName>;
-
-pub fn kinds(list: &str) -> Result<Kinds, String> {
-    let mut kinds = Kinds::new();
-    for name in list.split(',').map(str::trim) {
-        match KindName::ALL.into_iter().find(|kind| kind.name() == name) {
-            Some(kind) => _ = kinds.insert(kind),
-            None if name == "all" => kinds.extend(KindName::ALL),
-            None => {
-                let names = KindName::ALL.map(KindName::name).join(", ");
-                return Err(format!("`{name}` is not a kind; use {names} or all"));
-            }
-        }
+/// In the order of the registry.
+pub fn kinds(list: &str) -> Result<Vec<KindName>, String> {
+    let (asked, known) = (
+        Vec::from_iter(list.split(',').map(str::trim)),
+        KINDS.iter().map(|it| it.name),
+    );
+    if let Some(name) = asked
+        .iter()
+        .find(|it| **it != "all" && KINDS.named(it).is_none())
+    {
+        let names = Vec::from_iter(known.map(|it| it.0)).join(", ");
+        return Err(format!("`{name}` is not a kind; use {names} or all"));
     }
-    Ok(kinds)
+    Ok(known
+        .filter(|it| asked.contains(&it.0) || asked.contains(&"all"))
+        .collect())
 }
 
-pub fn millis(text: &str) -> Result<u32, String> {
-    up_to(jriffle_model::DelayLimits::LONGEST as usize, text).map(|millis| millis as u32)
+pub fn id(text: &str) -> Result<ExecutionId, ParseError> {
+    KINDS.id(text)
 }
 
 pub fn runs(text: &str) -> Result<usize, String> {

@@ -3,18 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jriffle_ddmin::Outcome;
-use jriffle_model::{
-    Diagnosis, ExecutionId, FailureKind, Finding, KindName, Results, TestId, Verdict,
-};
+use jriffle_model::{Diagnosis, ExecutionId, FailureKind, Finding, Results, TestId, Verdict};
 
 use crate::executor::{Budget, Result};
-use crate::kind::{self, NOT_REPRODUCED, reads, unexplained};
+use crate::kind::{NOT_REPRODUCED, unexplained};
 use crate::probe::Probe;
+use crate::reads;
+use crate::registry::Kinds;
 use crate::scenario::OFF;
 use crate::suite::Suite;
 
-/// With fewer findings, debugging each costs little, and names its single calls too.
-const FEWEST_TOGETHER: usize = 4;
 /// What a search usually takes, for the estimate.
 const USUAL_LAUNCHES: usize = 6;
 
@@ -29,6 +27,7 @@ pub fn is_unreproduced(finding: &Finding) -> bool {
 
 /// Spends at most `budget` launches on each of `tests`, and saves after each.
 pub fn diagnose(
+    kinds: Kinds,
     suite: &Suite,
     results: &mut Results,
     tests: &[TestId],
@@ -44,7 +43,7 @@ pub fn diagnose(
     let places = (0..results.tests.len()).filter(|&at| wanted.contains(&results.tests[at].test));
     let mut waiting = Vec::from_iter(places);
     save(results, waiting.len())?;
-    let shares = diagnose_together(suite, &mut results.tests, &mut waiting, budget)?;
+    let shares = diagnose_together(kinds, suite, &mut results.tests, &mut waiting, budget)?;
     let explained = results
         .tests
         .iter()
@@ -68,10 +67,12 @@ pub fn diagnose(
             .phase(&format!("debugging {test} ({number} of {})", tests.len()));
         let share = shares.get(&at).copied().unwrap_or(0);
         let mut probe = Probe::new(suite, finding, budget - share);
-        let mut diagnosis = match (finding.verdict.kind(), finding.id) {
-            (Some(name), Some(id)) => kind::named(name).explain(&mut probe, id, &known)?,
-            _ if finding.verdict == Verdict::AlreadyFailing => cure(&mut probe)?,
-            _ => reads::explain(&probe)?,
+        let mut diagnosis = match finding.id {
+            Some(id) if finding.verdict.blames() => {
+                (kinds.of(id).make)().explain(&mut probe, id, &known)?
+            }
+            _ if finding.verdict == Verdict::AlreadyFailing => cure(kinds, &mut probe)?,
+            _ => reads::explain(kinds, &mut probe)?,
         };
         if diagnosis.replay.is_none() && diagnosis.causes.is_empty() && probe.budget.has_refused() {
             diagnosis = unexplained(&format!(
@@ -81,41 +82,30 @@ pub fn diagnose(
         if diagnosis.minimal {
             known.extend(diagnosis.causes.iter().cloned());
         }
-        if diagnosis.replay.is_some() || !diagnosis.causes.is_empty() {
-            let names = |tests: &[TestId]| tests.iter().map(|test| test.name.clone()).collect();
-            (finding.needs, finding.passes_after) =
-                (names(&probe.earlier), Some(names(&probe.setters)));
-        }
-        diagnosis.launches = share + probe.budget.spent();
-        finding.explain(diagnosis);
+        *finding = probe.conclude(diagnosis, share);
     }
     save(results, 0)
 }
 
 /// Looks through the kinds for the least change that makes a test of the stock run pass.
-fn cure(probe: &mut Probe) -> Result<Diagnosis> {
+fn cure(kinds: Kinds, probe: &mut Probe) -> Result<Diagnosis> {
     (probe.earlier, probe.setters) = Default::default();
-    for name in [
-        KindName::TestOrder,
-        KindName::Environment,
-        KindName::Collections,
-    ] {
-        if let Some(diagnosis) = kind::named(name).cure(probe)? {
-            return Ok(diagnosis);
-        }
+    if let Some(diagnosis) = kinds.cure(probe)? {
+        return Ok(diagnosis);
     }
     Ok(unexplained(match probe.ends(&OFF.into())? {
         Outcome::Pass => {
             "It passes alone, and does not fail again after the tests that came before it."
         }
         _ => {
-            "It fails without shuffling. It was also tried alone, after the other tests, in other locales, zones and charsets, on earlier dates and with other orders of collections, and nothing made it pass."
+            "It fails without shuffling. It was also tried alone and with each kind of hidden input changed, and nothing made it pass."
         }
     }))
 }
 
 /// Takes what shared launches explain out of `waiting`. Returns each finding's share of those launches.
 fn diagnose_together(
+    kinds: Kinds,
     suite: &Suite,
     findings: &mut [Finding],
     waiting: &mut Vec<usize>,
@@ -124,15 +114,15 @@ fn diagnose_together(
     let mut alike: BTreeMap<ExecutionId, Vec<usize>> = BTreeMap::new();
     for &at in waiting.iter() {
         let finding = &findings[at];
-        let can_share = |name| kind::named(name).can_share(finding);
+
         if let Some(id) = finding.id
             && finding.failure.kind == FailureKind::Exception
-            && finding.verdict.kind().is_some_and(can_share)
+            && finding.verdict.blames()
         {
             alike.entry(id).or_default().push(at);
         }
     }
-    alike.retain(|_, places| places.len() >= FEWEST_TOGETHER);
+    alike.retain(|_, places| places.len() > 1);
     let (mut shares, mut done) = (HashMap::new(), BTreeSet::new());
     for (id, places) in alike {
         suite.host.expect_launches(2 * USUAL_LAUNCHES);
@@ -143,7 +133,7 @@ fn diagnose_together(
         // Each keeps at least half of its budget for a search of its own.
         let shared = Budget::new(suite.executor, places.len() * (budget / 2));
         let group = Vec::from_iter(places.iter().map(|&at| &findings[at]));
-        let kind = kind::named(id.mode.kind());
+        let kind = (kinds.of(id).make)();
         let mut explained = BTreeMap::from_iter(kind.explain_together(suite, &shared, id, &group)?);
         for (turn, &at) in places.iter().enumerate() {
             let launches = shared.spent().saturating_sub(turn).div_ceil(places.len());

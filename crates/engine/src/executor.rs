@@ -17,26 +17,38 @@ pub trait Executor: Sync {
     fn run(&self, scenario: &Scenario) -> Result<Observation>;
 }
 
-/// The user and the project's files.
+/// The user and the project's files. A plain program has few of these.
 pub trait Host: Sync {
-    fn phase(&self, name: &str);
+    fn phase(&self, _name: &str) {}
     /// Something worth keeping on the screen.
-    fn say(&self, line: &str);
+    fn say(&self, _line: &str) {}
     /// About this many tests are still to be run.
-    fn expect_tests(&self, count: usize);
+    fn expect_tests(&self, _count: usize) {}
     /// About this many launches of a few tests come next.
-    fn expect_launches(&self, count: usize);
+    fn expect_launches(&self, _count: usize) {}
     /// One begins.
-    fn launching(&self);
-    fn today(&self) -> NaiveDate;
-    fn save(&self, results: &Results) -> Result<()>;
-    fn source(&self, frame: &str, module: &str) -> Option<Source>;
+    fn launching(&self) {}
+    fn today(&self) -> NaiveDate {
+        chrono::Utc::now().date_naive()
+    }
+    fn save(&self, _results: &Results) -> Result<()> {
+        Ok(())
+    }
+    fn source(&self, _frame: &str, _module: &str) -> Option<Source> {
+        None
+    }
     /// Where a test or its class is declared, for a failure that has no line.
-    fn declaration(&self, test: &TestId) -> Option<Source>;
+    fn declaration(&self, _test: &TestId) -> Option<Source> {
+        None
+    }
     /// The usual repair for a dependence on this API.
-    fn advice(&self, api: &str) -> String;
+    fn advice(&self, _api: &str) -> String {
+        String::new()
+    }
     /// The files that earlier runs left behind, and that may be why a test now fails with this message.
-    fn leftovers(&self, message: &str) -> Vec<String>;
+    fn leftovers(&self, _message: &str) -> Vec<String> {
+        Vec::new()
+    }
     /// A command that runs `scenario` and reports on `target`.
     fn replay_command(&self, scenario: &Scenario, target: &TestId) -> Result<String>;
 }

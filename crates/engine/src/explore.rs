@@ -4,16 +4,17 @@ use jriffle_model::{Execution, Results};
 
 use crate::executor::Result;
 use crate::judge::Judge;
-use crate::kind;
+
 use crate::observation::Observation;
+use crate::registry::Kinds;
 use crate::suite::Suite;
 
 /// Fills in `results`, which holds the request. They are saved as they come, so an error or an interruption loses none.
-pub fn explore(suite: &Suite, results: &mut Results) -> Result<()> {
+pub fn explore(kinds: Kinds, suite: &Suite, results: &mut Results) -> Result<()> {
     let host = suite.host;
     results.suite = suite.stock.tests().cloned().collect();
     results.stock = suite.to_run(&suite.stock);
-    let mut judge = Judge::new(suite, results.schedule);
+    let mut judge = Judge::new(kinds, suite, results.schedule);
     let save = |judge: &Judge, results: &mut Results| {
         judge.fill(results);
         results.launches = suite.launches();
@@ -21,8 +22,8 @@ pub fn explore(suite: &Suite, results: &mut Results) -> Result<()> {
     };
     save(&judge, results)?;
 
-    let ids = results.own_executions();
-    let by_kind = ids.chunk_by(|a, b| a.mode.kind() == b.mode.kind());
+    let ids = kinds.own_executions(results);
+    let by_kind = ids.chunk_by(|a, b| a.kind() == b.mode.kind());
     let mut left = ids.len();
     for side_by_side in by_kind.flat_map(|ids| ids.chunks(suite.jobs)) {
         host.expect_tests(left * results.suite.len());
@@ -52,12 +53,7 @@ pub fn explore(suite: &Suite, results: &mut Results) -> Result<()> {
             }
         }
     }
-    judge.finish(&results.varied)?;
-    let notes = results
-        .varied
-        .iter()
-        .filter_map(|&name| kind::named(name).note(suite));
-    results.notes.extend(notes);
+    results.notes.extend(judge.finish(&results.varied)?);
     results.notes.extend(judge.note());
     results.complete = true;
     save(&judge, results)

@@ -1,13 +1,13 @@
 //! A test's first entry in the results.
 
-use jriffle_model::{ExecutionId, Finding, TestId, Verdict};
+use jriffle_model::{Details, ExecutionId, Finding, TestId, Verdict};
 
 use crate::observation::Step;
 use crate::suite::Suite;
 
 impl Suite<'_> {
     /// `step` is the test as it failed.
-    pub(crate) fn finding(
+    pub fn finding(
         &self,
         test: &TestId,
         verdict: Verdict,
@@ -36,12 +36,12 @@ impl Suite<'_> {
             needs: Vec::new(),
             passes_after: Some(Vec::new()),
             leftovers: Vec::new(),
-            surroundings: Vec::new(),
-            late: None,
+
             tried_with_others: false,
             proved: false,
             accepted: false,
             debug: None,
+            details: Details::default(),
         }
     }
 }

@@ -1,18 +1,16 @@
 //! What became of each test in one run.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use jriffle_model::{Failure, FailureKind, Receipt, TestId, TestName};
+use jriffle_model::{Failure, FailureKind, KindName, Receipt, TestId, TestName};
 use serde::{Deserialize, Serialize};
 
-use crate::choice::ChoiceLog;
-use crate::delay::DelayLog;
+use crate::log::Entry;
 use crate::read::Read;
-use crate::state::StateUse;
-use crate::surroundings::Aspect;
 
 /// What the agent throws in place of a test that it leaves hollow.
-pub const HOLLOW: &str = "dev.jriffle.agent.run.Hollow";
+const HOLLOW: &str = "dev.jriffle.agent.run.Hollow";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ending {
@@ -33,7 +31,7 @@ pub enum Hindrance {
     Lost(String),
     EndsStockJvm,
     NotOffered,
-    /// It uses no second thread, so nothing in it can be late.
+    /// An earlier execution has shown that the kind can vary nothing in it.
     Needless,
     /// Its method ran to its end with fewer cases than in the stock run.
     FewerCases,
@@ -78,7 +76,7 @@ impl Ending {
                 "it hangs or ends the JVM on the stock JDK".to_owned()
             }
             Self::NotRun(Hindrance::NotOffered) => "the test framework did not run it".to_owned(),
-            Self::NotRun(Hindrance::Needless) => "it uses no second thread".to_owned(),
+            Self::NotRun(Hindrance::Needless) => "nothing in it can be varied".to_owned(),
             Self::NotRun(Hindrance::FewerCases) => "its method had fewer cases".to_owned(),
             Self::Passed | Self::Failed(_) | Self::Exited(_) => return None,
         })
@@ -142,7 +140,7 @@ impl Step {
         counts && !self.test.name.is_class() && self.ending.why_not_run().is_none()
     }
 
-    pub(crate) fn is_hollow(&self) -> bool {
+    pub fn is_hollow(&self) -> bool {
         self.ending
             .failure()
             .is_some_and(|failure| failure.exception == HOLLOW)
@@ -171,19 +169,30 @@ pub struct Observation {
     pub through_build: bool,
     /// How a JVM or the build ended, if that may have been before its last test.
     pub cut_short: Option<String>,
-    /// The choices and reads that really happened, if the scenario asked for them.
-    pub choices: ChoiceLog,
+    /// What the kinds really did.
+    pub log: Vec<Entry>,
+    /// Those that were made, if the scenario asked for them.
     pub reads: Vec<Read>,
-    pub delays: DelayLog,
     /// Where in `reads` each repeat of the steps begins.
     pub repeats: Vec<usize>,
-    pub state: Vec<StateUse>,
     /// For the stock run: the files that came into being while tests ran, relative to their JVM's folder.
     pub written: Vec<String>,
     /// For the stock run: the tests that the build ran and the agent could not follow.
     pub unseen: BTreeSet<TestName>,
-    /// For the stock run: what the build or its JDK fixes.
-    pub pinned: Vec<Aspect>,
+    pub given: Given,
+}
+
+/// For the stock run: what the build has chosen for its test JVMs. Tests may rely on that.
+#[derive(Debug, Clone, Default)]
+pub struct Given {
+    /// The names of the properties on their command lines, but for those that the user's environment adds.
+    pub flags: BTreeSet<String>,
+    /// The names of the properties that it sets later, and of the variables that it changes.
+    pub settings: BTreeSet<String>,
+    /// The text of its scripts.
+    pub scripts: Arc<str>,
+    /// It passes its own locale and charset as flags, whether or not a script asks for that.
+    pub passes_own_defaults: bool,
 }
 
 impl Observation {
@@ -219,13 +228,16 @@ impl Observation {
         self.launches += later.launches;
         self.through_build |= later.through_build;
         self.cut_short = later.cut_short;
-        self.choices.extend(later.choices);
+        self.log.extend(later.log);
         self.reads.extend(later.reads);
-        self.delays.absorb(later.delays);
-        self.state.extend(later.state);
+
         self.written.extend(later.written);
         self.unseen.extend(later.unseen);
-        self.pinned = later.pinned;
+        self.given = later.given;
+    }
+
+    pub fn log_of(&self, kind: KindName) -> impl DoubleEndedIterator<Item = &Entry> + Clone {
+        self.log.iter().filter(move |entry| entry.kind == kind)
     }
 
     pub fn step(&self, test: &TestId) -> Option<&Step> {

@@ -1,33 +1,30 @@
 //! Runs one failing test again and again, within a budget, to find the least that makes it fail.
 
 use jriffle_ddmin::{Options, Outcome, Reduced, minimize};
-use jriffle_model::{Delay, Finding, TestId, TestName};
+use jriffle_model::{Diagnosis, Finding, TestId, TestName};
 
 use crate::executor::{Budget, Result};
 use crate::observation::{Ending, Observation, Step};
 use crate::scenario::{Scenario, Variation};
 use crate::suite::{Reach, Suite};
-use crate::surroundings::Surrounding;
 
 pub struct Probe<'a> {
-    pub(crate) suite: &'a Suite<'a>,
-    pub(crate) budget: Budget<'a>,
-    pub(crate) test: TestId,
+    pub suite: &'a Suite<'a>,
+    pub budget: Budget<'a>,
+    pub test: TestId,
     /// The methods that run before it.
-    pub(crate) earlier: Vec<TestId>,
+    pub earlier: Vec<TestId>,
     /// The methods that it fails without.
-    pub(crate) setters: Vec<TestId>,
-    /// The files that must be hidden from it.
-    pub(crate) hidden: Vec<String>,
-    pub(crate) surroundings: Vec<Surrounding>,
-    pub(crate) delay: Option<Delay>,
+    pub setters: Vec<TestId>,
+    /// As it was stored. A kind may change its verdict and its details.
+    pub finding: Finding,
     /// The ending that a search looks for the least change for, and the one that it gets with none.
-    pub(crate) failing: Ending,
-    pub(crate) passing: Ending,
+    pub failing: Ending,
+    pub passing: Ending,
 }
 
 impl<'a> Probe<'a> {
-    pub(crate) fn new(suite: &'a Suite<'a>, finding: &Finding, budget: usize) -> Self {
+    pub fn new(suite: &'a Suite<'a>, finding: &Finding, budget: usize) -> Self {
         let mut earlier = finding.with_needs();
         earlier.pop();
         Self {
@@ -41,18 +38,25 @@ impl<'a> Probe<'a> {
                 .map(|name| finding.test.sibling(&name.0))
                 .collect(),
             passing: Ending::Passed,
-            surroundings: finding
-                .surroundings
-                .iter()
-                .flat_map(|it| it.parse())
-                .collect(),
-            delay: finding.late.as_ref().map(|late| late.delay.clone()),
-            hidden: finding.leftovers.clone(),
+            finding: finding.clone(),
             failing: Ending::Failed(finding.failure.clone().into()),
         }
     }
 
-    pub(crate) fn scenario(&self, earlier: &[TestId], variation: Variation) -> Scenario {
+    /// The finding with `diagnosis`, whose launches are those that were spent `before` and the probe's.
+    pub(crate) fn conclude(self, mut diagnosis: Diagnosis, before: usize) -> Finding {
+        let mut finding = self.finding;
+        if diagnosis.replay.is_some() || !diagnosis.causes.is_empty() {
+            let names = |tests: &[TestId]| tests.iter().map(|test| test.name.clone()).collect();
+            (finding.needs, finding.passes_after) =
+                (names(&self.earlier), Some(names(&self.setters)));
+        }
+        diagnosis.launches = before + self.budget.spent();
+        finding.explain(diagnosis);
+        finding
+    }
+
+    pub fn scenario(&self, earlier: &[TestId], variation: Variation) -> Scenario {
         Scenario {
             // A stack trace at each choice slows a test down, but a hang must stay a hang.
             patient: variation.traced && !self.failing.is_fatal(),
@@ -62,21 +66,21 @@ impl<'a> Probe<'a> {
         }
     }
 
-    pub(crate) fn run(&self, earlier: &[TestId], variation: Variation) -> Result<Observation> {
+    pub fn run(&self, earlier: &[TestId], variation: Variation) -> Result<Observation> {
         self.suite
             .run_on(&self.budget, &self.scenario(earlier, variation))
     }
 
-    pub(crate) fn outcome(&self, seen: &Observation) -> Outcome {
+    pub fn outcome(&self, seen: &Observation) -> Outcome {
         outcome(seen.ending(&self.test), &self.passing, &self.failing)
     }
 
-    pub(crate) fn ends(&self, variation: &Variation) -> Result<Outcome> {
+    pub fn ends(&self, variation: &Variation) -> Result<Outcome> {
         Ok(self.outcome(&self.run(&self.earlier, variation.clone())?))
     }
 
     /// Whether the test ends as is looked for under `variation`, and never under `control`, `times` times each.
-    pub(crate) fn is_steady(
+    pub fn is_steady(
         &self,
         variation: &Variation,
         control: &Variation,
@@ -91,7 +95,7 @@ impl<'a> Probe<'a> {
     }
 
     /// For a test that fails in the stock run: has `search` look for what makes it pass.
-    pub(crate) fn inverted<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn inverted<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
         std::mem::swap(&mut self.failing, &mut self.passing);
         let found = search(self);
         std::mem::swap(&mut self.failing, &mut self.passing);
@@ -99,7 +103,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Runs the test as it was found, then after its class, then after its whole JVM, until it fails.
-    pub(crate) fn reproduce(&mut self, variation: &Variation) -> Result<Option<Observation>> {
+    pub fn reproduce(&mut self, variation: &Variation) -> Result<Option<Observation>> {
         let wider = [Reach::Class, Reach::Jvm].map(|reach| {
             Vec::from_iter(self.suite.company(&self.test, reach).into_iter().cloned())
         });
@@ -108,7 +112,7 @@ impl<'a> Probe<'a> {
         companies.dedup();
         for earlier in companies {
             let seen = self.run(&earlier, variation.clone())?;
-            // Older results name a case by the place that it was shuffled to.
+            // Results of the first release name a case by the place that it was shuffled to.
             let is_meant = |step: &&Step| {
                 step.moved_to.as_ref() == Some(&self.test.name) && step.ending.failure().is_some()
             };
@@ -135,7 +139,7 @@ impl<'a> Probe<'a> {
     }
 
     /// The command that replays the test under `variation`. `name` is what the test is called there.
-    pub(crate) fn replay_command(&self, variation: Variation, name: &TestName) -> Result<String> {
+    pub fn replay_command(&self, variation: Variation, name: &TestName) -> Result<String> {
         let scenario = self.scenario(&self.earlier, variation);
         self.suite
             .host
@@ -144,7 +148,7 @@ impl<'a> Probe<'a> {
 }
 
 /// Any other ending is unresolved: with only some calls changed, two views of one map can disagree.
-pub(crate) fn outcome(ending: &Ending, good: &Ending, bad: &Ending) -> Outcome {
+pub fn outcome(ending: &Ending, good: &Ending, bad: &Ending) -> Outcome {
     match ending {
         _ if ending.is_same_as(bad) => Outcome::Fail,
         _ if ending.is_same_as(good) => Outcome::Pass,
@@ -153,7 +157,7 @@ pub(crate) fn outcome(ending: &Ending, good: &Ending, bad: &Ending) -> Outcome {
 }
 
 /// The fewest of `atoms` that still fail `test`, as far as `budget` allows. It leaves `reserve` launches.
-pub(crate) fn reduce<T: Clone + Sync>(
+pub fn reduce<T: Clone + Sync>(
     atoms: &[T],
     budget: &Budget,
     reserve: usize,

@@ -1,24 +1,24 @@
 //! `jriffle debug` for tests that have no verdict yet: tries one kind after another until they fail.
 
-mod ci_run;
 mod names;
 mod sameness;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{
-    DebugProgress, Failure, Finding, KindName, Results, Schedule, TestId, TestName, TestRemark,
-    Verdict,
+    DebugProgress, Failure, Finding, Results, Schedule, TestId, TestName, TestRemark, Verdict,
 };
 
+use crate::about::About;
+use crate::ci_run::{CiFailure, CiMachine, CiRun, CiTest};
 use crate::debug::diagnose;
 use crate::executor::{Budget, Result};
 use crate::explore::explore;
-use crate::kind::reads::{self, Repeated};
 use crate::observation::Step;
 use crate::probe::Probe;
+use crate::reads::{self, Repeated};
+use crate::registry::Kinds;
 use crate::suite::{Lead, Suite};
-pub use ci_run::{CiFailure, CiRun, CiTest};
 use names::{Match, Names};
 
 const NOT_RUN: &str = "It failed in the report, but the build here does not run it.";
@@ -26,6 +26,7 @@ const NOT_RUN: &str = "It failed in the report, but the build here does not run 
 const SHOWN_LETTERS: usize = 200;
 
 pub struct Pursuit<'a> {
+    kinds: Kinds,
     schedule: Schedule,
     /// Launches for explaining one test.
     budget: usize,
@@ -47,11 +48,13 @@ pub struct Pursuit<'a> {
 
 impl<'a> Pursuit<'a> {
     pub fn new(
+        kinds: Kinds,
         schedule: Schedule,
         budget: usize,
         save: &'a dyn Fn(&Pursuit) -> Result<()>,
     ) -> Self {
         Self {
+            kinds,
             schedule,
             budget,
             save,
@@ -109,22 +112,46 @@ impl<'a> Pursuit<'a> {
             }
         }
         self.explain(suite, false)?;
-        self.try_kind(suite, KindName::Collections, Lead::default())?;
-        for surroundings in &run.surroundings {
-            let lead = Lead {
-                surroundings: Some(surroundings.clone()),
-                ..Lead::default()
+        // The first kind is the quickest to try, and needs nothing from the report.
+        self.try_kind(suite, self.kinds.0[0], Lead::default())?;
+        for kind in self.kinds.iter() {
+            let Some(reported) = kind.reported else {
+                continue;
             };
-            self.try_kind(suite, KindName::Environment, lead)?;
+            // Each report has a time of its own, so the first stands for its machine.
+            let mut known = BTreeSet::new();
+            let is_new = |it: &&CiMachine| {
+                known.insert(reported(&CiMachine {
+                    time: None,
+                    ..(*it).clone()
+                }))
+            };
+            for settings in run
+                .machines
+                .iter()
+                .filter(is_new)
+                .map(reported)
+                .filter(|it| !it.is_empty())
+            {
+                let lead = Lead {
+                    settings: Some(settings),
+                    ..Lead::default()
+                };
+                self.try_kind(suite, kind, lead)?;
+            }
         }
         let mut known = BTreeSet::new();
         order.retain(|method| known.insert(method.clone()));
-        if order.len() > 1 {
+        for kind in self
+            .kinds
+            .iter()
+            .filter(|it| it.nature.needs_others && order.len() > 1)
+        {
             let lead = Lead {
-                order: Some(order),
+                order: Some(order.clone()),
                 ..Lead::default()
             };
-            self.try_kind(suite, KindName::TestOrder, lead)?;
+            self.try_kind(suite, kind, lead)?;
         }
         Ok(())
     }
@@ -173,6 +200,11 @@ impl<'a> Pursuit<'a> {
         verdict: Verdict,
         others: &[&str],
     ) -> bool {
+        // With the settings of the report, the values are the report's too.
+        let is_exact = self
+            .kinds
+            .iter()
+            .any(|it| it.verdict == verdict.name() && it.reported.is_some());
         let own = self.reported.get(&test.method());
         // A failure of a class's set-up may have been reported for each of its tests.
         let inside = self
@@ -185,7 +217,7 @@ impl<'a> Pursuit<'a> {
             .flatten()
             .peekable();
         reported.peek().is_none()
-            || reported.any(|it| sameness::is_same(it, failure, verdict, others))
+            || reported.any(|it| sameness::is_same(it, failure, (verdict, is_exact), others))
     }
 
     /// The wanted tests that have not failed yet as they are meant to.
@@ -199,10 +231,10 @@ impl<'a> Pursuit<'a> {
         self.findings.keys().chain(self.unjudged.keys())
     }
 
-    fn try_kind(&mut self, suite: &Suite, kind: KindName, mut lead: Lead) -> Result<()> {
-        let given = lead.surroundings.iter().flatten().map(ToString::to_string);
+    fn try_kind(&mut self, suite: &Suite, kind: &About, mut lead: Lead) -> Result<()> {
+        let given = lead.settings.iter().flatten().map(ToString::to_string);
         let given = given.chain(lead.order.as_ref().map(|_| "as reported".to_owned()));
-        let step = Vec::from_iter([kind.name().to_owned()].into_iter().chain(given)).join(" ");
+        let step = Vec::from_iter([kind.name.to_string()].into_iter().chain(given)).join(" ");
         let open = self.open();
         if open.is_empty() || self.steps.contains(&step) {
             return Ok(());
@@ -213,11 +245,11 @@ impl<'a> Pursuit<'a> {
         };
         let company = lead.order.as_ref().map(BTreeSet::from_iter);
         let mut part = suite.narrowed(|step| match &company {
-            _ if kind != KindName::TestOrder => is_own(step),
+            _ if !kind.nature.needs_others => is_own(step),
             Some(company) => is_own(step) || company.contains(&step.test.method()),
             None => true,
         });
-        let other_runs = (lead.order.is_some() || lead.surroundings.is_some())
+        let other_runs = (lead.order.is_some() || lead.settings.is_some())
             .then_some(1)
             .or(self.schedule.other_runs);
         let own = part.stock.steps().filter(|step| is_own(step));
@@ -229,10 +261,10 @@ impl<'a> Pursuit<'a> {
                 other_runs,
                 ..self.schedule
             },
-            varied: vec![kind],
+            varied: vec![kind.name],
             ..Results::default()
         };
-        let explored = explore(&part, &mut results);
+        let explored = explore(self.kinds, &part, &mut results);
         // Only a confirmed dependence is final before the last execution has ended.
         (results.tests)
             .retain(|it| own.contains(&it.test) && (explored.is_ok() || it.verdict.blames()));
@@ -284,7 +316,7 @@ impl<'a> Pursuit<'a> {
             tests: self.findings.values().cloned().collect(),
             ..Results::default()
         };
-        let diagnosed = diagnose(suite, &mut results, &tests, self.budget);
+        let diagnosed = diagnose(self.kinds, suite, &mut results, &tests, self.budget);
         let findings = results.tests.into_iter();
         self.findings = findings.map(|it| (it.test.clone(), it)).collect();
         diagnosed.and((self.save)(self))
@@ -292,10 +324,7 @@ impl<'a> Pursuit<'a> {
 
     /// Every kind that needs no other test, and then plain repeats.
     pub fn try_alone(&mut self, suite: &Suite) -> Result<()> {
-        for kind in KindName::ALL
-            .into_iter()
-            .filter(|it| *it != KindName::TestOrder)
-        {
+        for kind in self.kinds.iter().filter(|it| !it.nature.needs_others) {
             self.try_kind(suite, kind, Lead::default())?;
         }
         for test in self.open() {
@@ -310,14 +339,13 @@ impl<'a> Pursuit<'a> {
             })? {
                 Repeated::Never(tried) => _ = self.repeated.insert(test, tried),
                 Repeated::Fails(rare) => {
-                    let mut finding =
+                    let finding =
                         suite.finding(&rare.step.test, Verdict::Flaky, None, Some(&rare.step));
                     self.findings.insert(finding.test.clone(), finding.clone());
                     (self.save)(self)?;
-                    let probe = Probe::new(suite, &finding, budget.left());
-                    let mut diagnosis = reads::explain_rare(&probe, &rare)?;
-                    diagnosis.launches = budget.spent() + probe.budget.spent();
-                    finding.explain(diagnosis);
+                    let mut probe = Probe::new(suite, &finding, budget.left());
+                    let diagnosis = reads::explain_rare(self.kinds, &mut probe, &rare)?;
+                    let finding = probe.conclude(diagnosis, budget.spent());
                     self.findings.insert(finding.test.clone(), finding);
                 }
             }
@@ -356,7 +384,8 @@ impl<'a> Pursuit<'a> {
     }
 
     pub fn try_orders(&mut self, suite: &Suite) -> Result<()> {
-        self.try_kind(suite, KindName::TestOrder, Lead::default())
+        let mut kinds = self.kinds.iter().filter(|it| it.nature.needs_others);
+        kinds.try_for_each(|kind| self.try_kind(suite, kind, Lead::default()))
     }
 
     /// Whether its results speak for `test`.
@@ -387,7 +416,7 @@ impl<'a> Pursuit<'a> {
 
     /// Once every step has ended: the tests that never failed as they were meant to, each with what was tried.
     pub fn never_failed(&self) -> Vec<TestRemark> {
-        let kinds = KindName::ALL.map(KindName::name).join(", ");
+        let kinds = Vec::from_iter(self.kinds.iter().map(|it| it.name.0)).join(", ");
         let remark = |test: TestId| {
             let other = self
                 .failed_otherwise

@@ -15,7 +15,7 @@ const MIDDLES: [&str; 5] = [
 const CLOSINGS: [&str; 2] = ["\nbut there were differences", "\nbut was not"];
 
 /// Such a test leans on an order itself, even if an earlier test drew that order and left it in a cache.
-pub(crate) fn shows_reordering(failure: &Failure) -> bool {
+pub fn shows_reordering(failure: &Failure) -> bool {
     // JUnit 4 puts brackets around the difference, in the middle of a word if need be.
     let message = failure.message.replace(['[', ']'], "");
     let closed = CLOSINGS.iter().find_map(|end| message.split_once(end));

@@ -1,16 +1,17 @@
 //! `jriffle replay`: whether a failure is back, gone, or was not put to the test.
 
-use jriffle_model::{FailedTest, Receipt, TestId, TestName};
-use wildmatch::WildMatchPattern;
+use std::collections::BTreeSet;
 
-use crate::choice::{Choice, is_in_framework};
+use jriffle_model::{FailedTest, Receipt, TestId, TestName, is_named};
+
+use crate::atom::Atom;
 use crate::executor::Result;
-use crate::kind;
+use crate::log::{is_in_framework, was_made};
 use crate::observation::{Observation, Step};
-use crate::read::ReadIndex;
-use crate::scenario::{OFF, Scenario, Variation};
+use crate::read::{Read, ReadIndex};
+use crate::registry::Kinds;
+use crate::scenario::{Part, Scenario, Variation};
 use crate::suite::Suite;
-use crate::surroundings::Surrounding;
 
 #[derive(Debug)]
 pub struct Replayed {
@@ -19,15 +20,17 @@ pub struct Replayed {
     pub failed: Vec<FailedTest>,
     /// With no failure: why this run does not show that the failure is gone.
     pub doubt: Option<String>,
-    /// Those that it ran in.
-    pub surroundings: Option<Vec<Surrounding>>,
+    /// With the settings that it ran under.
+    pub variation: Variation,
 }
 
-/// Runs the suite under `variation`, and reports on the tests that `wanted` names, or on all.
+/// Runs the suite under `part` with `reads` served, and reports on the tests that `wanted` names, or on all.
 /// `after` has the patterns of the tests that run before those. With None, the suite runs as in the whole execution.
 pub fn replay(
+    kinds: Kinds,
     suite: &Suite,
-    mut variation: Variation,
+    mut part: Part,
+    reads: Option<&[Read]>,
     wanted: Option<&str>,
     after: Option<&[String]>,
     debugger: Option<u16>,
@@ -61,8 +64,7 @@ pub fn replay(
                 }),
         )
     };
-    let id = variation.id.unwrap_or(OFF);
-    let kind = kind::named(id.mode.kind());
+    let (id, kind) = (part.id, (kinds.of(part.id).make)());
     let named = |pattern: &String| {
         let is_named = |step: &&Step| {
             let root = step.root.iter().filter(|_| !pattern.contains('#'));
@@ -77,85 +79,79 @@ pub fn replay(
     };
     let earlier = Vec::from_iter(after.into_iter().flatten().flat_map(named));
     let tests = Vec::from_iter(targets.iter().map(|step| step.test.clone()));
-    let run = |variation: &Variation, debugger| {
-        let scenario = match after {
-            Some(_) => kind.replay(suite, variation.clone(), &tests, &earlier),
+    let run = |part: &Part, debugger| {
+        // An atom with a value is logged in any case, and tracing would slow its test down.
+        let traced = part.only.iter().flatten().any(|it| it.value.is_empty());
+        let variation = suite.resolved(Variation {
+            traced,
+            ..part.clone().into()
+        });
+        let scenario = match kind.arrangement().filter(|_| after.is_some()) {
+            Some(arrangement) => arrangement.replay(suite, variation, &tests, &earlier),
             None => Scenario {
-                variation: suite.resolved(variation.clone()),
+                variation,
                 ..kind.execution(suite, id)?
             },
         };
         suite.run(&Scenario {
             debugger,
-            patient: variation.traced,
+            patient: traced,
+            reads: reads.map(<[_]>::to_vec),
             ..scenario
         })
     };
-
-    variation.traced = variation.only.is_some();
-    let mut seen = run(&variation, None)?;
+    let mut seen = run(&part, None)?;
     let doubted = targets.iter().map(|step| &step.test);
     let doubted: Vec<TestId> = doubted
         .filter(|test| suite.stock.passed(test) && !seen.passed(test))
         .cloned()
         .collect();
-    if !seen.through_build && !id.mode.arranges_tests() {
-        suite.vet(&kind.control(id), doubted)?;
+    if !seen.through_build && kind.arrangement().is_none() {
+        suite.vet(&Variation::control(id), doubted)?;
         if !suite.need_build().is_empty() {
-            seen = run(&variation, None)?;
+            seen = run(&part, None)?;
         }
     }
 
-    let chosen = variation.only.iter().flat_map(|only| &only.choices);
-    let unmade = Vec::from_iter(
-        chosen
-            .filter(|choice| !choice.was_made(&seen.choices))
-            .cloned(),
-    );
-    let nearby = |choice: &Choice| {
-        let sites = seen
-            .choices
-            .keys()
-            .filter(|site| site.is_in_same_method(&choice.site) && **site != choice.site);
-        Vec::from_iter(sites.map(|site| Choice {
-            site: site.clone(),
-            calls: choice.calls.clone(),
+    let chosen = part.only.iter().flatten();
+    let unmade = Vec::from_iter(chosen.filter(|atom| !was_made(atom, &seen.log)).cloned());
+    let nearby = |atom: &Atom| {
+        let made = seen.log_of(id.kind()).map(|entry| &entry.atom);
+        let near = made.filter(|it| it.is_in_same_method(atom) && it.site != atom.site);
+        BTreeSet::from_iter(near.map(|it| Atom {
+            site: it.site.clone(),
+            ..atom.clone()
         }))
     };
     let moved = Vec::from_iter(unmade.iter().flat_map(nearby));
-    if let Some(only) = variation
-        .only
-        .as_mut()
-        .filter(|_| !moved.is_empty() && failed(&seen).is_empty())
-    {
-        let names = Vec::from_iter(moved.iter().map(Choice::to_string)).join(", ");
+    if !moved.is_empty() && failed(&seen).is_empty() {
+        let names = Vec::from_iter(moved.iter().map(Atom::to_string)).join(", ");
         suite.host.say(&format!(
             "the line of --only may have moved; trying {names}"
         ));
-        only.choices.extend(moved);
-        seen = run(&variation, None)?;
+        part.only.get_or_insert_default().extend(moved);
+        seen = run(&part, None)?;
     }
     let mut disturbed = None;
     if let Some(port) = debugger {
         let before = failed(&seen);
         // A debugger that shows a map makes calls at the line where it stands, which would use up the numbered ones.
-        let mut every_call = variation.clone();
-        let chosen = every_call
-            .only
-            .iter_mut()
-            .flat_map(|only| &mut only.choices);
-        chosen.for_each(|choice| choice.calls.clear());
+        let mut every_call = part.clone();
+        let chosen = every_call.only.iter_mut().flatten();
+        chosen
+            .filter(|it| it.value.is_empty())
+            .for_each(|it| it.calls.clear());
         let fails_alike = |seen: &Observation| {
             before
                 .iter()
                 .all(|it| seen.fails_like(&it.test, &it.failure))
         };
         let can_widen =
-            every_call != variation && !before.is_empty() && fails_alike(&run(&every_call, None)?);
+            every_call != part && !before.is_empty() && fails_alike(&run(&every_call, None)?);
         suite
             .host
             .say(&format!("waiting for a debugger at 127.0.0.1:{port}"));
-        seen = run(if can_widen { &every_call } else { &variation }, debugger)?;
+        seen = run(if can_widen { &every_call } else { &part }, debugger)?;
         disturbed = (!before.is_empty()).then(|| {
         "it fails with no debugger and passed under yours, whose pauses or evaluations have changed the run".to_owned()
     });
@@ -168,18 +164,9 @@ pub fn replay(
     let not_made = unmade
         .first()
         .map(|choice| format!("the choice {choice} was never made"));
-    let mut planned = variation
-        .delays
-        .iter()
-        .flatten()
-        .map(|planned| &planned.delay);
-    let not_late = planned.find(|delay| seen.delays.late.iter().all(|call| call.delay != **delay));
-    let not_made = not_made
-        .or(not_late.map(|delay| format!("the point of the delay {delay} was never reached")));
     let made = ReadIndex::of(&seen.reads);
-    let mut stored = variation
-        .reads
-        .iter()
+    let mut stored = reads
+        .into_iter()
         .flatten()
         .filter(|read| read.is_volatile());
     let not_served = stored.find(|read| !made.holds(read) && !is_in_framework(&read.place.frame()));
@@ -197,37 +184,6 @@ pub fn replay(
             .or(not_made)
             .or(not_served),
         receipts: seen.receipts,
-        surroundings: suite.resolved(variation).surroundings,
+        variation: suite.resolved(part.into()),
     })
-}
-
-/// Whether the patterns of `--tests` leave the test in.
-pub fn passes_filter(name: &TestName, row: Option<&str>, filter: &[String]) -> bool {
-    let (excluded, included): (Vec<_>, Vec<_>) = filter.iter().partition(|it| it.starts_with('!'));
-    (included.is_empty() || included.iter().any(|it| is_named(name, row, it)))
-        && !excluded.iter().any(|it| is_named(name, row, &it[1..]))
-}
-
-/// Whether `wanted`, in which `*` is any text, is the test, its method or a class around it, with or without the package.
-/// A failing class counts for its tests, and a case may be named by its `row`.
-pub fn is_named(name: &TestName, row: Option<&str>, wanted: &str) -> bool {
-    let wanted = match wanted.split_once('#') {
-        Some((class, _)) if name.is_class() => class,
-        _ => wanted,
-    };
-    let package = name.class().rfind('.').map_or(0, |dot| dot + 1);
-    let outer = name.class().match_indices('$').map(|(at, _)| &name.0[..at]);
-    let dotted = name.method().replace('#', ".");
-    let by_row = row.map(|row| name.with_row(row).0);
-    let spellings = [&name.0, name.method(), &dotted, name.class()].into_iter();
-    let pattern = WildMatchPattern::<'*', '\0'>::new(wanted);
-    spellings
-        .chain(outer)
-        .chain(by_row.as_deref())
-        .any(|spelling| {
-            pattern.matches(spelling)
-                || spelling
-                    .get(package..)
-                    .is_some_and(|short| pattern.matches(short))
-        })
 }

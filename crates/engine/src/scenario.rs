@@ -1,13 +1,10 @@
 //! One run to make.
 
-use jriffle_model::{Delay, ExecutionId, Mode, Seed, TestId};
+use jriffle_model::{ExecutionId, Mode, Seed, TestId};
 use serde::{Deserialize, Serialize};
 
-use crate::choice::Choice;
-use crate::delay::PlannedDelay;
+use crate::atom::Atom;
 use crate::read::Read;
-use crate::state::Tracking;
-use crate::surroundings::Surrounding;
 
 /// The boot jar is loaded and changes nothing.
 pub const OFF: ExecutionId = ExecutionId {
@@ -25,6 +22,12 @@ pub struct Scenario {
     /// Methods that an execution leaves out, since it could vary nothing in them.
     pub needless: Vec<TestId>,
     pub variation: Variation,
+    /// If set, clock, random and environment reads are logged, and these are served. A later one replaces an earlier one.
+    pub reads: Option<Vec<Read>>,
+    /// The first run of each test stops before any of its code. Its class is still set up and torn down.
+    pub hollow: bool,
+    /// Files that the JVM must not find in its folder. What it writes in their place is thrown away.
+    pub hidden: Vec<String>,
     /// Whether the build tool must start the JVM. The build then chooses the order.
     pub through_build: bool,
     /// Whether steps may take several times as long as usual before they count as hanging.
@@ -36,65 +39,76 @@ pub struct Scenario {
 /// How a run differs from the stock run.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Variation {
-    /// None for the stock JDK.
-    pub id: Option<ExecutionId>,
-    /// Does all the work of `id`, and then gives the stock results.
+    /// One for each kind that is on. The stock run has none.
+    pub parts: Vec<Part>,
+    /// Does all the work of the parts, and then gives the stock results.
     pub control: bool,
-    /// Methods that run with the stock orders all the same.
+    /// Methods in which nothing is varied all the same.
     pub spared: Vec<TestId>,
-    /// Whether to log each choice.
+    /// Whether each call is counted and logged.
     pub traced: bool,
-    /// If set, no other choice is changed.
-    pub only: Option<Only>,
-    /// If set, clock, random and environment reads are logged, and these are served. A later one replaces an earlier one.
-    pub reads: Option<Vec<Read>>,
-    /// For the kind `environment`. Without it, the suite takes those of the ID.
-    pub surroundings: Option<Vec<Surrounding>>,
-    /// For the kind `timing`: if set, nothing else is late.
-    pub delays: Option<Vec<PlannedDelay>>,
-    /// If set, the state that tests share is logged.
-    pub tracking: Option<Tracking>,
-    /// The first run of each test stops before any of its code. Its class is still set up and torn down.
-    pub hollow: bool,
-    /// Files that the JVM must not find in its folder. What it writes in their place is thrown away.
-    pub hidden: Vec<String>,
 }
 
+/// What one kind varies.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Only {
-    pub choices: Vec<Choice>,
-    /// The seed of the other identity hashes and `Set.of` orders, which have no stock answer to go back to.
-    pub others: u32,
+pub struct Part {
+    /// The kind and its seed.
+    pub id: ExecutionId,
+    /// Atoms with no site. Without them, they follow from the ID.
+    pub settings: Option<Vec<Atom>>,
+    /// If set, no other call is varied.
+    pub only: Option<Vec<Atom>>,
 }
 
-impl From<ExecutionId> for Variation {
+impl Part {
+    pub fn atoms(&self) -> impl Iterator<Item = &Atom> {
+        self.only.iter().chain(&self.settings).flatten()
+    }
+}
+
+impl From<ExecutionId> for Part {
     fn from(id: ExecutionId) -> Self {
         Self {
-            id: Some(id),
+            id,
+            settings: None,
+            only: None,
+        }
+    }
+}
+
+impl<P: Into<Part>> From<P> for Variation {
+    fn from(part: P) -> Self {
+        Self {
+            parts: vec![part.into()],
             ..Self::default()
         }
     }
 }
 
 impl Variation {
-    pub(crate) fn surrounded(id: ExecutionId, surroundings: &[Surrounding]) -> Self {
+    /// The name of a run, which is that of its first part. None for the stock run.
+    pub fn id(&self) -> Option<ExecutionId> {
+        self.parts.first().map(|part| part.id)
+    }
+
+    /// A run that costs what `id` costs, and varies nothing.
+    pub fn control(id: ExecutionId) -> Self {
         Self {
-            surroundings: Some(surroundings.to_vec()),
+            control: true,
             ..id.into()
         }
     }
 
-    pub(crate) fn delayed(id: ExecutionId, delay: &Delay) -> Self {
-        Self {
-            delays: Some(vec![delay.clone().into()]),
+    pub fn set(id: ExecutionId, settings: &[Atom]) -> Self {
+        Part {
+            settings: Some(settings.to_vec()),
             ..id.into()
         }
+        .into()
     }
 
-    pub fn serving(reads: Vec<Read>) -> Self {
-        Self {
-            reads: Some(reads),
-            ..OFF.into()
-        }
+    pub fn only<'a>(id: ExecutionId, atoms: impl IntoIterator<Item = &'a Atom>) -> Self {
+        let only = Some(atoms.into_iter().cloned().collect());
+        Part { only, ..id.into() }.into()
     }
 }

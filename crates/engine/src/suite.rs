@@ -2,29 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jriffle_model::{FailedTest, Mode, Run, TestId, TestRemark};
+use chrono::NaiveDate;
+use jriffle_model::{ExecutionId, FailedTest, Run, TestId, TestRemark};
 use rayon::prelude::*;
 
+use crate::atom::Atom;
 use crate::executor::{Executor, Host, Result};
 use crate::observation::{Ending, Hindrance, Observation, Step};
 use crate::recover::run_to_end;
+
 use crate::rows::{self, Cases};
 use crate::scenario::{Scenario, Variation};
 use crate::stock_repeats::StockRepeats;
-use crate::surroundings::{Surrounding, surroundings_of};
 
 /// Which of the tests before it a test is run after.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Reach {
+pub enum Reach {
     Alone,
     Class,
     Jvm,
 }
 
 /// The smallest unit that can be run alone.
-pub(crate) struct Method {
+pub struct Method {
     pub id: TestId,
     pub jvm: usize,
     pub root: Option<String>,
@@ -47,22 +49,27 @@ impl Method {
 
 /// What is known of a failure that is being looked for.
 #[derive(Default)]
-pub(crate) struct Lead {
+pub struct Lead {
     /// The only tests to judge.
     pub tests: Option<BTreeSet<TestId>>,
     /// These take the place of what an ID gives.
     pub order: Option<Vec<TestId>>,
-    pub surroundings: Option<Vec<Surrounding>>,
+    pub settings: Option<Vec<Atom>>,
 }
 
+/// Those that an ID stands for on some day, in a suite with this stock run.
+pub type Settings =
+    Arc<dyn Fn(ExecutionId, NaiveDate, &Observation) -> Option<Vec<Atom>> + Send + Sync>;
+
 pub struct Suite<'a> {
-    pub(crate) lead: Lead,
+    settings: Settings,
+    pub lead: Lead,
     pub stock: Observation,
-    pub(crate) executor: &'a dyn Executor,
-    pub(crate) host: &'a dyn Host,
-    pub(crate) jobs: usize,
+    pub executor: &'a dyn Executor,
+    pub host: &'a dyn Host,
+    pub jobs: usize,
     /// In the stock run's order.
-    pub(crate) methods: Vec<Method>,
+    pub methods: Vec<Method>,
     positions: HashMap<TestId, usize>,
     cases: Cases,
     /// Methods and classes that would only hang or end the JVM again, and hold no test that passed.
@@ -78,21 +85,26 @@ pub struct Suite<'a> {
 }
 
 impl<'a> Suite<'a> {
-    /// Makes the stock run.
-    pub fn discover(executor: &'a dyn Executor, host: &'a dyn Host, jobs: usize) -> Result<Self> {
-        host.phase("stock run");
-        let stock = run_to_end(executor, Scenario::default(), |_, _| false)?;
-        Ok(Self::of(stock, executor, host, jobs))
-    }
-
     /// This suite without the tests and classes that are not `wanted`.
     pub fn narrowed(&self, wanted: impl Fn(&Step) -> bool) -> Self {
         let mut stock = self.stock.clone();
         stock.edit_jvms(|steps| steps.retain(&wanted));
-        Self::of(stock, self.executor, self.host, self.jobs)
+        Self::of(
+            stock,
+            self.settings.clone(),
+            self.executor,
+            self.host,
+            self.jobs,
+        )
     }
 
-    fn of(stock: Observation, executor: &'a dyn Executor, host: &'a dyn Host, jobs: usize) -> Self {
+    pub(crate) fn of(
+        stock: Observation,
+        settings: Settings,
+        executor: &'a dyn Executor,
+        host: &'a dyn Host,
+        jobs: usize,
+    ) -> Self {
         let (mut methods, mut positions) = (Vec::new(), HashMap::new());
         let mut crashed = HashMap::new();
         for (jvm, steps) in stock.jvms().iter().enumerate() {
@@ -119,6 +131,7 @@ impl<'a> Suite<'a> {
             }
         }
         let mut suite = Self {
+            settings,
             lead: Lead::default(),
             launches: stock.launches.into(),
             cases: rows::cases_of(&stock),
@@ -153,7 +166,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Of a test's method, or of each method that runs inside a class.
-    pub(crate) fn positions_of(&self, test: &TestId) -> Vec<usize> {
+    pub fn positions_of(&self, test: &TestId) -> Vec<usize> {
         if test.name.is_class() {
             let all = 0..self.methods.len();
             all.filter(|&at| self.methods[at].is_in(test)).collect()
@@ -163,7 +176,7 @@ impl<'a> Suite<'a> {
     }
 
     /// The methods that the stock run had before `test`.
-    pub(crate) fn company(&self, test: &TestId, reach: Reach) -> Vec<&TestId> {
+    pub fn company(&self, test: &TestId, reach: Reach) -> Vec<&TestId> {
         let first = self.positions_of(test).first().copied();
         let Some(first) = first.filter(|_| reach != Reach::Alone) else {
             return Vec::new();
@@ -177,10 +190,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Each once, and in the stock run's order.
-    pub(crate) fn methods_of<'t>(
-        &self,
-        tests: impl IntoIterator<Item = &'t TestId>,
-    ) -> Vec<TestId> {
+    pub fn methods_of<'t>(&self, tests: impl IntoIterator<Item = &'t TestId>) -> Vec<TestId> {
         let positions = tests.into_iter().flat_map(|test| self.positions_of(test));
         let positions = BTreeSet::from_iter(positions).into_iter();
         positions.map(|at| self.methods[at].id.clone()).collect()
@@ -221,30 +231,28 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// With the surroundings of its ID, less those that the build pins.
-    pub(crate) fn resolved(&self, mut variation: Variation) -> Variation {
-        if let Some(id) = variation
-            .id
-            .filter(|id| id.mode == Mode::Environment && variation.surroundings.is_none())
+    /// With the settings that its IDs stand for here.
+    pub fn resolved(&self, mut variation: Variation) -> Variation {
+        for part in variation
+            .parts
+            .iter_mut()
+            .filter(|it| it.settings.is_none())
         {
-            let mut listed = surroundings_of(id.seed, self.host.today());
-            listed.retain(|it| !self.stock.pinned.contains(&it.aspect));
-            let wanted = self.lead.surroundings.clone().unwrap_or(listed);
-            variation.surroundings = Some(if variation.control {
-                Vec::new()
-            } else {
-                wanted
+            let usual = (self.settings)(part.id, self.host.today(), &self.stock);
+            part.settings = usual.map(|usual| match variation.control {
+                true => Vec::new(),
+                false => self.lead.settings.clone().unwrap_or(usual),
             });
         }
         variation
     }
 
     /// Runs `steps` as they stand, which only a JVM that jriffle starts can do.
-    pub(crate) fn arranged(&self, variation: Variation, mut steps: Vec<TestId>) -> Scenario {
+    pub fn arranged(&self, variation: Variation, mut steps: Vec<TestId>) -> Scenario {
         steps.retain(|step| self.positions.contains_key(step));
         Scenario {
             steps,
-            patient: variation.tracking.is_some(),
+
             variation,
             ..Scenario::default()
         }
@@ -273,11 +281,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Every test of the scenario has an ending in the result.
-    pub(crate) fn run_on(
-        &self,
-        executor: &dyn Executor,
-        scenario: &Scenario,
-    ) -> Result<Observation> {
+    pub fn run_on(&self, executor: &dyn Executor, scenario: &Scenario) -> Result<Observation> {
         let mut asked = scenario.clone();
         asked.steps.retain(|step| !self.fatal.contains(step));
         asked.avoid.clone_from(&self.fatal);
@@ -293,7 +297,7 @@ impl<'a> Suite<'a> {
             rows::align(&self.cases, steps);
             name_blockers(steps);
         });
-        if !scenario.variation.hollow {
+        if !scenario.hollow {
             self.repeats.count(&self.stock, &seen);
         }
         let passed = seen
@@ -367,7 +371,7 @@ impl<'a> Suite<'a> {
     }
 
     /// The results are in the order of `scenarios`, and at most `jobs` run at once.
-    pub(crate) fn run_all(&self, scenarios: &[Scenario]) -> Result<Vec<Observation>> {
+    pub fn run_all(&self, scenarios: &[Scenario]) -> Result<Vec<Observation>> {
         let run = |scenario| self.run(scenario);
         match self.jobs.min(scenarios.len()) {
             0 | 1 => scenarios.iter().map(run).collect(),
@@ -379,7 +383,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Runs `scenario` up to `times` times. Returns those of `watched` that always end in one way, with that way.
-    pub(crate) fn steady(
+    pub fn steady(
         &self,
         scenario: &Scenario,
         watched: &[TestId],
@@ -426,7 +430,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Runs `tests` after the company of each, less the `unwanted` methods.
-    pub(crate) fn in_company(
+    pub fn in_company(
         &self,
         variation: Variation,
         tests: &[TestId],

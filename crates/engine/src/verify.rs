@@ -1,58 +1,65 @@
 //! Whether stored findings still fail in today's code. Nothing here depends on a line number.
 
 mod chance;
-mod waits;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{
-    Delay, ExecutionId, Failure, Finding, KindName, Mode, Results, Schedule, Seed, Standing,
-    TestId, Verdict, Verified,
+    ExecutionId, Failure, Finding, KindName, Results, Schedule, Seed, Standing, TestId, Verdict,
+    Verified,
 };
 
+use crate::about::About;
 use crate::executor::Result;
-use crate::kind::{self, Kind};
+
+use crate::kind::Arrangement;
 use crate::observation::Observation;
+use crate::probe::Probe;
+use crate::registry::Kinds;
 use crate::scenario::{OFF, Scenario, Variation};
 use crate::suite::{Reach, Suite};
 use chance::Chance;
 
-/// For `collections`: `reverse`, and three seeds. With its own ID, a test that depends on one pair of items slips through at most once in 32 times.
+/// For the kind with modes: `reverse`, and three seeds. With its own ID, a test that depends on one pair of items slips through at most once in 32 times.
 const FRESH_SHUFFLES: usize = 4;
 
 /// One for each of `findings`, in their order. Fresh IDs follow from `seed`.
 pub fn verify(
+    kinds: Kinds,
     suite: &Suite,
     last: &Results,
     findings: &[&Finding],
     seed: Seed,
 ) -> Result<Vec<Verified>> {
-    let trial = try_all(suite, last, findings, seed)?;
+    let trial = try_all(kinds, suite, last, findings, seed)?;
     Ok(Vec::from_iter(findings.iter().map(|it| trial.result(it))))
 }
 
 /// Those of `findings` that pass on the stock JDK and fail under an ID, each as it fails today and with no diagnosis.
 pub fn still_failing(
+    kinds: Kinds,
     suite: &Suite,
     last: &Results,
     findings: &[&Finding],
     seed: Seed,
 ) -> Result<Vec<Finding>> {
-    Ok(try_all(suite, last, findings, seed)?.failing)
+    Ok(try_all(kinds, suite, last, findings, seed)?.failing)
 }
 
 fn try_all<'a>(
+    kinds: Kinds,
     suite: &'a Suite<'a>,
     last: &Results,
     findings: &[&Finding],
     seed: Seed,
 ) -> Result<Trial<'a>> {
     let mut trial = Trial {
+        kinds,
         suite,
         settled: BTreeMap::new(),
         passes: BTreeMap::new(),
         failing: Vec::new(),
-        late: BTreeMap::new(),
+        runs: Vec::new(),
     };
     let mut by_kind: BTreeMap<KindName, Vec<Target>> = BTreeMap::new();
     for &finding in findings {
@@ -62,9 +69,15 @@ fn try_all<'a>(
         let mut red = last.stock.failed.iter().map(|failed| &failed.test);
         let was_red = red.any(|it| *it == finding.test)
             || !finding.verdict.blames()
-            || finding.verdict == Verdict::TimingDependent;
-        let has_cause = finding.debug.iter().any(|it| !it.causes.is_empty());
-        match (ending.failure(), ending.why_not_run(), finding.kind()) {
+            || kinds
+                .behind(finding)
+                .is_some_and(|it| it.nature.forces_luck);
+        let has_cause = !finding.causes().is_empty();
+        match (
+            ending.failure(),
+            ending.why_not_run(),
+            kinds.behind(finding),
+        ) {
             (Some(failure), ..) => {
                 let standing = if was_red {
                     Standing::StillFailing
@@ -92,28 +105,30 @@ fn try_all<'a>(
                 "has no execution that makes it fail, so one pass proves nothing".to_owned(),
             ),
             (.., Some(kind)) => by_kind
-                .entry(kind)
+                .entry(kind.name)
                 .or_default()
                 .push(Target { finding, test }),
         }
     }
     for (name, targets) in by_kind {
-        let kind = kind::named(name);
+        let about = kinds.get(name);
+        let kind = (about.make)();
         let own = BTreeSet::from_iter(targets.iter().filter_map(|it| it.finding.id));
-        let fresh = fresh_ids(name, last.schedule, seed, &own);
-        if fresh[0].mode.arranges_tests() {
-            trial.in_orders(&*kind, &targets, &own, fresh[0])?;
-        } else {
-            if last
-                .executions
-                .iter()
-                .any(|execution| execution.through_build)
-            {
-                suite.vet(&kind.control(fresh[0]), tests_of(&targets))?;
-            }
-            trial.in_company(last, &targets, &fresh)?;
-            if name == KindName::Timing {
-                trial.outlast_sleeps(&targets, fresh[0])?;
+        let fresh = fresh_ids(about, last.schedule, seed, &own);
+        if let Some(arrangement) = kind.arrangement() {
+            trial.in_orders(arrangement, &targets, &own, fresh[0])?;
+            continue;
+        }
+        if last.executions.iter().any(|it| it.through_build) {
+            suite.vet(&Variation::control(fresh[0]), tests_of(&targets))?;
+        }
+        trial.runs.clear();
+        trial.in_company(last, &targets, &fresh)?;
+        for Target { finding, test } in trial.open(&targets) {
+            let mut probe = Probe::new(suite, finding, usize::MAX);
+            probe.test = test.clone();
+            if let Some(detail) = kind.recheck(&probe, fresh[0], &trial.runs)? {
+                trial.settle(finding, Standing::StillFailing, detail);
             }
         }
     }
@@ -184,7 +199,7 @@ fn present_name(suite: &Suite, finding: &Finding) -> TestId {
 }
 
 fn fresh_ids(
-    kind: KindName,
+    kind: &About,
     last: Schedule,
     seed: Seed,
     own: &BTreeSet<ExecutionId>,
@@ -199,14 +214,13 @@ fn fresh_ids(
         ..last
     };
     // Only these modes show a test that needs two traversals to agree.
-    let full = own
-        .iter()
-        .find(|id| matches!(id.mode, Mode::Full | Mode::Full2));
+    let full = own.iter().find(|id| id.mode.draws_anew());
     schedule.seeded = full.map_or(schedule.seeded, |id| id.mode);
-    schedule.executions_of(kind)
+    schedule.executions_of(kind.name, kind.runs)
 }
 
-fn fails(under: &str, failure: &Failure) -> String {
+/// In words that follow "it".
+pub fn fails(under: &str, failure: &Failure) -> String {
     let words = Vec::from_iter(failure.message.split_whitespace());
     let said = match words.is_empty() {
         true => failure.exception.clone(),
@@ -226,13 +240,14 @@ struct Target<'a> {
 }
 
 struct Trial<'a> {
+    kinds: Kinds,
     suite: &'a Suite<'a>,
     settled: BTreeMap<TestId, (Standing, String)>,
     /// The IDs under which each finding has passed.
     passes: BTreeMap<TestId, BTreeSet<ExecutionId>>,
     failing: Vec<Finding>,
-    /// The delays that each finding has been given.
-    late: BTreeMap<TestId, Vec<Delay>>,
+    /// Those of the kind that is being tried.
+    runs: Vec<Observation>,
 }
 
 impl Trial<'_> {
@@ -259,11 +274,11 @@ impl Trial<'_> {
         let mut variations: Vec<Variation> = Vec::new();
         for finding in targets.iter().map(|it| it.finding) {
             let Some(id) = finding.id else { continue };
-            let mut variation = Variation::from(id);
-            // The dates of an ID move with the calendar.
-            let stored = finding.surroundings.iter().map(|setting| setting.parse());
-            let stored = stored.collect::<std::result::Result<Vec<_>, String>>()?;
-            variation.surroundings = (!stored.is_empty()).then_some(stored);
+            // What an ID stands for may move with the calendar.
+            let variation = match &(self.kinds.of(id).stored)(finding)[..] {
+                [] => id.into(),
+                settings => Variation::set(id, settings),
+            };
             if !variations.contains(&variation) {
                 variations.push(variation);
             }
@@ -277,7 +292,7 @@ impl Trial<'_> {
             let others = last
                 .tests
                 .iter()
-                .filter(|it| it.tried_with_others && it.id == variation.id);
+                .filter(|it| it.tried_with_others && it.id == variation.id());
             let needed = open
                 .iter()
                 .map(|it| it.finding)
@@ -289,27 +304,10 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// The delays of an ID are short, so a longer sleep gets through them.
-    fn outlast_sleeps(&mut self, targets: &[Target], id: ExecutionId) -> Result<()> {
-        for Target { finding, test } in self.open(targets) {
-            self.suite
-                .host
-                .phase(&format!("checking that {test} waits"));
-            let known = self.late.remove(&finding.test).unwrap_or_default();
-            let found = waits::outlasting_delay(self.suite, id, finding, test, &known)?;
-            if let Some((delay, failure)) = found {
-                let under =
-                    format!("under {id} with the delay {delay}, which it does not wait for");
-                self.settle(finding, Standing::StillFailing, fails(&under, &failure));
-            }
-        }
-        Ok(())
-    }
-
     /// Each runs after the tests that it needs, and then in whole orders, which also find a partner that was renamed.
     fn in_orders(
         &mut self,
-        kind: &dyn Kind,
+        kind: &dyn Arrangement,
         targets: &[Target],
         own: &BTreeSet<ExecutionId>,
         fresh: ExecutionId,
@@ -323,7 +321,8 @@ impl Trial<'_> {
                     .iter()
                     .map(|name| target.test.sibling(&name.0)),
             );
-            let alone = (needs.is_empty() && fresh.mode == Mode::TestOrder).then_some(&target.test);
+            let alone = (needs.is_empty() && self.kinds.of(fresh).nature.needs_others)
+                .then_some(&target.test);
             groups.entry((needs, alone)).or_default().push(target);
         }
         for ((mut needs, _), mut group) in groups {
@@ -351,22 +350,13 @@ impl Trial<'_> {
     }
 
     fn run(&mut self, scenario: &Scenario, targets: &[&Target]) -> Result<()> {
-        let Some(id) = scenario.variation.id else {
+        let Some(id) = scenario.variation.id() else {
             return Ok(());
         };
         self.suite.host.phase(&format!("verifying under {id}"));
         let seen = self.suite.run(scenario)?;
         let acquitted = self.acquitted(id, &seen, targets)?;
         for Target { finding, test } in targets {
-            let delays = seen
-                .delays
-                .late_for(test)
-                .into_iter()
-                .map(|it| it.delay.clone());
-            self.late
-                .entry(finding.test.clone())
-                .or_default()
-                .extend(delays);
             let failure = seen
                 .ending(test)
                 .failure()
@@ -375,11 +365,13 @@ impl Trial<'_> {
                 (Some(failure), _) => {
                     let detail = fails(&format!("under {id}"), failure);
                     self.settle(finding, Standing::StillFailing, detail);
-                    let settings = self.suite.resolved(scenario.variation.clone()).surroundings;
-                    let verdict = id.mode.kind().verdict();
+                    let verdict = Verdict::Blamed(self.kinds.of(id).verdict);
                     self.failing.push(Finding {
                         needs: finding.needs.clone(),
-                        surroundings: settings.iter().flatten().map(ToString::to_string).collect(),
+                        // Under another ID they would name what it did not fail with.
+                        details: Some(finding.details.clone())
+                            .filter(|_| finding.id == Some(id))
+                            .unwrap_or_default(),
                         ..self.suite.finding(test, verdict, Some(id), seen.step(test))
                     });
                 }
@@ -396,6 +388,7 @@ impl Trial<'_> {
                 ),
             }
         }
+        self.runs.push(seen);
         Ok(())
     }
 
@@ -406,10 +399,10 @@ impl Trial<'_> {
         seen: &Observation,
         targets: &[&Target],
     ) -> Result<Vec<TestId>> {
-        let kind = kind::named(id.mode.kind());
+        let about = self.kinds.of(id);
         let failed = targets
             .iter()
-            .filter(|_| kind.can_fail_correct_tests())
+            .filter(|_| about.nature.forces_luck)
             .filter_map(|it| {
                 Some(Finding {
                     test: it.test.clone(),
@@ -421,7 +414,7 @@ impl Trial<'_> {
         if failed.is_empty() {
             return Ok(Vec::new());
         }
-        let excuses = kind.review(self.suite, id, &mut Vec::from_iter(&mut failed))?;
+        let excuses = (about.make)().review(self.suite, id, &mut Vec::from_iter(&mut failed))?;
         Ok(excuses.into_iter().map(|(test, _)| test).collect())
     }
 

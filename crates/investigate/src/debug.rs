@@ -4,8 +4,9 @@ mod search;
 
 use std::collections::BTreeSet;
 
-use jriffle_engine::{CiRun, OFF, diagnose, is_named, is_unreproduced};
-use jriffle_model::{Finding, KindName, Results, Schedule, TestId, Verdict};
+use jriffle_engine::{CiRun, OFF, diagnose, is_unreproduced};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Finding, Results, Schedule, TestId, Verdict, is_named};
 use jriffle_project::build::has_build;
 use jriffle_project::{Observer, Project, StockRun, with_suite};
 
@@ -132,7 +133,7 @@ fn by_name(
                     suite.vet(&OFF.into(), tests.clone())?;
                 }
                 results.launches += suite.launches();
-                diagnose(suite, &mut results, &tests, debugging.budget).map_err(Error::from)
+                diagnose(KINDS, suite, &mut results, &tests, debugging.budget).map_err(Error::from)
             },
         )?;
         let open = results
@@ -148,7 +149,7 @@ fn explore_all(debugging: &Debugging, observer: &dyn Observer) -> Result<Results
     let exploration = Exploration {
         project: debugging.project.clone(),
         schedule: Schedule::default(),
-        vary: vec![KindName::Collections],
+        vary: vec![KINDS.0[0].name],
         shard: None,
         changed_since: None,
         debug: Some(debugging.budget),

@@ -1,6 +1,7 @@
 //! `jriffle test`.
 
 use jriffle_engine::{Suite, diagnose};
+use jriffle_kinds::KINDS;
 use jriffle_model::{KindName, Results, Schedule, Shard, Verdict};
 use jriffle_project::command::without_secrets;
 use jriffle_project::{Changes, Observer, Project, StockRun, with_suite};
@@ -11,7 +12,7 @@ use crate::error::Error;
 pub struct Exploration {
     pub project: Project,
     pub schedule: Schedule,
-    /// Sorted, and not empty.
+    /// In the order of the registry, and not empty.
     pub vary: Vec<KindName>,
     pub shard: Option<Shard>,
     /// A Git commit or branch. Only the tests that a change since then can reach are explored.
@@ -40,7 +41,7 @@ pub fn explore(
                 shard: exploration.shard,
                 filter: project.filter.clone(),
                 include: project.include.clone(),
-                delay_limits: project.delay_limits,
+                options: project.options.clone(),
                 exclude: project.exclude.clone(),
                 command: without_secrets(&project.command),
                 unaffected: whole.stock.tests().count() - suite.stock.tests().count(),
@@ -48,10 +49,14 @@ pub fn explore(
                 notes: notes.iter().cloned().chain(note).collect(),
                 ..Results::default()
             };
-            jriffle_engine::explore(suite, &mut results)?;
+            jriffle_engine::explore(KINDS, suite, &mut results)?;
             Ok(results)
         };
-        let narrowed = |changes: Changes| match exploration.vary.contains(&KindName::TestOrder) {
+        let narrowed = |changes: Changes| match exploration
+            .vary
+            .iter()
+            .any(|&it| KINDS.get(it).nature.needs_others)
+        {
             true => (
                 None,
                 "Every test was explored, because a changed test may pollute any other.".to_owned(),
@@ -78,7 +83,7 @@ pub fn explore(
                 .iter()
                 .filter(|finding| finding.verdict != Verdict::AlreadyFailing);
             let tests = Vec::from_iter(findings.map(|finding| finding.test.clone()));
-            diagnose(suite, &mut results, &tests, budget)?;
+            diagnose(KINDS, suite, &mut results, &tests, budget)?;
         }
         Ok(results)
     })

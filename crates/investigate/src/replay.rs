@@ -1,11 +1,10 @@
 //! `jriffle replay`: builds the project if need be, then runs some of its tests under one ID.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use jriffle_engine::{Only, Variation, is_named};
+use jriffle_kinds::KINDS;
 use jriffle_model::{
-    Delay, ExecutionId, FailedTest, Finding, Mode, Receipt, Results, TestId, TestName,
+    ExecutionId, FailedTest, Finding, Receipt, Results, TestId, TestName, is_named,
 };
 use jriffle_project::bundle::Bundle;
 use jriffle_project::{Observer, Progress, Project, StockRun, shell_word, with_suite};
@@ -23,8 +22,7 @@ pub struct Replay {
     pub after: Vec<String>,
     /// If any, the only choices to change, as `jriffle debug` prints them.
     pub only: Vec<String>,
-    /// With `only`, the seed of the other identity hashes and `Set.of` orders.
-    pub others: u32,
+
     /// Clock and random reads to serve, from `jriffle debug`.
     pub bundle: Option<PathBuf>,
     /// The port on this machine at which the JVM waits for a debugger.
@@ -79,28 +77,18 @@ fn may_need_others(replay: &Replay, last: &Results) -> bool {
         it.id == Some(replay.id) && is_named(&it.test.name, it.row.as_deref(), wanted)
     };
     let mut known = last.tests.iter().filter(is_target).peekable();
-    // Single calls, delays and reads are only ever tried alone, and are counted otherwise among other tests.
+    // Single calls and reads are only ever tried alone, and are counted otherwise among other tests.
     let names_calls =
         replay.only.iter().any(|entry| entry.contains('#')) || replay.bundle.is_some();
+    let needs_others = KINDS.of(replay.id).nature.needs_others;
     if names_calls || replay.debugger.is_some() {
         false
-    } else if replay.id.mode == Mode::TestOrder && replay.after.is_empty() {
+    } else if needs_others && replay.after.is_empty() {
         true
     } else {
         known.peek().is_none() && replay.after.is_empty()
-            || known.any(|it| it.tried_with_others) && replay.id.mode != Mode::TestOrder
+            || known.any(|it| it.tried_with_others) && !needs_others
     }
-}
-
-fn parsed<T: FromStr<Err: ToString>>(only: &[String]) -> Result<Vec<T>, Error> {
-    let entries = only.iter().flat_map(|entries| entries.split(';'));
-    entries
-        .map(|entry| {
-            entry
-                .parse()
-                .map_err(|wrong: T::Err| Error::BadChoice(wrong.to_string()))
-        })
-        .collect()
 }
 
 /// With `others`, the whole suite runs, or what those patterns leave of it.
@@ -121,23 +109,13 @@ fn replay_among(
     if let Some(test) = target {
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }
-    let mut variation = Variation::from(id);
-    if id.mode == Mode::Environment && !replay.only.is_empty() {
-        variation.surroundings = Some(parsed(&replay.only)?);
-    } else if id.mode == Mode::Timing && !replay.only.is_empty() {
-        let delays = parsed::<Delay>(&replay.only)?;
-        variation.delays = Some(delays.into_iter().map(Into::into).collect());
-    } else if !replay.only.is_empty() {
-        variation.only = Some(Only {
-            choices: parsed(&replay.only)?,
-            others: replay.others,
-        });
-    }
+    let part = KINDS.narrowed(id, &replay.only).map_err(Error::BadChoice)?;
+    let mut reads = None;
     if let Some(path) = &replay.bundle {
         let fits = |test: &str| {
             wanted.is_none_or(|wanted| is_named(&TestName(test.to_owned()), None, wanted))
         };
-        variation.reads = Some(Bundle::read_for(path, fits)?.reads);
+        reads = Some(Bundle::read_for(path, fits)?.reads);
     }
 
     let attempt = |source| {
@@ -150,8 +128,10 @@ fn replay_among(
                 all_tests || !replay.after.is_empty() || wanted.contains(['[', '#'])
             });
             let replayed = jriffle_engine::replay(
+                KINDS,
                 suite,
-                variation.clone(),
+                part.clone(),
+                reads.as_deref(),
                 wanted,
                 target.map(|_| &replay.after[..]),
                 replay.debugger,
@@ -168,23 +148,16 @@ fn replay_among(
                 return Err(Error::Inconclusive(doubt));
             }
             let failed = replayed.failed.iter().map(|failed| failed.test.clone());
-            // A recording is too long for a command line.
-            let in_ide = Variation {
-                surroundings: replayed.surroundings,
-                reads: None,
-                ..variation.clone()
-            };
-            let ide = launcher
-                .ide_flags(&in_ide)?
-                .into_iter()
-                .map(|(java_home, invocation)| {
+            let ide = launcher.ide_flags(replayed.variation)?.into_iter().map(
+                |(java_home, invocation)| {
                     let flags = invocation
                         .arguments
                         .iter()
                         .map(|flag| shell_word(flag).replace('\'', "\""));
                     let flags = Vec::from_iter(flags).join(" ");
                     IdeFlags { java_home, flags }
-                });
+                },
+            );
             Ok(Some(Replayed {
                 id,
                 tests_run: replayed.tests_run,

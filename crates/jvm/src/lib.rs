@@ -4,6 +4,7 @@ mod cache;
 mod error;
 pub mod invocation;
 mod java;
+pub mod plan;
 pub mod scratch;
 pub mod session;
 pub mod supervise;

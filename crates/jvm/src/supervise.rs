@@ -78,23 +78,21 @@ struct Watch<'a> {
 pub fn supervise(
     mut command: Command,
     logs: &Path,
-    output: &Path,
+    [stdout, stderr]: [&Path; 2],
     limits: Limits,
     on_tests: &dyn Fn(u64),
 ) -> Result<Ended, Error> {
-    let unwritable = |cause| Error::Write {
-        path: output.into(),
-        cause,
+    let open = |path: &Path| {
+        let file = File::options().create(true).append(true).open(path);
+        file.map_err(|cause| Error::Write {
+            path: path.into(),
+            cause,
+        })
     };
-    let file = File::options()
-        .create(true)
-        .append(true)
-        .open(output)
-        .map_err(unwritable)?;
     command
         .stdin(Stdio::null())
-        .stderr(file.try_clone().map_err(unwritable)?)
-        .stdout(file);
+        .stdout(open(stdout)?)
+        .stderr(open(stderr)?);
     let mut tree = Tree::start(command)?;
     let mut watch = Watch {
         logs,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExecutionId, Lateness};
+use crate::Details;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,9 +18,6 @@ pub struct Diagnosis {
     /// Why there is no cause, or why it is not minimal: one sentence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
-    /// For a flaky test: the delay that always makes it fail. It is stored as the finding's own.
-    #[serde(skip)]
-    pub decisive_delay: Option<(ExecutionId, Lateness)>,
 }
 
 /// An API, a call site, and what was ordered there.
@@ -57,11 +54,13 @@ pub struct Cause {
     pub passing_value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failing_value: Option<String>,
-    /// For a delay: what happens, as a sentence.
+    /// What happens, as a sentence, where the values do not tell it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub story: String,
     /// The usual repair for this API.
     pub fix: String,
+    #[serde(flatten)]
+    pub details: Details,
 }
 
 impl Cause {

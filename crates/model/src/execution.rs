@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Mode, ParseError};
+use crate::{KindName, Mode, ParseError};
 
 /// 64 bits, printed as Java prints a `long`. The unsigned spelling of the same bits parses too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,19 +41,25 @@ impl FromStr for ExecutionId {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        for mode in Mode::OF_OTHER_KINDS {
-            if let Some(seed) = text.strip_prefix(&format!("{mode}-")) {
-                let seed = seed.parse()?;
-                return Ok(Self { mode, seed });
+        // A name may have dashes, and a seed a minus sign.
+        let name = text.trim_end_matches(|c: char| !c.is_ascii_lowercase());
+        let (name, seed) = match text[name.len()..].strip_prefix('-') {
+            Some(seed) => (name, seed),
+            None => {
+                (text.split_once('-')).ok_or_else(|| ParseError::ExecutionId(text.to_owned()))?
             }
-        }
-        let (mode, seed) = text
-            .split_once('-')
-            .ok_or_else(|| ParseError::ExecutionId(text.to_owned()))?;
+        };
+        let of_kind = |wrong| name.parse().map(Mode::Of).map_err(|_| wrong);
         Ok(Self {
-            mode: mode.parse()?,
+            mode: name.parse().or_else(of_kind)?,
             seed: seed.parse()?,
         })
+    }
+}
+
+impl ExecutionId {
+    pub fn kind(self) -> KindName {
+        self.mode.kind()
     }
 }
 

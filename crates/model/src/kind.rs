@@ -1,86 +1,88 @@
+//! The names of kinds and verdicts. Which there are is for the registry of kinds to say.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+
 use serde::{Deserialize, Serialize};
 
+use crate::ParseError;
+
 /// One sort of hidden input.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum KindName {
-    Collections,
-    TestOrder,
-    Rerun,
-    Environment,
-    Timing,
-}
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct KindName(pub &'static str);
 
 impl KindName {
-    pub const ALL: [Self; 5] = [
-        Self::Collections,
-        Self::TestOrder,
-        Self::Rerun,
-        Self::Environment,
-        Self::Timing,
-    ];
-
-    /// Those that `jriffle test` can vary.
-    pub const AVAILABLE: [Self; 5] = Self::ALL;
-
-    /// For a test that depends on it.
-    pub fn verdict(self) -> Verdict {
-        match self {
-            Self::Collections => Verdict::OrderDependent,
-            Self::TestOrder => Verdict::TestOrderDependent,
-            Self::Rerun => Verdict::FailsOnRerun,
-            Self::Environment => Verdict::EnvironmentDependent,
-            Self::Timing => Verdict::TimingDependent,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Collections => "collections",
-            Self::TestOrder => "test-order",
-            Self::Rerun => "rerun",
-            Self::Environment => "environment",
-            Self::Timing => "timing",
-        }
-    }
+    /// The kind whose IDs start with a mode, and the one that results mean if they name none.
+    pub const WITH_MODES: Self = Self("collections");
 }
 
 /// The verdicts that blame a test come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
-    OrderDependent,
-    TestOrderDependent,
-    FailsOnRerun,
-    EnvironmentDependent,
-    TimingDependent,
+    /// With the word that its kind has for that, such as `timing-dependent`.
+    Blamed(&'static str),
     /// For a reason that no varied kind explains.
     Flaky,
     AlreadyFailing,
 }
 
 impl Verdict {
-    /// The kind that the test depends on.
-    pub fn kind(self) -> Option<KindName> {
-        KindName::ALL
-            .into_iter()
-            .find(|kind| kind.verdict() == self)
-    }
-
     pub fn blames(self) -> bool {
-        self.kind().is_some()
+        matches!(self, Self::Blamed(_))
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::OrderDependent => "order-dependent",
-            Self::TestOrderDependent => "test-order-dependent",
-            Self::FailsOnRerun => "fails-on-rerun",
-            Self::EnvironmentDependent => "environment-dependent",
-            Self::TimingDependent => "timing-dependent",
+            Self::Blamed(word) => word,
             Self::Flaky => "flaky",
             Self::AlreadyFailing => "already-failing",
         }
+    }
+}
+
+/// Each spelling is kept once and for good, so that names are as cheap to copy as numbers.
+fn word(text: &str) -> Result<&'static str, ParseError> {
+    static WORDS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let is_word = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_lowercase());
+    if !text.split('-').all(is_word) {
+        return Err(ParseError::Name(text.to_owned()));
+    }
+    let mut words = WORDS.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = words.get(text).copied();
+    let word = known.unwrap_or_else(|| text.to_owned().leak());
+    words.insert(word);
+    Ok(word)
+}
+
+impl FromStr for KindName {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        word(text).map(Self)
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let mut unblamed = [Self::Flaky, Self::AlreadyFailing].into_iter();
+        let unblamed = unblamed.find(|verdict| verdict.name() == text);
+        unblamed.map_or_else(|| word(text).map(Self::Blamed), Ok)
+    }
+}
+
+impl fmt::Display for KindName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

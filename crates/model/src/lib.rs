@@ -1,20 +1,24 @@
 //! The words that every other crate shares.
 
 mod cause;
-mod delay;
+mod details;
 mod execution;
 mod kind;
 mod mode;
+mod options;
+mod pattern;
 mod repair;
 mod results;
 mod schedule;
 mod test;
 
 pub use cause::{Cause, Diagnosis, Source};
-pub use delay::{Delay, DelayLimits, Lateness};
+pub use details::Details;
 pub use execution::{ExecutionId, Seed};
 pub use kind::{EntropyKind, KindName, Verdict};
 pub use mode::Mode;
+pub use options::Options;
+pub use pattern::{is_named, passes_filter};
 pub use repair::{Fix, FixedFile, Proof, Replacement, Standing, Verified};
 pub use results::{
     DebugProgress, Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark,
@@ -22,7 +26,7 @@ pub use results::{
 pub use schedule::{Schedule, Shard};
 pub use test::{Failure, FailureKind, TestId, TestName};
 
-/// Text that does not name a mode, a seed, an execution, a shard or a delay.
+/// Text that does not name a mode, a seed, an execution, a shard or a kind.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ParseError {
     #[error("`{0}` is not a mode; the modes are off, reverse, stable, full, stable2 and full2")]
@@ -33,10 +37,8 @@ pub enum ParseError {
     ExecutionId(String),
     #[error("`{0}` is not a shard; a shard is K/N with K from 1 to N, such as 2/4")]
     Shard(String),
-    #[error(
-        "`{0}` is not a delay; a delay is POINT@METHOD#CALL=MILLIS, as `jriffle test` prints it"
-    )]
-    Delay(String),
+    #[error("`{0}` is not the name of a kind or a verdict")]
+    Name(String),
 }
 
 /// Stores each type as the text that it prints. JSON readers would round a seed of 64 bits.
@@ -56,4 +58,4 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(Delay, ExecutionId, Mode, Seed);
+serde_as_text!(ExecutionId, KindName, Mode, Seed, Verdict);

@@ -19,15 +19,12 @@ pub enum Mode {
     Stable2,
     /// As `Full`, with what `Stable2` adds.
     Full2,
-    /// The one mode of each other kind has that kind's name.
-    TestOrder,
-    Rerun,
-    Environment,
-    Timing,
+    /// The one mode of any other kind has that kind's name.
+    Of(KindName),
 }
 
 impl Mode {
-    /// The modes of the kind `collections`.
+    /// Those that `--mode` takes.
     pub const ALL: [Self; 6] = [
         Self::Off,
         Self::Reverse,
@@ -37,26 +34,11 @@ impl Mode {
         Self::Full2,
     ];
 
-    pub(crate) const OF_OTHER_KINDS: [Self; 4] = [
-        Self::TestOrder,
-        Self::Rerun,
-        Self::Environment,
-        Self::Timing,
-    ];
-
     pub fn kind(self) -> KindName {
         match self {
-            Self::TestOrder => KindName::TestOrder,
-            Self::Rerun => KindName::Rerun,
-            Self::Environment => KindName::Environment,
-            Self::Timing => KindName::Timing,
-            _ => KindName::Collections,
+            Self::Of(kind) => kind,
+            _ => KindName::WITH_MODES,
         }
-    }
-
-    /// Whether it changes only which tests run in what order, on the stock JDK.
-    pub fn arranges_tests(self) -> bool {
-        matches!(self, Self::TestOrder | Self::Rerun)
     }
 
     /// Whether two walks of one collection may disagree.
@@ -72,7 +54,7 @@ impl Mode {
             Self::Full => "full",
             Self::Stable2 => "stable2",
             Self::Full2 => "full2",
-            other => other.kind().name(),
+            Self::Of(kind) => kind.0,
         }
     }
 }

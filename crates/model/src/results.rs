@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    DelayLimits, Diagnosis, ExecutionId, Failure, Fix, KindName, Lateness, Schedule, Shard, Source,
-    TestId, TestName, Verdict,
+    Cause, Details, Diagnosis, ExecutionId, Failure, Fix, KindName, Options, Schedule, Shard,
+    Source, TestId, TestName, Verdict,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -23,8 +23,8 @@ pub struct Results {
     pub include: Vec<String>,
     #[serde(default)]
     pub exclude: Vec<String>,
-    #[serde(default, skip_serializing_if = "DelayLimits::is_default")]
-    pub delay_limits: DelayLimits,
+    #[serde(flatten)]
+    pub options: Options,
     /// What followed `--`; empty for a build that was found.
     #[serde(default)]
     pub command: Vec<String>,
@@ -46,7 +46,7 @@ pub struct Results {
     /// What the user should know about this run, a sentence each.
     #[serde(default)]
     pub notes: Vec<String>,
-    #[serde(default = "collections_alone")]
+    #[serde(default = "released_default")]
     pub varied: Vec<KindName>,
     /// Every test JVM that the command started, debugging included. 0 if that was not counted.
     #[serde(default)]
@@ -79,25 +79,8 @@ pub struct Results {
     pub unfixed: Vec<TestRemark>,
 }
 
-impl Results {
-    /// The executions of every varied kind, in the order to run them.
-    pub fn scheduled(&self) -> Vec<ExecutionId> {
-        let kinds = self.varied.iter();
-        kinds
-            .flat_map(|&kind| self.schedule.executions_of(kind))
-            .collect()
-    }
-
-    /// Those of them that fall to this shard.
-    pub fn own_executions(&self) -> Vec<ExecutionId> {
-        let positions = self.scheduled().into_iter().enumerate();
-        let own = positions.filter(|(at, _)| self.shard.is_none_or(|shard| shard.holds(*at)));
-        own.map(|(_, id)| id).collect()
-    }
-}
-
-fn collections_alone() -> Vec<KindName> {
-    vec![KindName::Collections]
+fn released_default() -> Vec<KindName> {
+    vec![KindName::WITH_MODES]
 }
 
 /// What the next `jriffle debug` need not do again.
@@ -141,7 +124,7 @@ pub struct Execution {
     pub id: ExecutionId,
     /// Whether the build tool ran it, rather than jriffle starting the test JVMs itself.
     pub through_build: bool,
-    /// If set, it ran only these tests. The others use no second thread, as an earlier execution has shown.
+    /// If set, it ran only these tests. An earlier execution has shown that its kind can vary nothing in the others.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<Vec<TestId>>,
     #[serde(flatten)]
@@ -200,12 +183,6 @@ pub struct Finding {
     /// Files that a run leaves behind, and that had to be hidden to judge it. They are relative to its JVM's folder.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,
-    /// For the kind `environment`: the settings under which it fails, such as `locale=tr-TR`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub surroundings: Vec<String>,
-    /// For the kind `timing`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub late: Option<Lateness>,
     /// Its replay was tried together with the other findings that have this, and not alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tried_with_others: bool,
@@ -218,26 +195,21 @@ pub struct Finding {
     /// Present once `jriffle debug` has looked at it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debug: Option<Diagnosis>,
+    #[serde(flatten)]
+    pub details: Details,
 }
 
 impl Finding {
-    /// The kind of its verdict, or else that of the cause of its failure in the stock run.
+    /// The kind that it is blamed for.
     pub fn kind(&self) -> Option<KindName> {
-        let of_cause = || {
-            let cause = self.debug.as_ref()?.causes.first()?;
-            KindName::ALL
-                .into_iter()
-                .find(|kind| kind.name() == cause.kind)
-        };
-        self.verdict.kind().or_else(of_cause)
+        Some(self.id.filter(|_| self.verdict.blames())?.kind())
     }
 
-    /// Stores `diagnosis`. A flaky test that one delay always fails is as good a finding as one that `timing` has found.
-    pub fn explain(&mut self, mut diagnosis: Diagnosis) {
-        if let Some((id, late)) = diagnosis.decisive_delay.take() {
-            (self.verdict, self.id, self.late) = (Verdict::TimingDependent, Some(id), Some(late));
-            self.replay.clone_from(&diagnosis.replay);
-        }
+    pub fn causes(&self) -> &[Cause] {
+        self.debug.as_ref().map_or(&[], |found| &found.causes)
+    }
+
+    pub fn explain(&mut self, diagnosis: Diagnosis) {
         self.proved =
             self.verdict == Verdict::Flaky && diagnosis.causes.iter().any(|cause| !cause.guess);
         self.debug = Some(diagnosis);

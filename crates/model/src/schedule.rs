@@ -10,7 +10,7 @@ use crate::{ExecutionId, KindName, Mode, ParseError, Seed};
 /// Which executions `jriffle test` runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schedule {
-    /// For `collections`.
+    /// For the kind with modes.
     pub runs: usize,
     /// For each other kind, in place of its default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ impl Default for Schedule {
 const BLOCK: i64 = 100_000;
 
 impl Seed {
-    /// The place in its schedule of an execution of another kind than `collections`, and the seed of that schedule's first.
+    /// The place in its schedule of an execution of a kind without modes, and the seed of that schedule's first.
     pub fn place(self) -> (usize, Self) {
         let place = self.0.wrapping_sub(1).rem_euclid(BLOCK);
         (place as usize, Self(self.0.wrapping_sub(place)))
@@ -58,20 +58,18 @@ impl Seed {
 }
 
 impl Schedule {
-    pub fn executions_of(&self, kind: KindName) -> Vec<ExecutionId> {
-        let (mode, usual) = match kind {
-            KindName::Collections => return self.executions(),
-            KindName::TestOrder => (Mode::TestOrder, 5),
-            KindName::Rerun => (Mode::Rerun, 1),
-            KindName::Environment => (Mode::Environment, 6),
-            KindName::Timing => (Mode::Timing, 5),
-        };
+    /// `usual` is how many the kind has by default.
+    pub fn executions_of(&self, kind: KindName, usual: usize) -> Vec<ExecutionId> {
+        if kind == KindName::WITH_MODES {
+            return self.executions();
+        }
+        let mode = Mode::Of(kind);
         let first = self.seed.0.wrapping_sub(1).rem_euclid(1 << 32) * BLOCK + 1;
         let seeds = (first..).take(self.other_runs.unwrap_or(usual)).map(Seed);
         seeds.map(|seed| ExecutionId { mode, seed }).collect()
     }
 
-    /// Those of `collections`. The first has the schedule's own seed. A longer schedule begins with a shorter one.
+    /// Those of the kind with modes. The first has the schedule's own seed. A longer schedule begins with a shorter one.
     pub fn executions(&self) -> Vec<ExecutionId> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed.0.cast_unsigned());
         let mut seen = std::collections::HashSet::from([self.seed]);
@@ -153,14 +151,14 @@ mod tests {
                 seed,
                 ..Schedule::default()
             }
-            .executions_of(KindName::TestOrder);
+            .executions_of(KindName("test-order"), 5);
             for (place, id) in ids.iter().enumerate() {
                 assert_eq!(id.seed.place(), (place, ids[0].seed));
                 assert_eq!(id.to_string().parse(), Ok(*id));
             }
         }
         assert_eq!(
-            Schedule::default().executions_of(KindName::Rerun)[0].to_string(),
+            Schedule::default().executions_of(KindName("rerun"), 1)[0].to_string(),
             "rerun-1"
         );
     }

@@ -1,12 +1,12 @@
 //! Reads the JUnit XML of a CI run, as Surefire and Gradle write it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, NaiveDateTime};
-use jriffle_engine::{Aspect, CiFailure, CiRun, CiTest, Surrounding};
+use jriffle_engine::{CiFailure, CiMachine, CiRun, CiTest};
 use jriffle_secrets::{Secrets, environment};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -73,14 +73,10 @@ pub fn read_ci_run(path: &Path) -> Result<(CiRun, Vec<PathBuf>), Error> {
     }
     // Surefire may give no time, but writes each file as its class ends.
     reports.sort_by_key(|(written, report, _)| (report.timestamp.clone(), *written));
-    let (mut run, mut files, mut machines) = (CiRun::default(), Vec::new(), BTreeSet::new());
+    let (mut run, mut files) = (CiRun::default(), Vec::new());
     for (_, mut report, file) in reports {
-        let surroundings = report.surroundings();
-        let mut machine = surroundings.clone();
-        machine.retain(|it| it.aspect != Aspect::Date);
-        if report.has_failure() && !surroundings.is_empty() && machines.insert(machine) {
-            run.surroundings.push(surroundings);
-        }
+        run.machines
+            .extend(report.has_failure().then(|| report.machine()));
         // A name may hold a case's arguments, and CI has secrets of its own.
         if report.has_failure() {
             let secrets = Secrets::among(&[], [], &environment());
@@ -228,17 +224,8 @@ impl Report {
         self.run.tests.iter().any(|test| !test.failures.is_empty())
     }
 
-    fn surroundings(&self) -> Vec<Surrounding> {
-        let property = |name: &str| {
-            self.properties
-                .get(name)
-                .filter(|value| !value.is_empty())
-                .cloned()
-        };
-        let country = property("user.country")
-            .map(|country| format!("-{country}"))
-            .unwrap_or_default();
-        let date = self.timestamp.as_ref().and_then(|text| {
+    fn machine(&self) -> CiMachine {
+        let time = self.timestamp.as_ref().and_then(|text| {
             let utc = DateTime::parse_from_rfc3339(text).map(|time| time.naive_utc());
             let time = utc.or_else(|_| text.parse::<NaiveDateTime>()).ok()?;
             // With no offset, Gradle means UTC. The tools that list properties mean the JVM's zone.
@@ -252,22 +239,10 @@ impl Report {
                 .to_string(),
             )
         });
-        let settings = [
-            (
-                "locale",
-                property("user.language").map(|language| language + &country),
-            ),
-            ("zone", property("user.timezone")),
-            (
-                "charset",
-                property("file.encoding").map(|name| name.replace("ANSI_X3.4-1968", "US-ASCII")),
-            ),
-            ("date", date),
-        ];
-        settings
-            .into_iter()
-            .filter_map(|(name, value)| format!("{name}={}", value?).parse().ok())
-            .collect()
+        CiMachine {
+            properties: self.properties.clone(),
+            time,
+        }
     }
 }
 
@@ -326,7 +301,11 @@ mod tests {
             frames: vec!["a.BTest.d".to_owned()],
         };
         assert_eq!(run.tests[1].failures, [failure]);
-        let settings = Vec::from_iter(run.surroundings[0].iter().map(ToString::to_string));
+        let reported = jriffle_kinds::KINDS
+            .iter()
+            .find_map(|kind| kind.reported)
+            .unwrap();
+        let settings = Vec::from_iter(reported(&run.machines[0]).iter().map(ToString::to_string));
         assert_eq!(
             settings,
             [

@@ -76,7 +76,13 @@ impl Compilation {
         // No test JVM starts, so this stays empty.
         let logs = scratch.path().join("logs");
         fs::create_dir(&logs).map_err(jriffle_jvm::Error::TemporaryFolder)?;
-        let ended = supervise(command, &logs, &private, Limits::default(), &|_| {});
+        let ended = supervise(
+            command,
+            &logs,
+            [&private, &private],
+            Limits::default(),
+            &|_| {},
+        );
         self.secrets
             .append_masked(&private, log)
             .map_err(|cause| jriffle_jvm::Error::Write {

@@ -130,7 +130,7 @@ impl Error {
                 "name a commit or a branch that this clone has; in CI, fetch the history too, as with `fetch-depth: 0`"
             }
             Self::CannotArrange(_) => {
-                "test-order and rerun need test JVMs with the module java.management, and tests that belong to a class"
+                "this kind needs test JVMs with the module java.management, and tests that belong to a class"
             }
             Self::CiRun { .. } => {
                 "--from takes the reports of a run with a failure, such as target/surefire-reports or build/test-results"

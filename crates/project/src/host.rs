@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use jriffle_engine::{Host, Scenario, Suite};
+use jriffle_kinds::KINDS;
 use jriffle_model::{Results, Source, TestId};
 use sha2::{Digest, Sha256};
 
@@ -47,7 +48,7 @@ pub fn with_suite<T, E: From<Error>>(
     let on_tests = |more| host.count_tests(more);
     let launcher = Launcher::new(project, source, observer, &on_tests)?;
     let discover = || {
-        let suite = Suite::discover(&launcher, &host, project.jobs)?;
+        let suite = KINDS.discover(&launcher, &host, project.jobs)?;
         Ok((launcher.check_stock_run(&suite.stock)?, suite))
     };
     let (notes, suite) =
@@ -112,10 +113,6 @@ impl Host for ProjectHost<'_> {
         }
     }
 
-    fn today(&self) -> chrono::NaiveDate {
-        chrono::Utc::now().date_naive()
-    }
-
     fn save(&self, results: &Results) -> jriffle_engine::Result<()> {
         Ok(self.observer.save(results).map_err(Error::Save)?)
     }
@@ -145,7 +142,7 @@ impl Host for ProjectHost<'_> {
         target: &TestId,
     ) -> jriffle_engine::Result<String> {
         let mut bundle = None;
-        if let Some(reads) = &scenario.variation.reads {
+        if let Some(reads) = &scenario.reads {
             let name = format!("reads-{:.12x}.json", Sha256::digest(target.to_string()));
             let path = self.project.logs.join(name);
             Bundle::of_test(target, reads.clone()).write(&path)?;

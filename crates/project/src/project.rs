@@ -5,8 +5,9 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jriffle_engine::{OFF, Scenario, is_named};
-use jriffle_model::{DelayLimits, Results, TestName};
+use jriffle_engine::{OFF, Scenario};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Options, Results, TestName, is_named};
 
 use crate::command::portable;
 
@@ -21,7 +22,8 @@ pub struct Project {
     pub exclude: Vec<String>,
     /// How long one test may take. Without it, the limit derives from the stock run.
     pub timeout: Option<Duration>,
-    pub delay_limits: DelayLimits,
+    /// Those that belong to kinds.
+    pub options: Options,
     pub jobs: usize,
     /// Reports that the user has given us, which no build may change or clean away.
     pub inputs: Vec<PathBuf>,
@@ -58,15 +60,12 @@ impl Project {
         target: &TestName,
         bundle: Option<PathBuf>,
     ) -> String {
-        let id = scenario.variation.id.unwrap_or(OFF).to_string();
+        let id = scenario.variation.id().unwrap_or(OFF).to_string();
         let mut words: Vec<OsString> = ["jriffle", "replay", &id, &target.0].map(Into::into).into();
         let mut option = |name: &str, value: &str| words.extend([name.into(), value.into()]);
         let steps = scenario.steps.iter().map(|step| step.name.clone());
         let earlier = Vec::from_iter(steps.filter(|step| !is_named(step, None, target.method())));
-        let is_arranged = scenario
-            .variation
-            .id
-            .is_some_and(|id| id.mode.arranges_tests());
+        let is_arranged = KINDS.arranged(&scenario.variation).is_some();
         let mut known = std::collections::HashSet::new();
         // There the order of the names is the order of the tests.
         let in_order = earlier
@@ -89,19 +88,18 @@ impl Project {
         if let Some(timeout) = self.timeout {
             option("--timeout", &timeout.as_secs_f64().to_string());
         }
-        if let Some(only) = &scenario.variation.only {
-            only.choices
-                .iter()
-                .for_each(|choice| option("--only", &choice.to_string()));
-            if only.others > 0 {
-                option("--others", &only.others.to_string());
+        for part in &scenario.variation.parts {
+            for atom in part.atoms() {
+                match KINDS
+                    .of(part.id)
+                    .options
+                    .iter()
+                    .any(|it| it.name == atom.api)
+                {
+                    true => option(&format!("--{}", atom.api), &atom.value),
+                    false => option("--only", &atom.to_string()),
+                }
             }
-        }
-        for setting in scenario.variation.surroundings.iter().flatten() {
-            option("--only", &setting.to_string());
-        }
-        for planned in scenario.variation.delays.iter().flatten() {
-            option("--only", &planned.delay.to_string());
         }
         if let Some(bundle) = bundle {
             option("--bundle", &bundle.to_string_lossy());

@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode};
 use jriffle_jvm::Java;
 use jriffle_jvm::invocation::options::program_at;
 use jriffle_jvm::invocation::{Invocation, words};
-use jriffle_jvm::session::{Plan, RELAUNCHED, TOOL_OPTIONS};
+use jriffle_jvm::session::{RELAUNCHED, Setup, TOOL_OPTIONS};
 use jriffle_process::hand_over;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
@@ -18,9 +18,9 @@ use crate::build::{Tool, contained};
 /// A build that another build starts, as the Invoker plugin does, is that one's test and runs as it was asked to.
 const IN_BUILD: &str = "JRIFFLE_IN_BUILD";
 
-/// Starts the parent JVM again, as the session's plan has it. The parent waits, and then exits likewise.
+/// Starts the parent JVM again, as the session's setup has it. The parent waits, and then exits likewise.
 pub fn relaunch(session: &Path) -> Result<ExitCode, Error> {
-    let plan = Plan::read(session)?;
+    let setup = Setup::read(session)?;
     let (program, arguments) = parent_command().ok_or_else(|| jriffle_jvm::Error::Read {
         path: "the command line of the test JVM".into(),
         cause: io::ErrorKind::NotFound.into(),
@@ -31,16 +31,17 @@ pub fn relaunch(session: &Path) -> Result<ExitCode, Error> {
             let start = |keeps_agent: bool| {
                 let mut invocation = Invocation::inheriting([&[RELAUNCHED.into()], jvm].concat());
                 if !keeps_agent {
-                    invocation = without_agent(invocation, &plan, session);
+                    invocation = without_agent(invocation, &setup, session);
                 }
                 invocation.command(&program)
             };
-            build_tool(tool, users, (session, &plan), start)?
+            build_tool(tool, users, (session, &setup), start)?
         }
         _ => {
             // JVMs that the tests start must not get the agent, nor print that they picked it up.
-            let invocation = without_agent(Invocation::inheriting(arguments), &plan, session);
-            plan.apply(invocation, &Java::find(&program)?, Some(session))?
+            let invocation = without_agent(Invocation::inheriting(arguments), &setup, session);
+            setup
+                .apply(invocation, &Java::find(&program)?, Some(session))?
                 .command(&program)
         }
     };
@@ -51,7 +52,7 @@ pub fn relaunch(session: &Path) -> Result<ExitCode, Error> {
 fn build_tool(
     tool: Tool,
     users: &[OsString],
-    place: (&Path, &Plan),
+    place: (&Path, &Setup),
     start: impl Fn(bool) -> Command,
 ) -> Result<Command, Error> {
     // Gradle gets the agent from the init script, and its daemon would outlive the session.
@@ -65,11 +66,11 @@ fn build_tool(
     Ok(command)
 }
 
-fn without_agent(mut invocation: Invocation, plan: &Plan, session: &Path) -> Invocation {
+fn without_agent(mut invocation: Invocation, setup: &Setup, session: &Path) -> Invocation {
     if let Some(value) = invocation.variables.get_mut(TOOL_OPTIONS)
         && let Some(mut options) = words::of_variable(value.as_encoded_bytes())
     {
-        let ours = plan.agent_flags(Some(session));
+        let ours = setup.agent_flags(Some(session));
         options.retain(|option| !ours.contains(option));
         *value = words::to_variable(&options);
     }
@@ -86,7 +87,7 @@ pub fn jvm_arguments(
         arguments,
         ..Invocation::default()
     };
-    Ok(Plan::read(session)?
+    Ok(Setup::read(session)?
         .apply(invocation, &Java::find(java)?, Some(session))?
         .with_optional_sharing()
         .arguments)

@@ -65,31 +65,13 @@ fn why_not(Inquiry { project, lead }: Inquiry, rejection: Option<Error>) -> Stri
         (None, "") => lead.test.to_owned(),
         (None, frame) => frame.to_owned(),
     };
-    let reason = lead
-        .causes
-        .first()
-        .map_or("No cause is known".to_owned(), obstacle);
-    format!("{reason}; look at {place}.")
-}
-
-fn obstacle(cause: &Cause) -> String {
-    let api = &cause.api;
-    match cause.kind.as_str() {
-        "read" => format!(
-            "The test needs a clock or a seed of its own in place of {api}, which is a matter of design"
-        ),
-        "timing" => {
-            "The test must wait for the late thread, and what to wait for is a matter of design"
+    match lead.causes.first() {
+        None => format!("No cause is known; look at {place}."),
+        Some(Cause { api, fix, .. }) => {
+            format!("No known patch fits this use of {api}; look at {place}. {fix}")
+                .trim_end()
                 .to_owned()
         }
-        "environment" if api == "date" => {
-            "The test needs a clock of its own, which is a matter of design".to_owned()
-        }
-        "environment" => format!("No call there is known to take an explicit {api}"),
-        "test-order" | "rerun" => format!("No test was found that can save and restore {api}"),
-        _ => format!(
-            "Neither the use of {api} nor the failed assertion has a form that can be rewritten"
-        ),
     }
 }
 

@@ -5,8 +5,9 @@ mod unfiltered;
 
 use std::collections::BTreeSet;
 
-use jriffle_engine::{is_named, newly_broken, passes_filter};
-use jriffle_model::{Finding, Results, Seed, Verified};
+use jriffle_engine::newly_broken;
+
+use jriffle_model::{Finding, Results, Seed, Verified, is_named, passes_filter};
 use jriffle_project::{Observer, Project};
 use serde::Serialize;
 
@@ -38,7 +39,7 @@ pub fn findings_named<'a>(
         return Err(Error::NoSuchFinding(unknown.clone()));
     }
     let wanted = |finding: &&Finding| match names {
-        [] => finding.kind().is_some() || finding.debug.iter().any(|it| !it.causes.is_empty()),
+        [] => finding.verdict.blames() || !finding.causes().is_empty(),
         _ => names.iter().any(|name| is_it(name, finding)),
     };
     let is_left = |it: &&Finding| passes_filter(&it.test.name, it.row.as_deref(), filter);

@@ -1,13 +1,13 @@
 //! Findings as SARIF: one result for each cause, and one for each test that has none.
 
-use jriffle_model::{Finding, KindName, TestRemark};
+use jriffle_engine::About;
+use jriffle_kinds::KINDS;
+use jriffle_model::{Finding, TestRemark};
 
 use crate::causes::{self, Group};
 use crate::sarif::{Alert, Level, Location, Log, Rule};
 use crate::{Debugged, Report, harmless, identity, numbers, words};
 
-const CAUSE: &str = "unspecified-order";
-const TEST: &str = "order-dependent-test";
 /// The related locations have every test.
 const LISTED: usize = 10;
 
@@ -36,14 +36,9 @@ fn log(
 ) -> Log {
     let findings = findings.iter().copied();
     let findings =
-        findings.filter(|finding| finding.verdict.blames() || !causes::of(finding).is_empty());
+        findings.filter(|finding| finding.verdict.blames() || !finding.causes().is_empty());
     let groups = causes::groups(findings.clone());
-    let unexplained = findings.filter(|finding| causes::of(finding).is_empty());
-    let rule = |id: &str, summary: &str, help: &str| Rule {
-        id: id.to_owned(),
-        summary: summary.to_owned(),
-        help: help.to_owned(),
-    };
+    let unexplained = findings.filter(|finding| finding.causes().is_empty());
     let with_fixes = |alert: Alert, findings: &[&Finding]| {
         let fixes = report.results.fixes.iter();
         let fixes = fixes.filter(|fix| findings.iter().any(|it| fix.tests.contains(&it.test.name)));
@@ -57,31 +52,14 @@ fn log(
         .map(|group| with_fixes(of_group(group), &group.findings));
     let results =
         Vec::from_iter(explained.chain(unexplained.map(|it| with_fixes(of_test(it), &[it]))));
-    let others = KindName::ALL
-        .into_iter()
-        .filter(|kind| *kind != KindName::Collections);
-    let others = others.filter(|kind| {
-        results
-            .iter()
-            .any(|alert| alert.rule == kind.verdict().name())
-    });
-    let others = others.map(|kind| {
-        let help = "The message has a command that replays the failure. `jriffle debug` adds the cause and the usual fix.";
-        rule(kind.verdict().name(), &format!("A test {}", words::dependence(kind)), help)
-    });
+    // A kind with rules of its own always lists them.
+    let is_used = |kind: &&About| {
+        kind.words.rules.is_some() || results.iter().any(|it| it.rule == kind.verdict)
+    };
+    let mut rules = Vec::from_iter(KINDS.iter().filter(is_used).flat_map(rules_of));
+    rules.dedup_by(|a, b| a.id == b.id);
     Log {
-        rules: [
-            rule(
-                CAUSE,
-                "Tests depend on a result that the Java specification leaves open",
-                "Another JDK may give another order or hash here. The message has the usual fix, and a command that replays the failure.",
-            ),
-            rule(
-                TEST,
-                "A test fails when unspecified orders change",
-                "Run `jriffle debug` to find the call that it depends on.",
-            ),
-        ].into_iter().chain(others).collect(),
+        rules,
         results,
         gap,
         warnings: warnings(report, unjudged),
@@ -98,12 +76,24 @@ fn warnings(report: &Report, unjudged: &[TestRemark]) -> Vec<String> {
         .collect()
 }
 
-/// Each kind but `collections` has one rule, which is named after its verdict.
-fn rule_of(kind: Option<KindName>, for_collections: &str) -> String {
-    let other = kind.filter(|kind| *kind != KindName::Collections);
-    other
-        .map_or(for_collections, |kind| kind.verdict().name())
-        .to_owned()
+/// The rule for a cause, and that for a test with none. Most kinds have one for both, which is named after their verdict.
+fn rules_of(kind: &About) -> [Rule; 2] {
+    let summary = format!("A test {}", kind.words.dependence);
+    let help = "The message has a command that replays the failure. `jriffle debug` adds the cause and the usual fix.";
+    let rules = kind
+        .words
+        .rules
+        .unwrap_or([[kind.verdict, &summary, help]; 2]);
+    rules.map(|rule| {
+        let [id, summary, help] = rule.map(str::to_owned);
+        Rule { id, summary, help }
+    })
+}
+
+/// What belongs to no kind, as a read does, comes under the first.
+fn rule_of(kind: Option<&About>, has_cause: bool) -> String {
+    let [for_cause, for_test] = rules_of(kind.unwrap_or(KINDS.0[0]));
+    if has_cause { for_cause.id } else { for_test.id }
 }
 
 fn of_group(group: &Group) -> Alert {
@@ -133,7 +123,7 @@ fn of_group(group: &Group) -> Alert {
     let subject = causes::editable_subject(cause);
     let suffix = subject.map(|subject| format!(" for {}", causes::without_line(subject)));
     Alert {
-        rule: rule_of(causes::kind(cause), CAUSE),
+        rule: rule_of(KINDS.named(&cause.kind), true),
         level: Level::Error,
         message: lines.join("\n"),
         location: match subject
@@ -158,7 +148,7 @@ fn of_group(group: &Group) -> Alert {
 
 fn of_test(finding: &Finding) -> Alert {
     Alert {
-        rule: rule_of(finding.verdict.kind(), TEST),
+        rule: rule_of(KINDS.behind(finding), false),
         level: Level::Error,
         message: describe(finding),
         location: Location::at(finding.source.as_ref(), &finding.test.to_string()),
@@ -172,11 +162,7 @@ fn of_test(finding: &Finding) -> Alert {
 
 fn describe(finding: &Finding) -> String {
     let name = words::label(finding);
-    let what = match finding.verdict.kind() {
-        Some(KindName::Collections) => "fails when shuffled",
-        Some(kind) => words::dependence(kind),
-        None => "fails",
-    };
+    let what = (finding.kind()).map_or("fails", |kind| KINDS.get(kind).words.dependence);
     let mut lines = vec![format!("{name} {what}."), words::message(&finding.failure)];
     lines.extend(words::remarks(finding));
     lines.extend(causes::replay(finding).map(|replay| format!("replay: {replay}")));

@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
 
-use jriffle_model::{Finding, KindName, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::Finding;
 
 use crate::store::replace;
-use crate::{Error, Report, causes};
+use crate::{Error, Report};
 use entry::Entry;
 use found_by::FoundBy;
 use sources::TestSources;
@@ -84,8 +85,9 @@ impl Baseline {
             let (kind, subject) = content
                 .split_once(char::is_whitespace)
                 .unwrap_or((content, ""));
-            let of_test = KindName::ALL
-                .into_iter()
+            let of_test = KINDS
+                .iter()
+                .map(|it| it.name)
                 .find(|it| Entry::keyword(*it) == kind);
             let is_of_test = of_test.is_some() || kind == "flaky";
             let entry = match (kind, subject.trim()) {
@@ -157,14 +159,14 @@ impl Baseline {
         let entries: HashSet<_> = self.entries().collect();
         for finding in &mut report.results.tests {
             let by_name = finding.is_blamed()
-                && Entry::accepting_finding(finding.verdict.kind(), finding)
+                && Entry::accepting_finding(finding.kind(), finding)
                     .any(|entry| entries.contains(&entry));
-            let causes = causes::of(finding);
+            let causes = finding.causes();
             let by_cause = !causes.is_empty()
                 && causes
                     .iter()
                     .all(|cause| Entry::accepting_cause(cause).any(|it| entries.contains(&it)));
-            finding.accepted = by_name || (by_cause && finding.verdict == Verdict::OrderDependent);
+            finding.accepted = by_name || (by_cause && Entry::takes_causes(finding));
         }
         report.stale_baseline = self.stale(report).into_iter().map(Entry::line).collect();
     }
@@ -233,13 +235,12 @@ impl Baseline {
 /// A cause stands for its tests where two or more have no other.
 fn new_entries(report: &Report) -> NewEntries {
     let sole_cause = |finding: &Finding| {
-        let (first, rest) = causes::of(finding).split_first()?;
+        let (first, rest) = finding.causes().split_first()?;
         let entry = Entry::cause(first)?;
         let alone = rest
             .iter()
             .all(|other| Entry::cause(other).as_ref() == Some(&entry));
-        (alone && !first.site.is_empty() && finding.verdict == Verdict::OrderDependent)
-            .then_some(entry)
+        (alone && !first.site.is_empty() && Entry::takes_causes(finding)).then_some(entry)
     };
     let found_by = |finding| FoundBy::of(finding, &report.results);
     let mut shared = BTreeMap::<Entry, Vec<&Finding>>::new();
@@ -250,14 +251,14 @@ fn new_entries(report: &Report) -> NewEntries {
     }
     shared.retain(|_, tests| tests.len() > 1);
     let own = report.blamed(false).filter(|finding| {
-        let causes = causes::of(finding);
+        let causes = finding.causes();
         causes.is_empty()
             || causes
                 .iter()
                 .any(|c| Entry::cause(c).is_none_or(|it| !shared.contains_key(&it)))
     });
     let mut entries =
-        NewEntries::from_iter(own.map(|it| (Entry::finding(it.verdict.kind(), it), found_by(it))));
+        NewEntries::from_iter(own.map(|it| (Entry::finding(it.kind(), it), found_by(it))));
     entries.extend(
         (shared.into_iter()).map(|(entry, tests)| (entry, tests.into_iter().find_map(found_by))),
     );

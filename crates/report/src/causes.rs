@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use jriffle_model::{Cause, Finding, KindName};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Cause, Finding};
 
 use crate::{harmless, numbers};
 
@@ -14,10 +15,6 @@ pub(crate) struct Group<'a> {
     /// The test whose stack, orders and replay command stand for the group.
     pub example: &'a Finding,
     pub findings: Vec<&'a Finding>,
-}
-
-pub(crate) fn of(finding: &Finding) -> &[Cause] {
-    finding.debug.as_ref().map_or(&[], |found| &found.causes)
 }
 
 /// The command that changes only the causes' choices, if they are known.
@@ -35,14 +32,14 @@ pub(crate) fn without_line(site: &str) -> &str {
 /// The subject, if that is what the user has to edit: it is in the project, and the site is not.
 pub(crate) fn editable_subject(cause: &Cause) -> Option<&str> {
     let is_editable = cause.subject_source.is_some() && !cause.is_in_project();
-    (is_editable && kind(cause) == Some(KindName::Collections)).then_some(&cause.subject)
+    (is_editable && stands_apart(cause)).then_some(&cause.subject)
 }
 
 pub(crate) fn title(cause: &Cause) -> String {
     if let Some(subject) = editable_subject(cause) {
         return harmless(&format!("{} at {} for {subject}", cause.api, cause.site));
     }
-    let what = if cause.kind == KindName::Collections.name() || cause.subject.is_empty() {
+    let what = if stands_apart(cause) || cause.subject.is_empty() {
         &cause.api
     } else {
         &cause.subject
@@ -54,21 +51,22 @@ pub(crate) fn title(cause: &Cause) -> String {
     })
 }
 
-/// None for a read, and in older results.
-pub(crate) fn kind(cause: &Cause) -> Option<KindName> {
-    KindName::ALL
-        .into_iter()
-        .find(|kind| kind.name() == cause.kind)
+fn stands_apart(cause: &Cause) -> bool {
+    (KINDS.named(&cause.kind)).is_some_and(|kind| kind.words.subject_stands_apart)
+}
+
+/// The place of its kind. A read has none, and neither has a cause that was stored without its kind.
+fn rank(cause: &Cause) -> usize {
+    (KINDS.iter().position(|kind| kind.name.0 == cause.kind)).unwrap_or(0)
 }
 
 /// Largest first, with the subjects of one library call together. A test with several causes is in the group of each.
 pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group<'a>> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for finding in findings {
-        for cause in of(finding) {
-            let other_kind = kind(cause).filter(|kind| *kind != KindName::Collections);
+        for cause in finding.causes() {
             let key = (
-                other_kind,
+                rank(cause),
                 &cause.api,
                 &cause.site,
                 editable_subject(cause),
@@ -81,7 +79,7 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
         members.dedup_by_key(|(finding, _)| &finding.test);
         let &(example, cause) = members.iter().min_by_key(|(finding, _)| {
             let minimal = finding.debug.as_ref().is_some_and(|found| found.minimal);
-            let size = (of(finding).len(), finding.needs.len());
+            let size = (finding.causes().len(), finding.needs.len());
             (finding.accepted, !minimal, size)
         })?;
         Some(Group {
@@ -95,7 +93,7 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
         let cause = group.cause;
         (
             group.accepted(),
-            kind(cause).filter(|kind| *kind != KindName::Collections),
+            rank(cause),
             &cause.api,
             &cause.site,
             cause.guess,
@@ -137,7 +135,7 @@ impl Group<'_> {
             subject_source,
             ..
         } = self.cause;
-        if subject.is_empty() || kind(self.cause) != Some(KindName::Collections) {
+        if subject.is_empty() || !stands_apart(self.cause) {
             return None;
         }
         let is_frame = subject.ends_with(')');

@@ -143,7 +143,7 @@ pub(crate) fn files(report: &Report) -> BTreeMap<String, String> {
         let mut lines = vec![harmless(&finding.test.to_string())];
         lines.extend(causes::replay(finding).map(|replay| format!("replay: {replay}")));
         lines.extend(words::remarks(finding));
-        for cause in causes::of(finding) {
+        for cause in finding.causes() {
             lines.push(format!("cause: {}", causes::title(cause)));
             lines.extend((!cause.story.is_empty()).then(|| harmless(&cause.story)));
             let frames = cause.stack.iter();

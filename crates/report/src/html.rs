@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::iter;
 
 use askama::Template;
+use jriffle_kinds::KINDS;
 use jriffle_model::{Failure, Finding, Run, TestId, TestRemark, Verdict};
 use serde::Serialize;
 
@@ -35,6 +36,8 @@ struct RunSummary {
 /// Tests, failures and reasons are named by their positions in these lists.
 #[derive(Default, Serialize)]
 struct Grid {
+    /// The verdicts that blame a test.
+    blaming: Vec<&'static str>,
     /// Those that need a look come first.
     tests: Vec<String>,
     /// For the first tests; the rest passed everywhere.
@@ -45,14 +48,10 @@ struct Grid {
     reasons: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Group {
-    OrderDependent,
-    TestOrderDependent,
-    FailsOnRerun,
-    EnvironmentDependent,
-    TimingDependent,
+    /// With the place of its kind, and its verdict.
+    Blamed(usize, &'static str),
     Unjudged,
     Accepted,
     Flaky,
@@ -62,9 +61,24 @@ enum Group {
     LeftOut,
 }
 
+impl Group {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Blamed(_, verdict) => verdict,
+            Self::Unjudged => "unjudged",
+            Self::Accepted => "accepted",
+            Self::Flaky => "flaky",
+            Self::AlreadyFailing => "already-failing",
+            Self::KnockOn => "knock-on",
+            Self::Undecided => "undecided",
+            Self::LeftOut => "left-out",
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct Row {
-    group: Group,
+    group: &'static str,
     display_name: Option<String>,
     remarks: Vec<String>,
     causes: Vec<String>,
@@ -141,11 +155,7 @@ fn remarkable<'a>(
     for finding in &results.tests {
         let group = match finding.verdict {
             _ if finding.accepted => Group::Accepted,
-            Verdict::OrderDependent => Group::OrderDependent,
-            Verdict::TestOrderDependent => Group::TestOrderDependent,
-            Verdict::FailsOnRerun => Group::FailsOnRerun,
-            Verdict::EnvironmentDependent => Group::EnvironmentDependent,
-            Verdict::TimingDependent => Group::TimingDependent,
+            Verdict::Blamed(verdict) => Group::Blamed(crate::report::rank(finding).0, verdict),
             Verdict::Flaky => Group::Flaky,
             Verdict::AlreadyFailing => Group::AlreadyFailing,
         };
@@ -165,7 +175,10 @@ fn remarkable<'a>(
 fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
     let suite = &report.results.suite;
     let remarkable = remarkable(report, left_out);
-    let mut grid = Grid::default();
+    let mut grid = Grid {
+        blaming: KINDS.iter().map(|kind| kind.verdict).collect(),
+        ..Grid::default()
+    };
 
     let mut rows = HashMap::new();
     for test in remarkable.iter().map(|(test, _)| *test).chain(suite) {
@@ -196,12 +209,12 @@ fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
         };
         remarks.extend(remarked.get(test).map(|reason| harmless(reason)));
         grid.remarkable.push(Row {
-            group,
+            group: group.name(),
             display_name: finding.and_then(words::alias),
             remarks,
             causes: finding
                 .into_iter()
-                .flat_map(causes::of)
+                .flat_map(Finding::causes)
                 .map(causes::title)
                 .collect(),
             replay: finding.and_then(causes::replay),
@@ -225,7 +238,12 @@ fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
             .suite
             .iter()
             .filter(|test| only.as_ref().is_some_and(|only| !only.contains(test)));
-        let needless = needless.map(|test| (test, "It was left out, as it uses no second thread."));
+        let needless = needless.map(|test| {
+            (
+                test,
+                "It was left out, as this kind can vary nothing in it.",
+            )
+        });
         let remarked = run
             .why_not_run
             .iter()

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use jriffle_kinds::KINDS;
 use jriffle_model::Results;
 use serde::{Deserialize, Serialize};
 
@@ -75,10 +76,11 @@ fn check(results: &Results) -> Result<(), String> {
     {
         return Err(format!("a schedule cannot have {runs} runs"));
     }
-    if !results.varied.is_sorted_by(|a, b| a < b) {
+    KINDS.check(results)?;
+    if !(results.varied).is_sorted_by(|&a, &b| KINDS.position(a) < KINDS.position(b)) {
         return Err("the varied kinds are repeated, or out of order".to_owned());
     }
-    let mut scheduled = HashSet::<_>::from_iter(results.scheduled());
+    let mut scheduled = HashSet::<_>::from_iter(KINDS.scheduled(results));
     let mut ids = results.executions.iter().map(|execution| execution.id);
     if let Some(id) = ids.find(|id| !scheduled.remove(id)) {
         return Err(format!(

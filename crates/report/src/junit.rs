@@ -70,7 +70,7 @@ fn case(test: &TestId, status: TestCaseStatus) -> TestCase {
 
 fn status(finding: &Finding) -> TestCaseStatus {
     match finding.verdict {
-        Verdict::Flaky => skipped("flaky for a reason other than order"),
+        Verdict::Flaky => skipped("flaky for a reason that no varied kind explains"),
         Verdict::AlreadyFailing => skipped("already failing without shuffling"),
         blamed if finding.accepted => skipped(&format!("{}, and in the baseline", blamed.name())),
         _ => failed(finding),

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-use jriffle_model::{ExecutionId, Finding, KindName, Results, Shard, TestId, TestRemark, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::{ExecutionId, Finding, Results, Shard, TestId, TestRemark, Verdict};
 
-use crate::{Error, Report, causes};
+use crate::{Error, Report};
 
 /// Each part comes with the place that it was read from. A single one stays as it is.
 ///
@@ -69,17 +70,11 @@ fn flags(results: &Results) -> String {
     let schedule = results.schedule;
     let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
     flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
-    let varied = Vec::from_iter(results.varied.iter().map(|kind| kind.name()));
-    if results.varied != [KindName::Collections] {
+    if results.varied != [KINDS.0[0].name] {
+        let varied = Vec::from_iter(results.varied.iter().map(|kind| kind.0));
         flags += &format!(" --vary {}", varied.join(","));
     }
-    flags.extend(
-        results
-            .delay_limits
-            .flags()
-            .iter()
-            .map(|(flag, millis)| format!(" {flag} {millis}")),
-    );
+    flags.extend((results.options.0.iter()).map(|(name, value)| format!(" --{name} {value}")));
     flags.extend(results.filter.iter().map(|f| format!(" --tests {f}")));
     flags.extend(
         results
@@ -105,7 +100,7 @@ fn in_one_suite<'a>(a: &'a Results, b: &'a Results) -> Option<&'a TestId> {
 }
 
 fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
-    let positions: HashMap<_, _> = parts[0].scheduled().into_iter().zip(0..).collect();
+    let positions: HashMap<_, _> = KINDS.scheduled(&parts[0]).into_iter().zip(0..).collect();
     let position = |id: ExecutionId| positions.get(&id).copied().unwrap_or(usize::MAX);
 
     let mut by_test = BTreeMap::<TestId, Vec<Finding>>::new();
@@ -133,8 +128,13 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
     let tests = by_test.into_values().filter_map(|findings| {
         // A confirmed dependence outranks another shard's doubt; then a known cause wins, then the earliest execution.
         let rank = |f: &Finding| {
-            let unexplained = (causes::of(f).is_empty(), f.debug.is_none());
-            (f.verdict, f.only_in_full, unexplained, f.id.map(position))
+            let unexplained = (f.causes().is_empty(), f.debug.is_none());
+            (
+                crate::report::rank(f),
+                f.only_in_full,
+                unexplained,
+                f.id.map(position),
+            )
         };
         let mut finding = findings.into_iter().min_by_key(rank)?;
         let failures = stock_failures.get(&finding.test);

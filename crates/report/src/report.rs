@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use jriffle_model::{Finding, KindName, Results, Shard, TestRemark, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Finding, KindName, Mode, Results, Shard, TestRemark, Verdict};
 use serde::Serialize;
 
 /// Its fields are the JSON document.
@@ -22,6 +23,12 @@ pub enum Outcome {
     Findings,
     /// No such test so far, but not everything ran or was judged.
     Incomplete,
+}
+
+/// The blamed come first, in the order of their kinds.
+pub(crate) fn rank(finding: &Finding) -> (usize, Verdict) {
+    let position = finding.kind().and_then(|kind| KINDS.position(kind));
+    (position.unwrap_or(usize::MAX), finding.verdict)
 }
 
 impl From<Results> for Report {
@@ -48,7 +55,7 @@ impl Report {
     /// Why these results do not cover all that was asked for.
     pub fn gap(&self) -> Option<String> {
         let results = &self.results;
-        let scheduled = results.own_executions().len();
+        let scheduled = KINDS.own_executions(results).len();
         let ended = results.executions.len();
         if !self.missing_shards.is_empty() {
             let shards: Vec<_> = self.missing_shards.iter().map(Shard::to_string).collect();
@@ -95,14 +102,20 @@ impl Report {
         self.results.suite.iter().all(|test| red.contains(test))
     }
 
-    /// Whether nothing else was varied, and debugging has found nothing else.
-    pub(crate) fn varies_only_collections(&self) -> bool {
+    /// The kinds that were varied, less one that ran only as a control.
+    pub(crate) fn really_varied(&self) -> impl Iterator<Item = KindName> {
+        let control = self.results.schedule.mode.filter(|mode| *mode == Mode::Off);
+        let varied = self.results.varied.iter().copied();
+        varied.filter(move |kind| control.is_none_or(|mode| mode.kind() != *kind))
+    }
+
+    /// What to call a finding, if one kind with a word for that was varied, and debugging has found nothing else.
+    pub(crate) fn sole_noun(&self) -> Option<&'static str> {
+        let [kind] = self.results.varied[..] else {
+            return None;
+        };
         let mut blamed = self.results.tests.iter().filter(|it| it.is_blamed());
-        self.results
-            .varied
-            .iter()
-            .all(|kind| *kind == KindName::Collections)
-            && blamed.all(|it| it.verdict == Verdict::OrderDependent)
+        (KINDS.get(kind).words.noun).filter(|_| blamed.all(|it| it.kind() == Some(kind)))
     }
 
     /// Whether a new finding has not been debugged.

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
-use jriffle_model::{Finding, KindName, TestRemark, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Finding, TestRemark, Verdict};
 
 use crate::{Debugged, Outcome, Report, causes, harmless, numbers, words};
 use difference::from_difference;
@@ -26,14 +27,13 @@ impl Report {
         let headline = words::headline(self);
         writeln!(out, "{style}jriffle SUMMARY: {headline}{style:#}")?;
         write_gap(out, self.gap())?;
-        for kind in KindName::ALL {
-            let findings =
-                Vec::from_iter(self.blamed(false).filter(|it| it.verdict == kind.verdict()));
-            if !self.varies_only_collections() && !findings.is_empty() {
+        for kind in KINDS.iter().map(|it| it.name) {
+            let findings = Vec::from_iter(self.blamed(false).filter(|it| it.kind() == Some(kind)));
+            if self.sole_noun().is_none() && !findings.is_empty() {
                 writeln!(
                     out,
                     "\n{BOLD}== {}: {} =={BOLD:#}",
-                    kind.name(),
+                    kind,
                     numbers::count(findings.len(), "test")
                 )?;
             }
@@ -48,24 +48,23 @@ impl Report {
             group::write(out, &group)?;
         }
         write_remarks(out, words::UNJUDGED, &self.results.unjudged)?;
-        let flaky = match self.varies_only_collections() {
-            true => "Flaky for a reason other than order",
-            false => "Flaky for a reason that no varied kind explains",
-        };
         for (title, verdict) in [
-            (flaky, Verdict::Flaky),
+            (
+                "Flaky for a reason that no varied kind explains",
+                Verdict::Flaky,
+            ),
             ("Already failing without shuffling", Verdict::AlreadyFailing),
         ] {
             // Those with a cause stand above.
             let tests = self
                 .with_verdict(verdict)
-                .filter(|it| causes::of(it).is_empty())
+                .filter(|it| it.causes().is_empty())
                 .map(words::label);
             write_tests(out, title, tests.collect())?;
         }
         write_tests(
             out,
-            "Not blamed, as they fail only after an order-dependent test has failed",
+            "Not blamed, as they fail only after a finding has failed",
             Vec::from_iter(
                 self.results
                     .knock_on
@@ -88,7 +87,7 @@ impl Debugged<'_> {
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let findings = self.findings.iter().copied();
         let (accepted, new): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.accepted);
-        let explained = new.iter().filter(|f| !causes::of(f).is_empty()).count();
+        let explained = new.iter().filter(|f| !f.causes().is_empty()).count();
         let mut parts = Vec::new();
         if explained > 0 {
             let causes = numbers::count(causes::groups(new.iter().copied()).len(), "cause");
@@ -110,7 +109,7 @@ impl Debugged<'_> {
             ));
         }
         if parts.is_empty() {
-            parts.push("no order-dependent test to debug".to_owned());
+            parts.push("no finding to debug".to_owned());
         }
         let doubtful = self.gap().is_some() || !self.unjudged.is_empty();
         let style = match (self.has_findings(), doubtful) {
@@ -165,10 +164,7 @@ fn write_findings(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> 
     for group in causes::groups(findings.iter().copied()) {
         group::write(out, &group)?;
     }
-    let unexplained = findings
-        .iter()
-        .copied()
-        .filter(|f| causes::of(f).is_empty());
+    let unexplained = findings.iter().copied().filter(|f| f.causes().is_empty());
     for alike in partners::groups(unexplained) {
         write_finding(out, alike[0])?;
         partners::write_others(out, &alike[1..])?;

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_model::{Failure, FailureKind, Finding, KindName, Lateness, Mode, TestName, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Failure, FailureKind, Finding, Mode, TestName};
 
 use crate::numbers::{count, number};
 use crate::{Outcome, Report, causes, harmless, harmless_lines};
 
 const NAMED: usize = 5;
 
-pub(crate) const KNOCK_ON: &str = "fails only after an order-dependent test has failed";
+pub(crate) const KNOCK_ON: &str = "fails only after a finding has failed";
 
 pub(crate) const UNJUDGED: &str = "Unjudged, as they could not be run or judged";
 pub(crate) const LEFT_OUT: &str = "Left out of some execution";
@@ -17,11 +18,7 @@ pub(crate) const LEFT_OUT: &str = "Left out of some execution";
 pub(crate) fn headline(report: &Report) -> String {
     let new = report.blamed(false).count();
     let accepted = report.blamed(true).count();
-    let noun = if report.varies_only_collections() {
-        "order-dependent test"
-    } else {
-        "finding"
-    };
+    let noun = report.sole_noun().unwrap_or("finding");
     let noun = &format!("{}{noun}", if accepted > 0 { "new " } else { "" });
     let mut headline = match report.outcome() {
         Outcome::Findings if report.gap().is_some() => format!("{} so far", count(new, noun)),
@@ -52,11 +49,8 @@ pub(crate) fn proof(report: &Report) -> String {
     );
     let jdks: BTreeSet<_> = receipts().map(|receipt| receipt.jdk.as_str()).collect();
     if !jdks.is_empty() {
-        let choices = number(receipts().map(|receipt| u128::from(receipt.choices)).sum());
-        let choices = results
-            .varied
-            .contains(&KindName::Collections)
-            .then(|| format!(": {choices} choices"));
+        let choices: u128 = receipts().map(|it| u128::from(it.choices)).sum();
+        let choices = (choices > 0).then(|| format!(": {} choices", number(choices)));
         proof += &format!(
             "{} in {} on JDK {}",
             choices.unwrap_or_default(),
@@ -65,17 +59,6 @@ pub(crate) fn proof(report: &Report) -> String {
         );
     }
     proof
-}
-
-/// What a test with a finding of this kind does.
-pub(crate) fn dependence(kind: KindName) -> &'static str {
-    match kind {
-        KindName::Collections => "depends on an unspecified order",
-        KindName::TestOrder => "depends on the tests before it",
-        KindName::Rerun => "fails when it runs twice",
-        KindName::Environment => "depends on the locale, zone, charset or date",
-        KindName::Timing => "fails when a thread is late",
-    }
 }
 
 /// The first few of `tests`.
@@ -90,20 +73,18 @@ pub(crate) fn names(tests: &[TestName]) -> String {
 /// What a clean result covers, and what it does not.
 pub(crate) fn varied(report: &Report) -> String {
     let results = &report.results;
-    let is_control = results.schedule.mode == Some(Mode::Off);
-    let (varied, others): (Vec<_>, Vec<_>) = KindName::ALL.into_iter().partition(|kind| {
-        results.varied.contains(kind) && !(is_control && *kind == KindName::Collections)
-    });
-    let draws_anew = results.schedule.mode.is_some_and(Mode::draws_anew);
-    let full = if varied.contains(&KindName::Collections) && !draws_anew {
+    let (varied, others): (Vec<_>, Vec<_>) =
+        (KINDS.iter()).partition(|kind| report.really_varied().any(|it| it == kind.name));
+    let mode = results.schedule.mode.unwrap_or(results.schedule.seeded);
+    let full = if varied.iter().any(|it| it.name == mode.kind()) && !mode.draws_anew() {
         " `--mode full` also finds tests that assume that two traversals of one collection, or two listings of one class, agree."
     } else {
         ""
     };
     let explained = varied
         .into_iter()
-        .map(|kind| format!("{} (whether a test {})", kind.name(), dependence(kind)));
-    let others = others.into_iter().map(|kind| kind.name().to_owned());
+        .map(|kind| format!("{} (whether a test {})", kind.name, kind.words.dependence));
+    let others = others.into_iter().map(|kind| kind.name.to_string());
     let listed = |names: Vec<String>| match names[..] {
         [] => "nothing".to_owned(),
         _ => names.join(", "),
@@ -152,16 +133,20 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
     if results.schedule.mode == Some(Mode::Off) {
         notes.push("Mode off is the control: no order was changed.".to_owned());
     }
-    let limited = results
-        .executions
-        .iter()
-        .filter_map(|execution| execution.only.as_ref());
-    if let Some(most) = limited.map(Vec::len).max() {
-        notes.push(format!(
-            "Later executions of timing left out what uses no second thread: {} of {}.",
-            number(results.suite.len().saturating_sub(most) as u128),
-            count(results.suite.len(), "test")
-        ));
+    for kind in KINDS.iter() {
+        let own = results
+            .executions
+            .iter()
+            .filter(|it| it.id.kind() == kind.name);
+        let most = own.filter_map(|it| Some(it.only.as_ref()?.len())).max();
+        notes.extend(most.zip(kind.words.needless).map(|(most, needless)| {
+            format!(
+                "Later executions of {} left out what {needless}: {} of {}.",
+                kind.name,
+                number(results.suite.len().saturating_sub(most) as u128),
+                count(results.suite.len(), "test")
+            )
+        }));
     }
     notes.extend(awaiting_cause(report));
     notes
@@ -191,13 +176,9 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
         );
     }
     if !finding.needs.is_empty() {
-        let how = if finding.verdict == Verdict::FailsOnRerun {
-            "a second time "
-        } else {
-            ""
-        };
+        let fails = (finding.kind()).map_or("fails", |kind| KINDS.get(kind).words.fails);
         remarks.push(format!(
-            "Passes alone, and fails {how}only after {}.",
+            "Passes alone, and {fails} only after {}.",
             names(&finding.needs)
         ));
     }
@@ -207,30 +188,17 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             names(finding.setters())
         ));
     }
-    if !finding.surroundings.is_empty() && finding.debug.is_none() {
-        remarks.push(format!(
-            "Fails with {}.",
-            harmless(&finding.surroundings.join(" and ").replace('=', " "))
-        ));
-    }
-    if let Some(Lateness {
-        delay,
-        failures,
-        replays,
-    }) = &finding.late
-    {
-        remarks.push(format!(
-            "With one delay of {} ms, the replay failed {failures} of {replays} times.",
-            delay.millis
-        ));
-    }
+    let own = finding
+        .kind()
+        .map(|kind| (KINDS.get(kind).remarks)(finding));
+    remarks.extend(own.iter().flatten().map(|it| harmless(it)));
     if !finding.leftovers.is_empty() {
         let files = harmless(&finding.leftovers.join(", "));
         remarks.push(format!(
             "A run leaves {files} behind, and jriffle has not removed it."
         ));
     }
-    let mut together = Vec::from_iter(causes::of(finding).iter().map(causes::title));
+    let mut together = Vec::from_iter(finding.causes().iter().map(causes::title));
     // The subjects at a site of the project share its title.
     together.dedup();
     if together.len() > 1 {

@@ -4,11 +4,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
 const LABELS = {
-  "order-dependent": "order-dependent",
-  "test-order-dependent": "depends on test order",
-  "fails-on-rerun": "fails on a rerun",
-  "environment-dependent": "depends on the environment",
-  "timing-dependent": "depends on timing",
+  ...Object.fromEntries(data.blaming.map((verdict) => [verdict, verdict])),
   unjudged: "unjudged",
   accepted: "in the baseline",
   flaky: "flaky",
@@ -20,6 +16,7 @@ const LABELS = {
 };
 const number = (n) => n.toLocaleString("en");
 const groupOf = (row) => data.remarkable[row]?.group ?? "passed";
+const classOf = (row) => (data.blaming.includes(groupOf(row)) ? "bad" : groupOf(row));
 const aliasOf = (row) => data.remarkable[row]?.display_name ? ` ${data.remarkable[row].display_name}` : "";
 const allRows = data.tests.map((_, row) => row);
 let matching = allRows;
@@ -81,7 +78,7 @@ function draw() {
     element("tr", { id: `row-${row}`, className: row === selected ? "selected" : "" },
       element("th", { scope: "row" }, element("button", { onclick: () => select(row) }, data.tests[row],
         element("span", { className: "muted" }, aliasOf(row)))),
-      element("td", { className: groupOf(row) }, data.remarkable[row] ? LABELS[groupOf(row)] : ""),
+      element("td", { className: classOf(row) }, data.remarkable[row] ? LABELS[groupOf(row)] : ""),
       ...columns.map((column) => cell(row, column)))));
   grid.parentElement.scrollTop = 0;
 }
@@ -126,7 +123,7 @@ function select(row, column) {
 
   const parts = [element("h2", {}, data.tests[row])];
   if (about.display_name) parts.push(element("p", { className: "muted" }, about.display_name));
-  parts.push(element("p", { className: groupOf(row) }, LABELS[groupOf(row)]));
+  parts.push(element("p", { className: classOf(row) }, LABELS[groupOf(row)]));
   for (const remark of about.remarks ?? []) parts.push(element("p", {}, remark));
   for (const cause of about.causes ?? []) parts.push(element("p", {}, "Cause: ", element("code", {}, cause)));
   if (about.replay) parts.push(...replayBlock(about.replay));

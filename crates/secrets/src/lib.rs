@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
-use jriffle_engine::{Read, Variation};
+use jriffle_engine::{Observation, Read, Scenario};
 use regex_lite::Regex;
 use serde_json::Value;
 
@@ -168,7 +168,7 @@ impl Secrets {
     }
 
     /// For what a program read of variables and properties. The runtime puts `=` before a value that is set.
-    pub fn mask_reads(&self, reads: &mut [Read]) {
+    fn mask_reads(&self, reads: &mut [Read]) {
         for read in reads.iter_mut().filter(|read| !read.is_volatile()) {
             let mut value = read.value.to_string();
             match value.strip_prefix('=') {
@@ -230,9 +230,30 @@ impl Secrets {
     }
 }
 
+impl Secrets {
+    /// Masks what the JVMs of `scenario` have logged.
+    pub fn mask_log(&self, scenario: &Scenario, seen: &mut Observation) -> Result<(), Missing> {
+        for entry in &mut seen.log {
+            let name = entry.subject.clone() + entry.extra.last().map_or("", String::as_str);
+            for value in entry.stock.iter_mut().chain(&mut entry.varied) {
+                match entry.atom.site.is_empty() {
+                    // A test may have put a secret into a field or a property that no setting has.
+                    true => self.mask_setting(&name, value),
+                    false => self.mask(value),
+                }
+            }
+            if entry.atom.site.is_empty() {
+                entry.extra.iter_mut().for_each(|text| self.mask(text));
+            }
+        }
+        self.mask_reads(&mut seen.reads);
+        check_supplied(scenario.reads.as_deref().unwrap_or_default(), &seen.reads)
+    }
+}
+
 /// A masked value is never served, so a run that was to get one needs its variable or property to be set.
-pub fn check_supplied(asked: &Variation, made: &[Read]) -> Result<(), Missing> {
-    let masked = asked.reads.iter().flatten().filter(|read| read.is_masked());
+fn check_supplied(asked: &[Read], made: &[Read]) -> Result<(), Missing> {
+    let masked = asked.iter().filter(|read| read.is_masked());
     let unset = masked.filter(|old| {
         made.iter()
             .any(|new| new.place == old.place && new.is_unset())

@@ -219,10 +219,7 @@ fn debug_uses_the_stored_command_and_keeps_the_results_if_it_fails() {
 fn debug_leaves_failing_tests_alone() {
     let place = Place::with(&with_nothing_to_debug());
     assert_eq!(place.json("debug", 0)["tests"], json!([]));
-    assert_has(
-        &place.jriffle("debug").succeeds(),
-        "no order-dependent test to debug",
-    );
+    assert_has(&place.jriffle("debug").succeeds(), "no finding to debug");
     assert_eq!(
         place.json("report", 0)["tests"],
         with_nothing_to_debug()["tests"]

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
+use jriffle_engine::Scenario;
 use jriffle_instrumenter::Jdk;
 use jriffle_jvm::invocation::Invocation;
-use jriffle_jvm::session::trace;
+use jriffle_jvm::plan::{Chosen, Plan};
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::{ExecutionId, Mode, Seed};
 use serde::Serialize;
@@ -56,10 +57,14 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         ..Invocation::default()
     };
     let execute = |id: ExecutionId| {
-        let entries = trace::entries(&id.into(), &Default::default());
+        let scenario = Scenario {
+            variation: id.into(),
+            ..Scenario::default()
+        };
+        let plan = Plan::of(&scenario, &Chosen::default());
         launch(
             &java,
-            &program.shuffled(java.jdk.feature, &boot_jar, &entries, None)?,
+            &program.shuffled(java.jdk.feature, &boot_jar, &plan, None)?,
         )
     };
 

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jriffle_engine::Variation;
+use jriffle_engine::{Atom, Scenario};
 use jriffle_jvm::invocation::Invocation;
 use jriffle_jvm::invocation::indirect::run_indirectly;
-use jriffle_jvm::session::entry;
-use jriffle_jvm::session::trace::{self, KindOptions};
+use jriffle_jvm::plan::{Chosen, Plan, entry};
 use jriffle_jvm::{Cache, Java};
-use jriffle_model::{Delay, ExecutionId, Mode, Seed};
+use jriffle_kinds::KINDS;
+use jriffle_model::{ExecutionId, Mode, Seed};
 use jriffle_process::hand_over;
 
 use crate::error::Error;
-use crate::options::{Options, kinds};
+use crate::options::Options;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -25,7 +25,7 @@ use crate::options::{Options, kinds};
   jriffle run --id reverse-1 -- javac -processorpath processor.jar -d out Main.java")]
 pub struct Args {
     /// Replay this execution, such as stable-42
-    #[arg(long, conflicts_with_all = ["seed", "mode"])]
+    #[arg(long, conflicts_with_all = ["seed", "mode"], value_parser = crate::values::id)]
     id: Option<ExecutionId>,
     /// A 64-bit integer [default: a fresh one, printed on stderr]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -39,9 +39,9 @@ pub struct Args {
     /// Leave these unshuffled; names as for --include
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     exclude: Vec<String>,
-    /// With a timing ID, make only this call late, as `jriffle entropy check` prints it
-    #[arg(long, value_name = "DELAY", requires = "id")]
-    only: Vec<Delay>,
+    /// Change only this call or setting, as `jriffle entropy check` prints it
+    #[arg(long, value_name = "ATOM", requires = "id")]
+    only: Vec<String>,
     #[command(flatten)]
     options: Options,
     /// The JDK that a script or a build tool will start [default: JAVA_HOME, or the `java` on the PATH]
@@ -53,14 +53,8 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
-    if let Some(id) = args.id.filter(|id| id.mode.arranges_tests()) {
+    if let Some(id) = args.id.filter(|&id| KINDS.of(id).arranges_tests()) {
         return Err(Error::ArrangesTests(id));
-    }
-    if let Some(id) = args
-        .id
-        .filter(|id| id.mode != Mode::Timing && !args.only.is_empty())
-    {
-        return Err(Error::DelayWithoutTiming(id));
     }
     let program = PathBuf::from(args.command.remove(0));
     let java = match Java::find(&program) {
@@ -73,38 +67,32 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         .mode
         .zip(args.seed)
         .map(|(mode, seed)| ExecutionId { mode, seed });
-    let mut entries = args.entries(args.id.or(id));
-    entries.extend(
-        args.mode
-            .map(|mode| entry("collections", format!("mode={mode}"))),
-    );
-    entries.extend(
-        args.seed
-            .map(|seed| entry("collections", format!("seed={seed}"))),
-    );
-    let invocation = Invocation::inheriting(args.command).shuffled(
-        java.jdk.feature,
-        &boot_jar,
-        &entries,
-        None,
-    )?;
+    let mut plan = args.plan(args.id.or(id))?;
+    let parts = [
+        args.mode.map(|it| Atom::setting("mode", it)),
+        args.seed.map(|it| Atom::setting("seed", it)),
+    ];
+    let kind = args.mode.unwrap_or_default().kind();
+    plan.entries
+        .extend(parts.iter().flatten().map(|it| entry(kind, it)));
+    let invocation =
+        Invocation::inheriting(args.command).shuffled(java.jdk.feature, &boot_jar, &plan, None)?;
     Ok(hand_over(invocation.command(&java.program))?)
 }
 
 impl Args {
-    fn entries(&self, id: Option<ExecutionId>) -> Vec<String> {
-        let delays = Vec::from_iter(self.only.iter().cloned().map(Into::into));
-        let variation = Variation {
-            id,
-            delays: (!delays.is_empty()).then_some(delays),
-            ..Variation::default()
-        };
-        let options = KindOptions {
+    fn plan(&self, id: Option<ExecutionId>) -> Result<Plan, Error> {
+        let mut scenario = Scenario::default();
+        if let Some(id) = id {
+            let part = KINDS.narrowed(id, &self.only);
+            scenario.variation = part.map_err(jriffle_investigate::Error::BadChoice)?.into();
+        }
+        let chosen = Chosen {
             include: self.include.clone(),
             exclude: self.exclude.clone(),
-            delay_limits: kinds::delay_limits(&self.options.of_kinds()),
+            options: self.options.of_kinds(),
         };
-        trace::entries(&variation, &options)
+        Ok(Plan::of(&scenario, &chosen))
     }
 }
 
@@ -131,7 +119,7 @@ fn run_other(program: &Path, args: &Args) -> Result<ExitCode, Error> {
         &args.command,
         &java,
         &boot_jar,
-        &args.entries(Some(id)),
+        &args.plan(Some(id))?,
     )?;
     if tally.jvms == 0 {
         return Err(Error::NothingShuffled {

@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use jriffle_investigate::{Exploration, explore};
-use jriffle_model::{KindName, Schedule, Shard};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Schedule, Shard};
 use jriffle_project::StockRun;
 use jriffle_report::Folder;
 
@@ -13,13 +14,12 @@ use crate::output::Output;
 use crate::progress::say;
 use crate::project::ProjectArgs;
 use crate::recorder::record;
-use crate::values::{self, Kinds, SeedChoice};
+use crate::values::{self, SeedChoice};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jriffle test
   jriffle test --vary all --debug
-  jriffle test --vary test-order,rerun --debug
   jriffle test --runs 10 --tests 'com.example.json.*'
   jriffle test --baseline jriffle-baseline.txt --write-baseline
   jriffle test -- ant test
@@ -46,12 +46,9 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     schedule.runs = options.get("runs").unwrap_or(schedule.runs);
     schedule.seed = seed.map_or(schedule.seed, SeedChoice::draw);
     schedule.mode = options.get("mode");
-    let asked = options.each("vary");
-    let mut vary = Kinds::from_iter(asked.iter().flat_map(|list| values::kinds(list)).flatten());
-    if vary.is_empty() {
-        vary.insert(KindName::Collections);
-    }
-    let has_others = vary.iter().any(|kind| *kind != KindName::Collections);
+    // The table has checked the names, so only a missing option is left to fail.
+    let vary = values::kinds(&options.each("vary").join(",")).unwrap_or(vec![KINDS.0[0].name]);
+    let has_others = vary != [schedule.seeded.kind()];
     schedule.other_runs = options.get("runs").filter(|_| has_others);
     let conclusion = Conclusion::prepare(options, args.output.format(options))?;
     let debug = options.is_on("debug") || conclusion.needs_causes();
@@ -60,7 +57,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     let exploration = Exploration {
         project: args.project.project(folder.logs()?)?,
         schedule,
-        vary: vary.into_iter().collect(),
+        vary,
         shard,
         changed_since: options.get("changed-since"),
         debug: debug.then(|| options.budget()),

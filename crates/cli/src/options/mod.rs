@@ -1,13 +1,12 @@
 //! The values of the options in `table`. A flag replaces the key of its name.
 
 mod file;
-pub mod kinds;
+
 pub mod setting;
 pub mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -15,6 +14,7 @@ use std::str::FromStr;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 use jriffle_investigate::DEFAULT_BUDGET;
+use jriffle_kinds::KINDS;
 use jriffle_model::Results;
 use jriffle_report::Folder;
 
@@ -48,8 +48,8 @@ impl Options {
         };
         set("include", &last.include);
         set("exclude", &last.exclude);
-        for (flag, value) in last.delay_limits.flags() {
-            set(flag.trim_start_matches('-'), &[value.to_string()]);
+        for (name, value) in &last.options.0 {
+            set(name, std::slice::from_ref(value));
         }
         if !last.command.is_empty() {
             set(COMMAND, &last.command);
@@ -90,9 +90,9 @@ impl Options {
     }
 
     /// The values of the kinds' own options, by name.
-    pub fn of_kinds(&self) -> BTreeMap<String, String> {
+    pub fn of_kinds(&self) -> jriffle_model::Options {
         let values = table::of_kinds().map(|it| Some((it.name.to_owned(), self.get(it.name)?)));
-        values.flatten().collect()
+        KINDS.completed(jriffle_model::Options(values.flatten().collect()))
     }
 
     /// `typed` is what follows `--`.

@@ -2,9 +2,9 @@
 //!
 //! The flags, the keys of jriffle.toml and the parameters of both plugins follow from this table.
 
+use jriffle_kinds::KINDS;
 use jriffle_model::Mode;
 
-use super::kinds::KIND_OPTIONS;
 use super::setting::{PLAIN, Setting};
 use crate::values::{self, Format, SeedChoice};
 
@@ -15,19 +15,22 @@ pub fn settings() -> impl Iterator<Item = Setting> {
 }
 
 pub fn of_kinds() -> impl Iterator<Item = Setting> {
-    KIND_OPTIONS.iter().map(|option| Setting {
-        name: option.name,
-        value: Some(option.value),
-        commands: option.commands,
-        help: option.help,
-        default: option.default,
-        check: option.check,
-        // An option for replays alone can only say more about what --only names.
-        refine: match option.commands {
-            ["replay"] => |flag| flag.requires("only"),
-            _ => PLAIN.refine,
-        },
-    })
+    KINDS
+        .iter()
+        .flat_map(|kind| kind.options)
+        .map(|option| Setting {
+            name: option.name,
+            value: Some(option.value),
+            commands: option.commands,
+            help: option.help,
+            default: option.default,
+            check: option.check,
+            // An option for replays alone can only say more about what --only names.
+            refine: match option.commands {
+                ["replay"] => |flag| flag.requires("only"),
+                _ => PLAIN.refine,
+            },
+        })
 }
 
 /// `name` is written in our own code.
@@ -72,7 +75,7 @@ const OWN: &[Setting] = &[
         value: Some("KINDS"),
         commands: &["test"],
         help: "The kinds of hidden input to vary, separated by commas, or `all`",
-        default: Some("collections"),
+        default: Some(KINDS.0[0].name.0),
         check: |text| values::kinds(text).map(drop),
         ..PLAIN
     },
@@ -212,7 +215,7 @@ const OWN: &[Setting] = &[
         name: "only",
         value: Some("API@SITE[#CALLS]"),
         commands: &["replay"],
-        help: "Change only this choice, setting or delay, as `jriffle debug` prints it",
+        help: "Change only this call or setting, as `jriffle debug` prints it",
         ..PLAIN
     },
     Setting {

@@ -35,7 +35,7 @@ fn a_kind_gets_its_values_from_flags_and_keys() {
     let options = options(&["--max-delay=7"], "max-delay = 5\nmax-delay-sum = 9");
     let expected = [("max-delay", "7"), ("max-delay-sum", "9")];
     let expected = expected.map(|(name, value)| (name.to_owned(), value.to_owned()));
-    assert_eq!(options.of_kinds(), expected.into());
+    assert_eq!(options.of_kinds().0, expected.into());
     assert!(file::parse("max-delay = 0").is_err());
 }
 

@@ -7,7 +7,7 @@ use jriffle_model::{ExecutionId, TestId};
 use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
-use crate::scenario::OFF;
+use crate::scenario::{OFF, Variation};
 use crate::suite::Reach;
 
 const NAMED_FILES: usize = 5;
@@ -22,7 +22,7 @@ impl Judge<'_> {
         seen: &Observation,
         doubted: Vec<TestId>,
     ) -> Result<(Vec<TestId>, Vec<TestId>)> {
-        let (suite, control) = (self.suite, self.kind.control(id));
+        let (suite, control) = (self.suite, Variation::control(id));
         if !doubted.is_empty() {
             let alone = 2 * suite.methods_of(&doubted).len().min(2);
             suite.host.expect_launches(2 * REPEATS + alone);
@@ -92,7 +92,7 @@ impl Judge<'_> {
         let mut unvaried = suite.in_company(OFF.into(), &tests, Reach::Jvm, &BTreeSet::new());
         let at_no_cost = suite.steady(&unvaried, &tests, 2)?;
         // What the stock run itself left behind is no newer than that run, so only hiding it shows that it matters.
-        unvaried.variation.hidden.clone_from(&suite.stock.written);
+        unvaried.hidden.clone_from(&suite.stock.written);
         let hiding = suite.steady(
             &unvaried,
             &tests,

@@ -9,12 +9,15 @@ mod widen;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_model::{
-    ExecutionId, Finding, KindName, Results, Schedule, TestId, TestName, TestRemark, Verdict,
+    ExecutionId, Finding, Results, Schedule, TestId, TestName, TestRemark, Verdict,
 };
 
+use crate::about::About;
 use crate::executor::Result;
-use crate::kind::{self, Kind, Proof, REPEATS};
+use crate::kind::{Kind, Proof, REPEATS};
+use crate::log::Entry;
 use crate::observation::{Ending, Hindrance, Observation, Step};
+use crate::registry::Kinds;
 use crate::scenario::Scenario;
 use crate::suite::Suite;
 
@@ -22,15 +25,21 @@ use crate::suite::Suite;
 const MORE_CHANCES: usize = 2;
 
 pub struct Judge<'a> {
+    kinds: Kinds,
     suite: &'a Suite<'a>,
+    about: &'static About,
     kind: Box<dyn Kind>,
+    /// The methods in which this kind has nothing to vary. None before its first execution.
+    needless: Option<BTreeSet<TestId>>,
     /// The tests that this kind has had its say on.
     settled: BTreeSet<TestId>,
     schedule: Schedule,
     findings: BTreeMap<TestId, Finding>,
+    /// The findings that their kind has reviewed.
+    reviewed: BTreeSet<TestId>,
     knock_on: BTreeSet<TestId>,
     unjudged: BTreeMap<TestId, String>,
-    /// By an earlier kind. A file that stops `collections` from judging a test may be what `rerun` blames it for.
+    /// By an earlier kind. A file that stops one kind from judging a test may be what the next blames it for.
     unjudged_before: BTreeMap<TestId, String>,
     left_out: BTreeMap<TestId, String>,
     /// Tests that failed in the stock run and passed in some execution.
@@ -40,13 +49,18 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(suite: &'a Suite<'a>, schedule: Schedule) -> Self {
+    pub fn new(kinds: Kinds, suite: &'a Suite<'a>, schedule: Schedule) -> Self {
+        let about = kinds.0[0];
         Self {
+            kinds,
             suite,
-            kind: kind::named(KindName::Collections),
+            about,
+            kind: (about.make)(),
+            needless: None,
             settled: BTreeSet::new(),
             schedule,
             findings: BTreeMap::new(),
+            reviewed: BTreeSet::new(),
             knock_on: BTreeSet::new(),
             unjudged: BTreeMap::new(),
             unjudged_before: suite.stock.unseen.iter().map(unseen).collect(),
@@ -58,14 +72,50 @@ impl<'a> Judge<'a> {
 
     /// The scenario of an execution. A test that one kind could not blame is open again for the next.
     pub fn begin(&mut self, id: ExecutionId) -> Result<Scenario> {
-        if self.kind.name() != id.mode.kind() {
-            self.kind = kind::named(id.mode.kind());
+        if self.about.name != id.kind() {
+            self.turn_to(self.kinds.of(id));
             self.settled.clear();
             self.excused.clear();
             self.unjudged_before = self.all_unjudged();
             self.unjudged.clear();
         }
-        self.kind.execution(self.suite, id)
+        self.scenario(id)
+    }
+
+    fn turn_to(&mut self, about: &'static About) {
+        (self.about, self.kind, self.needless) = (about, (about.make)(), None);
+    }
+
+    fn scenario(&self, id: ExecutionId) -> Result<Scenario> {
+        let mut scenario = self.kind.execution(self.suite, id)?;
+        if let Some(needless) = &self.needless {
+            let steps = scenario
+                .steps
+                .extract_if(.., |step| needless.contains(step));
+            scenario.needless = steps.collect();
+        }
+        Ok(scenario)
+    }
+
+    /// The methods that have passed in `seen`, and around which the kind has logged nothing.
+    fn untouched(&self, seen: &Observation) -> BTreeSet<TestId> {
+        let mut scopes = Vec::from_iter(seen.log_of(self.about.name));
+        scopes.sort_by_key(|entry| &entry.atom.during);
+        scopes.dedup_by_key(|entry| &entry.atom.during);
+        // A suite's set-up counts for all that runs in it.
+        let is_touched = |step: &&Step| {
+            let is_own = |it: &&Entry| {
+                it.is_around(&step.test) || step.root.as_ref() == Some(&it.atom.during)
+            };
+            !seen.passed(&step.test) || scopes.iter().any(is_own)
+        };
+        let (touched, others): (Vec<_>, Vec<_>) = seen
+            .steps()
+            .filter(|step| step.is_test())
+            .partition(is_touched);
+        let [touched, others] = [touched, others]
+            .map(|steps| BTreeSet::from_iter(steps.iter().map(|step| step.test.method())));
+        &others - &touched
     }
 
     /// Accounts for every test in `seen`, which gains the runs that this takes.
@@ -81,7 +131,8 @@ impl<'a> Judge<'a> {
             let is_open = |test: &TestId| {
                 self.is_open(test) && !seen.step(test).is_some_and(|step| step.opts_out)
             };
-            if let Some(rulings) = self.kind.confirm(suite, id, seen, &is_open)? {
+            if let Some(arrangement) = self.kind.arrangement() {
+                let rulings = arrangement.confirm(suite, id, seen, &is_open)?;
                 self.follow(id, seen, rulings)?;
             } else {
                 let mut doubted = self.doubted(seen);
@@ -95,7 +146,7 @@ impl<'a> Judge<'a> {
                 });
                 let (clean, mixed) = self.control(id, seen, doubted)?;
                 if !seen.through_build && !suite.need_build().is_empty() {
-                    *seen = suite.run(&self.kind.execution(suite, id)?)?;
+                    *seen = suite.run(&self.scenario(id)?)?;
                     seen.through_build = true;
                     suite
                         .host
@@ -121,11 +172,13 @@ impl<'a> Judge<'a> {
                 missed.len()
             ));
             let missed = BTreeSet::from_iter(suite.methods_of(missed));
-            let mut scenario = self.kind.execution(suite, id)?;
+            let mut scenario = self.scenario(id)?;
             scenario.steps.retain(|step| missed.contains(step));
             seen.absorb(suite.run(&scenario)?);
         }
-        self.kind.learn(seen);
+        if self.about.words.needless.is_some() && self.needless.is_none() {
+            self.needless = Some(self.untouched(seen));
+        }
         self.account(id, seen);
         self.review(id)?;
         Ok(())

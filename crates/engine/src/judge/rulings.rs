@@ -1,6 +1,6 @@
 //! Enters what a kind has ruled on its own suspects.
 
-use jriffle_model::{ExecutionId, TestId};
+use jriffle_model::{ExecutionId, TestId, Verdict};
 
 use super::Judge;
 use crate::executor::Result;
@@ -28,11 +28,15 @@ impl Judge<'_> {
     }
 
     pub(super) fn review(&mut self, id: ExecutionId) -> Result<()> {
-        let new = self
-            .findings
-            .values_mut()
-            .filter(|finding| finding.id == Some(id) && finding.verdict.blames());
-        for (test, reason) in self.kind.review(self.suite, id, &mut Vec::from_iter(new))? {
+        let new = self.findings.values_mut().filter(|finding| {
+            finding.id == Some(id)
+                && finding.verdict.blames()
+                && !self.reviewed.contains(&finding.test)
+        });
+        let mut new = Vec::from_iter(new);
+        self.reviewed.extend(new.iter().map(|it| it.test.clone()));
+        for (test, reason) in self.kind.review(self.suite, id, &mut new)? {
+            self.reviewed.remove(&test);
             self.findings.remove(&test);
             self.excuse(test, reason);
         }
@@ -48,8 +52,8 @@ impl Judge<'_> {
         let (test, scenario) = (&proof.step.test, &proof.scenario);
         self.record(
             test,
-            self.kind.name().verdict(),
-            scenario.variation.id,
+            Verdict::Blamed(self.about.verdict),
+            scenario.variation.id(),
             Some(&proof.step),
         );
         let target = test.sibling(&proof.step.lasting_name().0);
@@ -59,14 +63,7 @@ impl Judge<'_> {
             finding.replay = Some(replay);
             finding.needs = names(&proof.needs);
             finding.passes_after = Some(names(&proof.passes_after));
-            finding.leftovers.clone_from(&scenario.variation.hidden);
-            finding.surroundings = scenario
-                .variation
-                .surroundings
-                .iter()
-                .flatten()
-                .map(ToString::to_string)
-                .collect();
+            finding.leftovers.clone_from(&scenario.hidden);
             finding.tried_with_others = proof.tried_with_others;
         });
         Ok(())

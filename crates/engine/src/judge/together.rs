@@ -33,7 +33,7 @@ impl Judge<'_> {
             return Ok(suspects);
         }
         let is_plain = |test: &&TestId| {
-            !self.kind.can_spare() || seen.ending(test).failure().is_some_and(shows_reordering)
+            self.about.nature.is_global || seen.ending(test).failure().is_some_and(shows_reordering)
         };
         let unclear = suite.methods_of(candidates.iter().filter(|test| !is_plain(test)));
         // A further set leaves each of the others a launch to pass in beside the plain ones.

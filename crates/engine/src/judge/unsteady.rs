@@ -7,26 +7,36 @@ use jriffle_model::{ExecutionId, FailureKind, Finding, KindName, Schedule, TestI
 use super::controls::NEVER_AGAIN;
 use super::{Judge, REPEATS};
 use crate::executor::Result;
-use crate::kind;
+
 use crate::observation::Ending;
 use crate::scenario::OFF;
 use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
 
 /// How many IDs to try for one that fails and one that passes.
 const SEARCHED_IDS: usize = 6;
-/// How many IDs of the default schedule must pass before a finding is said to fail only in `full`.
-const MILDER_IDS: usize = 9;
 
 impl Judge<'_> {
-    pub fn finish(&mut self, varied: &[KindName]) -> Result<()> {
+    /// Returns the kinds' notes.
+    pub fn finish(&mut self, varied: &[KindName]) -> Result<Vec<String>> {
         self.judge_stock_failures()?;
-        if varied.contains(&KindName::Collections) {
-            self.kind = kind::named(KindName::Collections);
-            self.look_again_at_flaky()?;
-            self.label_only_in_full()?;
+        let mut notes = Vec::new();
+        for &name in varied {
+            self.turn_to(self.kinds.get(name));
+            if self.about.nature.fixes_luck {
+                self.look_again_at_flaky()?;
+            }
+            let own = self
+                .findings
+                .values_mut()
+                .filter(|it| it.kind() == Some(name));
+            notes.extend(self.kind.conclude(
+                self.suite,
+                self.schedule,
+                &mut Vec::from_iter(own),
+            )?);
         }
         self.withdraw_what_never_passes();
-        Ok(())
+        Ok(notes)
     }
 
     /// One pass is not enough to call a test flaky, and a test that always fails hides what it depends on.
@@ -71,8 +81,8 @@ impl Judge<'_> {
         Ok(())
     }
 
-    /// The stock order of `Set.of` and of methods changes from run to run, so a test that depends on it
-    /// looks like a coin in the control. Unlike a coin it is steady under each ID, and another ID is its control.
+    /// What changes from run to run, as the stock order of `Set.of` does, makes a test that depends on it
+    /// look like a coin in the control. Unlike a coin it is steady under each ID, and another ID is its control.
     fn look_again_at_flaky(&mut self) -> Result<()> {
         let suite = self.suite;
         let flaky = self.findings.values().filter(|finding| {
@@ -80,13 +90,12 @@ impl Judge<'_> {
         });
         let tests = Vec::from_iter(flaky.map(|finding| finding.test.clone()));
         let (mut failing, mut passing) = (BTreeMap::new(), BTreeMap::new());
-        let runs = SEARCHED_IDS;
-        for id in (Schedule {
-            runs,
+        let schedule = Schedule {
+            runs: SEARCHED_IDS,
+            other_runs: Some(SEARCHED_IDS),
             ..self.schedule
-        })
-        .executions()
-        {
+        };
+        for id in self.kinds.executions(schedule, self.about.name) {
             if tests
                 .iter()
                 .all(|test| failing.contains_key(test) && passing.contains_key(test))
@@ -134,35 +143,8 @@ impl Judge<'_> {
                     self.blame(&test, &scenario, &[], &alone)?;
                 }
             }
+            self.review(fails)?;
         }
-        Ok(())
-    }
-
-    fn label_only_in_full(&mut self) -> Result<()> {
-        let (suite, blamed) = (self.suite, Verdict::OrderDependent);
-        let mut passing = Vec::from_iter(self.findings.values_mut().filter(|finding| {
-            finding.verdict == blamed && finding.id.is_some_and(|id| id.mode.draws_anew())
-        }));
-        let milder = Schedule {
-            runs: MILDER_IDS,
-            mode: None,
-            ..self.schedule
-        };
-        for id in milder.executions() {
-            if passing.is_empty() {
-                break;
-            }
-            suite.host.phase(&format!(
-                "trying {} findings of full under {id}",
-                passing.len()
-            ));
-            let tests = Vec::from_iter(passing.iter().flat_map(|finding| finding.with_needs()));
-            let seen = suite.run(&suite.scenario(id, &tests))?;
-            passing.retain(|finding| seen.passed(&finding.test));
-        }
-        passing
-            .into_iter()
-            .for_each(|finding| finding.only_in_full = true);
         Ok(())
     }
 }

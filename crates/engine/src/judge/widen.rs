@@ -31,7 +31,7 @@ impl Judge<'_> {
             // In the controls, another suspect may have set up what this one lacks alone.
             let brittle;
             (alone, brittle) =
-                self.isolate(self.kind.control(id), &suite.stock, alone, |_| Vec::new())?;
+                self.isolate(Variation::control(id), &suite.stock, alone, |_| Vec::new())?;
             suspects.extend(brittle);
         }
         let together = suite.steady(&suite.scenario(id, &alone), &alone, REPEATS)?;
@@ -175,7 +175,7 @@ impl Judge<'_> {
         };
         let scenario =
             |variation, tests: &[TestId]| suite.in_company(variation, tests, reach, &unwanted);
-        for (variation, expected) in [(id.into(), seen), (self.kind.control(id), &suite.stock)]
+        for (variation, expected) in [(id.into(), seen), (Variation::control(id), &suite.stock)]
             .into_iter()
             .filter(|_| shared)
         {
@@ -183,7 +183,7 @@ impl Judge<'_> {
             (group, sufferers) = self.isolate(variation, expected, group, company)?;
             open.extend(sufferers);
         }
-        let controls = suite.steady(&scenario(self.kind.control(id), &group), &group, REPEATS)?;
+        let controls = suite.steady(&scenario(Variation::control(id), &group), &group, REPEATS)?;
         // These may need more company to pass at all.
         open.extend(group.extract_if(.., |test| {
             controls
@@ -230,7 +230,7 @@ impl Judge<'_> {
         let mut open = Vec::from_iter(group.extract_if(.., |test| !follows_finding(test)));
         for (variation, expected) in [
             (id.into(), None),
-            (self.kind.control(id), Some(&Ending::Passed)),
+            (Variation::control(id), Some(&Ending::Passed)),
         ] {
             let again = suite.run(&suite.in_company(variation, &group, reach, &BTreeSet::new()))?;
             open.extend(group.extract_if(.., |test| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jriffle_model::TestId;
 
-use super::ci_run::CiTest;
+use crate::ci_run::CiTest;
 use crate::observation::Observation;
 
 /// What Surefire, Gradle, JUnit 4 and jriffle itself call a failure of a class's set-up or teardown.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use jriffle_model::{Failure, FailureKind, Verdict};
 use regex_lite::Regex;
 
-use super::ci_run::CiFailure;
+use crate::ci_run::CiFailure;
 use crate::read::Read;
 use crate::reordering::shows_reordering;
 
@@ -28,7 +28,13 @@ static COMPARISON: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `others` are the messages with which the test failed in the other runs of the same kind.
-pub fn is_same(reported: &CiFailure, failure: &Failure, verdict: Verdict, others: &[&str]) -> bool {
+/// A kind `is_exact` if it gives the very values that the report has.
+pub fn is_same(
+    reported: &CiFailure,
+    failure: &Failure,
+    (verdict, is_exact): (Verdict, bool),
+    others: &[&str],
+) -> bool {
     if !reported.exception.is_empty() && reported.exception != failure.exception {
         return false;
     }
@@ -39,13 +45,12 @@ pub fn is_same(reported: &CiFailure, failure: &Failure, verdict: Verdict, others
     let is_settled = match verdict {
         // Each run draws its own values.
         Verdict::Flaky => return true,
-        Verdict::EnvironmentDependent => true,
+        _ if is_exact => true,
         Verdict::AlreadyFailing => others.iter().all(|other| agrees(other, ours)),
         // JUnit 4 shows only what lies around the difference.
-        Verdict::OrderDependent => {
+        Verdict::Blamed(_) => {
             shows_reordering(failure) && !ours.contains("...") && !theirs.contains("...")
         }
-        _ => false,
     };
     let mut messages = others.iter().copied().chain([ours]);
     messages.any(
@@ -101,7 +106,8 @@ mod tests {
             message: ours.to_owned(),
             ..Failure::default()
         };
-        is_same(&reported, &failure, verdict, &[])
+        let is_exact = verdict == Verdict::Blamed("environment-dependent");
+        is_same(&reported, &failure, (verdict, is_exact), &[])
     }
 
     fn was(value: &str) -> String {
@@ -110,7 +116,10 @@ mod tests {
 
     #[test]
     fn another_value_is_another_failure() {
-        for verdict in [Verdict::EnvironmentDependent, Verdict::AlreadyFailing] {
+        for verdict in [
+            Verdict::Blamed("environment-dependent"),
+            Verdict::AlreadyFailing,
+        ] {
             for theirs in ["12.5", "12", "12 50", "null"] {
                 assert!(!same(verdict, &was(theirs), &was("12,50")), "{theirs}");
             }
@@ -118,11 +127,15 @@ mod tests {
         }
         let reordered = "expected: <[a, b]> but was: <[b, a]>";
         assert!(!same(
-            Verdict::OrderDependent,
+            Verdict::Blamed("order-dependent"),
             "expected: <[a, b]> but was: <[]>",
             reordered
         ));
-        assert!(!same(Verdict::TimingDependent, &was("1"), reordered));
+        assert!(!same(
+            Verdict::Blamed("timing-dependent"),
+            &was("1"),
+            reordered
+        ));
     }
 
     #[test]
@@ -150,14 +163,18 @@ mod tests {
             ("1,5 as s3cr3t", "1,5 as ***"),
         ] {
             assert!(
-                same(Verdict::EnvironmentDependent, &was(theirs), &was(ours)),
+                same(
+                    Verdict::Blamed("environment-dependent"),
+                    &was(theirs),
+                    &was(ours)
+                ),
                 "{theirs}"
             );
             assert!(same(Verdict::AlreadyFailing, theirs, ours), "{theirs}");
         }
         for verdict in [
-            Verdict::OrderDependent,
-            Verdict::TestOrderDependent,
+            Verdict::Blamed("order-dependent"),
+            Verdict::Blamed("test-order-dependent"),
             Verdict::Flaky,
         ] {
             assert!(same(verdict, &was("3"), &was("4")));

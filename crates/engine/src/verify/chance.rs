@@ -5,7 +5,7 @@ use std::cell::Cell;
 use jriffle_model::{Failure, Finding, TestId};
 
 use crate::executor::{Budget, Result};
-use crate::kind::reads::{Repeated, repeat};
+use crate::reads::{Repeated, repeat};
 use crate::scenario::OFF;
 use crate::suite::Suite;
 

@@ -5,8 +5,9 @@ use std::fmt::Debug;
 use std::io;
 use std::sync::{Mutex, PoisonError};
 
-use jriffle_engine::{CiRun, Pursuit, Suite, is_named};
-use jriffle_model::{DebugProgress, Finding, Results, TestId};
+use jriffle_engine::{CiRun, Pursuit, Suite};
+use jriffle_kinds::KINDS;
+use jriffle_model::{DebugProgress, Finding, Results, TestId, is_named};
 use jriffle_project::command::without_secrets;
 use jriffle_project::{Observer, Progress, Project, StockRun, sources_digest, with_suite};
 
@@ -43,21 +44,13 @@ impl<'a> Search<'a> {
             include,
             exclude,
             filter,
-            delay_limits,
+            options,
             ..
         } = project;
         let command = without_secrets(&project.command);
         let asked = format!(
             "{:?}",
-            (
-                request,
-                command,
-                include,
-                exclude,
-                filter,
-                delay_limits,
-                budget
-            )
+            (request, command, include, exclude, filter, options, budget)
         );
         Self {
             project,
@@ -108,7 +101,7 @@ impl<'a> Search<'a> {
                 .replace(results)
                 .map_err(jriffle_project::Error::Save)?)
         };
-        let mut pursuit = Pursuit::new(self.last.schedule, self.budget, &save);
+        let mut pursuit = Pursuit::new(KINDS, self.last.schedule, self.budget, &save);
         if let Some(progress) = self.progress() {
             observer.progress(Progress::Line("going on from the search that was stopped"));
             pursuit.resume(&self.last, progress);
@@ -168,7 +161,7 @@ impl<'a> Search<'a> {
                 only_debugged: true,
                 include: project.include.clone(),
                 exclude: project.exclude.clone(),
-                delay_limits: project.delay_limits,
+                options: project.options.clone(),
                 command: without_secrets(&project.command),
                 ..found.clone()
             },

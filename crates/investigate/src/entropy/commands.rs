@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use jriffle_engine::{Check, Checked, Key, ProgramOutcome, Read, ReadIndex, Variation, is_local};
+use jriffle_engine::{
+    Check, Checked, Key, OFF, ProgramOutcome, Read, ReadIndex, Scenario, is_local,
+};
+use jriffle_kinds::KINDS;
 use jriffle_project::bundle::{self, Bundle};
 use jriffle_project::{Observer, Progress};
 use serde::Serialize;
@@ -21,7 +24,8 @@ pub fn check(program: &Program, check: &Check, observer: &dyn Observer) -> Resul
     observer.progress(Progress::Phase(&format!(
         "running {main} up to {runs} times"
     )));
-    let mut checked = jriffle_engine::check(&launcher, &program.as_step(), check)?;
+    let mut checked =
+        jriffle_engine::check(KINDS, &launcher, &launcher, &program.as_step(), check)?;
     if let (Some(path), Some(outcome)) = (&checked.bundle, &checked.bundled) {
         let bundle = Bundle {
             program: main.clone(),
@@ -69,7 +73,11 @@ pub fn replay(program: &Program, path: &Path, expect: Option<&str>) -> Result<Se
         )
         .into());
     }
-    let serving = Variation::serving(bundle.reads.clone());
+    let serving = Scenario {
+        reads: Some(bundle.reads.clone()),
+        variation: OFF.into(),
+        ..Scenario::default()
+    };
     let (outcome, seen) = ProgramLauncher::new(program, true)?.launch(&serving)?;
     let reads = seen.reads;
 

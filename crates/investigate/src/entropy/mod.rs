@@ -5,6 +5,6 @@ mod program;
 mod shell;
 
 pub use commands::{Served, check, replay};
-pub use jriffle_engine::{Check, Checked, Key, LateCause, ProgramOutcome as Outcome, Setting};
+
 pub use program::Program;
 pub use shell::for_shell;

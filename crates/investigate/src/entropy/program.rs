@@ -3,23 +3,22 @@
 use std::env;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read as _, Seek};
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::io::{self, Read as _};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use jriffle_engine::{
-    Ending, Executor, OFF, Observation, ProgramOutcome, Scenario, Step, Variation,
-};
+use jriffle_engine::{Ending, Executor, Host, Observation, ProgramOutcome, Scenario, Step};
 use jriffle_jvm::invocation::Invocation;
-use jriffle_jvm::session::{Exchange, trace};
+use jriffle_jvm::plan::{Chosen, Plan};
+use jriffle_jvm::session::Exchange;
+use jriffle_jvm::supervise::{Limits, supervise};
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::{TestId, TestName};
-use jriffle_process::Tree;
-use jriffle_secrets::{Secrets, check_supplied, environment};
+use jriffle_secrets::{Secrets, environment};
 use sha2::{Digest, Sha256};
 
+use super::shell::for_shell;
 use crate::Error;
 
 /// For a run that nothing has been measured for.
@@ -39,8 +38,14 @@ impl Program {
     pub(super) fn as_step(&self) -> TestId {
         TestId {
             module: String::new(),
-            name: TestName(self.main.clone()),
+            name: TestName(format!("{}#main", self.main)),
         }
+    }
+
+    /// What follows `java`.
+    fn java_arguments(&self) -> Vec<OsString> {
+        let main = ["-cp".into(), self.class_path.clone(), (&self.main).into()];
+        [&self.jvm_options[..], &main, &self.arguments].concat()
     }
 
     fn secrets(&self) -> Secrets {
@@ -71,7 +76,7 @@ pub struct ProgramLauncher<'a> {
 impl Executor for ProgramLauncher<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
         let started = Instant::now();
-        let (outcome, mut seen) = self.launch(&scenario.variation)?;
+        let (outcome, mut seen) = self.launch(scenario)?;
         if outcome.exit.is_none() && self.limit.get().is_none() {
             return Err(Box::new(Error::ProgramDidNotStart {
                 main: self.program.main.clone(),
@@ -85,6 +90,25 @@ impl Executor for ProgramLauncher<'_> {
             Ending::Exited(outcome),
         )]);
         Ok(seen)
+    }
+}
+
+impl Host for ProgramLauncher<'_> {
+    fn replay_command(&self, scenario: &Scenario, _: &TestId) -> jriffle_engine::Result<String> {
+        let mut words = vec!["jriffle".to_owned(), "run".to_owned()];
+        for part in &scenario.variation.parts {
+            words.extend(["--id".to_owned(), part.id.to_string()]);
+            words.extend(
+                part.atoms()
+                    .flat_map(|atom| ["--only".to_owned(), atom.to_string()]),
+            );
+        }
+        let home = self.program.java_home.as_ref();
+        let java = home.map_or("java".into(), |home| home.join("bin").join("java").into());
+        let words = words.into_iter().map(Into::into).chain(["--".into(), java]);
+        Ok(for_shell(&Vec::from_iter(
+            words.chain(self.program.java_arguments()),
+        )))
     }
 }
 
@@ -102,82 +126,72 @@ impl<'a> ProgramLauncher<'a> {
     }
 
     /// The observation has what the runtime logged, and no step.
-    pub fn launch(&self, variation: &Variation) -> Result<(ProgramOutcome, Observation), Error> {
-        let program = self.program;
-        let variation = &Variation {
-            id: variation.id.or(Some(OFF)),
-            ..variation.clone()
+    pub fn launch(&self, scenario: &Scenario) -> Result<(ProgramOutcome, Observation), Error> {
+        // Recording opens the log, which shows that the program has started.
+        let reads = Some(scenario.reads.clone().unwrap_or_default());
+        let variation = scenario.variation.clone();
+        let plan = Plan::of(
+            &Scenario {
+                variation,
+                reads,
+                ..Scenario::default()
+            },
+            &Chosen::default(),
+        );
+        let exchange = Exchange::new(&plan.entries)?;
+        let (java, file) = (&self.java, exchange.plan_file());
+        let invocation = Invocation::inheriting(self.program.java_arguments());
+        let invocation =
+            invocation.shuffled(java.jdk.feature, &self.boot_jar, &plan, Some(&file))?;
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| exchange.folder.path().join(name));
+        let limits = Limits {
+            test: None,
+            command: Some(*self.limit.get().unwrap_or(&FIRST_LIMIT)),
         };
-        let entries = trace::entries(variation, &Default::default());
-        let exchange = Exchange::new(&entries)?;
-        let mut arguments = program.jvm_options.clone();
-        arguments.extend([
-            "-cp".into(),
-            program.class_path.clone(),
-            (&program.main).into(),
-        ]);
-        arguments.extend(program.arguments.iter().cloned());
-        let invocation = Invocation::inheriting(arguments).shuffled(
-            self.java.jdk.feature,
-            &self.boot_jar,
-            &entries,
-            Some(&exchange.plan_file()),
+        let ended = supervise(
+            invocation.command(&java.program),
+            &exchange.logs(),
+            [&stdout, &stderr],
+            limits,
+            &|_| {},
         )?;
+        let exit = ended.status.and_then(|status| status.code());
 
         let scratch = jriffle_jvm::Error::TemporaryFolder;
-        let (mut stdout, mut stderr) = (
-            tempfile::tempfile().map_err(scratch)?,
-            tempfile::tempfile().map_err(scratch)?,
-        );
-        let mut command = invocation.command(&self.java.program);
-        command
-            .stdin(Stdio::null())
-            .stdout(stdout.try_clone().map_err(scratch)?)
-            .stderr(stderr.try_clone().map_err(scratch)?);
-        let mut tree = Tree::start(command)?;
-        let status = tree.wait(*self.limit.get().unwrap_or(&FIRST_LIMIT));
-        tree.end();
-        let exit = status?.and_then(|status| status.code());
-
-        let mut said = start_of(&mut stderr).map_err(scratch)?;
+        let mut said = start_of(&stderr).map_err(scratch)?;
         self.secrets.mask(&mut said);
         exchange.check_intact()?;
         let mut seen = Observation::default();
-        if !trace::observe(&exchange, &mut seen)? || exit == Some(1) && is_launcher_error(&said) {
+        if !exchange.observe(&mut seen)? || exit == Some(1) && is_launcher_error(&said) {
             return Err(Error::ProgramDidNotStart {
-                main: program.main.clone(),
+                main: self.program.main.clone(),
                 said: said.trim().to_owned(),
             });
         }
-        self.secrets.mask_reads(&mut seen.reads);
-        check_supplied(variation, &seen.reads)?;
+        self.secrets.mask_log(scenario, &mut seen)?;
+
         let mut digest = Sha256::new_with_prefix(format!("{exit:?}\n"));
         // How much a program has printed when it is ended is chance.
         if exit.is_some() {
-            stdout
-                .rewind()
-                .and_then(|()| io::copy(&mut stdout, &mut digest))
+            (File::open(&stdout).and_then(|mut file| io::copy(&mut file, &mut digest)))
                 .map_err(scratch)?;
         }
-        for printed in [&mut stdout, &mut stderr]
-            .into_iter()
-            .filter(|_| self.echoes)
-        {
+        for printed in [stdout, stderr].iter().filter(|_| self.echoes) {
             // A closed stderr must not change the result.
-            let _ = printed
-                .rewind()
-                .and_then(|()| self.secrets.copy_masked(printed, io::stderr()));
+            let _ = File::open(printed)
+                .and_then(|mut file| self.secrets.copy_masked(&mut file, io::stderr()));
         }
         let fingerprint = format!("{:.16x}", digest.finalize());
         Ok((ProgramOutcome { fingerprint, exit }, seen))
     }
 }
 
-fn start_of(file: &mut File) -> io::Result<String> {
+fn start_of(file: &Path) -> io::Result<String> {
     const SHOWN: usize = 1000;
     let mut start = Vec::new();
-    file.rewind()?;
-    file.take(SHOWN as u64).read_to_end(&mut start)?;
+    File::open(file)?
+        .take(SHOWN as u64)
+        .read_to_end(&mut start)?;
     let cut = if start.len() == SHOWN { "..." } else { "" };
     Ok(String::from_utf8_lossy(&start).into_owned() + cut)
 }

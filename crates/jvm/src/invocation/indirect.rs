@@ -9,6 +9,7 @@ use std::time::Duration;
 use jriffle_process::{catch_interrupts, end_tree_of, interrupted};
 
 use super::{Invocation, OPTION_VARIABLES, words};
+use crate::plan::Plan;
 use crate::{Error, Java};
 
 /// How a program that starts JVMs ended.
@@ -24,12 +25,12 @@ pub fn run_indirectly(
     arguments: &[OsString],
     java: &Java,
     boot_jar: &Path,
-    entries: &[String],
+    plan: &Plan,
 ) -> Result<Tally, Error> {
     let folder = tempfile::TempDir::with_prefix("jriffle-").map_err(Error::TemporaryFolder)?;
     let roll = folder.path().join("roll");
     let mut invocation =
-        Invocation::inheriting(Vec::new()).shuffled(java.jdk.feature, boot_jar, entries, None)?;
+        Invocation::inheriting(Vec::new()).shuffled(java.jdk.feature, boot_jar, plan, None)?;
 
     let mut flags = std::mem::replace(&mut invocation.arguments, arguments.to_vec());
     flags.push(OsString::from_iter([

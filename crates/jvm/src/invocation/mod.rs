@@ -3,7 +3,7 @@
 pub mod indirect;
 pub mod modules;
 pub mod options;
-pub mod surroundings;
+
 #[cfg(test)]
 mod tests;
 pub mod words;
@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::Error;
+use crate::plan::Plan;
 use options::{Sieve, after};
 
 /// The variables from which a JVM takes options, in the order that it reads them.
@@ -48,7 +49,7 @@ impl Invocation {
         }
     }
 
-    /// The same invocation on `boot_jar`, with a plan of `entries`. They go on the command line, unless `file` holds them.
+    /// The same invocation on `boot_jar`, with `plan`. That goes on the command line, unless `file` holds it.
     ///
     /// The JVM refuses a second `--patch-module java.base`, so the user's own patches move into our flag,
     /// behind the boot jar. Likewise, our properties replace the user's of the same name.
@@ -56,12 +57,13 @@ impl Invocation {
         &self,
         feature: u16,
         boot_jar: &Path,
-        entries: &[String],
+        plan: &Plan,
         file: Option<&Path>,
     ) -> Result<Self, Error> {
         if boot_jar.to_string_lossy().contains(PATH_SEPARATOR) {
             return Err(Error::SeparatorInPath(boot_jar.into()));
         }
+        let (entries, properties) = (&plan.entries, plan.properties(feature));
         let mut plan = OsString::from(PLAN_FLAG);
         match file {
             Some(file) => plan.extend(["@".as_ref(), file.as_os_str()]),
@@ -70,7 +72,7 @@ impl Invocation {
             }
         }
         let plan = (plan != PLAN_FLAG).then_some(plan);
-        let properties = surroundings::properties(entries, feature);
+
         let mut overridden =
             Vec::from_iter(properties.iter().map(|(name, _)| format!("-D{name}=")));
         overridden.extend(plan.iter().map(|_| PLAN_FLAG.to_owned()));

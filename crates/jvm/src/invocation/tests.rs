@@ -1,3 +1,5 @@
+use jriffle_engine::{Atom, Scenario, Variation};
+
 use super::*;
 
 fn invocation(line: &str) -> Invocation {
@@ -8,9 +10,9 @@ fn invocation(line: &str) -> Invocation {
 }
 
 /// The shuffled arguments as one line, with `+` between paths.
-fn shuffled(feature: u16, invocation: &Invocation, entries: &[String]) -> String {
+fn shuffled(feature: u16, invocation: &Invocation, plan: &Plan) -> String {
     let shuffled = invocation
-        .shuffled(feature, Path::new("boot.jar"), entries, None)
+        .shuffled(feature, Path::new("boot.jar"), plan, None)
         .unwrap();
     let line = shuffled
         .arguments
@@ -21,7 +23,7 @@ fn shuffled(feature: u16, invocation: &Invocation, entries: &[String]) -> String
 }
 
 fn plain(feature: u16, line: &str) -> String {
-    shuffled(feature, &invocation(line), &[])
+    shuffled(feature, &invocation(line), &Plan::default())
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn only_an_argument_file_with_a_patch_is_inlined() {
                 folder,
                 ..invocation(line)
             },
-            &[],
+            &Plan::default(),
         )
     };
     assert_eq!(
@@ -112,12 +114,12 @@ fn a_patch_moves_out_of_a_variable() {
     );
     before.variables.insert("_JAVA_OPTIONS", "-ea".into());
     let after = before
-        .shuffled(17, Path::new("boot.jar"), &[], None)
+        .shuffled(17, Path::new("boot.jar"), &Plan::default(), None)
         .unwrap();
     assert_eq!(after.variables["JDK_JAVA_OPTIONS"], "\"-Da=b c\"");
     assert_eq!(after.variables["_JAVA_OPTIONS"], "-ea");
     assert_eq!(
-        shuffled(17, &before, &[]),
+        shuffled(17, &before, &Plan::default()),
         "--patch-module=java.base=boot.jar+own Main"
     );
 }
@@ -125,10 +127,19 @@ fn a_patch_moves_out_of_a_variable() {
 #[test]
 fn our_properties_replace_those_of_the_command() {
     let command = invocation("-Djriffle.plan=a:b -Duser.timezone=UTC -Djriffle.exclude=a Main");
-    let entries = ["environment:zone=Asia/Tokyo", "k:a=b;c"].map(String::from);
+    let zone = [Atom::setting("zone", "Asia/Tokyo")];
+    let variation = Variation::set("environment-1".parse().unwrap(), &zone);
+    let mut plan = Plan::of(
+        &Scenario {
+            variation,
+            ..Scenario::default()
+        },
+        &Default::default(),
+    );
+    plan.entries.push("k:a=b;c".to_owned());
     assert_eq!(
-        shuffled(17, &command, &entries),
-        "--patch-module=java.base=boot.jar -Djriffle.plan=environment:zone=Asia/Tokyo;k:a=b;;c \
+        shuffled(17, &command, &plan),
+        "--patch-module=java.base=boot.jar -Djriffle.plan=environment:id=environment-1;environment:zone=Asia/Tokyo;k:a=b;;c \
          -Duser.timezone=Asia/Tokyo -Djriffle.exclude=a Main"
             .replace(PATH_SEPARATOR, "+")
     );
@@ -137,6 +148,6 @@ fn our_properties_replace_those_of_the_command() {
 #[test]
 fn a_boot_jar_that_the_jvm_would_not_find_is_refused() {
     let jar = PathBuf::from(format!("a{PATH_SEPARATOR}b/boot.jar"));
-    let result = invocation("Main").shuffled(17, &jar, &[], None);
+    let result = invocation("Main").shuffled(17, &jar, &Plan::default(), None);
     assert!(matches!(result, Err(Error::SeparatorInPath(_))));
 }

@@ -4,19 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
+use jriffle_engine::{Entry, Observation, ReadParser};
+
 use crate::Error;
+use crate::plan::{HARNESS, READ, entry};
 use crate::scratch::Scratch;
 
-/// Follows each item of a list, in the plan and in the log.
-pub const ITEM_END: char = '\u{1f}';
 const PLAN: &str = "plan";
 /// A JVM deletes it when it cannot write its log, which works on a full disk too.
 const INTACT: &str = "intact";
-
-/// `KIND:ATOM`, with a space for whatever would end the atom early.
-pub fn entry(kind: &str, atom: impl std::fmt::Display) -> String {
-    format!("{kind}:{atom}").replace(['\t', '\n', '\r'], " ")
-}
 
 pub fn plan_file(folder: &Path) -> PathBuf {
     folder.join(PLAN)
@@ -53,7 +49,7 @@ impl Exchange {
         name: &str,
         values: impl IntoIterator<Item = impl std::fmt::Display>,
     ) -> Result<(), Error> {
-        let line = |value| entry("all", format_args!("{name}={value}")) + "\n";
+        let line = |value| entry(HARNESS, format_args!("{name}={value}")) + "\n";
         let lines = String::from_iter(values.into_iter().map(line));
         let file = File::options().append(true).open(self.plan_file());
         file.and_then(|mut file| file.write_all(lines.as_bytes()))
@@ -68,8 +64,16 @@ impl Exchange {
         self.folder.write(INTACT, [0; 1 << 14]).map(drop)
     }
 
-    /// Visits the lines of each log, oldest log first, and says whether there was one. A line that a crash cut short is left out.
-    pub fn read_logs(&self, mut visit: impl FnMut(LogLine)) -> Result<bool, Error> {
+    /// Adds what the kinds have logged to `seen`, oldest log first, and says whether there was one.
+    /// A line that a crash cut short is left out.
+    pub fn observe(&self, seen: &mut Observation) -> Result<bool, Error> {
+        let mut reads = ReadParser::default();
+        let mut visit = |line: &str| match line.split_once('\t') {
+            Some((READ, "")) => seen.repeats.push(seen.reads.len()),
+            Some((READ, read)) => seen.reads.extend(reads.parse(read)),
+            Some(("event", _)) => {}
+            _ => seen.log.extend(Entry::parse(line)),
+        };
         let mut read = || -> io::Result<bool> {
             let count = fs::read_dir(self.logs())?.count();
             let mut line = Vec::new();
@@ -77,7 +81,7 @@ impl Exchange {
                 let mut log = BufReader::new(File::open(self.logs().join(number.to_string()))?);
                 while log.read_until(b'\n', &mut line)? > 0 {
                     if let Some(whole) = line.strip_suffix(b"\n") {
-                        visit(LogLine(&String::from_utf8_lossy(whole)));
+                        visit(&String::from_utf8_lossy(whole));
                     }
                     line.clear();
                 }
@@ -91,30 +95,6 @@ impl Exchange {
     }
 }
 
-/// One line of a log, without its end. A field that is left out is empty.
-#[derive(Clone, Copy)]
-pub struct LogLine<'a>(pub &'a str);
-
-impl<'a> LogLine<'a> {
-    pub const KIND: usize = 0;
-    pub const DURING: usize = 1;
-    pub const ATOM: usize = 2;
-    pub const STACK: usize = 3;
-    pub const SUBJECT: usize = 4;
-    pub const STOCK: usize = 5;
-    pub const VARIED: usize = 6;
-    /// The first of any number.
-    pub const EXTRA: usize = 7;
-
-    pub fn field(self, index: usize) -> &'a str {
-        self.0.split('\t').nth(index).unwrap_or_default()
-    }
-
-    pub fn list(self, index: usize) -> Vec<String> {
-        Vec::from_iter(self.field(index).split_terminator(ITEM_END).map(Into::into))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -122,18 +102,18 @@ mod tests {
     #[test]
     fn logs_are_read_in_their_order_and_a_cut_line_is_left_out() {
         let exchange = Exchange::new(&[]).unwrap();
-        assert!(!exchange.read_logs(|_| {}).unwrap());
+        let mut seen = Observation::default();
+        assert!(!exchange.observe(&mut seen).unwrap());
         for number in 1..=10 {
-            let text = format!("k\t{number}\ta\tx\u{1f}\u{1f}\nk\tcut");
+            let text = format!("k\t{number}\ta\tx\u{1f}\u{1f}\nk\t11\tcut");
             fs::write(exchange.logs().join(number.to_string()), text).unwrap();
         }
-        let mut seen = Vec::new();
-        let visit = |line: LogLine| {
-            assert_eq!(line.list(LogLine::STACK), ["x", ""]);
-            assert_eq!(line.field(LogLine::EXTRA), "");
-            seen.push(line.field(LogLine::DURING).parse::<u8>().unwrap());
-        };
-        assert!(exchange.read_logs(visit).unwrap());
-        assert_eq!(seen, Vec::from_iter(1..=10));
+        assert!(exchange.observe(&mut seen).unwrap());
+        assert!(seen.log.iter().all(|it| it.stack == ["x", ""]));
+        let order = seen
+            .log
+            .iter()
+            .map(|it| it.atom.during.parse::<u8>().unwrap());
+        assert_eq!(Vec::from_iter(order), Vec::from_iter(1..=10));
     }
 }

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use jriffle_model::ExecutionId;
 use serde::{Deserialize, Serialize};
 
 use super::exchange::{Exchange, plan_file};
 use crate::invocation::{Invocation, words};
+use crate::plan::Plan;
 use crate::{Cache, Error, Java};
 
 pub const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
@@ -17,13 +17,8 @@ const STORED: &str = "session.json";
 
 /// What every test JVM of a session gets. It is stored for the `jriffle` processes that the build starts.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Plan {
-    /// What each test JVM must give as its receipt. None for the stock run.
-    pub id: Option<ExecutionId>,
-    /// Those of the plan's file.
-    #[serde(skip)]
-    pub entries: Vec<String>,
-    pub needs_boot_jar: bool,
+pub struct Setup {
+    pub plan: Plan,
     pub jvm_flags: Vec<String>,
     /// A folder for what Maven installs. It lasts for the whole command, since test JVMs load jars from it.
     pub installed: PathBuf,
@@ -31,14 +26,10 @@ pub struct Plan {
     pub cache: Cache,
 }
 
-impl Plan {
+impl Setup {
     pub fn read(session: &Path) -> Result<Self, Error> {
         let read = || -> std::io::Result<Self> {
-            let entries = fs::read_to_string(plan_file(session))?;
-            Ok(Self {
-                entries: Vec::from_iter(entries.lines().map(Into::into)),
-                ..serde_json::from_slice(&fs::read(session.join(STORED))?)?
-            })
+            Ok(serde_json::from_slice(&fs::read(session.join(STORED))?)?)
         };
         read().map_err(|cause| Error::Read {
             path: session.into(),
@@ -67,27 +58,27 @@ impl Plan {
         flags.extend(session.map(|_| RELAUNCHED.into()));
         flags.extend(self.jvm_flags.iter().map(Into::into));
         invocation.arguments.splice(0..0, flags);
-        if !self.needs_boot_jar {
+        if !self.plan.needs_boot_jar {
             return Ok(invocation);
         }
         let (jar, file) = (self.cache.boot_jar(&java.jdk)?, session.map(plan_file));
-        invocation.shuffled(java.jdk.feature, &jar, &self.entries, file.as_deref())
+        invocation.shuffled(java.jdk.feature, &jar, &self.plan, file.as_deref())
     }
 }
 
 pub struct Session {
     pub exchange: Exchange,
-    pub plan: Plan,
+    pub setup: Setup,
 }
 
 impl Session {
-    pub fn new(plan: Plan) -> Result<Self, Error> {
+    pub fn new(setup: Setup) -> Result<Self, Error> {
         let failed = Error::TemporaryFolder;
-        let exchange = Exchange::new(&plan.entries)?;
-        let session = Self { exchange, plan };
+        let exchange = Exchange::new(&setup.plan.entries)?;
+        let session = Self { exchange, setup };
         session.write(
             STORED,
-            serde_json::to_vec(&session.plan).map_err(|cause| failed(cause.into()))?,
+            serde_json::to_vec(&session.setup).map_err(|cause| failed(cause.into()))?,
         )?;
         session.write(
             "jriffle",
@@ -104,7 +95,7 @@ impl Session {
     }
 
     pub fn is_stock(&self) -> bool {
-        self.plan.id.is_none()
+        self.setup.plan.id.is_none()
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
@@ -113,7 +104,7 @@ impl Session {
 
     /// The variable that loads the agent into every JVM, ahead of the user's own agents.
     pub fn tool_options(&self) -> (&'static str, OsString) {
-        let mut value = words::to_variable(&self.plan.agent_flags(Some(self.path())));
+        let mut value = words::to_variable(&self.setup.agent_flags(Some(self.path())));
         if let Some(users) = env::var_os(TOOL_OPTIONS) {
             value.push(" ");
             value.push(users);

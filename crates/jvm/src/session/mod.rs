@@ -4,9 +4,8 @@ mod events;
 mod exchange;
 mod folder;
 mod log;
-pub mod trace;
 
 pub use events::{Jvm, Launch, Start};
-pub use exchange::{Exchange, ITEM_END, LogLine, entry};
-pub use folder::{Plan, RELAUNCHED, Session, TOOL_OPTIONS};
+pub use exchange::Exchange;
+pub use folder::{RELAUNCHED, Session, Setup, TOOL_OPTIONS};
 pub use log::{JvmLog, Record};

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-use jriffle_jvm::session::Plan;
+use jriffle_jvm::session::Setup;
 
 use super::ask::ask;
 use super::tool::Tool;
@@ -17,17 +17,17 @@ pub fn arguments(
     tool: Tool,
     users: &[OsString],
     folder: &Path,
-    (session, plan): (&Path, &Plan),
+    (session, setup): (&Path, &Setup),
     start: impl FnOnce() -> Command,
 ) -> Result<Vec<OsString>, Error> {
     Ok(match tool {
         Tool::Maven => {
-            let mut arguments = maven::arguments(users, plan.id.is_none());
+            let mut arguments = maven::arguments(users, setup.plan.id.is_none());
             let ask = |question| ask(start(), question);
             arguments.push(maven::install_options(
                 &arguments,
                 folder,
-                &plan.installed,
+                &setup.installed,
                 ask,
             )?);
             arguments

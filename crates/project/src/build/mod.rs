@@ -123,7 +123,7 @@ impl Build {
         observer: &dyn Observer,
         build: impl FnOnce(&dyn Fn() -> Vec<PathBuf>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (cache, root) = (&session.plan.cache, self.root());
+        let (cache, root) = (&session.setup.cache, self.root());
         let begin = || {
             let turn = self.take_turn(cache, observer)?;
             let reports = KeptReports::keep(&root, inputs, cache.of_project(&root, KEPT_REPORTS))?;
@@ -210,7 +210,7 @@ impl Build {
     pub fn command(&self, session: &Session) -> Result<Command, Error> {
         let mut users = self.arguments.clone();
         users.extend(self.phase()?.map(|phase| phase.name.clone().into()));
-        let (mut command, place) = (self.start(), (session.path(), &session.plan));
+        let (mut command, place) = (self.start(), (session.path(), &session.setup));
         command.args(contained::arguments(
             self.tool,
             &users,

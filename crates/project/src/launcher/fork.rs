@@ -6,9 +6,10 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use jriffle_engine::ITEM_END;
 use jriffle_jvm::Java;
-use jriffle_jvm::invocation::{Invocation, surroundings};
-use jriffle_jvm::session::{ITEM_END, JvmLog, Launch, Session};
+use jriffle_jvm::invocation::Invocation;
+use jriffle_jvm::session::{JvmLog, Launch, Session};
 use jriffle_model::TestId;
 
 use super::modules::Modules;
@@ -20,7 +21,7 @@ const BRIEF_MILLIS: u64 = 1000;
 pub struct Fork {
     pub java_home: PathBuf,
     pub folder: PathBuf,
-    pub jdk: String,
+
     pub launch: Option<Launch>,
     methods: HashMap<TestId, Method>,
 }
@@ -57,7 +58,7 @@ impl Fork {
         Self {
             java_home: log.jvm.java_home,
             folder: log.jvm.folder,
-            jdk: log.jvm.jdk,
+
             launch: log.launch,
             methods,
         }
@@ -92,9 +93,10 @@ impl Fork {
         let plan = &session.exchange;
         plan.add("step", lines.iter().map(|(_, line)| line))?;
         plan.add("assertions", launch.assertions.then_some(true))?;
-        let varies_zone = surroundings::varies_zone(&session.plan.entries);
+        let java = Java::of_home_or_default(Some(&self.java_home))?;
+        let ours = session.setup.plan.properties(java.jdk.feature);
         let properties = (launch.properties.iter())
-            .filter(|(name, _)| !varies_zone || *name != "user.timezone")
+            .filter(|(name, _)| ours.iter().all(|(own, _)| own != name))
             .map(|(name, value)| format!("{}={}", escaped(name), escaped(value)));
         plan.add("property", properties)?;
 
@@ -120,9 +122,9 @@ impl Fork {
         invocation
             .arguments
             .extend(["-cp".into(), class_path, DRIVER.into()]);
-        let java = Java::of_home_or_default(Some(&self.java_home))?;
+
         let invocation = session
-            .plan
+            .setup
             .apply(invocation, &java, Some(session.path()))?;
 
         let mut command = Command::new(&java.program);

@@ -7,12 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use jriffle_engine::{ChoiceLog, OUTSIDE, Site};
+use jriffle_engine::Entry;
 use jriffle_layout::output_folders;
 use walkdir::WalkDir;
-
-/// The runtime logs each file that is opened as a call of this API, followed by the path.
-const OPENED: &str = "opened ";
 
 pub struct Generated {
     top: PathBuf,
@@ -31,19 +28,14 @@ impl Generated {
         }
     }
 
-    /// Counts the opening of such a file as a look outside the JVM, and forgets the other files.
-    /// One that has changed since `launched` is the test's own.
-    pub fn mark(&self, log: &mut ChoiceLog, launched: SystemTime) {
-        let opened = Vec::from_iter(log.extract_if(.., |site, _| site.api.starts_with(OPENED)));
-        for (site, visits) in opened {
-            if self.holds(Path::new(&site.api[OPENED.len()..]), launched) {
-                let site = Site {
-                    api: OUTSIDE.to_owned(),
-                    ..site
-                };
-                log.entry(site).or_default().last_in.extend(visits.last_in);
-            }
-        }
+    /// Drops the notes that any other file was opened. One that has changed since `launched` is the test's own.
+    pub fn keep_in(&self, log: &mut Vec<Entry>, launched: SystemTime) {
+        let mut known = HashMap::new();
+        log.retain(|it| {
+            let holds = |file: &String| self.holds(Path::new(file), launched);
+            it.atom.api != Entry::OPENED
+                || *known.entry(it.subject.clone()).or_insert_with_key(holds)
+        });
     }
 
     fn holds(&self, file: &Path, launched: SystemTime) -> bool {

@@ -1,12 +1,12 @@
-//! Takes secrets out of all that a run leaves: its output, its failures and the orders that it logged.
+//! Takes secrets out of the output and the failures of a run.
 
 use std::fs;
 use std::path::Path;
 
-use jriffle_engine::{ChoiceLog, Ending, Read, StateUse, Variation};
+use jriffle_engine::Ending;
 use jriffle_jvm::session::{JvmLog, Session};
 use jriffle_jvm::supervise::Ended;
-use jriffle_secrets::{Secrets, check_supplied};
+use jriffle_secrets::Secrets;
 
 use crate::error::Error;
 
@@ -60,29 +60,4 @@ fn learn(secrets: &Secrets, jvm: &JvmLog) {
         secrets.learn(&launch.arguments, &launch.properties);
         secrets.learn(&[], &launch.environment);
     }
-}
-
-pub fn mask_orders(secrets: &Secrets, log: &mut ChoiceLog) {
-    let calls = log.values_mut().flat_map(|visits| &mut visits.shuffled);
-    let items = calls.flat_map(|call| call.stock_order.iter_mut().chain(&mut call.failing_order));
-    items.for_each(|item| secrets.mask(item));
-}
-
-pub fn mask_state(secrets: &Secrets, log: &mut [StateUse]) {
-    for used in log {
-        let Some(change) = &mut used.change else {
-            continue;
-        };
-        let name = format!("{}{}", used.state, change.path);
-        secrets.mask(&mut change.path);
-        for value in [&mut change.before, &mut change.after] {
-            // A test may have put a secret there that no setting has.
-            secrets.mask_setting(&name, value);
-        }
-    }
-}
-
-pub fn mask_reads(secrets: &Secrets, asked: &Variation, reads: &mut [Read]) -> Result<(), Error> {
-    secrets.mask_reads(reads);
-    Ok(check_supplied(asked, reads)?)
 }

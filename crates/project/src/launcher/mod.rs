@@ -2,9 +2,10 @@
 
 mod fork;
 mod generated;
+mod given;
 mod masking;
 mod modules;
-mod pins;
+
 mod recall;
 mod recalled;
 mod shadow;
@@ -19,13 +20,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
 
-use jriffle_engine::{Aspect, Executor, Observation, Scenario, Variation};
+use jriffle_engine::{Executor, Observation, Scenario, Variation};
 use jriffle_jvm::invocation::Invocation;
+use jriffle_jvm::plan::{Chosen, Plan};
 use jriffle_jvm::scratch::Scratch;
-use jriffle_jvm::session::trace::{self, KindOptions};
-use jriffle_jvm::session::{Plan, Session};
+use jriffle_jvm::session::{Session, Setup};
 use jriffle_jvm::supervise::{Ended, Limits, supervise};
 use jriffle_jvm::{Cache, Java};
+use jriffle_kinds::KINDS;
 use jriffle_model::ExecutionId;
 use jriffle_secrets::Secrets;
 
@@ -49,7 +51,7 @@ pub struct Launcher<'a> {
     observer: &'a dyn Observer,
     on_tests: &'a (dyn Fn(u64) + Sync),
     build: Build,
-    plan: Plan,
+    setup: Setup,
     _installed: Scratch,
     secrets: Secrets,
     modules: Modules,
@@ -66,17 +68,16 @@ pub struct Launcher<'a> {
 impl Executor for Launcher<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
         if let Some(mut known) = self.remembered(scenario) {
-            known.pinned = self.pinned();
+            known.given = given::of(&self.stock().forks, &self.build);
             return Ok(known);
         }
         let (started, launched) = (Instant::now(), SystemTime::now());
-        let variation = &scenario.variation;
-        let mut plan = self.plan_for(variation);
-        plan.jvm_flags.extend(scenario.debugger.map(|port| {
+        let mut setup = self.setup_for(scenario);
+        setup.jvm_flags.extend(scenario.debugger.map(|port| {
             format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:{port}")
         }));
         let mut seen = Observation::default();
-        let arranged = plan.id.filter(|id| id.mode.arranges_tests());
+        let arranged = KINDS.arranged(&scenario.variation);
         let can_start = self.stock().can_start_forks();
         if let Some(id) = arranged.filter(|_| !can_start) {
             return Err(Error::CannotArrange(id).into());
@@ -85,15 +86,15 @@ impl Executor for Launcher<'_> {
         seen.through_build = arranged.is_none()
             && (scenario.through_build
                 || self.build.tool == Tool::Other
-                || plan.id.is_none()
+                || setup.plan.id.is_none()
                 || !can_start);
         if seen.through_build {
-            self.run_build(&plan, scenario, &mut seen)?;
+            self.run_build(&setup, scenario, &mut seen)?;
         } else {
-            self.run_directly(&plan, scenario, &mut seen)?;
+            self.run_directly(&setup, scenario, &mut seen)?;
         }
-        if plan.id.is_none() {
-            seen.pinned = self.pinned();
+        if setup.plan.id.is_none() {
+            seen.given = given::of(&self.stock().forks, &self.build);
         }
         // A build makes its files after it has been started.
         let tests_began = if seen.through_build {
@@ -101,10 +102,10 @@ impl Executor for Launcher<'_> {
         } else {
             launched
         };
-        self.generated.mark(&mut seen.choices, tests_began);
-        masking::mask_orders(&self.secrets, &mut seen.choices);
-        masking::mask_state(&self.secrets, &mut seen.state);
-        masking::mask_reads(&self.secrets, variation, &mut seen.reads)?;
+        self.generated.keep_in(&mut seen.log, tests_began);
+        self.secrets
+            .mask_log(scenario, &mut seen)
+            .map_err(Error::from)?;
         seen.seconds = started.elapsed().as_secs_f64();
         self.compare_with_memory(scenario, &seen);
         Ok(seen)
@@ -145,10 +146,8 @@ impl<'a> Launcher<'a> {
             is_expected: false.into(),
             is_contradicted: false.into(),
             on_tests,
-            plan: Plan {
-                id: None,
-                entries: Vec::new(),
-                needs_boot_jar: false,
+            setup: Setup {
+                plan: Plan::default(),
                 jvm_flags: Vec::new(),
                 installed: installed.path().into(),
                 agent: cache.agent_jar()?,
@@ -170,26 +169,29 @@ impl<'a> Launcher<'a> {
         Ok(launcher)
     }
 
-    fn plan_for(&self, variation: &Variation) -> Plan {
-        let options = KindOptions {
-            include: self.project.include.clone(),
-            exclude: self.project.exclude.clone(),
-            delay_limits: self.project.delay_limits,
-        };
-        Plan {
-            id: variation.id,
-            entries: trace::entries(variation, &options),
-            needs_boot_jar: variation.id.is_some_and(|id| !id.mode.arranges_tests()),
-            ..self.plan.clone()
+    fn setup_for(&self, scenario: &Scenario) -> Setup {
+        let Project {
+            include,
+            exclude,
+            options,
+            ..
+        } = self.project.clone();
+        let plan = Plan::of(
+            scenario,
+            &Chosen {
+                include,
+                exclude,
+                options,
+            },
+        );
+        Setup {
+            plan,
+            ..self.setup.clone()
         }
     }
 
     fn stock(&self) -> MutexGuard<'_, Stock> {
         self.stock.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn pinned(&self) -> Vec<Aspect> {
-        pins::of(&self.stock().forks, &self.build)
     }
 
     /// Fails if the stock run proves nothing. Otherwise gives what the user should know of it.
@@ -228,7 +230,7 @@ impl<'a> Launcher<'a> {
             .find(|name| !name.is_empty())
             .is_none_or(|name| name == "C" || name == "POSIX");
         let mut paths = [
-            self.plan.agent.clone(),
+            self.setup.agent.clone(),
             std::env::temp_dir(),
             self.project.folder.clone(),
         ]
@@ -238,12 +240,12 @@ impl<'a> Launcher<'a> {
 
     fn run_build(
         &self,
-        plan: &Plan,
+        setup: &Setup,
         scenario: &Scenario,
         seen: &mut Observation,
     ) -> Result<(), Error> {
         let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
-        let session = Session::new(plan.clone())?;
+        let session = Session::new(setup.clone())?;
         session.exchange.add("relaunch", &self.stock().test_mains)?;
         let filter = self.project.filter.iter();
         session
@@ -261,7 +263,7 @@ impl<'a> Launcher<'a> {
         session
             .exchange
             .add("record", session.is_stock().then_some(true))?;
-        let log = self.log(plan.id);
+        let log = self.log(setup.plan.id);
         let logged = log.metadata().map_or(0, |log| log.len());
         let (ended, elapsed, unseen) =
             self.build
@@ -279,16 +281,16 @@ impl<'a> Launcher<'a> {
         let has_new_main =
             session.is_stock() && self.stock().learn_mains(&ended, self.build.tool)?;
         if has_new_main && self.build.tool == Tool::Other && ended.has_failure() {
-            return self.run_build(plan, scenario, seen);
+            return self.run_build(setup, scenario, seen);
         }
         // Maven and Gradle were told to go on after a failing test, and other commands were not.
         let stopped = !ended.succeeded() && (self.build.tool == Tool::Other || !session.is_stock());
         if stopped || ended.jvms.iter().any(|jvm| jvm.cut_short) {
-            seen.cut_short = Some(self.how_it_ended("the build", &ended.in_words(), plan.id));
+            seen.cut_short = Some(self.how_it_ended("the build", &ended.in_words(), setup.plan.id));
         } else if session.is_stock() && has_said(&log, logged, LOST_FORK) {
-            seen.cut_short = Some(self.how_it_ended("a test JVM", "ended", plan.id));
+            seen.cut_short = Some(self.how_it_ended("a test JVM", "ended", setup.plan.id));
         }
-        trace::observe(&session.exchange, seen)?;
+        session.exchange.observe(seen)?;
         for log in &ended.jvms {
             self.modules.observe(log, seen);
         }
@@ -310,7 +312,7 @@ impl<'a> Launcher<'a> {
 
     fn run_directly(
         &self,
-        plan: &Plan,
+        setup: &Setup,
         scenario: &Scenario,
         seen: &mut Observation,
     ) -> Result<(), Error> {
@@ -319,14 +321,14 @@ impl<'a> Launcher<'a> {
             .iter()
             .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
         {
-            let session = Session::new(plan.clone())?;
+            let session = Session::new(setup.clone())?;
             session
                 .exchange
                 .add("skip", self.modules.entries(&scenario.avoid))?;
             session
                 .exchange
                 .add("spared", self.modules.entries(&scenario.variation.spared))?;
-            let hidden = &scenario.variation.hidden;
+            let hidden = &scenario.hidden;
             let shadow = (!hidden.is_empty()).then(|| Shadow::of(&fork.folder, hidden));
             let folder = match &shadow {
                 None => &fork.folder,
@@ -345,9 +347,9 @@ impl<'a> Launcher<'a> {
                 Ok(mut ended) => {
                     if !ended.jvms.iter().any(|jvm| jvm.done && !jvm.cut_short) {
                         seen.cut_short =
-                            Some(self.how_it_ended("its JVM", &ended.in_words(), plan.id));
+                            Some(self.how_it_ended("its JVM", &ended.in_words(), setup.plan.id));
                     }
-                    trace::observe(&session.exchange, seen)?;
+                    session.exchange.observe(seen)?;
                     for log in &mut ended.jvms {
                         if shadow.is_some() {
                             log.jvm.folder.clone_from(&fork.folder);
@@ -375,12 +377,12 @@ impl<'a> Launcher<'a> {
             (Some(_), _) => Limits::default(),
             (None, limits) => limits.times(if scenario.patient { PATIENCE } else { 1 }),
         };
-        let log = self.log(session.plan.id);
+        let log = self.log(session.setup.plan.id);
         let ended = masking::through_private_log(&self.secrets, session, &log, |output| {
             Ok(supervise(
                 command,
                 &session.exchange.logs(),
-                output,
+                [output; 2],
                 limits,
                 self.on_tests,
             )?)
@@ -392,6 +394,7 @@ impl<'a> Launcher<'a> {
                 return Err(Error::Agent(message.clone()));
             }
             if let Some(id) = session
+                .setup
                 .plan
                 .id
                 .filter(|&id| !jvm.records.is_empty() && jvm.jvm.id != Some(id))
@@ -419,16 +422,19 @@ impl<'a> Launcher<'a> {
     }
 
     /// The options that make an IDE's test JVM replay `variation`, and the JDK that they are for.
-    pub fn ide_flags(&self, variation: &Variation) -> Result<Vec<(PathBuf, Invocation)>, Error> {
-        let plan = self.plan_for(variation);
-        if !plan.needs_boot_jar {
+    pub fn ide_flags(&self, variation: Variation) -> Result<Vec<(PathBuf, Invocation)>, Error> {
+        let setup = self.setup_for(&Scenario {
+            variation,
+            ..Scenario::default()
+        });
+        if !setup.plan.needs_boot_jar {
             return Ok(Vec::new());
         }
         let homes =
             BTreeSet::from_iter(self.stock().forks.iter().map(|fork| fork.java_home.clone()));
         let flags = |home: PathBuf| {
             let java = Java::of_home_or_default(Some(&home))?;
-            Ok((home, plan.apply(Invocation::default(), &java, None)?))
+            Ok((home, setup.apply(Invocation::default(), &java, None)?))
         };
         homes.into_iter().map(flags).collect()
     }

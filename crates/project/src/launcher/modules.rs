@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use jriffle_engine::{Ending, Observation, Step};
-use jriffle_jvm::session::{ITEM_END, JvmLog};
+use jriffle_engine::{Ending, ITEM_END, Observation, Step};
+use jriffle_jvm::session::JvmLog;
 use jriffle_model::{Receipt, TestId};
 
 use crate::error::Error;

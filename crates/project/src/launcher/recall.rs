@@ -12,7 +12,7 @@ use crate::memory::Draft;
 
 impl Launcher<'_> {
     pub(super) fn prepare(&mut self, source: StockRun) {
-        let (project, cache) = (self.project, &self.plan.cache);
+        let (project, cache) = (self.project, &self.setup.cache);
         let record = memory::recall(project, &self.build, cache);
         if let Some(phase) = record.as_ref().and_then(|record| record.phase.clone()) {
             self.build.know_phase(phase);
@@ -57,7 +57,7 @@ impl Launcher<'_> {
     pub(super) fn remembered(&self, scenario: &Scenario) -> Option<Observation> {
         let recalled = self.recalled.as_ref()?;
         let is_vouched_for = scenario.variation.control && self.is_expected.load(Ordering::Relaxed);
-        (scenario.variation.id.is_none() || is_vouched_for).then(|| recalled.stock.clone())
+        (scenario.variation.id().is_none() || is_vouched_for).then(|| recalled.stock.clone())
     }
 
     pub(super) fn compare_with_memory(&self, scenario: &Scenario, seen: &Observation) {
@@ -80,7 +80,7 @@ impl Launcher<'_> {
     /// Without the record, the next command only runs the build again, so a failure to store it is no error.
     pub fn remember(&self, results: &Results) {
         if let Some(draft) = self.stock().finished_draft() {
-            let _ = draft.store(results, &self.secrets, self.project, &self.plan.cache);
+            let _ = draft.store(results, &self.secrets, self.project, &self.setup.cache);
         }
     }
 }

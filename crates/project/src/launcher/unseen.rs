@@ -4,9 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use jriffle_engine::passes_filter;
 use jriffle_jvm::session::JvmLog;
-use jriffle_model::TestName;
+use jriffle_model::{TestName, passes_filter};
 use sha2::{Digest, Sha256};
 
 use crate::ci_run::tests_in;

@@ -267,7 +267,7 @@ mod tests {
             command: vec![top.join("mvn").into()],
             filter: Vec::new(),
             include: Vec::new(),
-            delay_limits: Default::default(),
+            options: Default::default(),
             exclude: Vec::new(),
             timeout: None,
             jobs: 1,

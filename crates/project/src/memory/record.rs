@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jriffle_engine::{Ending, is_named};
+use jriffle_engine::Ending;
 use jriffle_jvm::session;
 use jriffle_jvm::session::{Jvm, JvmLog, Launch, Start};
-use jriffle_model::{FailedTest, TestName};
+use jriffle_model::{FailedTest, TestName, is_named};
 use jriffle_secrets::environment;
 use serde::{Deserialize, Serialize};
 

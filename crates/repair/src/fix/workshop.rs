@@ -5,7 +5,8 @@ use std::fs;
 
 use crate::FileChange;
 use jriffle_engine::{Suite, diagnose, still_failing};
-use jriffle_model::{Finding, Mode, Results, Schedule, Seed, Standing, TestId, Verified};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Finding, Results, Schedule, Seed, Standing, TestId, Verified};
 use jriffle_project::{Observer, Progress, Project, StockRun, with_suite};
 
 use super::copy::Copy;
@@ -185,11 +186,11 @@ impl<'a> Workshop<'a> {
         self.build(changes, |this| {
             this.with_classes(findings, |suite| {
                 let mut now = Results {
-                    tests: still_failing(suite, this.last, findings, this.seed)?,
+                    tests: still_failing(KINDS, suite, this.last, findings, this.seed)?,
                     ..Results::default()
                 };
                 let tests = Vec::from_iter(now.tests.iter().map(|it| it.test.clone()));
-                diagnose(suite, &mut now, &tests, budget)?;
+                diagnose(KINDS, suite, &mut now, &tests, budget)?;
                 let traced = now
                     .tests
                     .into_iter()
@@ -237,9 +238,7 @@ impl<'a> Workshop<'a> {
     /// Runs the tests under one ID after another, for as long as further pairs swap.
     fn shuffle(&self, suite: &Suite, meaning: &mut Meaning) -> Result<(), Error> {
         let found = self.last.tests.iter().filter_map(|it| it.id);
-        let full = found
-            .map(|id| id.mode)
-            .find(|it| matches!(it, Mode::Full | Mode::Full2));
+        let full = found.map(|id| id.mode).find(|it| it.draws_anew());
         let schedule = Schedule {
             runs: MOST_SEEDS,
             seed: self.seed,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jriffle_engine::Suite;
+use jriffle_kinds::KINDS;
 use jriffle_model::{Finding, Results, Seed, TestId, Verdict, Verified};
 use jriffle_project::{Launcher, Observer, Project, StockRun, with_suite};
 
@@ -45,11 +46,13 @@ pub struct Survey {
 
 /// The tests of `last` that may fail on the stock JDK by chance.
 pub fn unsteady_tests(last: &Results) -> BTreeSet<TestId> {
-    let by_chance = [Verdict::Flaky, Verdict::TimingDependent];
-    let findings = last
-        .tests
-        .iter()
-        .filter(|it| by_chance.contains(&it.verdict));
+    let by_chance = |it: &&Finding| {
+        it.verdict == Verdict::Flaky
+            || it
+                .kind()
+                .is_some_and(|kind| KINDS.get(kind).nature.forces_luck)
+    };
+    let findings = last.tests.iter().filter(by_chance);
     findings.map(|it| it.test.clone()).collect()
 }
 
@@ -132,7 +135,8 @@ impl Survey {
                 self.findings.iter().all(|done| done.test != it.test)
                     && (is_last || suite.stock.step(&it.test).is_some())
             });
-            let verified = jriffle_engine::verify(suite, questions.last, &open, questions.seed)?;
+            let verified =
+                jriffle_engine::verify(KINDS, suite, questions.last, &open, questions.seed)?;
             self.findings.extend(verified);
             let place = |it: &Verified| {
                 questions

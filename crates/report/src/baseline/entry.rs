@@ -1,5 +1,6 @@
 //! One accepted thing, and how it is spelled.
 
+use jriffle_kinds::KINDS;
 use jriffle_model::{Cause, Finding, KindName, TestId, TestName};
 use unicode_normalization::UnicodeNormalization;
 
@@ -20,10 +21,12 @@ pub enum Entry {
 impl Entry {
     /// The word that starts a test's line.
     pub fn keyword(kind: KindName) -> &'static str {
-        match kind {
-            KindName::Collections => "test",
-            other => other.name(),
-        }
+        KINDS.get(kind).words.keyword.unwrap_or(kind.0)
+    }
+
+    /// Whether entries for causes can accept it.
+    pub fn takes_causes(finding: &Finding) -> bool {
+        (finding.kind()).is_some_and(|kind| KINDS.get(kind).words.subject_stands_apart)
     }
 
     pub fn test(kind: KindName, module: &str, name: &str) -> Self {
@@ -101,7 +104,10 @@ impl Entry {
     /// The entries for the method and for the class of a test's entry.
     pub fn enclosing(&self) -> Option<[Self; 2]> {
         let (name, module) = self.name_and_module()?;
-        let entry = |name: &str| Self::Test(self.kind(), format!("{name}{module}"));
+        let &Self::Test(kind, _) = self else {
+            return None;
+        };
+        let entry = |name: &str| Self::Test(kind, format!("{name}{module}"));
         Some([name.method(), name.class()].map(entry))
     }
 
@@ -121,10 +127,12 @@ impl Entry {
         Some((TestName(name.to_owned()), module))
     }
 
-    pub fn kind(&self) -> KindName {
+    /// Whether a run of `kind` can show that it is stale.
+    pub fn is_of(&self, kind: KindName) -> bool {
         match self {
-            Self::Test(kind, _) => *kind,
-            _ => KindName::Collections,
+            Self::Test(own, _) => *own == kind,
+            Self::Cause(_) => KINDS.get(kind).words.subject_stands_apart,
+            Self::Flaky(_) | Self::Null(_) => false,
         }
     }
 

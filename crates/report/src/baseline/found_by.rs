@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jriffle_kinds::KINDS;
 use jriffle_model::{ExecutionId, Finding, KindName, Results, Schedule};
 
 use crate::harmless;
@@ -23,10 +24,10 @@ impl FoundBy {
     pub fn of(finding: &Finding, results: &Results) -> Option<Self> {
         // No run can show that a flaky test will not fail again.
         let id = finding.id.filter(|_| finding.verdict.blames())?;
-        let kind = id.mode.kind();
+        let kind = id.kind();
         let found = Self {
             id,
-            needs_others: !finding.needs.is_empty() && kind != KindName::TestOrder,
+            needs_others: !finding.needs.is_empty() && !KINDS.get(kind).nature.needs_others,
             flags: flags(kind, results),
         };
         let is_usual = has_defaults(kind, results) && usual(kind, results).contains(&id);
@@ -38,14 +39,14 @@ impl FoundBy {
         let (rest, flags) = rest.split_once(WITH).unwrap_or((rest, ""));
         let id = rest.strip_suffix(AFTER_OTHERS);
         Some(Self {
-            id: id.unwrap_or(rest).parse().ok()?,
+            id: KINDS.id(id.unwrap_or(rest)).ok()?,
             needs_others: id.is_some(),
             flags: flags.to_owned(),
         })
     }
 
     pub fn is_repeated_in(&self, results: &Results) -> bool {
-        has_run(self.id, results) && self.flags == flags(self.id.mode.kind(), results)
+        has_run(self.id, results) && self.flags == flags(self.id.kind(), results)
     }
 }
 
@@ -68,7 +69,7 @@ fn usual(kind: KindName, results: &Results) -> Vec<ExecutionId> {
         seeded: results.schedule.seeded,
         ..Schedule::default()
     };
-    schedule.executions_of(kind)
+    KINDS.executions(schedule, kind)
 }
 
 fn has_run(id: ExecutionId, results: &Results) -> bool {
@@ -83,9 +84,7 @@ fn flags(kind: KindName, results: &Results) -> String {
     ];
     let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
     let mut flags = Vec::from_iter(lists.map(|(flag, list)| format!("{flag} {}", list.join(","))));
-    if kind == KindName::Timing {
-        let limits = results.delay_limits.flags().into_iter();
-        flags.extend(limits.map(|(flag, millis)| format!("{flag} {millis}")));
-    }
+    let options = KINDS.get(kind).chosen(&results.options);
+    flags.extend(options.map(|(name, value)| format!("--{name} {value}")));
     harmless(flags.join(" ").trim())
 }

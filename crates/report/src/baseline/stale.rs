@@ -3,12 +3,13 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use jriffle_model::{KindName, Mode, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::{Finding, KindName};
 
 use super::entry::Entry;
 use super::found_by::{FoundBy, has_defaults};
 use super::sources::TestSources;
-use crate::{Report, causes};
+use crate::Report;
 
 /// An entry, with what it took to find it.
 pub type Listed<'a> = (&'a Entry, Option<FoundBy>);
@@ -23,13 +24,9 @@ pub fn among<'a, 's>(
     if results.shard.is_some() || report.gap().is_some() {
         return Vec::new();
     }
-    let is_control = results.schedule.mode == Some(Mode::Off);
-    let kinds = results
-        .varied
-        .iter()
-        .filter(|&&kind| !is_control || kind != KindName::Collections);
+    let kinds = report.really_varied();
     let stale =
-        HashSet::<_>::from_iter(kinds.flat_map(|&kind| of_kind(kind, entries, report, sources)));
+        HashSet::<_>::from_iter(kinds.flat_map(|kind| of_kind(kind, entries, report, sources)));
     let entries = entries.iter().map(|(entry, _)| *entry);
     entries.filter(|entry| stale.contains(entry)).collect()
 }
@@ -56,7 +53,7 @@ fn of_kind<'a, 's>(
         .chain(
             findings
                 .clone()
-                .flat_map(causes::of)
+                .flat_map(Finding::causes)
                 .flat_map(Entry::accepting_cause),
         )
         .collect();
@@ -81,8 +78,8 @@ fn of_kind<'a, 's>(
         .collect();
     let unfiltered = results.filter.is_empty() && results.unaffected == 0;
     // Any cause may be behind a finding that has none yet, or behind an unjudged test.
-    let mut confirmed = report.with_verdict(Verdict::OrderDependent);
-    let explained = results.unjudged.is_empty() && confirmed.all(|it| !causes::of(it).is_empty());
+    let mut confirmed = results.tests.iter().filter(|it| Entry::takes_causes(it));
+    let explained = results.unjudged.is_empty() && confirmed.all(|it| !it.causes().is_empty());
 
     let is_whole = LazyCell::new(|| unfiltered && sources().all_ran_in(results));
     let has_defaults = has_defaults(kind, results);
@@ -95,8 +92,8 @@ fn of_kind<'a, 's>(
     };
     let is_stale = |(entry, found_by): &&Listed| {
         // A test that fails after others passes in any run that lacks them.
-        let needs_others =
-            kind == KindName::TestOrder || found_by.as_ref().is_some_and(|it| it.needs_others);
+        let needs_others = KINDS.get(kind).nature.needs_others
+            || found_by.as_ref().is_some_and(|it| it.needs_others);
         let could_show = found_by
             .as_ref()
             .map_or(has_defaults, |it| it.is_repeated_in(results))
@@ -113,6 +110,6 @@ fn of_kind<'a, 's>(
     };
     let own = entries
         .iter()
-        .filter(|(entry, _)| entry.kind() == kind && !unproven.contains(entry));
+        .filter(|(entry, _)| entry.is_of(kind) && !unproven.contains(entry));
     own.filter(is_stale).map(|(entry, _)| *entry).collect()
 }

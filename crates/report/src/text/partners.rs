@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use jriffle_model::{Finding, Verdict};
+use jriffle_kinds::KINDS;
+use jriffle_model::Finding;
 
 use super::style::{LISTED, shortened};
 use crate::{numbers, words};
 
-/// Any finding of another kind is a group of its own. The largest comes first.
+/// A finding of a kind that needs no other tests is a group of its own. The largest comes first.
 pub(super) fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
     let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
     for finding in findings {
         let partners = (&finding.test.module, &finding.needs, finding.setters());
-        let place = match finding.verdict {
-            Verdict::TestOrderDependent => *places.entry(partners).or_insert(groups.len()),
+        let place = match finding.kind() {
+            Some(kind) if KINDS.get(kind).nature.needs_others => {
+                *places.entry(partners).or_insert(groups.len())
+            }
             _ => groups.len(),
         };
         groups.resize(groups.len().max(place + 1), Vec::new());

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use jriffle_engine::{Check, Checked, Setting};
 use jriffle_investigate::DEFAULT_BUDGET;
-use jriffle_investigate::entropy::{Check, Checked, LateCause, Program, Setting, check, for_shell};
+use jriffle_investigate::entropy::{Program, check, for_shell};
 use jriffle_report::harmless;
 use serde::Serialize;
 
@@ -64,11 +65,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         say(&format!("{} {held}", path.display()));
     }
     let differs = !checked.agrees();
-    let late = checked
-        .late
+    let cured = checked
+        .cured
         .as_ref()
-        .map(|late| late_command(&program, late));
-    let replay = late.or_else(|| {
+        .and_then(|(found, _)| found.replay.clone());
+    let replay = cured.or_else(|| {
         checked
             .bundle
             .as_deref()
@@ -101,30 +102,7 @@ fn replay_command(program: &Program, bundle: &Path) -> String {
         program.class_path.clone(),
         (&program.main).into(),
     ]);
-    with_arguments(&words, program)
-}
-
-fn late_command(program: &Program, late: &LateCause) -> String {
-    let (id, delay) = (late.id.to_string(), late.delay.to_string());
-    let mut words =
-        Vec::from_iter(["jriffle", "run", "--id", &id, "--only", &delay, "--"].map(OsString::from));
-    words.push(
-        program
-            .java_home
-            .as_ref()
-            .map_or("java".into(), |home| home.join("bin").join("java").into()),
-    );
-    words.extend(program.jvm_options.iter().cloned());
-    words.extend([
-        "-cp".into(),
-        program.class_path.clone(),
-        (&program.main).into(),
-    ]);
-    with_arguments(&words, program)
-}
-
-fn with_arguments(words: &[OsString], program: &Program) -> String {
-    for_shell(&[words, &program.arguments].concat())
+    for_shell(&[&words[..], &program.arguments].concat())
 }
 
 impl Report for Document {
@@ -145,19 +123,19 @@ impl Report for Document {
             );
         }
         writeln!(out, "\nThe outcomes differ.")?;
-        if let Some(late) = &checked.late {
+        if let Some((found, _)) = &checked.cured {
             writeln!(
                 out,
-                "No recorded read explains it, but a late thread does ({} launches):",
+                "No recorded read explains it, but this does ({} launches):",
                 checked.launches
             )?;
-            writeln!(out, "  {}", harmless(&late.story))?;
-            writeln!(
-                out,
-                "  With a delay of {} ms there, {} of {1} runs had one outcome.",
-                late.delay.millis, late.runs
-            )?;
-            writeln!(out, "  {}", late.fix)?;
+            let stories = found.causes.iter().map(|cause| &cause.story);
+            for line in stories
+                .chain(&found.remark)
+                .chain(found.causes.iter().map(|cause| &cause.fix))
+            {
+                writeln!(out, "  {}", harmless(line))?;
+            }
         } else if checked.unattributed {
             writeln!(
                 out,
@@ -165,7 +143,7 @@ impl Report for Document {
             )?;
             writeln!(
                 out,
-                "No single late thread explains it either. The cause is outside the catalogue, such as a data race, a file, the network or an identity hash."
+                "No kind of hidden input explains it either. The cause is outside the catalogue, such as a data race, a file, the network or an identity hash."
             )?;
         } else if checked.causes.is_empty() && checked.out_of_budget {
             writeln!(
@@ -190,9 +168,9 @@ impl Report for Document {
             }
         }
         let replayed = checked
-            .late
+            .cured
             .as_ref()
-            .map(|late| &late.outcome)
+            .map(|(_, outcome)| outcome)
             .or(checked.bundled.as_ref());
         if let (Some(replay), Some(outcome)) = (&self.replay, replayed) {
             writeln!(

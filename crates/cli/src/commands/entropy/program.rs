@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jriffle_investigate::entropy::{Outcome, Program};
+use jriffle_engine::ProgramOutcome;
+use jriffle_investigate::entropy::Program;
 
 use crate::values;
 
@@ -40,7 +41,7 @@ impl From<ProgramArgs> for Program {
     }
 }
 
-pub fn describe(outcome: &Outcome) -> String {
+pub fn describe(outcome: &ProgramOutcome) -> String {
     let ending = outcome
         .exit
         .map_or("killed or timed out".to_owned(), |code| {

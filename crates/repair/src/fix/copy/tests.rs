@@ -24,7 +24,7 @@ fn project(folder: &Path) -> Project {
         include: Vec::new(),
         exclude: Vec::new(),
         timeout: None,
-        delay_limits: Default::default(),
+        options: Default::default(),
         jobs: 1,
         inputs: Vec::new(),
         logs: folder.join(".jriffle/logs"),

@@ -1,0 +1,158 @@
+//! What the engine asks of a hidden input.
+
+use chrono::NaiveDate;
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId};
+
+use crate::atom::Atom;
+use crate::executor::{Budget, Result};
+use crate::observation::{Observation, Step};
+use crate::probe::Probe;
+use crate::scenario::{Scenario, Variation};
+use crate::suite::Suite;
+
+pub const NOT_REPRODUCED: &str = "The failure did not come back, alone or after the earlier tests: it has been fixed, or the test is flaky for another reason.";
+
+/// Four failures and four passing controls: a coin gives both once in 256 times.
+pub const REPEATS: usize = 4;
+
+/// What a kind that confirms its own suspects says of one.
+pub enum Ruling {
+    Blamed(Box<Proof>),
+    /// It did not keep failing in one way.
+    Unconfirmed,
+    /// Its failure is not its own doing, for this reason.
+    Excused(String),
+    Unjudged(String),
+}
+
+pub struct Proof {
+    /// The test as it failed.
+    pub step: Step,
+    /// Shows that failure.
+    pub scenario: Scenario,
+    pub needs: Vec<TestId>,
+    pub passes_after: Vec<TestId>,
+    pub tried_with_others: bool,
+}
+
+/// Only `explain` has to be written. The rest is for a kind that differs from the usual course.
+pub trait Kind: Sync {
+    /// Splits what `id` varies into atoms, reduces them with the probe, and puts the rest in words.
+    /// `known` holds the causes of earlier tests.
+    fn explain(&self, probe: &mut Probe, id: ExecutionId, known: &[Cause]) -> Result<Diagnosis>;
+
+    /// Explains as many of the `findings` of `id` as it can in launches that they share.
+    fn explain_together(
+        &self,
+        _suite: &Suite,
+        _budget: &Budget,
+        _id: ExecutionId,
+        _findings: &[&Finding],
+    ) -> Result<Vec<(TestId, Diagnosis)>> {
+        Ok(Vec::new())
+    }
+
+    /// For a test that ends badly with nothing varied, always or at times as its verdict says: the diagnosis, if this kind decides that.
+    fn cure(&self, _probe: &mut Probe) -> Result<Option<Diagnosis>> {
+        Ok(None)
+    }
+
+    /// The settings that `id` stands for, in a suite with this `stock` run.
+    fn settings(
+        &self,
+        _id: ExecutionId,
+        _today: NaiveDate,
+        _stock: &Observation,
+    ) -> Option<Vec<Atom>> {
+        None
+    }
+
+    fn arrangement(&self) -> Option<&dyn Arrangement> {
+        None
+    }
+
+    /// May narrow the new `findings` of `id`. Returns those that are not to blame after all, each with the reason.
+    fn review(
+        &self,
+        _suite: &Suite,
+        _id: ExecutionId,
+        _findings: &mut [&mut Finding],
+    ) -> Result<Vec<(TestId, String)>> {
+        Ok(Vec::new())
+    }
+
+    /// After its last execution. Returns what the user should know of how far it could vary the suite.
+    fn conclude(
+        &self,
+        _suite: &Suite,
+        _schedule: Schedule,
+        _findings: &mut [&mut Finding],
+    ) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// For `jriffle verify`, of a finding that has passed in `runs`: how it still fails, if a harder try shows that.
+    fn recheck(
+        &self,
+        _probe: &Probe,
+        _id: ExecutionId,
+        _runs: &[Observation],
+    ) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+/// A kind that changes which tests run in what order. Its control is other company, so it confirms its own suspects.
+pub trait Arrangement {
+    /// The whole suite under `id`.
+    fn execution(&self, suite: &Suite, id: ExecutionId) -> Result<Scenario>;
+
+    /// What `jriffle replay` runs for `targets`, which come after the tests of `after`.
+    fn replay(
+        &self,
+        suite: &Suite,
+        variation: Variation,
+        targets: &[TestId],
+        after: &[TestId],
+    ) -> Scenario;
+
+    /// Rules on those tests of `seen` that `is_open` admits.
+    fn confirm(
+        &self,
+        suite: &Suite,
+        id: ExecutionId,
+        seen: &Observation,
+        is_open: &dyn Fn(&TestId) -> bool,
+    ) -> Result<Vec<(TestId, Ruling)>>;
+}
+
+impl dyn Kind {
+    /// The whole suite under `id`.
+    pub(crate) fn execution(&self, suite: &Suite, id: ExecutionId) -> Result<Scenario> {
+        match self.arrangement() {
+            Some(arrangement) => arrangement.execution(suite, id),
+            None => Ok(suite.scenario(id, suite.stock.tests())),
+        }
+    }
+}
+
+/// Those of `findings` that `can_share` admits, unless they are so few that debugging each costs little, and names its single calls too.
+pub fn sharing<'f>(
+    findings: &[&'f Finding],
+    can_share: impl Fn(&Finding) -> bool,
+) -> Vec<&'f Finding> {
+    const FEWEST: usize = 4;
+    let sharing = Vec::from_iter(findings.iter().copied().filter(|it| can_share(it)));
+    if sharing.len() < FEWEST {
+        Vec::new()
+    } else {
+        sharing
+    }
+}
+
+pub fn unexplained(remark: &str) -> Diagnosis {
+    Diagnosis {
+        remark: Some(remark.to_owned()),
+        ..Diagnosis::default()
+    }
+}

@@ -1,0 +1,18 @@
+//! The hidden inputs, a module each, and their registry.
+
+mod collections;
+mod environment;
+mod shared_state;
+mod sites;
+mod timing;
+
+use jriffle_engine::Kinds;
+
+/// Stored results list the kinds in this order, so a new one goes last.
+pub const KINDS: Kinds = Kinds(&[
+    &collections::ABOUT,
+    &shared_state::TEST_ORDER,
+    &shared_state::RERUN,
+    &environment::ABOUT,
+    &timing::ABOUT,
+]);

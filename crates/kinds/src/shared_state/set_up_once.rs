@@ -1,0 +1,99 @@
+//! Tells a test that spoils its own second run from a class whose set-up or teardown can run only once.
+//!
+//! The control is the same run with the first of the two left hollow: the class is set up and torn down, and the test's
+//! code does not run. A failure that is still there is not the test's doing.
+
+use std::collections::BTreeMap;
+
+use jriffle_model::TestId;
+
+use jriffle_engine::{Observation, Proof, Result, Ruling, Scenario, Step, Suite};
+
+/// Excuses those of `rulings` whose class is at fault. `twice` makes the run of some tests with no company.
+pub fn excuse(
+    suite: &Suite,
+    rulings: &mut [(TestId, Ruling)],
+    twice: impl Fn(&[TestId]) -> Scenario,
+) -> Result<()> {
+    let proofs = rulings.iter().filter_map(|(_, ruling)| match ruling {
+        Ruling::Blamed(proof) => Some(&**proof),
+        _ => None,
+    });
+    let (mut plain, special): (Vec<&Proof>, Vec<&Proof>) =
+        proofs.partition(|proof| proof.needs.is_empty() && proof.scenario.hidden.is_empty());
+    let tests =
+        |proofs: &[&Proof]| Vec::from_iter(proofs.iter().map(|proof| proof.step.test.clone()));
+    // One launch clears most. The others are tried by class, so that none is excused for another class's teardown.
+    if plain
+        .iter()
+        .any(|proof| proof.step.test.name.class() != plain[0].step.test.name.class())
+    {
+        let seen = run_hollow(suite, twice(&tests(&plain)))?;
+        plain.retain(|proof| !passes_second_time(&seen, &proof.step));
+    }
+    let mut by_class = BTreeMap::<_, Vec<_>>::new();
+    for proof in plain {
+        by_class
+            .entry(proof.step.test.class())
+            .or_default()
+            .push(proof);
+    }
+    let trials = by_class
+        .into_values()
+        .map(|proofs| (twice(&tests(&proofs)), proofs));
+    let mut innocent = Vec::new();
+    for (scenario, proofs) in trials.chain(
+        special
+            .into_iter()
+            .map(|proof| (proof.scenario.clone(), vec![proof])),
+    ) {
+        let seen = run_hollow(suite, scenario)?;
+        let excused = proofs
+            .into_iter()
+            .filter(|proof| fails_regardless(&seen, &proof.step));
+        innocent.extend(excused.map(|proof| proof.step.test.clone()));
+    }
+    for (test, ruling) in rulings
+        .iter_mut()
+        .filter(|(test, _)| innocent.contains(test))
+    {
+        *ruling = Ruling::Excused(format!(
+            "It cannot be run twice, because the set-up or teardown of {} can run only once in a JVM.",
+            test.name.class()
+        ));
+    }
+    Ok(())
+}
+
+fn run_hollow(suite: &Suite, mut scenario: Scenario) -> Result<Observation> {
+    scenario.hollow = true;
+    suite.run(&scenario)
+}
+
+fn runs_of<'o>(seen: &'o Observation, test: &'o TestId) -> impl Iterator<Item = &'o Step> {
+    seen.jvms()
+        .iter()
+        .flatten()
+        .filter(move |step| step.test == *test)
+}
+
+fn passes_second_time(seen: &Observation, failed: &Step) -> bool {
+    let second = runs_of(seen, &failed.test).nth(1);
+    second
+        .is_some_and(|step| step.ending.why_not_run().is_none() && step.ending.failure().is_none())
+}
+
+/// Not every framework lets a test be left hollow, and then the run shows nothing.
+fn fails_regardless(seen: &Observation, failed: &Step) -> bool {
+    let is_own = |step: &&Step| step.test == failed.test || failed.test.name.is_class();
+    let was_hollow = seen
+        .jvms()
+        .iter()
+        .flatten()
+        .filter(is_own)
+        .any(Step::is_hollow);
+    was_hollow
+        && runs_of(seen, &failed.test)
+            .nth(1)
+            .is_some_and(|second| second.ending.is_same_as(&failed.ending))
+}

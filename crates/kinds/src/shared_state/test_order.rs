@@ -1,0 +1,361 @@
+//! The order of classes and methods.
+
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::aim::{AIMED_ORDERS, Aim};
+use super::layout::Layout;
+use super::partners::{Pairing, Partners, each_once, predecessors, writers};
+use super::state::{self, StateUse};
+use super::{files, naming};
+use jriffle_engine::{
+    About, Arrangement, Budget, Ending, Kind, Nature, Observation, Probe, Proof, REPEATS, Reach,
+    Result, Ruling, Scenario, Step, Suite, Variation, sharing,
+};
+
+/// For the partners of one test, and their confirmation.
+const LAUNCHES: usize = 80;
+
+pub const ABOUT: About = About {
+    nature: Nature {
+        needs_others: true,
+        ..Nature::PLAIN
+    },
+    ..About::new(
+        "test-order",
+        "test-order-dependent",
+        "depends on the tests before it",
+        || Box::new(TestOrder::default()),
+    )
+};
+
+/// The suite in the stock run's order, with the project's state tracked.
+struct Survey {
+    seen: Observation,
+    state: Vec<StateUse>,
+}
+
+#[derive(Default)]
+struct TestOrder {
+    survey: OnceLock<Survey>,
+    /// The polluters so far, which are the first guess for a later victim.
+    polluters: Mutex<Vec<TestId>>,
+}
+
+impl TestOrder {
+    fn polluters(&self) -> MutexGuard<'_, Vec<TestId>> {
+        self.polluters
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn survey(&self, suite: &Suite, id: ExecutionId) -> Result<&Survey> {
+        if let Some(survey) = self.survey.get() {
+            return Ok(survey);
+        }
+        suite.host.phase("looking for state that tests share");
+        let in_order = suite.arranged(id.into(), suite.methods_of(suite.stock.tests()));
+        let seen = suite.run(&state::tracking(in_order, false, &[]))?;
+        suite.host.say(&seen.summary("tracking state"));
+        let state = state::uses(&seen, id.kind());
+        Ok(self.survey.get_or_init(|| Survey { seen, state }))
+    }
+
+    /// Rules on the suspects that no longer pass in the stock run's order. Returns those that do once files are hidden.
+    fn vet(
+        suite: &Suite,
+        id: ExecutionId,
+        seen: &Observation,
+        suspects: &mut Vec<TestId>,
+        doubted: Vec<TestId>,
+        rulings: &mut Vec<(TestId, Ruling)>,
+    ) -> Result<Vec<TestId>> {
+        let earlier = doubted
+            .iter()
+            .flat_map(|test| suite.company(test, Reach::Jvm));
+        let control = suite.arranged(id.into(), suite.methods_of(earlier.chain(&doubted)));
+        let steady = suite.steady(&control, &doubted, REPEATS)?;
+        let mut broken = Vec::new();
+        for test in doubted {
+            match steady.get(&test) {
+                Some(Ending::Passed) => continue,
+                Some(_) => broken.push(test.clone()),
+                None => rulings.push((test.clone(), Ruling::Unconfirmed)),
+            }
+            suspects.retain(|suspect| *suspect != test);
+        }
+        let mut cured = Vec::new();
+        if !broken.is_empty() && !suite.stock.written.is_empty() {
+            let hidden = suite.run(&files::hiding(&control, &suite.stock.written))?;
+            cured.extend(broken.extract_if(.., |test| hidden.passed(test)));
+        }
+        rulings.extend(
+            broken
+                .into_iter()
+                .map(|test| (test.clone(), files::never_passes(suite, id, &test, seen))),
+        );
+        Ok(cured)
+    }
+
+    /// Finds the partners of one suspect, tries them on all the others at once, and goes on with those that are left.
+    fn pair_up(
+        &self,
+        suite: &Suite,
+        (id, hidden): (ExecutionId, &[String]),
+        seen: &Observation,
+        mut suspects: Vec<TestId>,
+    ) -> Result<Vec<(TestId, Ruling)>> {
+        let (layout, survey, mut rulings) =
+            (Layout::of(suite), self.survey(suite, id)?, Vec::new());
+        while !suspects.is_empty() {
+            let lead = suspects.remove(0);
+            suite.host.expect_launches(4 * REPEATS);
+            suite
+                .host
+                .phase(&format!("looking for the partner of {lead}"));
+            let budget = Budget::new(suite.executor, LAUNCHES);
+            let pairing = Pairing {
+                suite,
+                layout: &layout,
+                budget: &budget,
+                id,
+                hidden: hidden.to_vec(),
+            };
+            let (bad, good) = if seen.passed(&lead) {
+                (&suite.stock, seen)
+            } else {
+                (seen, &suite.stock)
+            };
+            let failing = (&predecessors(bad, &lead)[..], bad.ending(&lead));
+            let likely = |earlier: &[TestId]| {
+                let known = earlier.iter().rfind(|test| self.polluters().contains(test));
+                vec![
+                    Vec::from_iter(known.cloned()),
+                    writers(&survey.state, earlier, &lead),
+                ]
+            };
+            let mut confirmed = Vec::new();
+            if let Some(partners) =
+                pairing.find(&lead, failing, &predecessors(good, &lead), likely)?
+            {
+                let fits = |test: &&TestId| {
+                    test.module == lead.module && !partners.tests.contains(&test.method())
+                };
+                let group = Vec::from_iter(
+                    [&lead]
+                        .into_iter()
+                        .chain(suspects.iter().filter(fits))
+                        .cloned(),
+                );
+                let budget = Budget::new(suite.executor, 4 * REPEATS);
+                let pairing = Pairing {
+                    budget: &budget,
+                    ..pairing
+                };
+                let steps = pairing.confirm(&partners, group.clone())?;
+                let shared = steps
+                    .iter()
+                    .any(|step| step.test.method() != steps[0].test.method());
+                confirmed.extend(steps.into_iter().map(|step| (step, shared)));
+                if group.len() > 1 && confirmed.iter().all(|(step, _)| step.test != lead) {
+                    confirmed.extend(
+                        pairing
+                            .confirm(&partners, vec![lead.clone()])?
+                            .pop()
+                            .map(|step| (step, false)),
+                    );
+                }
+                for (step, shared) in &confirmed {
+                    let proof = prove(&pairing, &partners, step.clone(), *shared)?;
+                    self.polluters().extend(proof.needs.iter().cloned());
+                    rulings.push((step.test.clone(), Ruling::Blamed(proof.into())));
+                }
+            }
+            let is_confirmed = |test: &TestId| confirmed.iter().any(|(step, _)| step.test == *test);
+            suspects.retain(|test| !is_confirmed(test));
+            // A failure of the stock run gets its verdict at the end.
+            if !is_confirmed(&lead) && !seen.passed(&lead) {
+                rulings.push((lead, Ruling::Unconfirmed));
+            }
+        }
+        Ok(rulings)
+    }
+}
+
+fn prove(
+    pairing: &Pairing,
+    partners: &Partners,
+    step: Step,
+    tried_with_others: bool,
+) -> Result<Proof> {
+    let (needs, passes_after) = match partners.pollute {
+        true => (partners.tests.clone(), Vec::new()),
+        false => (Vec::new(), partners.tests.clone()),
+    };
+    let tests = [step.test.clone()];
+    let mut scenario = pairing.scenario(&needs, &tests);
+    if !scenario.hidden.is_empty() {
+        let passing = pairing.scenario(&passes_after, &tests);
+        scenario.hidden = files::fewest(pairing.suite, &passing, |seen| seen.passed(&step.test))?;
+    }
+    Ok(Proof {
+        step,
+        scenario,
+        needs,
+        passes_after,
+        tried_with_others,
+    })
+}
+
+impl Arrangement for TestOrder {
+    fn execution(&self, suite: &Suite, id: ExecutionId) -> Result<Scenario> {
+        if let Some(recorded) = &suite.lead.order {
+            return Ok(suite.arranged(id.into(), recorded.clone()));
+        }
+        let layout = Layout::of(suite);
+        let order = match id.seed.place() {
+            (0, _) => layout.order(&layout.backwards()),
+            (place @ ..=AIMED_ORDERS, first) => {
+                Aim::new(suite, &layout, &self.survey(suite, id)?.state).order(place, first)
+            }
+            _ => layout
+                .order(&layout.random(&mut ChaCha8Rng::seed_from_u64(id.seed.0.cast_unsigned()))),
+        };
+        Ok(suite.arranged(id.into(), layout.methods(order)))
+    }
+
+    fn replay(
+        &self,
+        suite: &Suite,
+        variation: Variation,
+        targets: &[TestId],
+        after: &[TestId],
+    ) -> Scenario {
+        let steps = after.iter().cloned().chain(suite.methods_of(targets));
+        suite.arranged(variation, each_once(steps))
+    }
+
+    fn confirm(
+        &self,
+        suite: &Suite,
+        id: ExecutionId,
+        seen: &Observation,
+        is_open: &dyn Fn(&TestId) -> bool,
+    ) -> Result<Vec<(TestId, Ruling)>> {
+        let worse = seen
+            .failures()
+            .filter(|(test, _)| suite.stock.ending(test).failure().is_none());
+        let better = suite.stock.failures().filter(|(test, _)| seen.passed(test));
+        let changed = worse.chain(better).map(|(test, _)| test);
+        let mut suspects = Vec::from_iter(changed.filter(|test| is_open(test)).cloned());
+        if suspects.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (survey, mut rulings) = (self.survey(suite, id)?, Vec::new());
+        let doubted = suspects
+            .iter()
+            .filter(|test| !seen.passed(test) && !survey.seen.passed(test));
+        let doubted = doubted.cloned().collect();
+        let mut cured = Self::vet(suite, id, seen, &mut suspects, doubted, &mut rulings)?;
+        rulings.extend(self.pair_up(suite, (id, &[]), seen, suspects)?);
+        if !cured.is_empty() {
+            let hiding = files::hiding(&self.execution(suite, id)?, &suite.stock.written);
+            let again = suite.run(&hiding)?;
+            let reason = format!(
+                "It passes under {id} only while files that the stock run left behind are hidden: {}. `--vary rerun` looks into that.",
+                files::listed(&suite.stock.written)
+            );
+            let innocent = cured.extract_if(.., |test| again.ending(test).failure().is_none());
+            rulings.extend(innocent.map(|test| (test, Ruling::Excused(reason.clone()))));
+            rulings.extend(self.pair_up(suite, (id, &hiding.hidden), &again, cured)?);
+        }
+        Ok(rulings)
+    }
+}
+
+impl Kind for TestOrder {
+    fn arrangement(&self) -> Option<&dyn Arrangement> {
+        Some(self)
+    }
+
+    fn conclude(
+        &self,
+        suite: &Suite,
+        _: Schedule,
+        _: &mut [&mut Finding],
+    ) -> Result<Option<String>> {
+        let layout = Layout::of(suite);
+        Ok(match layout.declared() {
+            _ if layout.order(&layout.backwards()).is_sorted() => Some(
+                "test-order had nothing to vary: these tests can run in only one order.".to_owned(),
+            ),
+            0 => None,
+            declared => Some(format!(
+                "Test methods that kept the order that their class declares: {declared}."
+            )),
+        })
+    }
+
+    fn cure(&self, probe: &mut Probe) -> Result<Option<Diagnosis>> {
+        if probe.finding.verdict != Verdict::AlreadyFailing {
+            return Ok(None);
+        }
+        let (suite, test) = (probe.suite, probe.test.clone());
+        let (layout, id) = (
+            Layout::of(suite),
+            Schedule::default().executions_of(ABOUT.name, 1)[0],
+        );
+        let pairing = Pairing {
+            suite,
+            layout: &layout,
+            budget: &probe.budget,
+            id,
+            hidden: Vec::new(),
+        };
+        let earlier = predecessors(&suite.stock, &test);
+        let later = suite.positions_of(&test).last().map_or(Vec::new(), |&at| {
+            let mut order = layout.order(&layout.backwards());
+            order.retain(|&other| other > at && suite.methods[other].jvm == suite.methods[at].jvm);
+            layout.methods(order)
+        });
+        let of_its_class = |tests: &[TestId]| {
+            vec![
+                tests
+                    .iter()
+                    .filter(|other| other.name.class() == test.name.class())
+                    .cloned()
+                    .collect(),
+            ]
+        };
+        let Some(partners) =
+            pairing.find(&test, (&earlier, &probe.failing), &later, of_its_class)?
+        else {
+            return Ok(None);
+        };
+        let Some(step) = pairing.confirm(&partners, vec![test])?.pop() else {
+            return Ok(None);
+        };
+        let proof = prove(&pairing, &partners, step, false)?;
+        (probe.earlier, probe.setters, probe.failing) =
+            (proof.needs, proof.passes_after, proof.step.ending);
+        naming::explain(probe, id).map(Some)
+    }
+
+    fn explain(&self, probe: &mut Probe, id: ExecutionId, _: &[Cause]) -> Result<Diagnosis> {
+        naming::explain(probe, id)
+    }
+
+    fn explain_together(
+        &self,
+        suite: &Suite,
+        budget: &Budget,
+        id: ExecutionId,
+        findings: &[&Finding],
+    ) -> Result<Vec<(TestId, Diagnosis)>> {
+        let can_share = |finding: &Finding| finding.leftovers.is_empty();
+        naming::explain_together(suite, budget, id, &sharing(findings, can_share))
+    }
+}

@@ -1,0 +1,85 @@
+//! The search for the few calls that matter, for each kind that is decided call by call.
+
+mod advice;
+mod calls;
+mod describe;
+mod search;
+mod shared;
+mod subject;
+
+use jriffle_model::{Cause, Diagnosis};
+
+use jriffle_engine::{Atom, NOT_REPRODUCED, Part, Probe, Result, Variation, unexplained};
+
+use describe::cause;
+pub use search::OTHERS;
+use search::{Found, Search};
+pub use shared::SharedSearch;
+
+/// `base` varies every call. `known` holds the causes of earlier tests, of any kind.
+pub fn explain(
+    probe: &mut Probe,
+    base: Part,
+    control: Variation,
+    known: &[Cause],
+) -> Result<Diagnosis> {
+    let kind = base.id.kind();
+    let is_alike = |cause: &&Cause| cause.kind == kind.0;
+    let known = &Vec::from_iter(known.iter().filter(is_alike).cloned());
+    let mut search = Search::new(probe, base);
+    let (choices, remark) = match search.run(known, control)? {
+        Found::NotReproduced => return Ok(unexplained(NOT_REPRODUCED)),
+        Found::FailsUnshuffled => {
+            return Ok(unexplained("It now fails without shuffling too."));
+        }
+        Found::StockHashes => {
+            let site = calls::site("Object.hashCode", Atom::ANYWHERE);
+            let remark = "It fails with every order as on the stock JDK, under any seed for identity hashes and Set.of, so no single call can be named.";
+            (vec![site], Some(remark.to_owned()))
+        }
+        Found::Choices { choices, minimal } => {
+            let launches = search.probe.budget.spent();
+            let remark = format!(
+                "The search stopped after {launches} launches; not all of these causes may be needed."
+            );
+            (choices, (!minimal).then_some(remark))
+        }
+    };
+    let (log, name) = search.evidence(Some(&choices));
+    let replay = search
+        .probe
+        .replay_command(search.variation(Some(&choices)), &name)?;
+    let describe = |choice: Atom| {
+        let Probe {
+            suite,
+            test,
+            failing,
+            ..
+        } = &*search.probe;
+        let calls = calls::at(&log, &choice)
+            .into_iter()
+            .flat_map(|visits| &visits.varied);
+        let mut subjects = subject::distinct(suite.host, test, calls);
+        // Only a finished search shows that each of them is needed.
+        if subjects.is_empty() || remark.is_some() {
+            subjects = vec![subject::joined(subjects)];
+        }
+        subjects.into_iter().map(move |subject| {
+            cause(
+                suite.host,
+                kind,
+                choice.clone(),
+                subject,
+                test,
+                failing.failure(),
+            )
+        })
+    };
+    Ok(Diagnosis {
+        replay: Some(replay),
+        causes: choices.into_iter().flat_map(describe).collect(),
+        minimal: remark.is_none(),
+        remark,
+        ..Diagnosis::default()
+    })
+}

@@ -1,0 +1,71 @@
+//! From the one delay of a finding to the least that still makes the test fail.
+
+use jriffle_ddmin::Outcome;
+use jriffle_model::{Diagnosis, ExecutionId};
+
+use super::delay::{Lateness, late_for, millis};
+use super::story;
+use jriffle_engine::{Atom, NOT_REPRODUCED, Observation, Probe, Result, Variation, unexplained};
+
+/// Finer than this, the answer would be the machine's noise.
+const STEP_MILLIS: u32 = 10;
+
+pub fn explain(probe: &mut Probe, id: ExecutionId) -> Result<Diagnosis> {
+    let Some(delay) = Lateness::delay_of(&probe.finding) else {
+        return Ok(unexplained(NOT_REPRODUCED));
+    };
+    match probe.reproduce(&Variation::only(id, [&delay]))? {
+        Some(seen) => Ok(diagnosis(probe, id, &delay, &seen, 2)?.0),
+        None => Ok(unexplained(NOT_REPRODUCED)),
+    }
+}
+
+/// `seen` has the failure under `delay`. A length counts as enough once the test has failed with it `times` times in a row.
+/// Also gives the least length.
+pub fn diagnosis(
+    probe: &Probe,
+    id: ExecutionId,
+    delay: &Atom,
+    seen: &Observation,
+    times: usize,
+) -> Result<(Diagnosis, u32)> {
+    let calls = late_for(seen, &probe.test);
+    let Some(call) = calls.into_iter().find(|call| call.atom.anytime() == *delay) else {
+        return Ok((unexplained("It now fails without that delay too."), 0));
+    };
+    let least = least_delay(delay, times, |shorter| {
+        Ok(probe.ends(&Variation::only(id, [shorter]))? == Outcome::Fail)
+    })?;
+    let has_stopped = probe.budget.has_refused();
+    let found = Diagnosis {
+        // At the least delay it would be a toss of a coin.
+        replay: Some(probe.replay_command(
+            Variation::only(id, [delay]),
+            &seen.lasting_name(&probe.test),
+        )?),
+        causes: vec![story::cause(probe, call, least, seen)],
+        minimal: !has_stopped,
+        remark: has_stopped
+            .then(|| "The search stopped early; a shorter delay may be enough.".to_owned()),
+        ..Diagnosis::default()
+    };
+    Ok((found, least))
+}
+
+/// In milliseconds. `delay` itself is known to be enough.
+fn least_delay(delay: &Atom, times: usize, fails: impl Fn(&Atom) -> Result<bool>) -> Result<u32> {
+    let (mut too_short, mut enough) = (0, millis(delay).div_ceil(STEP_MILLIS));
+    while enough - too_short > 1 {
+        let middle = too_short.midpoint(enough);
+        let mut failures = 0;
+        while failures < times && fails(&delay.with_value(middle * STEP_MILLIS))? {
+            failures += 1;
+        }
+        *(if failures == times {
+            &mut enough
+        } else {
+            &mut too_short
+        }) = middle;
+    }
+    Ok(millis(delay).min(enough * STEP_MILLIS))
+}

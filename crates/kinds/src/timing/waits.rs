@@ -1,0 +1,116 @@
+//! Tells a wait from a longer sleep. A wait lasts as long as the other thread needs, so the delay is made longer than any sleep.
+
+use std::collections::BTreeMap;
+
+use jriffle_model::{ExecutionId, Failure, TestId};
+
+use super::delay::{LONGEST, Lateness, late_for, millis, waits_of};
+use jriffle_engine::{Atom, Observation, Probe, Result, Scenario, Variation, fails};
+
+/// By how much the delay outlasts the test's sleeps. A timeout of a second stands that.
+const MARGIN_MILLIS: u64 = 750;
+/// What a timeout of a second adds up to in the log, if it polls.
+const PROPER_WAIT_MILLIS: u64 = 900;
+/// A test that takes this much longer than its logged sleeps may pause in some other way.
+const UNEXPLAINED_MILLIS: u64 = 500;
+/// The points at which another thread begins late.
+const STARTS: [&str; 4] = ["thread", "task", "stage", "timer"];
+
+/// How the test fails with a delay that it does not wait for. The delays of an ID are short, so a longer sleep gets through them.
+/// `runs` show which delays today's code can get.
+pub fn outlast_sleeps(
+    probe: &Probe,
+    id: ExecutionId,
+    runs: &[Observation],
+) -> Result<Option<String>> {
+    let Probe { suite, test, .. } = probe;
+    suite.host.phase(&format!("checking that {test} waits"));
+    let run = |delay: Option<&Atom>| {
+        let scenario = probe.scenario(&probe.earlier, Variation::only(id, delay));
+        suite.run(&Scenario {
+            patient: true,
+            ..scenario
+        })
+    };
+    let on_time = run(None)?;
+    let usual = waits(&on_time, test);
+    let (slept, took): (u64, _) = (usual.values().sum(), duration(&on_time, test));
+    let own = Lateness::delay_of(&probe.finding);
+    let known = runs
+        .iter()
+        .flat_map(|seen| late_for(seen, test))
+        .map(|it| &it.atom);
+    let mut calls = Vec::new();
+    for call in own
+        .iter()
+        .chain(known.filter(|it| STARTS.contains(&&*it.api)))
+    {
+        calls.extend(Some(call.anytime().with_value(0)).filter(|it| !calls.contains(it)));
+    }
+    // The test may also be slow between the two points, as it is while its classes load.
+    let longest = took.max(own.as_ref().map_or(0, millis).into());
+    let has_other_pause = longest > slept + UNEXPLAINED_MILLIS;
+    for pause in [slept]
+        .into_iter()
+        .chain(has_other_pause.then_some(longest))
+    {
+        let millis = u32::try_from(pause + MARGIN_MILLIS).unwrap_or(u32::MAX);
+        for call in &calls {
+            let delay = call.with_value(millis.min(LONGEST));
+            let late = run(Some(&delay))?;
+            let Some(failure) = late.ending(test).failure() else {
+                continue;
+            };
+            let has_waited = has_waited(&usual, &waits(&late, test), failure);
+            // A wait that is not logged shows only in the time that it takes.
+            let has_waited_unseen =
+                slept == 0 && pause > 0 && duration(&late, test) >= took + PROPER_WAIT_MILLIS;
+            if !has_waited && !has_waited_unseen {
+                let under =
+                    format!("under {id} with the delay {delay}, which it does not wait for");
+                return Ok(Some(fails(&under, failure)));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// For each site, the sleeps and timeouts of the test's own thread that ran to their end, in milliseconds.
+type Waits<'a> = BTreeMap<&'a str, u64>;
+
+fn waits<'a>(seen: &'a Observation, test: &'a TestId) -> Waits<'a> {
+    let mut waits = Waits::new();
+    for wait in waits_of(seen, test) {
+        *waits.entry(&wait.site).or_default() += u64::from(millis(wait));
+    }
+    waits
+}
+
+/// Whether the delay made the test wait for longer, until a proper limit or its framework's ended that.
+fn has_waited(usual: &Waits, late: &Waits, failure: &Failure) -> bool {
+    let longer = late
+        .iter()
+        .filter(|(site, millis)| usual.get(*site) < Some(*millis));
+    let longest = longer.map(|(_, millis)| *millis).max();
+    longest.map_or(failure.is_time_limit(), |millis| {
+        millis >= PROPER_WAIT_MILLIS
+    })
+}
+
+fn duration(seen: &Observation, test: &TestId) -> u64 {
+    seen.step(test).map_or(0, |step| step.millis)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_sleep_does_not_make_a_short_timeout_a_proper_wait() {
+        let with_timeout = |millis| {
+            let late = Waits::from([("sleep", 2000), ("await", millis)]);
+            has_waited(&Waits::from([("sleep", 2000)]), &late, &Failure::default())
+        };
+        assert_eq!([100, 1000].map(with_timeout), [false, true]);
+    }
+}
