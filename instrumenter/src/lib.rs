@@ -111,8 +111,8 @@ pub fn identify(library: &Path) -> Result<Jdk, Error> {
 /// Writes the boot jar for `library`: an `rt.jar`, a jmod, a `jmods` folder, an image or a home.
 /// On failure `out` is as it was.
 pub fn instrument(library: &Path, out: &Path, options: &Options) -> Result<Summary, Error> {
-    let runtime = Runtime::embedded();
-    let (opened, release) = open(library, &runtime)?;
+    let (opened, release) = open(library, &Runtime::embedded())?;
+    let runtime = Runtime::embedded().fitted_to(release.feature);
     output::check_destination(library, out)?;
     let mut catalogue = Catalogue::parse(embedded::SPECS)?;
     let clock = wall_clock::rules(&opened, release.feature, &catalogue)?;

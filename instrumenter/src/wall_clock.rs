@@ -1,6 +1,7 @@
 //! `System.currentTimeMillis` is native, so the JDK's own calls of it are turned to the shifted clock one class at a time.
 
 use jriffle_classlib::{ClassFile, Library};
+use memchr::memmem;
 use rayon::prelude::*;
 
 use crate::catalogue::rule::{Action, Glue, Rule};
@@ -32,11 +33,12 @@ pub fn rules(library: &Library, feature: u16, catalogue: &Catalogue) -> Result<S
             .filter(turns_clock)
             .flat_map(|rule| &rule.classes),
     );
+    let clock = memmem::Finder::new(CLOCK);
     let shifted = |name: &String| -> Result<Option<String>, Error> {
         let may_read = PACKAGES.iter().any(|package| name.starts_with(package))
             && !turned.contains(&name)
             // This spares most classes the parsing.
-            && String::from_utf8_lossy(&library.class_bytes(name)?.unwrap_or_default()).contains(CLOCK);
+            && clock.find(&library.class_bytes(name)?.unwrap_or_default()).is_some();
         let reads = may_read
             && library
                 .class(name)?

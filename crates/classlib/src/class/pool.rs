@@ -186,6 +186,17 @@ impl Pool {
         self.0.add(constant).map_err(bad_pool)
     }
 
+    /// Replaces `old` in every name, descriptor and string.
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
+        for index in 1..=self.0.len() as u16 {
+            if let Some(text) = self.utf8(index).ok().filter(|text| text.contains(old)) {
+                let renamed = Constant::utf8(text.replace(old, new).as_str());
+                self.0.set(index, renamed).map_err(bad_pool)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn add_utf8(&mut self, text: &str) -> Result<u16> {
         self.add(Constant::utf8(text))
     }

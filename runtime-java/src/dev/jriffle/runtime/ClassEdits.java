@@ -11,8 +11,6 @@ import java.util.List;
 public final class ClassEdits {
     /** Null while there are none. They are all declared before the program starts. */
     private static List<Edit> edits;
-    /** Holds the last class file that a thread has edited. */
-    private static Slot<Object[]> latest;
 
     private interface Edit {
         /** May add constants to {@code pool}. Returns the class file, whose own pool is still as it was. */
@@ -44,12 +42,6 @@ public final class ClassEdits {
 
     private static void add(Edit edit) {
         if (edits == null) {
-            latest = new Slot<Object[]>() {
-                @Override
-                protected Object[] create() {
-                    return new Object[1];
-                }
-            };
             edits = new ArrayList<>();
         }
         edits.add(edit);
@@ -61,7 +53,7 @@ public final class ClassEdits {
 
     /** Whether this thread has just made that class file, which must not be edited again. */
     public static boolean isEdited(byte[] classFile) {
-        return latest.of(ThreadState.current())[0] == classFile;
+        return ThreadState.current().edited == classFile;
     }
 
     /** Null if the class stays as it is. */
@@ -79,7 +71,7 @@ public final class ClassEdits {
             return null;
         }
         byte[] edited = pool.withAdded();
-        latest.of(ThreadState.current())[0] = edited;
+        ThreadState.current().edited = edited;
         return edited;
     }
 }

@@ -10,6 +10,8 @@ public final class ThreadState extends Slot.Holder {
     int depth;
     /** The test that this thread runs, or that ran on its parent when it was started. */
     Scope scope;
+    /** The last class file that {@link ClassEdits} has made on this thread. */
+    byte[] edited;
 
     private long key;
     /** Pairs of a class of thread and how many of them this one has started. */

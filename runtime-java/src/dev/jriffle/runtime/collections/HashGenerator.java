@@ -1,5 +1,6 @@
 package dev.jriffle.runtime.collections;
 
+import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
@@ -17,7 +18,7 @@ final class HashGenerator {
     private static final int PREDICTIONS = 8;
 
     /** Constants, so that the JIT makes each access one instruction. */
-    private static final Memory MEMORY = IdentityHashes.memory;
+    private static final Unsafe MEMORY = Unsafe.getUnsafe();
     /** For a control: each write puts back what was there. */
     private static final boolean IS_DRY = IdentityHashes.isControl;
 
@@ -39,7 +40,7 @@ final class HashGenerator {
         }
         HashGenerator generator;
         try {
-            generator = new HashGenerator(MEMORY.offsetOf(Thread.class.getDeclaredField("eetop")));
+            generator = new HashGenerator(MEMORY.objectFieldOffset(Thread.class.getDeclaredField("eetop")));
         } catch (NoSuchFieldException e) {
             return null;
         }
@@ -53,7 +54,7 @@ final class HashGenerator {
             drawn[word] = draw();
         }
         for (int word = 0; word < WORDS; word++) {
-            while (((MEMORY.read(thread + offsets[word]) ^ drawn[word]) & COMPARED_BITS) != 0) {
+            while (((MEMORY.getInt(thread + offsets[word]) ^ drawn[word]) & COMPARED_BITS) != 0) {
                 offsets[word] += Integer.BYTES;
                 if (offsets[word] >= SEARCHED_BYTES) {
                     return false;
@@ -72,8 +73,8 @@ final class HashGenerator {
 
     private boolean predicts(long address) {
         for (int i = 0; i < PREDICTIONS; i++) {
-            int oldest = MEMORY.read(address + offsets[0]);
-            int newest = MEMORY.read(address + offsets[WORDS - 1]);
+            int oldest = MEMORY.getInt(address + offsets[0]);
+            int newest = MEMORY.getInt(address + offsets[WORDS - 1]);
             oldest ^= oldest << 11;
             int expected = newest ^ (newest >>> 19) ^ oldest ^ (oldest >>> 8);
             if (((draw() ^ expected) & COMPARED_BITS) != 0) {
@@ -94,7 +95,7 @@ final class HashGenerator {
     }
 
     private long nativeThread(Thread thread) {
-        return MEMORY.longField(thread, nativeThreadField);
+        return MEMORY.getLong(thread, nativeThreadField);
     }
 
     void seed(long address, long seed) {
@@ -111,18 +112,18 @@ final class HashGenerator {
     /** Two of the words. They change with each hash that is drawn. */
     @ForceInline
     static long firstHalf(long address) {
-        return MEMORY.readLong(address);
+        return MEMORY.getLong(address);
     }
 
     @ForceInline
     static long secondHalf(long address) {
-        return MEMORY.readLong(address + Long.BYTES);
+        return MEMORY.getLong(address + Long.BYTES);
     }
 
     @ForceInline
     static void setHalves(long address, long first, long second) {
-        MEMORY.writeLong(address, IS_DRY ? firstHalf(address) : first);
-        MEMORY.writeLong(address + Long.BYTES, IS_DRY ? secondHalf(address) : second);
+        MEMORY.putLong(address, IS_DRY ? firstHalf(address) : first);
+        MEMORY.putLong(address + Long.BYTES, IS_DRY ? secondHalf(address) : second);
     }
 
     /** Has the VM give the object its hash now, from the seed alone. */
@@ -138,7 +139,7 @@ final class HashGenerator {
 
     void save(long address, int[] words) {
         for (int word = 0; word < WORDS; word++) {
-            words[word] = MEMORY.read(address + offsets[word]);
+            words[word] = MEMORY.getInt(address + offsets[word]);
         }
     }
 
@@ -149,6 +150,6 @@ final class HashGenerator {
     }
 
     private void write(long address, int value) {
-        MEMORY.write(address, IS_DRY ? MEMORY.read(address) : value);
+        MEMORY.putInt(address, IS_DRY ? MEMORY.getInt(address) : value);
     }
 }

@@ -18,8 +18,7 @@ public final class IdentityHashes {
     private static final int MAX_BOOT_CONSTANTS = 512;
     private static final int MAX_SKIPPED_HASHES = 4096;
 
-    /** {@link HashGenerator} makes constants of these two when it is first used. */
-    static Memory memory;
+    /** {@link HashGenerator} makes a constant of it when it is first used. */
     static boolean isControl;
 
     /** Of the hashes that no hook sees being drawn. While debugging, it is one of the two below. */
