@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# `jriffle nulls`: known faults and labelled sites. On Hadoop: time and memory, growth with the input, and SpotBugs.
+# `jriffle nulls`: reported faults and labelled sites. On Hadoop: time and memory, growth with the input, and SpotBugs.
 # BENCH_SPOTBUGS_JARS picks the jars for SpotBugs, as a pattern; the default is a part, since all take very long.
 
 need_tool jq jq
@@ -28,7 +28,11 @@ for threads in 1 2 7; do
     { RAYON_NUM_THREADS=$threads "${nulls[@]}" "$WORK/hadoop" 2>/dev/null || true; } | cksum
 done | sort -u | awk 'END { print NR, "distinct output for 1, 2 and 7 threads" }'
 
-python3 "$ROOT/benchmarks/nulls/known.py" "$BIN/jriffle" "$ROOT/scripts/maven-jar"
+# The rules are tuned on known.csv. fresh.csv is blind only while no rule is written with it in view.
+for faults in fresh.csv known.csv; do
+    echo "$faults:"
+    python3 "$ROOT/benchmarks/nulls/reported.py" "$BIN/jriffle" "$ROOT/scripts/maven-jar" "$ROOT/benchmarks/nulls/$faults"
+done
 
 # precision SUBJECT PATH BAND:SIZE...
 precision() {

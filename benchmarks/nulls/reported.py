@@ -1,6 +1,6 @@
-"""Finds the faults of known.csv in the lists of `jriffle nulls`.
+"""Finds reported faults in the lists of `jriffle nulls`.
 
-Usage: known.py JRIFFLE MAVEN_JAR
+Usage: reported.py JRIFFLE MAVEN_JAR FAULTS_CSV
 """
 
 import csv
@@ -25,23 +25,25 @@ def place(fault: dict[str, str], sites: list[Site]) -> int | None:
     return next((at for at, it in enumerate(sites, 1) if key(it) == key(fault)), None)
 
 
-def main(jriffle: str, maven_jar: str) -> None:
-    with Path(__file__).with_name("known.csv").open() as file:
+def main(jriffle: str, maven_jar: str, faults_csv: str) -> None:
+    with Path(faults_csv).open() as file:
         faults = list(csv.DictReader(file))
     cuts: dict[str, list[tuple[int, int | None]]] = {}
     for fault in faults:
         jars = [output(maven_jar, it).strip() for it in fault["artifacts"].split()]
         every = json.loads(output(jriffle, "nulls", "--all", "--format", "json", *jars))["sites"]
         listed = [it for it in every if not it["unlikely"]]
-        print(f"{fault['report']}: place {place(fault, listed) or 'none'} of {len(listed)}; 31c9915 lists {fault['sites at 31c9915']}")
+        print(
+            f"{fault['report']}: place {place(fault, listed) or 'none'} of {len(listed)};",
+            f"with --all, {place(fault, every) or 'none'} of {len(every)}",
+        )
         lists = {"first 10": listed[:10], "first 25": listed[:25], "default": listed, "--all": every}
         for name, sites in lists.items():
             cuts.setdefault(name, []).append((len(sites), place(fault, sites)))
     for name, results in cuts.items():
         found = sum(at is not None for _, at in results)
         print(f"{name}: {found} of the {len(faults)} faults, in {sum(size for size, _ in results)} sites")
-    print(f"31c9915 lists {sum(int(it['sites at 31c9915']) for it in faults)} sites")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2])
+    main(sys.argv[1], sys.argv[2], sys.argv[3])
