@@ -78,7 +78,7 @@ fn jupiter_tests_are_reported_and_selected() {
             "Mixed#*es",
             "!*#assumes",
         ]
-        .map(jriffle_pattern::for_agent);
+        .map(jriffle_model::for_agent);
         session.set("filter", &filter.each_ref().map(String::as_str));
         session.set("skip", &["a.Mixed#passes"]);
         let mut console = session.attach(jdk.java());

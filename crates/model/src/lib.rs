@@ -18,7 +18,7 @@ pub use execution::{ExecutionId, Seed};
 pub use kind::{EntropyKind, KindName, Verdict};
 pub use mode::Mode;
 pub use options::Options;
-pub use pattern::{is_named, passes_filter};
+pub use pattern::{for_agent, is_named, passes_filter};
 pub use repair::{Fix, FixedFile, Proof, Replacement, Standing, Verified};
 pub use results::{
     DebugProgress, Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark,

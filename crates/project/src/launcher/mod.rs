@@ -250,7 +250,7 @@ impl<'a> Launcher<'a> {
         let filter = self.project.filter.iter();
         session
             .exchange
-            .add("filter", filter.map(|it| jriffle_pattern::for_agent(it)))?;
+            .add("filter", filter.map(|it| jriffle_model::for_agent(it)))?;
         session
             .exchange
             .add("only", self.modules.entries(&scenario.steps))?;

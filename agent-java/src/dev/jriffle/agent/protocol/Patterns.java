@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Applies a filter on the names of tests. Its regular expressions come from crates/pattern, which has the rules. */
+/** Applies a filter on the names of tests. Its regular expressions come from pattern.rs in crates/model. */
 final class Patterns {
     private final List<Pattern> included = new ArrayList<>();
     private final List<Pattern> excluded = new ArrayList<>();
