@@ -49,7 +49,9 @@ impl Conclusion {
 
     pub fn finish(self, report: Report, folder: Option<Folder>) -> Result<ExitCode, Error> {
         let needs_causes = self.needs_causes();
-        let report = self.publish(report, folder, |format, report| format.print(report))?;
+        let report = self.publish(report, folder, |format, report| {
+            format.print_keeping_code(report)
+        })?;
         write_job_summary(&report);
         if needs_causes && report.awaits_debugging() {
             say(
@@ -79,11 +81,7 @@ impl Conclusion {
             _ => Ok(()),
         };
         let saved = folder.map(|mut folder| folder.save(&report).map(|()| folder.html()));
-        match print(self.format, &report) {
-            // `jriffle test | head` must not turn findings into success.
-            Err(Error::Stdout(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {}
-            printed => printed?,
-        }
+        print(self.format, &report)?;
         updated?;
         if let Some(page) = saved.transpose()? {
             say(&format!("details are in {}", page.display()));

@@ -21,8 +21,6 @@ pub enum Error {
     #[error(transparent)]
     Project(#[from] jriffle_project::Error),
     #[error(transparent)]
-    Investigate(#[from] jriffle_investigate::Error),
-    #[error(transparent)]
     Repair(#[from] jriffle_repair::Error),
     #[error(transparent)]
     Report(#[from] jriffle_report::Error),
@@ -82,10 +80,51 @@ impl Error {
             }
             Self::Jvm(cause) => cause.is_interruption(),
             Self::Project(cause) => cause.is_interruption(),
-            Self::Investigate(cause) => cause.is_interruption(),
             Self::Repair(cause) => cause.is_interruption(),
             _ => false,
         }
+    }
+
+    /// What the user can do next.
+    fn help(&self) -> Option<String> {
+        let help = match self {
+            Self::Instrument(cause) => return cause.help(),
+            Self::Process(cause) => return cause.help(),
+            Self::Jvm(cause) => return cause.help(),
+            Self::Project(cause) => return cause.help(),
+            Self::Repair(cause) => return cause.help(),
+            Self::Report(cause) => return cause.help(),
+            Self::Reduce(cause) => return cause.help(),
+            Self::Stdout(_) | Self::CurrentFolder(_) => return None,
+            Self::Classes(_) => "name compiled classes, jars, or folders of either",
+            Self::ReadConfig { .. } => "it must be a readable file, saved as UTF-8",
+            Self::Config { .. } => {
+                "each key is a flag of `jriffle test` or `jriffle nulls`, as in `runs = 5` or `mode = \"full\"`"
+            }
+            Self::BaselineUnnamed => "add --baseline jriffle-baseline.txt",
+            Self::NoSuchPackage(_) => {
+                "--package takes the start of a class's name, such as com.acme"
+            }
+            Self::PathsAndBuild => {
+                "leave out the PATH to analyse the project; --library adds to its dependencies"
+            }
+            Self::Unread(_) => "build or fetch again what the warnings name",
+            Self::OutputTaken(_) => "give each output a file of its own",
+            Self::ArrangesTests(id) => &format!("use `jriffle replay {id}`"),
+            Self::RandomShards => "give every shard one --seed, such as the CI run's number",
+            Self::Incomplete(_) => {
+                "`jriffle test` must run to its end on a build that works, and `jriffle report` needs every shard"
+            }
+            Self::Unjudged(_) => {
+                "remove what the reason names, or leave the test out with --tests '!NAME'"
+            }
+            Self::NothingShuffled { .. } => {
+                "if it starts another JDK, name that with --java-home; it must also pass JAVA_TOOL_OPTIONS on, and use no daemon"
+            }
+            Self::DemoFiles(_) => "set TMPDIR to a writable folder",
+            Self::DemoSurprise { .. } => "try another JDK with --java-home",
+        };
+        Some(help.to_owned())
     }
 }
 
@@ -93,53 +132,13 @@ impl Error {
 pub fn report(error: Error) -> ExitCode {
     const NOT_DONE: u8 = 2;
     const INTERRUPTED: u8 = 130;
-    let not_done = |help: &str| (NOT_DONE, Some(help.to_owned()));
     let (code, help) = match &error {
         _ if error.is_interruption() => (INTERRUPTED, None),
         // The reader has all that it wants, as in `jriffle apis | head`.
         Error::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Error::Stdout(_) | Error::CurrentFolder(_) => (NOT_DONE, None),
-        Error::Instrument(cause) => (NOT_DONE, cause.help()),
-        Error::Report(cause) => (NOT_DONE, cause.help()),
-        Error::Reduce(cause) => (NOT_DONE, cause.help()),
-        Error::ReadConfig { .. } => not_done("it must be a readable file, saved as UTF-8"),
-        Error::Config { .. } => not_done(
-            "each key is a flag of `jriffle test` or `jriffle nulls`, as in `runs = 5` or `mode = \"full\"`",
-        ),
-        Error::BaselineUnnamed => not_done("add --baseline jriffle-baseline.txt"),
-        Error::NoSuchPackage(_) => {
-            not_done("--package takes the start of a class's name, such as com.acme")
-        }
-        Error::PathsAndBuild => not_done(
-            "leave out the PATH to analyse the project; --library adds to its dependencies",
-        ),
-        Error::Unread(_) => not_done("build or fetch again what the warnings name"),
-        Error::OutputTaken(_) => not_done("give each output a file of its own"),
-        Error::ArrangesTests(id) => not_done(&format!("use `jriffle replay {id}`")),
-        Error::RandomShards => not_done("give every shard one --seed, such as the CI run's number"),
-        Error::Incomplete(_) => not_done(
-            "`jriffle test` must run to its end on a build that works, and `jriffle report` needs every shard",
-        ),
-        Error::Unjudged(_) => {
-            not_done("remove what the reason names, or leave the test out with --tests '!NAME'")
-        }
-        Error::Classes(_) => (
-            NOT_DONE,
-            Some("name compiled classes, jars, or folders of either".to_owned()),
-        ),
-        Error::Process(cause) => (NOT_DONE, cause.help()),
-        Error::Jvm(cause) => (NOT_DONE, cause.help()),
-        Error::Project(cause) => (NOT_DONE, cause.help()),
-        Error::Investigate(cause) => (NOT_DONE, cause.help()),
-        Error::Repair(cause) => (NOT_DONE, cause.help()),
-        Error::NothingShuffled { .. } => not_done(
-            "if it starts another JDK, name that with --java-home; it must also pass JAVA_TOOL_OPTIONS on, and use no daemon",
-        ),
-        Error::DemoFiles(_) => not_done("set TMPDIR to a writable folder"),
-
-        Error::DemoSurprise { .. } => not_done("try another JDK with --java-home"),
+        _ => (NOT_DONE, error.help()),
     };
     let red = AnsiColor::Red.on_default().bold();
     let cyan = AnsiColor::Cyan.on_default().bold();

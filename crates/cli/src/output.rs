@@ -34,13 +34,6 @@ pub trait Report: Serialize {
     }
 }
 
-#[derive(Serialize)]
-struct Document<'a, R> {
-    schema: u64,
-    #[serde(flatten)]
-    report: &'a R,
-}
-
 impl<const SARIF: bool> Output<SARIF> {
     pub fn print(&self, report: &impl Report) -> Result<(), Error> {
         self.format.unwrap_or_default().print(report)
@@ -78,11 +71,10 @@ impl Format {
                     log.write(&mut out)?;
                 }
                 Self::Json => {
-                    let json = serde_json::to_string_pretty(&Document {
-                        schema: jriffle_report::SCHEMA,
-                        report,
-                    })?;
-                    writeln!(out, "{json}")?;
+                    // Stdout would make a call to the system for each line.
+                    let mut json = Vec::new();
+                    jriffle_report::write_json(report, &mut json)?;
+                    out.write_all(&json)?;
                 }
             }
             out.flush()

@@ -2,40 +2,56 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
-use jriffle_investigate::Error;
 use jriffle_model::Results;
 use jriffle_project::{Observer, Progress};
 use jriffle_report::{Folder, Report};
+use parking_lot::Mutex;
 
 use crate::conclusion::Conclusion;
+use crate::error::Error;
 use crate::progress::{ProgressDisplay, say};
 
-struct Recorder<'a> {
+pub struct Recorder<'a> {
     display: ProgressDisplay,
-    conclusion: &'a Conclusion,
-    folder: Mutex<&'a mut Folder>,
+    conclusion: Option<&'a Conclusion>,
+    pub folder: Mutex<&'a mut Folder>,
     /// Until then, the folder holds only an earlier command's results.
-    has_saved: &'a AtomicBool,
+    has_saved: AtomicBool,
 }
 
 pub fn record<T>(
     folder: &mut Folder,
     conclusion: &Conclusion,
-    job: impl FnOnce(&dyn Observer) -> Result<T, Error>,
+    job: impl FnOnce(&dyn Observer) -> Result<T, jriffle_project::Error>,
 ) -> Result<T, Error> {
-    let (page, has_saved) = (folder.html(), AtomicBool::new(false));
-    let results = job(&Recorder {
-        display: ProgressDisplay::start(),
-        conclusion,
-        folder: Mutex::new(folder),
-        has_saved: &has_saved,
-    });
-    if results.as_ref().is_err_and(Error::is_interruption) && has_saved.into_inner() {
-        say(&format!("the results so far are in {}", page.display()));
+    let kept = format!("the results so far are in {}", folder.html().display());
+    Recorder::new(folder, Some(conclusion)).run(&kept, |recorder| Ok(job(recorder)?))
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(folder: &'a mut Folder, conclusion: Option<&'a Conclusion>) -> Self {
+        Self {
+            display: ProgressDisplay::start(),
+            conclusion,
+            folder: Mutex::new(folder),
+            has_saved: false.into(),
+        }
     }
-    results
+
+    /// Says `kept` if `job` is interrupted after it has saved something.
+    pub fn run<T>(
+        self,
+        kept: &str,
+        job: impl FnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let done = job(&self);
+        drop(self.display);
+        if done.as_ref().is_err_and(Error::is_interruption) && self.has_saved.into_inner() {
+            say(kept);
+        }
+        done
+    }
 }
 
 impl Observer for Recorder<'_> {
@@ -44,10 +60,9 @@ impl Observer for Recorder<'_> {
     }
 
     fn save(&self, results: &Results) -> io::Result<()> {
-        let mut folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
         let mut report = Report::from(results.clone());
-        self.conclusion.accept(&mut report);
-        folder.save(&report).map_err(io::Error::other)?;
+        self.conclusion.inspect(|it| it.accept(&mut report));
+        self.folder.lock().save(&report).map_err(io::Error::other)?;
         self.has_saved.store(true, Ordering::Relaxed);
         Ok(())
     }

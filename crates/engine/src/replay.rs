@@ -108,7 +108,7 @@ pub fn replay(
         .collect();
     if !seen.through_build && kind.arrangement().is_none() {
         suite.vet(&Variation::control(id), doubted)?;
-        if !suite.need_build().is_empty() {
+        if !suite.need_build.lock().is_empty() {
             seen = run(&part, None)?;
         }
     }

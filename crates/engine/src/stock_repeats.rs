@@ -1,9 +1,9 @@
 //! Counts how often each failure of the stock run has come back, in whatever launch.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jriffle_model::TestId;
+use parking_lot::Mutex;
 
 use crate::observation::Observation;
 
@@ -27,12 +27,8 @@ impl StockRepeats {
         })
     }
 
-    fn counts(&self) -> MutexGuard<'_, BTreeMap<TestId, usize>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn count(&self, stock: &Observation, seen: &Observation) {
-        self.counts().retain(|test, count| {
+        self.0.lock().retain(|test, count| {
             let ran = seen.step(test).is_some();
             *count += usize::from(ran);
             !ran || seen.agrees_on(test, stock)
@@ -40,14 +36,15 @@ impl StockRepeats {
     }
 
     pub fn waiting(&self) -> Vec<TestId> {
-        let counts = self.counts();
+        let counts = self.0.lock();
         let waiting = counts.iter().filter(|(_, count)| **count < STOCK_REPEATS);
         waiting.map(|(test, _)| test.clone()).collect()
     }
 
     /// Whether it has failed in the same way often enough, and done nothing else.
     pub fn is_settled(&self, test: &TestId) -> bool {
-        self.counts()
+        self.0
+            .lock()
             .get(test)
             .is_some_and(|&count| count >= STOCK_REPEATS)
     }

@@ -1,11 +1,12 @@
 //! A project's tests: found by one stock run, then run again in any company and under any variation.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono::NaiveDate;
 use jriffle_model::{ExecutionId, FailedTest, Run, TestId, TestRemark};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::atom::Atom;
@@ -75,12 +76,12 @@ pub struct Suite<'a> {
     /// Methods and classes that would only hang or end the JVM again, and hold no test that passed.
     fatal: Vec<TestId>,
     /// Methods that pass only in a JVM that the build starts.
-    need_build: Mutex<BTreeSet<TestId>>,
+    pub(crate) need_build: Mutex<BTreeSet<TestId>>,
     /// Methods that a run did not reach, and their classes.
-    missed_lately: Mutex<BTreeSet<TestId>>,
+    pub(crate) missed_lately: Mutex<BTreeSet<TestId>>,
     pub(crate) repeats: StockRepeats,
     /// The tests and classes that have passed since the stock run.
-    passed_again: Mutex<HashSet<TestId>>,
+    pub(crate) passed_again: Mutex<HashSet<TestId>>,
     launches: AtomicUsize,
 }
 
@@ -222,7 +223,7 @@ impl<'a> Suite<'a> {
         tests: impl IntoIterator<Item = &'t TestId>,
     ) -> Scenario {
         let steps = self.methods_of(tests);
-        let need_build = self.need_build();
+        let need_build = self.need_build.lock();
         Scenario {
             through_build: steps.iter().any(|step| need_build.contains(step)),
             steps,
@@ -258,24 +259,6 @@ impl<'a> Suite<'a> {
         }
     }
 
-    pub(crate) fn need_build(&self) -> MutexGuard<'_, BTreeSet<TestId>> {
-        self.need_build
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn missed_lately(&self) -> MutexGuard<'_, BTreeSet<TestId>> {
-        self.missed_lately
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn passed_again(&self) -> MutexGuard<'_, HashSet<TestId>> {
-        self.passed_again
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn run(&self, scenario: &Scenario) -> Result<Observation> {
         self.run_on(self.executor, scenario)
     }
@@ -305,7 +288,8 @@ impl<'a> Suite<'a> {
             .iter()
             .flatten()
             .filter(|step| step.ending == Ending::Passed);
-        self.passed_again()
+        self.passed_again
+            .lock()
             .extend(passed.map(|step| step.test.clone()));
         let methods = scenario
             .steps
@@ -323,7 +307,9 @@ impl<'a> Suite<'a> {
                 if let Ending::NotRun(Hindrance::Lost(_) | Hindrance::NotOffered) =
                     seen.ending(test)
                 {
-                    self.missed_lately().extend([test.method(), test.class()]);
+                    self.missed_lately
+                        .lock()
+                        .extend([test.method(), test.class()]);
                 }
             }
         }
@@ -422,7 +408,7 @@ impl<'a> Suite<'a> {
             seen = self.run(&scenario)?;
             let passed = Vec::from_iter(doubted.extract_if(.., |test| seen.passed(test)));
             if through_build {
-                self.need_build().extend(self.methods_of(&passed));
+                self.need_build.lock().extend(self.methods_of(&passed));
             }
         }
         let with_ending = |test: TestId| (test.clone(), seen.ending(&test).clone());

@@ -10,8 +10,8 @@ use jriffle_model::{Finding, Results, Schedule, TestId, Verdict, is_named};
 use jriffle_project::build::has_build;
 use jriffle_project::{Observer, Project, StockRun, with_suite};
 
-use crate::error::Error;
 use crate::explore::{Exploration, explore};
+use jriffle_project::Error;
 use search::{Search, Wanted, may_name};
 
 /// Launches for one test.
@@ -91,9 +91,7 @@ fn by_name(
         names => search.run(Wanted::Named(names), observer)?.0,
     };
     results.awaiting_cause = pending.len();
-    observer
-        .save(&results)
-        .map_err(jriffle_project::Error::Save)?;
+    observer.save(&results).map_err(Error::Save)?;
 
     // Building for the findings' classes alone is quicker, and nearly always enough.
     let is_red = |finding: &mut Finding| finding.verdict == Verdict::AlreadyFailing;

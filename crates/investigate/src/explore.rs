@@ -6,7 +6,7 @@ use jriffle_model::{KindName, Results, Schedule, Shard, Verdict};
 use jriffle_project::command::without_secrets;
 use jriffle_project::{Changes, Observer, Project, StockRun, with_suite};
 
-use crate::error::Error;
+use jriffle_project::Error;
 
 #[derive(Debug, Clone)]
 pub struct Exploration {

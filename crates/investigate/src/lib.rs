@@ -2,11 +2,11 @@
 
 mod debug;
 pub mod entropy;
-mod error;
+
 mod explore;
 mod replay;
 
 pub use debug::{DEFAULT_BUDGET, Debugging};
-pub use error::Error;
+
 pub use explore::{Exploration, explore};
 pub use replay::{IdeFlags, Replay, Replayed, replay};

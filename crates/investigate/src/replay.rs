@@ -10,7 +10,7 @@ use jriffle_project::bundle::Bundle;
 use jriffle_project::{Observer, Progress, Project, StockRun, shell_word, with_suite};
 use serde::Serialize;
 
-use crate::Error;
+use jriffle_project::Error;
 
 #[derive(Debug, Clone)]
 pub struct Replay {

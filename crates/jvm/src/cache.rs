@@ -48,10 +48,7 @@ impl Cache {
             return Ok(jar);
         }
         // The write is atomic anyway. The lock saves repeated work, and Windows cannot replace a jar in use.
-        let _lock = self.lock().map_err(|cause| Error::Cache {
-            folder: self.folder.clone(),
-            cause,
-        })?;
+        let _lock = self.lock().map_err(|cause| self.unwritable(cause))?;
         if !is_ready() {
             let options = Options {
                 modules: Some(modules::folder_beside(&jar)),
@@ -68,10 +65,7 @@ impl Cache {
     pub fn agent_jar(&self) -> Result<PathBuf, Error> {
         let folder = self.folder.join(format!("agent-{BUILD_ID}"));
         let jar = folder.join("agent.jar");
-        let unwritable = |cause| Error::Cache {
-            folder: self.folder.clone(),
-            cause,
-        };
+        let unwritable = |cause| self.unwritable(cause);
         let program = jriffle_process::own_path().map_err(unwritable)?;
         let program = program.as_os_str().as_encoded_bytes();
         let is_current = || {
@@ -120,6 +114,11 @@ impl Cache {
         self.folder.join("projects").join(name)
     }
 
+    fn unwritable(&self, cause: io::Error) -> Error {
+        let folder = self.folder.clone();
+        Error::Cache { folder, cause }
+    }
+
     fn lock(&self) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
         let file = File::create(self.folder.join("lock"))?;
@@ -132,10 +131,7 @@ impl Cache {
 
 /// Changes when jriffle does, and when the JDK is updated in place.
 fn key(jdk: &Jdk) -> Result<String, Error> {
-    let unreadable = |cause| Error::Read {
-        path: jdk.source.clone(),
-        cause,
-    };
+    let unreadable = Error::reading(&jdk.source);
     let source = dunce::canonicalize(&jdk.source).map_err(unreadable)?;
     let metadata = fs::metadata(&source).map_err(unreadable)?;
     let modified = metadata

@@ -1,5 +1,5 @@
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -30,6 +30,20 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn reading(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |cause| Self::Read {
+            path: path.into(),
+            cause,
+        }
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |cause| Self::Write {
+            path: path.into(),
+            cause,
+        }
+    }
+
     pub fn is_interruption(&self) -> bool {
         matches!(self, Self::Process(error) if error.is_interruption())
     }

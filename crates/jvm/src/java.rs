@@ -20,10 +20,7 @@ impl Java {
     /// Resolves `program` as a shell would, then looks through links and version managers' shims.
     pub fn find(program: &Path) -> Result<Self, Error> {
         let found = Self::locate(program)?;
-        let real = dunce::canonicalize(&found).map_err(|cause| Error::Read {
-            path: found.clone(),
-            cause,
-        })?;
+        let real = dunce::canonicalize(&found).map_err(Error::reading(&found))?;
         // Asking an arbitrary program for its JDK would run it, with whatever effects it has.
         if !is_named_java(&found) && !is_named_java(&real) {
             return Err(Error::NotJava(program.into()));
@@ -88,10 +85,7 @@ fn ask_for_home(program: &Path) -> Result<PathBuf, Error> {
         .env_remove("_JAVA_OPTIONS")
         .stdin(Stdio::null())
         .output()
-        .map_err(|cause| jriffle_process::Error::Start {
-            program: program.into(),
-            cause,
-        })?;
+        .map_err(jriffle_process::Error::starting(program))?;
     let said = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
     said.lines()
         .find_map(|line| line.trim_start().strip_prefix("java.home = "))

@@ -84,10 +84,7 @@ pub fn supervise(
 ) -> Result<Ended, Error> {
     let open = |path: &Path| {
         let file = File::options().create(true).append(true).open(path);
-        file.map_err(|cause| Error::Write {
-            path: path.into(),
-            cause,
-        })
+        file.map_err(Error::writing(path))
     };
     command
         .stdin(Stdio::null())
@@ -156,10 +153,7 @@ impl Watch<'_> {
             let status = tree.status()?;
             polls += 1;
             if status.is_some() || polls % POLLS_PER_READ == 0 {
-                self.catch_up().map_err(|cause| Error::Read {
-                    path: self.logs.into(),
-                    cause,
-                })?;
+                self.catch_up().map_err(Error::reading(self.logs))?;
                 if status.is_some() {
                     return Ok(status);
                 }

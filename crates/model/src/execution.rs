@@ -1,17 +1,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
+
 use crate::{KindName, Mode, ParseError};
 
 /// 64 bits, printed as Java prints a `long`. The unsigned spelling of the same bits parses too.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub struct Seed(pub i64);
-
-impl fmt::Display for Seed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 impl FromStr for Seed {
     type Err = ParseError;

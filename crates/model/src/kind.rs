@@ -1,16 +1,16 @@
 //! The names of kinds and verdicts. Which there are is for the registry of kinds to say.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::str::FromStr;
-use std::sync::{Mutex, PoisonError};
 
+use derive_more::Display;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::ParseError;
 
 /// One sort of hidden input.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub struct KindName(pub &'static str);
 
 impl KindName {
@@ -19,11 +19,13 @@ impl KindName {
 }
 
 /// The verdicts that blame a test come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[display("{}", self.name())]
 pub enum Verdict {
     /// With the word that its kind has for that, such as `timing-dependent`.
     Blamed(&'static str),
     /// For a reason that no varied kind explains.
+    #[default]
     Flaky,
     AlreadyFailing,
 }
@@ -49,7 +51,7 @@ fn word(text: &str) -> Result<&'static str, ParseError> {
     if !text.split('-').all(is_word) {
         return Err(ParseError::Name(text.to_owned()));
     }
-    let mut words = WORDS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut words = WORDS.lock();
     let known = words.get(text).copied();
     let word = known.unwrap_or_else(|| text.to_owned().leak());
     words.insert(word);
@@ -71,18 +73,6 @@ impl FromStr for Verdict {
         let mut unblamed = [Self::Flaky, Self::AlreadyFailing].into_iter();
         let unblamed = unblamed.find(|verdict| verdict.name() == text);
         unblamed.map_or_else(|| word(text).map(Self::Blamed), Ok)
-    }
-}
-
-impl fmt::Display for KindName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.0)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

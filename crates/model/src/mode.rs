@@ -1,10 +1,12 @@
-use std::fmt;
 use std::str::FromStr;
+
+use derive_more::Display;
 
 use crate::{KindName, ParseError};
 
 /// How an execution makes its choices.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[display("{}", self.name())]
 pub enum Mode {
     /// The control: the patch is loaded and changes nothing.
     Off,
@@ -56,12 +58,6 @@ impl Mode {
             Self::Full2 => "full2",
             Self::Of(kind) => kind.0,
         }
-    }
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -97,7 +97,7 @@ pub struct DebugProgress {
 }
 
 /// Why a test did not run, or has no verdict.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, derive_more::From)]
 pub struct TestRemark {
     #[serde(flatten)]
     pub test: TestId,
@@ -149,7 +149,7 @@ pub struct FailedTest {
     pub failure: Failure,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     #[serde(flatten)]
     pub test: TestId,
@@ -209,6 +209,10 @@ impl Finding {
         self.debug.as_ref().map_or(&[], |found| &found.causes)
     }
 
+    pub fn is_named(&self, pattern: &str) -> bool {
+        crate::pattern::is_named(&self.test.name, self.row.as_deref(), pattern)
+    }
+
     pub fn explain(&mut self, diagnosis: Diagnosis) {
         self.proved =
             self.verdict == Verdict::Flaky && diagnosis.causes.iter().any(|cause| !cause.guess);
@@ -227,8 +231,7 @@ impl Finding {
 
     /// The earlier tests that decide whether it passes.
     pub fn partners(&self) -> Vec<TestId> {
-        let names = self.needs.iter().chain(self.setters());
-        names.map(|name| self.test.sibling(&name.0)).collect()
+        self.test.siblings(&[&self.needs, self.setters()].concat())
     }
 
     /// The tests that it needs, and then the test itself.

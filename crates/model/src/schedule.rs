@@ -1,6 +1,6 @@
-use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -90,7 +90,8 @@ impl Schedule {
 }
 
 /// `K/N`, with K from 1 to N.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -100,12 +101,6 @@ impl Shard {
     /// Whether this shard runs the execution at `position` of the schedule.
     pub fn holds(self, position: usize) -> bool {
         position.checked_rem(self.count).map(|rest| rest + 1) == Some(self.index)
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

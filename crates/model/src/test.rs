@@ -1,9 +1,12 @@
 use std::fmt;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 /// `package.Class#method`, with `[...]` after it for one invocation. A class alone stands for its set-up.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
 #[serde(transparent)]
 pub struct TestName(pub String);
 
@@ -27,14 +30,8 @@ impl TestName {
     }
 }
 
-impl fmt::Display for TestName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
-
 /// Two modules may each have a test of one name.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TestId {
     /// The test JVM's folder, relative to the project and with `/`. Empty for the project's own.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -43,12 +40,18 @@ pub struct TestId {
 }
 
 impl TestId {
+    pub fn new(module: &str, name: &str) -> Self {
+        let (module, name) = (module.to_owned(), TestName(name.to_owned()));
+        Self { module, name }
+    }
+
     /// The test or class of that name in the same module.
     pub fn sibling(&self, name: &str) -> Self {
-        Self {
-            module: self.module.clone(),
-            name: TestName(name.to_owned()),
-        }
+        Self::new(&self.module, name)
+    }
+
+    pub fn siblings(&self, names: &[TestName]) -> Vec<Self> {
+        names.iter().map(|name| self.sibling(&name.0)).collect()
     }
 
     pub fn class(&self) -> Self {

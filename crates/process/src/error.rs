@@ -1,5 +1,5 @@
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -10,6 +10,13 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn starting(program: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |cause| {
+            let program = program.into();
+            Self::Start { program, cause }
+        }
+    }
+
     pub fn is_interruption(&self) -> bool {
         matches!(self, Self::Interrupted)
     }

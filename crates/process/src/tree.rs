@@ -40,10 +40,9 @@ impl Tree {
 
     /// None while it runs.
     pub fn status(&mut self) -> Result<Option<ExitStatus>, Error> {
-        self.child.try_wait().map_err(|cause| Error::Start {
-            program: self.program.clone(),
-            cause,
-        })
+        self.child
+            .try_wait()
+            .map_err(Error::starting(&self.program))
     }
 
     /// None if it is still running after `limit`.

@@ -85,10 +85,7 @@ impl Bundle {
             writeln!(out)?;
             Ok(out.into_inner()?.persist(path)?)
         };
-        write().map_err(|cause| jriffle_jvm::Error::Write {
-            path: path.into(),
-            cause,
-        })?;
+        write().map_err(jriffle_jvm::Error::writing(path))?;
         Ok(())
     }
 
@@ -97,10 +94,7 @@ impl Bundle {
         if fs::metadata(path).is_ok_and(|file| file.len() > 0) {
             Self::header(path, &Self::text(path)?)?;
         }
-        tempfile::tempfile_in(folder_of(path)).map_err(|cause| jriffle_jvm::Error::Write {
-            path: path.into(),
-            cause,
-        })?;
+        tempfile::tempfile_in(folder_of(path)).map_err(jriffle_jvm::Error::writing(path))?;
         Ok(())
     }
 

@@ -54,10 +54,7 @@ impl Compilation {
         let _turn = turn.transpose()?;
         observer.progress(Progress::Phase("compiling the project"));
         let log = logs.join(LOG);
-        fs::write(&log, "").map_err(|cause| jriffle_jvm::Error::Write {
-            path: log.clone(),
-            cause,
-        })?;
+        fs::write(&log, "").map_err(jriffle_jvm::Error::writing(&log))?;
         let run = |command| self.run_to_end(command, &log);
         let class_path = self.build.class_path(&Scratch::new()?, &run)?;
         if let Some(note) = licence_note(self.build.folder(), logs, &log) {
@@ -85,10 +82,7 @@ impl Compilation {
         );
         self.secrets
             .append_masked(&private, log)
-            .map_err(|cause| jriffle_jvm::Error::Write {
-                path: log.into(),
-                cause,
-            })?;
+            .map_err(jriffle_jvm::Error::writing(log))?;
         let output = fs::read(&private).map_err(jriffle_jvm::Error::TemporaryFolder)?;
         if ended?.succeeded() && !String::from_utf8_lossy(&output).contains(MAVEN_FAILED) {
             return Ok(());

@@ -57,6 +57,12 @@ pub enum Error {
     CannotArrange(jriffle_model::ExecutionId),
     #[error("cannot use {}: {problem}", path.display())]
     CiRun { path: PathBuf, problem: String },
+    #[error("bad --only: {0}")]
+    BadChoice(String),
+    #[error("the replay proves nothing: {0}")]
+    Inconclusive(String),
+    #[error("cannot run {main}: {said}")]
+    ProgramDidNotStart { main: String, said: String },
 }
 
 impl From<jriffle_process::Error> for Error {
@@ -96,7 +102,11 @@ impl Error {
             Self::Secret(_) => {
                 "set the variable in the environment, or give the whole command again after --"
             }
-            Self::Engine(_) => return None,
+            Self::Engine(_) | Self::BadChoice(_) => return None,
+            Self::Inconclusive(_) => "run `jriffle debug` for a command that fits today's code",
+            Self::ProgramDidNotStart { .. } => {
+                "check that `java -cp CP MAIN` runs, and ends by itself"
+            }
             Self::BuildFailed { log, .. }
             | Self::CompilationFailed { log, .. }
             | Self::NoReceipt { log, .. } => {

@@ -25,7 +25,7 @@ pub use files::default_output;
 use pieces::{Flat, Pieces};
 use xml::{Outline, Problem};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Unit {
     Lines,
     Chars,
@@ -54,6 +54,7 @@ pub struct Trial<'a> {
     pub best_bytes: usize,
 }
 
+#[derive(serde::Serialize)]
 pub struct Reduction {
     /// Every run of the command, the first included.
     pub runs: usize,
@@ -61,6 +62,7 @@ pub struct Reduction {
     pub input_bytes: usize,
     pub output_bytes: usize,
     /// The output is as the input would be with every piece gone.
+    #[serde(skip)]
     pub empty: bool,
     /// False after Ctrl-C.
     pub minimal: bool,

@@ -165,7 +165,7 @@ impl Folder {
         self.check_room()?;
         // First, because `jriffle report` can make the rest from it.
         self.store
-            .write(json::FILE, |out| json::write(report, out))?;
+            .write(json::FILE, |out| json::write_json(report, out))?;
         self.save_each(FAILURES, failures(report))?;
         self.save_each(DEBUG, debugged::files(report))?;
         if !self.spares_junit {

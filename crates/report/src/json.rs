@@ -9,19 +9,20 @@ use jriffle_kinds::KINDS;
 use jriffle_model::Results;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Report};
+use crate::Error;
 
-pub const SCHEMA: u64 = 1;
+const SCHEMA: u64 = 1;
 /// The longest schedule, and the most shards.
 pub const MAX_RUNS: usize = 100_000;
 pub(crate) const FILE: &str = "report.json";
 
-pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+/// Any result, with the schema in front of its fields.
+pub fn write_json(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
-    struct Document<'a> {
+    struct Document<R> {
         schema: u64,
         #[serde(flatten)]
-        report: &'a Report,
+        report: R,
     }
     let schema = SCHEMA;
     serde_json::to_writer_pretty(&mut *out, &Document { schema, report })?;

@@ -28,7 +28,7 @@ pub use error::Error;
 pub use escape::{harmless, harmless_lines};
 pub use fixes::{Fixed, write_verified};
 pub use folder::Folder;
-pub use json::{MAX_RUNS, SCHEMA, read};
+pub use json::{MAX_RUNS, read, write_json};
 pub use merge::merge;
 pub use nulls::NullsReport;
 pub use report::{Outcome, Report};

@@ -13,9 +13,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::LazyLock;
 
 use jriffle_engine::{Observation, Read, Scenario};
+use parking_lot::RwLock;
 use regex_lite::Regex;
 use serde_json::Value;
 
@@ -116,7 +117,7 @@ impl Secrets {
     fn add(&self, values: impl IntoIterator<Item = String>) {
         // Such a setting says where the secret is.
         let is_file = |value: &str| value.starts_with('/') && Path::new(value).exists();
-        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known.write();
         let before = known.values.len();
         let values = values
             .into_iter()
@@ -127,13 +128,9 @@ impl Secrets {
         }
     }
 
-    fn known(&self) -> RwLockReadGuard<'_, Known> {
-        self.known.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// For messages and output. A frame of a stack is left as it is, since it holds no value.
     pub fn mask(&self, text: &mut String) {
-        let mut found = self.known().search.any_in(text);
+        let mut found = self.known.read().search.any_in(text);
         found.retain(|range| {
             let start = text.floor_char_boundary(range.start);
             let line = text[..start].rfind('\n').map_or(0, |end| end + 1);
@@ -144,7 +141,7 @@ impl Secrets {
 
     /// For a test's arguments. A baseline goes by them, so a made-up URL among them stays as it is.
     pub fn mask_name(&self, text: &mut String) {
-        let found = self.known().search.known_in(text);
+        let found = self.known.read().search.known_in(text);
         hide(text, found);
     }
 
@@ -206,7 +203,7 @@ impl Secrets {
     /// Whether `value` holds one of these, or anything under a name that secrets have.
     pub fn may_be_in(&self, value: &Value) -> bool {
         match value {
-            Value::String(text) => !self.known().search.known_in(text).is_empty(),
+            Value::String(text) => !self.known.read().search.known_in(text).is_empty(),
             Value::Array(items) => items.iter().any(|item| self.may_be_in(item)),
             Value::Object(fields) => fields.iter().any(|(key, field)| {
                 let holds_one = |value: &Value| {

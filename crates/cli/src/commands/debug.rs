@@ -89,7 +89,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     })?;
     let reported = reported.as_deref();
     let report = conclusion.publish(results.into(), Some(folder), |format, report| {
-        format.print(&covered(&debugging, reported, report))
+        format.print_keeping_code(&covered(&debugging, reported, report))
     })?;
     let debugged = covered(&debugging, reported, &report);
     match (

@@ -101,10 +101,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 }
 
 fn launch(java: &Java, invocation: &Invocation) -> Result<Outcome, Error> {
-    let cannot_start = |cause| jriffle_process::Error::Start {
-        program: java.program.clone(),
-        cause,
-    };
+    let cannot_start = jriffle_process::Error::starting(&java.program);
     // The program runs in another folder, where a relative path would mean something else.
     let launcher = std::path::absolute(&java.program).map_err(cannot_start)?;
     let output = invocation

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jriffle_investigate::Debugging;
 use jriffle_model::{Finding, Results};
-use jriffle_project::{Observer, Progress, Project};
+use jriffle_project::{Observer, Project};
 use jriffle_repair::{Fixing, Repairs, apply, awaiting_cause, findings_named, fix, need_new_proof};
 use jriffle_report::{Fixed, Folder, Report, read, sarif};
 
 use crate::error::Error;
 use crate::output::{self, Output, WITH_SARIF};
-use crate::progress::{ProgressDisplay, say};
+use crate::progress::say;
 use crate::project::ProjectArgs;
+use crate::recorder::Recorder;
 use crate::values::SeedChoice;
 
 #[derive(clap::Args)]
@@ -58,20 +58,12 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         )
         && !need_new_proof(&project, &results.fixes)?;
     if !is_proved {
-        let keeper = Keeper {
-            display: ProgressDisplay::start(),
-            store: Mutex::new((&mut folder, false)),
-        };
-        let proved = keeper.prove(&args, &project, results);
-        let has_saved = keeper.store().1;
-        drop(keeper);
-        if has_saved && proved.as_ref().is_err_and(Error::is_interruption) {
-            say(&format!(
-                "what was found and proved so far is in {}, and `jriffle fix` goes on from there",
-                folder.html().display()
-            ));
-        }
-        (results, launches) = proved?;
+        let kept = format!(
+            "what was found and proved so far is in {}, and `jriffle fix` goes on from there",
+            folder.html().display()
+        );
+        (results, launches) = Recorder::new(&mut folder, None)
+            .run(&kept, |it| prove(it, &args, &project, results))?;
     }
     let report = Report::from(results);
     folder.save(&report)?;
@@ -91,81 +83,56 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     Ok(ExitCode::from(u8::from(!report.results.unfixed.is_empty())))
 }
 
-/// Saves each cause and each proof as it comes.
-struct Keeper<'a> {
-    display: ProgressDisplay,
-    /// The folder, and whether this command has saved results in it.
-    store: Mutex<(&'a mut Folder, bool)>,
-}
-
-impl<'a> Keeper<'a> {
-    fn store(&self) -> MutexGuard<'_, (&'a mut Folder, bool)> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// `results` with their causes and patches, and the launches that those took.
-    fn prove(
-        &self,
-        args: &Args,
-        project: &Project,
-        mut results: Results,
-    ) -> Result<(Results, usize), Error> {
-        let (budget, mut launches) = (args.project.options.budget(), 0);
-        let tests = awaiting_cause(
-            project,
-            &findings_named(&results, &args.names, &project.filter)?,
-        );
-        if !tests.is_empty() {
-            let debugging = Debugging {
-                project: project.clone(),
-                tests,
-                from: None,
-                budget,
-            };
-            (results, _) = debugging.run(Some(results), self)?;
-            launches = results.launches;
-            self.save(&results).map_err(jriffle_project::Error::Save)?;
-        }
-        let stored = self.store().0.patched();
-        let fixing = Fixing {
-            project,
-            last: &results,
-            findings: &findings_named(&results, &args.names, &project.filter)?,
-            stored: &stored,
-            seed: SeedChoice::Random.draw(),
+/// `results` with their causes and patches, and the launches that those took. Each is saved as it comes.
+fn prove(
+    recorder: &Recorder,
+    args: &Args,
+    project: &Project,
+    mut results: Results,
+) -> Result<(Results, usize), Error> {
+    let (budget, mut launches) = (args.project.options.budget(), 0);
+    let findings = findings_named(&results, &args.names, &project.filter)?;
+    let tests = awaiting_cause(project, &findings);
+    if !tests.is_empty() {
+        let debugging = Debugging {
+            project: project.clone(),
+            tests,
+            from: None,
             budget,
-            save: &|repairs| self.save_repairs(&results, repairs).map(drop),
         };
-        let repairs = fix(&fixing, self)?;
-        launches += repairs.launches;
-        let saved = self.save_repairs(&results, repairs);
-        Ok((saved.map_err(jriffle_project::Error::Save)?, launches))
+        (results, _) = debugging.run(Some(results), recorder)?;
+        launches = results.launches;
+        recorder
+            .save(&results)
+            .map_err(jriffle_project::Error::Save)?;
     }
-
-    fn save_repairs(&self, results: &Results, repairs: Repairs) -> io::Result<Results> {
-        let fixes = self.store().0.save_fixes(repairs.fixes, &repairs.patched);
-        let results = Results {
-            fixes: fixes.map_err(io::Error::other)?,
-            unfixed: repairs.unfixed,
-            ..results.clone()
-        };
-        self.save(&results).map(|()| results)
-    }
+    let stored = recorder.folder.lock().patched();
+    let fixing = Fixing {
+        project,
+        last: &results,
+        findings: &findings_named(&results, &args.names, &project.filter)?,
+        stored: &stored,
+        seed: SeedChoice::Random.draw(),
+        budget,
+        save: &|repairs| save_repairs(recorder, &results, repairs).map(drop),
+    };
+    let repairs = fix(&fixing, recorder)?;
+    launches += repairs.launches;
+    let saved = save_repairs(recorder, &results, repairs);
+    Ok((saved.map_err(jriffle_project::Error::Save)?, launches))
 }
 
-impl Observer for Keeper<'_> {
-    fn progress(&self, progress: Progress) {
-        self.display.show(progress);
-    }
-
-    fn save(&self, results: &Results) -> io::Result<()> {
-        let (folder, has_saved) = &mut *self.store();
-        folder
-            .save(&results.clone().into())
-            .map_err(io::Error::other)?;
-        *has_saved = true;
-        Ok(())
-    }
+fn save_repairs(recorder: &Recorder, results: &Results, repairs: Repairs) -> io::Result<Results> {
+    let fixes = recorder
+        .folder
+        .lock()
+        .save_fixes(repairs.fixes, &repairs.patched);
+    let results = Results {
+        fixes: fixes.map_err(io::Error::other)?,
+        unfixed: repairs.unfixed,
+        ..results.clone()
+    };
+    recorder.save(&results).map(|()| results)
 }
 
 /// Whether there are stored patches, and they were proved for just these findings.

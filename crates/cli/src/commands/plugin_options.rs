@@ -21,13 +21,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     for path in args.files {
-        let source = match fs::read_to_string(&path) {
-            Ok(source) => source,
-            Err(cause) => return Err(jriffle_jvm::Error::Read { path, cause }.into()),
-        };
+        let source = fs::read_to_string(&path).map_err(jriffle_jvm::Error::reading(&path))?;
         let class = path.file_stem().unwrap_or_default().to_string_lossy();
         let filled = source.replace(MARK, members(&class).trim());
-        fs::write(&path, filled).map_err(|cause| jriffle_jvm::Error::Write { path, cause })?;
+        fs::write(&path, filled).map_err(jriffle_jvm::Error::writing(&path))?;
     }
     Ok(ExitCode::SUCCESS)
 }

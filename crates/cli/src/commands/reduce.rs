@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use jriffle_ddmin::Outcome;
 use jriffle_project::Progress;
-use jriffle_reduce::{Job, Trial, Unit};
+use jriffle_reduce::{Job, Reduction, Trial, Unit};
 use jriffle_report::harmless;
 use serde::Serialize;
 
@@ -27,7 +28,7 @@ const SHOWN_CHARS: usize = 100;
 pub struct Args {
     /// What to drop
     #[arg(long, value_enum, default_value = "lines")]
-    by: By,
+    by: Unit,
     /// How many copies of the command may run at once; the result is the same
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::jobs)]
     jobs: usize,
@@ -52,40 +53,28 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum By {
-    Lines,
-    Chars,
-    Bytes,
-    Tokens,
-    Xml,
-}
-
 #[derive(Serialize)]
-struct Reduced {
+struct Reduced<'a> {
     output: String,
-    runs: usize,
-    timeouts: usize,
-    input_bytes: usize,
-    output_bytes: usize,
-    minimal: bool,
+    #[serde(flatten)]
+    reduction: &'a Reduction,
 }
 
-impl Report for Reduced {
+impl Report for Reduced<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let plural = if self.runs == 1 { "" } else { "s" };
-        let unfinished = if self.minimal {
-            ""
-        } else {
-            " (the best so far)"
-        };
+        let Reduction {
+            input_bytes,
+            output_bytes,
+            runs,
+            minimal,
+            ..
+        } = *self.reduction;
+        let plural = if runs == 1 { "" } else { "s" };
+        let unfinished = if minimal { "" } else { " (the best so far)" };
+        let output = harmless(&self.output);
         writeln!(
             out,
-            "Reduced {} to {} bytes in {} run{plural}: {}{unfinished}",
-            self.input_bytes,
-            self.output_bytes,
-            self.runs,
-            harmless(&self.output)
+            "Reduced {input_bytes} to {output_bytes} bytes in {runs} run{plural}: {output}{unfinished}"
         )
     }
 }
@@ -98,13 +87,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         input: &args.input,
         output: &output,
         command: &args.command,
-        unit: match args.by {
-            By::Lines => Unit::Lines,
-            By::Chars => Unit::Chars,
-            By::Bytes => Unit::Bytes,
-            By::Tokens => Unit::Tokens,
-            By::Xml => Unit::Xml,
-        },
+        unit: args.by,
         jobs: args.jobs,
         timeout: args.timeout,
     };
@@ -126,11 +109,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     args.format.print(&Reduced {
         output: output.display().to_string(),
-        runs: reduction.runs,
-        timeouts: reduction.timeouts,
-        input_bytes: reduction.input_bytes,
-        output_bytes: reduction.output_bytes,
-        minimal: reduction.minimal,
+        reduction: &reduction,
     })?;
     if !reduction.minimal {
         return Err(jriffle_process::Error::Interrupted.into());
@@ -193,7 +172,7 @@ fn kept(trial: &Trial) -> String {
             1 => range.end.to_string(),
             _ => format!("{}-{}", range.start + 1, range.end),
         });
-    let list = Vec::from_iter(shown).join(", ");
+    let list = shown.format(", ");
     match ranges.len() {
         0 => format!("no {}", trial.pieces),
         1..=SHOWN_RANGES => format!("{} {list}", trial.pieces),

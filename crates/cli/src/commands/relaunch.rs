@@ -1,6 +1,6 @@
 //! The hidden commands that a build's JVMs call back.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,13 +23,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
 /// Reads a test task's JVM arguments and writes the shuffled ones, both in UTF-8 and separated by NULs.
 pub fn jvm_arguments(args: GradleArgs) -> Result<ExitCode, Error> {
-    let mut given = String::new();
-    io::stdin()
-        .read_to_string(&mut given)
-        .map_err(|cause| jriffle_jvm::Error::Read {
-            path: "stdin".into(),
-            cause,
-        })?;
+    let given =
+        io::read_to_string(io::stdin()).map_err(jriffle_jvm::Error::reading("stdin".as_ref()))?;
     let given = given.split_terminator('\0').map(Into::into).collect();
     let shuffled = jriffle_project::jvm_arguments(&args.session, &args.java, given)?;
     let shuffled = shuffled.join("\0".as_ref());

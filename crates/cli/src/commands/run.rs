@@ -85,7 +85,7 @@ impl Args {
         let mut scenario = Scenario::default();
         if let Some(id) = id {
             let part = KINDS.narrowed(id, &self.only);
-            scenario.variation = part.map_err(jriffle_investigate::Error::BadChoice)?.into();
+            scenario.variation = part.map_err(jriffle_project::Error::BadChoice)?.into();
         }
         let chosen = Chosen {
             include: self.include.clone(),

@@ -19,16 +19,6 @@ pub struct Setting {
     pub refine: fn(Arg) -> Arg,
 }
 
-pub const PLAIN: Setting = Setting {
-    name: "",
-    value: None,
-    commands: &[],
-    help: "",
-    default: None,
-    check: |_| Ok(()),
-    refine: |flag| flag,
-};
-
 /// The type of a value in jriffle.toml and in a Gradle script.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -42,6 +32,41 @@ pub enum Shape {
 }
 
 impl Setting {
+    /// A switch, until it is given a value to take.
+    pub const fn new(name: &'static str, commands: &'static [&'static str]) -> Self {
+        Self {
+            name,
+            value: None,
+            commands,
+            help: "",
+            default: None,
+            check: |_| Ok(()),
+            refine: |flag| flag,
+        }
+    }
+
+    pub const fn taking(mut self, value: &'static str) -> Self {
+        self.value = Some(value);
+        self
+    }
+
+    pub const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub const fn by_default(mut self, default: &'static str) -> Self {
+        self.default = Some(default);
+        self
+    }
+
+    pub const fn check(self, check: fn(&str) -> Result<(), String>) -> Self {
+        Self { check, ..self }
+    }
+
+    pub const fn refine(self, refine: fn(Arg) -> Arg) -> Self {
+        Self { refine, ..self }
+    }
+
     pub fn shape(&self) -> Shape {
         match self.value {
             None => Shape::Switch,

@@ -60,7 +60,7 @@ impl Judge<'_> {
             broken.into_iter().partition(|(test, _)| has_failed(test));
         let never_ran = unsteady
             .iter()
-            .filter(|test| !suite.passed_again().contains(test));
+            .filter(|test| !suite.passed_again.lock().contains(test));
         let absent = absent
             .into_iter()
             .map(|(test, _)| test)
@@ -118,7 +118,7 @@ impl Judge<'_> {
                     "since then it does not pass even with nothing varied. Remove what was left behind, and run again: {}",
                     files[..files.len().min(NAMED_FILES)].join(", ")
                 ),
-                (Some(_), _) if !suite.missed_lately().contains(&test.method()) => NEVER_AGAIN.to_owned(),
+                (Some(_), _) if !suite.missed_lately.lock().contains(&test.method()) => NEVER_AGAIN.to_owned(),
 _ => {
                     self.give_up_on(&test, id, seen);
                     continue;

@@ -127,7 +127,7 @@ impl<'a> Judge<'a> {
         let mut tried = BTreeSet::new();
         let mut chances = MORE_CHANCES;
         loop {
-            suite.missed_lately().clear();
+            suite.missed_lately.lock().clear();
             let is_open = |test: &TestId| {
                 self.is_open(test) && !seen.step(test).is_some_and(|step| step.opts_out)
             };
@@ -145,7 +145,7 @@ impl<'a> Judge<'a> {
                     ))
                 });
                 let (clean, mixed) = self.control(id, seen, doubted)?;
-                if !seen.through_build && !suite.need_build().is_empty() {
+                if !seen.through_build && !suite.need_build.lock().is_empty() {
                     *seen = suite.run(&self.scenario(id)?)?;
                     seen.through_build = true;
                     suite
@@ -274,7 +274,7 @@ impl<'a> Judge<'a> {
     /// Its failure in `seen` was not confirmed.
     fn give_up_on(&mut self, test: &TestId, id: ExecutionId, seen: &Observation) {
         let has_no_method = self.suite.methods_of([test]).is_empty();
-        if has_no_method || self.suite.missed_lately().contains(&test.method()) {
+        if has_no_method || self.suite.missed_lately.lock().contains(&test.method()) {
             let reason = format!(
                 "It failed under {id}, but it could not be run often enough to confirm that."
             );
@@ -331,7 +331,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn note(&self) -> Option<String> {
-        let tests = self.suite.need_build();
+        let tests = self.suite.need_build.lock();
         let start = "Each execution ran the build, because these tests do not pass without it";
         Some(match (tests.first()?, tests.len() - 1) {
             (first, 0) => format!("{start}: {first}."),

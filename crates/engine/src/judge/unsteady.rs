@@ -41,7 +41,7 @@ impl Judge<'_> {
 
     /// One pass is not enough to call a test flaky, and a test that always fails hides what it depends on.
     fn withdraw_what_never_passes(&mut self) {
-        let passed_again = self.suite.passed_again();
+        let passed_again = self.suite.passed_again.lock();
         let is_lost = |test: &TestId, finding: &mut Finding| {
             finding.verdict == Verdict::Flaky
                 && self.suite.stock.passed(test)

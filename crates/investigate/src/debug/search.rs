@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::io;
-use std::sync::{Mutex, PoisonError};
 
 use jriffle_engine::{CiRun, Pursuit, Suite};
 use jriffle_kinds::KINDS;
 use jriffle_model::{DebugProgress, Finding, Results, TestId, is_named};
 use jriffle_project::command::without_secrets;
 use jriffle_project::{Observer, Progress, Project, StockRun, sources_digest, with_suite};
+use parking_lot::Mutex;
 
-use crate::error::Error;
+use jriffle_project::Error;
 
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
@@ -97,9 +97,7 @@ impl<'a> Search<'a> {
                 debug_progress: BTreeMap::from([(self.digest.clone(), pursuit.progress())]),
                 ..self.merged(pursuit, wanted)
             };
-            Ok(saver
-                .replace(results)
-                .map_err(jriffle_project::Error::Save)?)
+            Ok(saver.replace(results).map_err(Error::Save)?)
         };
         let mut pursuit = Pursuit::new(KINDS, self.last.schedule, self.budget, &save);
         if let Some(progress) = self.progress() {
@@ -143,12 +141,11 @@ impl<'a> Search<'a> {
         filter.retain(|name| !suite.stock.tests().any(|test| may_name(name, test)));
         match filter.is_empty() {
             true => Ok(()),
-            false => Err(jriffle_project::Error::NoTests {
+            false => Err(Error::NoTests {
                 filter,
                 said: String::new(),
                 log: self.project.logs.clone(),
-            }
-            .into()),
+            }),
         }
     }
 
@@ -212,7 +209,7 @@ struct Saver<'a> {
 
 impl Saver<'_> {
     fn replace(&self, results: Results) -> io::Result<()> {
-        let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut saved = self.saved.lock();
         if *saved != results {
             self.observer.save(&results)?;
             *saved = results;
@@ -227,11 +224,7 @@ impl Observer for Saver<'_> {
     }
 
     fn save(&self, part: &Results) -> io::Result<()> {
-        let mut results = self
-            .saved
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
+        let mut results = self.saved.lock().clone();
         for new in part.tests.iter().filter(|it| it.debug.is_some()) {
             if let Some(old) = results.tests.iter_mut().find(|old| old.test == new.test) {
                 results.awaiting_cause = results

@@ -11,7 +11,7 @@ use jriffle_project::{Observer, Progress};
 use serde::Serialize;
 
 use super::program::{Program, ProgramLauncher};
-use crate::Error;
+use jriffle_project::Error;
 
 pub fn check(program: &Program, check: &Check, observer: &dyn Observer) -> Result<Checked, Error> {
     check
@@ -53,25 +53,14 @@ pub struct Served {
 /// `expect` is a fingerprint or its start, in place of the bundle's.
 pub fn replay(program: &Program, path: &Path, expect: Option<&str>) -> Result<Served, Error> {
     let bundle = Bundle::read(path)?;
-    if bundle.program != program.main {
-        return Err(bundle::bad(
-            path,
-            format!(
-                "it was recorded for {}, not for {}",
-                bundle.program, program.main
-            ),
-        )
-        .into());
+    let recorded = &bundle.program;
+    if *recorded != program.main {
+        let problem = format!("it was recorded for {recorded}, not for {}", program.main);
+        return Err(bundle::bad(path, problem));
     }
     if bundle.arguments_digest != program.arguments_digest() {
-        return Err(bundle::bad(
-            path,
-            format!(
-                "it was recorded for {} with other arguments",
-                bundle.program
-            ),
-        )
-        .into());
+        let problem = format!("it was recorded for {recorded} with other arguments");
+        return Err(bundle::bad(path, problem));
     }
     let serving = Scenario {
         reads: Some(bundle.reads.clone()),

@@ -19,7 +19,7 @@ use jriffle_secrets::{Secrets, environment};
 use sha2::{Digest, Sha256};
 
 use super::shell::for_shell;
-use crate::Error;
+use jriffle_project::Error;
 
 /// For a run that nothing has been measured for.
 pub const FIRST_LIMIT: Duration = Duration::from_secs(600);

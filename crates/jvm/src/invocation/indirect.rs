@@ -48,10 +48,7 @@ pub fn run_indirectly(
         .applied_to(Command::new(program))
         .spawn()
         .and_then(wait)
-        .map_err(|cause| jriffle_process::Error::Start {
-            program: program.into(),
-            cause,
-        })?;
+        .map_err(jriffle_process::Error::starting(program))?;
     if interrupted() {
         return Err(jriffle_process::Error::Interrupted.into());
     }

@@ -1,10 +1,10 @@
 //! The locale, zone, charset and date of a run, as `specs/environment` lists them.
 
-use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime};
+use derive_more::Display;
 use jriffle_engine::{Atom, Suite, Variation};
 use jriffle_model::{ExecutionId, Finding, KindName, Seed};
 use rand::{Rng, SeedableRng};
@@ -20,7 +20,8 @@ pub enum Aspect {
 }
 
 /// A date is local, as `2028-02-29T12:00`, or has seconds and a `Z`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[display("{}={value}", aspect.name())]
 pub struct Surrounding {
     pub aspect: Aspect,
     pub value: String,
@@ -214,12 +215,6 @@ pub fn surrounded(id: ExecutionId, settings: &[Surrounding]) -> Variation {
 impl From<&Surrounding> for Atom {
     fn from(setting: &Surrounding) -> Self {
         Self::setting(setting.aspect.name(), &setting.value)
-    }
-}
-
-impl fmt::Display for Surrounding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.aspect.name(), self.value)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The order of classes and methods.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
+use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -46,12 +47,6 @@ struct TestOrder {
 }
 
 impl TestOrder {
-    fn polluters(&self) -> MutexGuard<'_, Vec<TestId>> {
-        self.polluters
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn survey(&self, suite: &Suite, id: ExecutionId) -> Result<&Survey> {
         if let Some(survey) = self.survey.get() {
             return Ok(survey);
@@ -131,7 +126,9 @@ impl TestOrder {
             };
             let failing = (&predecessors(bad, &lead)[..], bad.ending(&lead));
             let likely = |earlier: &[TestId]| {
-                let known = earlier.iter().rfind(|test| self.polluters().contains(test));
+                let known = earlier
+                    .iter()
+                    .rfind(|test| self.polluters.lock().contains(test));
                 vec![
                     Vec::from_iter(known.cloned()),
                     writers(&survey.state, earlier, &lead),
@@ -170,7 +167,7 @@ impl TestOrder {
                 }
                 for (step, shared) in &confirmed {
                     let proof = prove(&pairing, &partners, step.clone(), *shared)?;
-                    self.polluters().extend(proof.needs.iter().cloned());
+                    self.polluters.lock().extend(proof.needs.iter().cloned());
                     rulings.push((step.test.clone(), Ruling::Blamed(proof.into())));
                 }
             }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, TestId, TestName};
+use parking_lot::Mutex;
 
 use super::calls::{self, Calls};
 use jriffle_engine::{Atom, Observation, Part, Probe, Result, Variation, is_in_framework, reduce};
@@ -118,13 +118,13 @@ impl<'p, 'a> Search<'p, 'a> {
     }
 
     fn keep_evidence(&self, choices: Option<&[Atom]>, evidence: Evidence) {
-        let mut kept = self.evidence.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.evidence.lock();
         kept.insert(choices.map(<[_]>::to_vec), evidence);
     }
 
     /// Of the run with these choices, or else of the run with all.
     pub fn evidence(&self, choices: Option<&[Atom]>) -> Evidence {
-        let kept = self.evidence.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = self.evidence.lock();
         let evidence = kept.get(&choices.map(<[_]>::to_vec)).or(kept.get(&None));
         evidence
             .cloned()

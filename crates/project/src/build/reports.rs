@@ -144,10 +144,7 @@ fn copy_back(
             Ok(())
         };
         if Stamp::of(file).as_ref() != Some(stamp) && is_wanted(file) {
-            copy().map_err(|cause| jriffle_jvm::Error::Write {
-                path: file.clone(),
-                cause,
-            })?;
+            copy().map_err(jriffle_jvm::Error::writing(file))?;
         }
     }
     let _ = fs::remove_dir_all(store);

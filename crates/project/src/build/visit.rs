@@ -2,7 +2,9 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
 
 use super::reports::KeptReports;
 use crate::error::Error;
@@ -24,9 +26,8 @@ impl Visits {
         begin: impl FnOnce() -> Result<Visit, Error>,
         build: impl FnOnce(&dyn Fn() -> Vec<PathBuf>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let current = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let visit = {
-            let mut current = current();
+            let mut current = self.0.lock();
             let visit = current
                 .upgrade()
                 .map_or_else(|| begin().map(Arc::new), Ok)?;
@@ -34,7 +35,7 @@ impl Visits {
             visit
         };
         let built = build(&|| visit.reports.written().collect());
-        let _alone = current();
+        let _alone = self.0.lock();
         if let Some(Visit { reports, turn }) = Arc::into_inner(visit) {
             reports.put_back()?;
             drop(turn);

@@ -36,10 +36,7 @@ pub fn through_private_log(
     }
     secrets
         .append_masked(&private, log)
-        .map_err(|cause| jriffle_jvm::Error::Write {
-            path: log.into(),
-            cause,
-        })?;
+        .map_err(jriffle_jvm::Error::writing(log))?;
     let mut ended = ended?;
     for jvm in &mut ended.jvms {
         jvm.error.iter_mut().for_each(|text| secrets.mask(text));

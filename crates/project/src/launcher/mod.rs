@@ -17,7 +17,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use std::time::{Instant, SystemTime};
 
 use jriffle_engine::{Executor, Observation, Scenario, Variation};
@@ -30,6 +30,7 @@ use jriffle_jvm::{Cache, Java};
 use jriffle_kinds::KINDS;
 use jriffle_model::ExecutionId;
 use jriffle_secrets::Secrets;
+use parking_lot::Mutex;
 
 use crate::build::{Build, LOST_FORK, Tool, complaint, licence_note};
 use crate::command;
@@ -68,7 +69,7 @@ pub struct Launcher<'a> {
 impl Executor for Launcher<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
         if let Some(mut known) = self.remembered(scenario) {
-            known.given = given::of(&self.stock().forks, &self.build);
+            known.given = given::of(&self.stock.lock().forks, &self.build);
             return Ok(known);
         }
         let (started, launched) = (Instant::now(), SystemTime::now());
@@ -78,7 +79,7 @@ impl Executor for Launcher<'_> {
         }));
         let mut seen = Observation::default();
         let arranged = KINDS.arranged(&scenario.variation);
-        let can_start = self.stock().can_start_forks();
+        let can_start = self.stock.lock().can_start_forks();
         if let Some(id) = arranged.filter(|_| !can_start) {
             return Err(Error::CannotArrange(id).into());
         }
@@ -94,7 +95,7 @@ impl Executor for Launcher<'_> {
             self.run_directly(&setup, scenario, &mut seen)?;
         }
         if setup.plan.id.is_none() {
-            seen.given = given::of(&self.stock().forks, &self.build);
+            seen.given = given::of(&self.stock.lock().forks, &self.build);
         }
         // A build makes its files after it has been started.
         let tests_began = if seen.through_build {
@@ -115,7 +116,7 @@ impl Executor for Launcher<'_> {
 impl<'a> Launcher<'a> {
     /// The file names on the class paths of the stock run.
     pub fn libraries(&self) -> Vec<String> {
-        let stock = self.stock();
+        let stock = self.stock.lock();
         let launches = stock.forks.iter().filter_map(|fork| fork.launch.as_ref());
         let names = launches
             .flat_map(|it| &it.class_path)
@@ -132,10 +133,7 @@ impl<'a> Launcher<'a> {
         observer: &'a dyn Observer,
         on_tests: &'a (dyn Fn(u64) + Sync),
     ) -> Result<Self, Error> {
-        fs::create_dir_all(&project.logs).map_err(|cause| jriffle_jvm::Error::Write {
-            path: project.logs.clone(),
-            cause,
-        })?;
+        fs::create_dir_all(&project.logs).map_err(jriffle_jvm::Error::writing(&project.logs))?;
         let command = command::resolved(&project.command, &project.folder)?;
         let (build, cache) = (Build::of(project, &command)?, Cache::for_user()?);
         let installed = Scratch::new()?;
@@ -190,13 +188,9 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    fn stock(&self) -> MutexGuard<'_, Stock> {
-        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Fails if the stock run proves nothing. Otherwise gives what the user should know of it.
     pub fn check_stock_run(&self, seen: &Observation) -> Result<Vec<String>, Error> {
-        let (project, log, stock) = (self.project, self.log(None), self.stock());
+        let (project, log, stock) = (self.project, self.log(None), self.stock.lock());
         let licence = licence_note(&project.folder, &project.logs, &log);
         match stock.check(seen, self.build.tool, &project.filter, log) {
             Ok(()) => Ok([stock.left_out.clone(), licence]
@@ -215,7 +209,7 @@ impl<'a> Launcher<'a> {
     pub fn stopped_early(&self, seen: &Observation) -> Option<String> {
         seen.cut_short.as_ref().map(|_| {
             let said = complaint(&self.log(None)).replace("\n  |", " |");
-            let how = self.stock().failed.clone();
+            let how = self.stock.lock().failed.clone();
             let how = how.unwrap_or("lost a test JVM".to_owned());
             format!("the command {how} on the stock JDK, even with no failing test in it, so some tests may never have started. It said:{said}")
         })
@@ -246,7 +240,9 @@ impl<'a> Launcher<'a> {
     ) -> Result<(), Error> {
         let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
         let session = Session::new(setup.clone())?;
-        session.exchange.add("relaunch", &self.stock().test_mains)?;
+        session
+            .exchange
+            .add("relaunch", &self.stock.lock().test_mains)?;
         let filter = self.project.filter.iter();
         session
             .exchange
@@ -279,7 +275,7 @@ impl<'a> Launcher<'a> {
         seen.launches += ended.jvms.len();
         // Tests in such a JVM saw our JAVA_TOOL_OPTIONS, as did the JVMs that they started.
         let has_new_main =
-            session.is_stock() && self.stock().learn_mains(&ended, self.build.tool)?;
+            session.is_stock() && self.stock.lock().learn_mains(&ended, self.build.tool)?;
         if has_new_main && self.build.tool == Tool::Other && ended.has_failure() {
             return self.run_build(setup, scenario, seen);
         }
@@ -301,7 +297,7 @@ impl<'a> Launcher<'a> {
                 self.secrets.mask_name(&mut test.0);
                 seen.unseen.insert(test);
             }
-            let mut stock = self.stock();
+            let mut stock = self.stock.lock();
             stock.left_out = self.build.left_out(&session);
             let draft = stock.draft.take();
             stock.draft = draft.and_then(|draft| draft.with_jvms(&ended.jvms, &self.build));
@@ -316,7 +312,7 @@ impl<'a> Launcher<'a> {
         scenario: &Scenario,
         seen: &mut Observation,
     ) -> Result<(), Error> {
-        let forks = self.stock().forks.clone();
+        let forks = self.stock.lock().forks.clone();
         for fork in forks
             .iter()
             .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
@@ -371,7 +367,8 @@ impl<'a> Launcher<'a> {
     ) -> Result<Ended, Error> {
         let limits = match (
             scenario.debugger,
-            self.stock()
+            self.stock
+                .lock()
                 .limits(self.project.timeout, session.is_stock()),
         ) {
             (Some(_), _) => Limits::default(),
@@ -430,8 +427,13 @@ impl<'a> Launcher<'a> {
         if !setup.plan.needs_boot_jar {
             return Ok(Vec::new());
         }
-        let homes =
-            BTreeSet::from_iter(self.stock().forks.iter().map(|fork| fork.java_home.clone()));
+        let homes = BTreeSet::from_iter(
+            self.stock
+                .lock()
+                .forks
+                .iter()
+                .map(|fork| fork.java_home.clone()),
+        );
         let flags = |home: PathBuf| {
             let java = Java::of_home_or_default(Some(&home))?;
             Ok((home, setup.apply(Invocation::default(), &java, None)?))

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use jriffle_engine::{Ending, ITEM_END, Observation, Step};
 use jriffle_jvm::session::JvmLog;
 use jriffle_model::{Receipt, TestId};
+use parking_lot::Mutex;
 
 use crate::error::Error;
 
@@ -22,10 +22,7 @@ pub struct Modules {
 
 impl Modules {
     pub fn of(project: &Path) -> Result<Self, Error> {
-        let project = dunce::canonicalize(project).map_err(|cause| jriffle_jvm::Error::Read {
-            path: project.into(),
-            cause,
-        })?;
+        let project = dunce::canonicalize(project).map_err(jriffle_jvm::Error::reading(project))?;
         let places = Mutex::default();
         Ok(Self { project, places })
     }
@@ -45,7 +42,7 @@ impl Modules {
                 .and(paths[at])
                 .map_or(String::new(), |path| path.display().to_string())
         });
-        let mut places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut places = self.places.lock();
         let known = places.entry(class.to_owned()).or_default();
         // A class that dies while it is being discovered has no origin yet.
         let fits = |other: &Place| {
@@ -114,7 +111,7 @@ impl Modules {
 
     /// Values for the agent's `only`, `skip` and `spared`.
     pub fn entries(&self, tests: &[TestId]) -> Vec<String> {
-        let places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
+        let places = self.places.lock();
         let entries = tests.iter().flat_map(|TestId { module, name }| {
             let own = places
                 .get(name.class())

@@ -20,7 +20,7 @@ impl Launcher<'_> {
         let record = match source {
             StockRun::Build => None,
             StockRun::BuildAndRemember => {
-                self.stock().draft = Draft::begin(project, &self.build, cache);
+                self.stock.lock().draft = Draft::begin(project, &self.build, cache);
                 None
             }
             StockRun::Recall => record,
@@ -35,7 +35,7 @@ impl Launcher<'_> {
             for log in &logs {
                 self.modules.observe(log, &mut stock);
             }
-            self.stock().recall(logs, &record, &self.modules);
+            self.stock.lock().recall(logs, &record, &self.modules);
             if source != StockRun::RecallForReplay {
                 record.confirmed.clear();
             }
@@ -79,7 +79,7 @@ impl Launcher<'_> {
 
     /// Without the record, the next command only runs the build again, so a failure to store it is no error.
     pub fn remember(&self, results: &Results) {
-        if let Some(draft) = self.stock().finished_draft() {
+        if let Some(draft) = self.stock.lock().finished_draft() {
             let _ = draft.store(results, &self.secrets, self.project, &self.setup.cache);
         }
     }

@@ -27,12 +27,7 @@ pub fn apply<'a>(
     stored: &Path,
     files: impl IntoIterator<Item = &'a FixedFile>,
 ) -> Result<(), Error> {
-    let read = |path: &Path| {
-        fs::read(path).map_err(|cause| jriffle_jvm::Error::Read {
-            path: path.into(),
-            cause,
-        })
-    };
+    let read = |path: &Path| fs::read(path).map_err(jriffle_jvm::Error::reading(path));
     let mut rewrites: Vec<Rewrite> = Vec::new();
     for file in files {
         let path = canonical(&repository_of(project).join(&file.file))?;
@@ -49,10 +44,7 @@ pub fn apply<'a>(
         }
         if present != wanted {
             let opened = open_in_place(&path).and_then(|it| Ok((it.metadata()?.permissions(), it)));
-            let (permissions, file) = opened.map_err(|cause| jriffle_jvm::Error::Write {
-                path: path.clone(),
-                cause,
-            })?;
+            let (permissions, file) = opened.map_err(jriffle_jvm::Error::writing(&path))?;
             rewrites.push(Rewrite {
                 path,
                 file,
@@ -74,8 +66,7 @@ fn write_all_or_none(rewrites: &[Rewrite]) -> Result<(), Error> {
                 // The old contents have just had room there.
                 let _ = begun.write(&begun.present);
             }
-            let path = rewrite.path.clone();
-            return Err(jriffle_jvm::Error::Write { path, cause }.into());
+            return Err(jriffle_jvm::Error::writing(&rewrite.path)(cause).into());
         }
     }
     Ok(())

@@ -45,12 +45,7 @@ pub fn digest(contents: &[u8]) -> String {
 }
 
 pub fn canonical(path: &Path) -> Result<PathBuf, Error> {
-    Ok(
-        dunce::canonicalize(path).map_err(|cause| jriffle_jvm::Error::Read {
-            path: path.into(),
-            cause,
-        })?,
-    )
+    Ok(dunce::canonicalize(path).map_err(jriffle_jvm::Error::reading(path))?)
 }
 
 pub fn is_script(path: &Path) -> bool {

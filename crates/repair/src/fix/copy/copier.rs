@@ -31,13 +31,7 @@ pub struct Copier<'a> {
 }
 
 pub fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| {
-        jriffle_jvm::Error::Write {
-            path: path.into(),
-            cause,
-        }
-        .into()
-    }
+    |cause| jriffle_jvm::Error::writing(path)(cause).into()
 }
 
 impl<'a> Copier<'a> {
