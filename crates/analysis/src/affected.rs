@@ -1,6 +1,7 @@
 //! Which of a project's classes a change to its sources can reach, by the references in the class files.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use jriffle_classlib::{ClassFile, visit_classes};
@@ -95,16 +96,13 @@ impl Class {
             .filter_map(|text| text.strip_prefix('L')?.strip_suffix(';'));
         let types = described
             .filter(|name| !name.contains(['<', ';']))
-            .chain(class.superclass())
-            .chain(class.interfaces());
+            .chain(class.supertypes());
         Self {
             links: members.chain(types.map(str::to_owned)).collect(),
             name: class.name().replace('/', "."),
             source: format!("{package}{}", class.source_file().unwrap_or("?")),
             supertypes: class
-                .superclass()
-                .into_iter()
-                .chain(class.interfaces())
+                .supertypes()
                 .map(|name| name.replace('/', "."))
                 .collect(),
             mentions: words.map(|word| word.replace('/', ".")).collect(),
@@ -168,13 +166,8 @@ impl Affected {
             }
             // Whoever uses a type may be handed any implementation of it.
             if !tests.contains(&*class.name) {
-                let own = Vec::from_iter(
-                    class
-                        .supertypes
-                        .iter()
-                        .map(String::as_str)
-                        .filter(|name| users.contains_key(name)),
-                );
+                let mut own = Vec::from_iter(class.supertypes.iter().map(String::as_str));
+                own.retain(|name| users.contains_key(name));
                 users.entry(&class.name).or_default().extend(own);
             }
         }
@@ -220,18 +213,12 @@ impl Affected {
 /// A document outside the source and test folders, which is on no class path.
 fn is_prose(file: &str) -> bool {
     let path = Path::new(file);
-    let is_document = path
-        .extension()
-        .is_some_and(|end| end == "md" || end == "adoc")
-        || ["LICENSE", "NOTICE"]
-            .iter()
-            .any(|name| path.file_stem() == Some(name.as_ref()));
-    is_document
-        && !path.iter().any(|folder| {
-            ["src", "test", "tests", "resources"]
-                .iter()
-                .any(|name| folder == *name)
-        })
+    let is_one_of =
+        |name: Option<&OsStr>, list: &[&str]| list.iter().any(|it| name == Some(it.as_ref()));
+    let is_on_class_path = |folder| is_one_of(Some(folder), &["src", "test", "tests", "resources"]);
+    (is_one_of(path.extension(), &["md", "adoc"])
+        || is_one_of(path.file_stem(), &["LICENSE", "NOTICE"]))
+        && !path.iter().any(is_on_class_path)
 }
 
 /// The pieces of `text` that could be a class's name.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use jriffle_classlib::{ClassFile, Error, Malformed, MemberRef, RefKind, visit_classes};
 use jriffle_instrumenter::{EntropyKind, EntropySource, entropy_sources};
 use serde::Serialize;
@@ -70,30 +71,18 @@ pub fn scan(paths: &[PathBuf]) -> Result<Scan, Error> {
 
 impl Catalogue {
     fn new() -> Self {
-        let mut by_class: HashMap<_, Vec<_>> = HashMap::new();
-        for source in entropy_sources() {
-            for class in &source.classes {
-                by_class
-                    .entry(class.replace('.', "/"))
-                    .or_default()
-                    .push(source);
-            }
-        }
-        Self(by_class)
+        let named = entropy_sources().iter().flat_map(|source| {
+            let classes = source.classes.iter();
+            classes.map(move |class| (class.replace('.', "/"), source))
+        });
+        Self(named.into_group_map())
     }
 
     fn kind_of(&self, callee: MemberRef) -> Option<EntropyKind> {
         let selects = |method: &String| selects(method, callee.name, callee.descriptor);
-        let sources = self
-            .0
-            .get(callee.owner)
-            .filter(|_| callee.kind != RefKind::Field)?;
-        Some(
-            sources
-                .iter()
-                .find(|source| source.methods.iter().any(selects))?
-                .kind,
-        )
+        let sources = self.0.get(callee.owner)?;
+        let mut sources = sources.iter().filter(|_| callee.kind != RefKind::Field);
+        Some(sources.find(|it| it.methods.iter().any(selects))?.kind)
     }
 
     fn sites_in(&self, class: &ClassFile) -> Result<Vec<Site>, Malformed> {

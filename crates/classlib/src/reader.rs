@@ -80,6 +80,20 @@ pub(crate) fn put_u16(out: &mut Vec<u8>, value: u16) {
     out.extend(value.to_be_bytes());
 }
 
+pub(crate) fn put_u16s(out: &mut Vec<u8>, values: &[u16]) {
+    values.iter().for_each(|&value| put_u16(out, value));
+}
+
+/// A list whose items are `N` numbers each.
+pub(crate) fn put_rows<const N: usize>(
+    out: &mut Vec<u8>,
+    rows: impl ExactSizeIterator<Item = [u16; N]>,
+) -> Result<()> {
+    put_u16(out, narrow(rows.len())?);
+    rows.for_each(|row| put_u16s(out, &row));
+    Ok(())
+}
+
 pub(crate) fn narrow(value: usize) -> Result<u16> {
     u16::try_from(value)
         .map_err(|_| Malformed(format!("{value} is past a class file's limit of 65535")))

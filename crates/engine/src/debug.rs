@@ -18,10 +18,7 @@ const USUAL_LAUNCHES: usize = 6;
 
 /// Whether the failure did not come back, so that a run of more tests may be worth it.
 pub fn is_unreproduced(finding: &Finding) -> bool {
-    let remark = finding
-        .debug
-        .as_ref()
-        .and_then(|found| found.remark.as_deref());
+    let remark = finding.debug.as_ref().and_then(|it| it.remark.as_deref());
     remark == Some(NOT_REPRODUCED)
 }
 
@@ -48,23 +45,15 @@ pub fn diagnose(
         .tests
         .iter()
         .filter(|finding| finding.tried_with_others);
-    let mut known = Vec::from_iter(
-        explained
-            .flat_map(|finding| &finding.debug)
-            .flat_map(|found| found.causes.clone()),
-    );
+    let mut known = Vec::from_iter(explained.flat_map(Finding::causes).cloned());
 
     for (done, &at) in waiting.iter().enumerate() {
         let left = waiting.len() - done;
         save(results, left)?;
         let finding = &mut results.tests[at];
         let (test, number) = (&finding.test, tests.len() - left + 1);
-        suite
-            .host
-            .expect_launches(left * USUAL_LAUNCHES.min(budget));
-        suite
-            .host
-            .phase(&format!("debugging {test} ({number} of {})", tests.len()));
+        let phase = format!("debugging {test} ({number} of {})", tests.len());
+        suite.announce(left * USUAL_LAUNCHES.min(budget), &phase);
         let share = shares.get(&at).copied().unwrap_or(0);
         let mut probe = Probe::new(suite, finding, budget - share);
         let mut diagnosis = match finding.id {
@@ -125,11 +114,8 @@ fn diagnose_together(
     alike.retain(|_, places| places.len() > 1);
     let (mut shares, mut done) = (HashMap::new(), BTreeSet::new());
     for (id, places) in alike {
-        suite.host.expect_launches(2 * USUAL_LAUNCHES);
-        suite.host.phase(&format!(
-            "debugging {} findings of {id} together",
-            places.len()
-        ));
+        let phase = format!("debugging {} findings of {id} together", places.len());
+        suite.announce(2 * USUAL_LAUNCHES, &phase);
         // Each keeps at least half of its budget for a search of its own.
         let shared = Budget::new(suite.executor, places.len() * (budget / 2));
         let group = Vec::from_iter(places.iter().map(|&at| &findings[at]));

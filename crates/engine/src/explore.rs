@@ -1,5 +1,6 @@
 //! `jriffle test`: the executions, and a verdict for each test that failed in one.
 
+use itertools::Itertools;
 use jriffle_model::{Execution, Results};
 
 use crate::executor::Result;
@@ -30,7 +31,7 @@ pub fn explore(kinds: Kinds, suite: &Suite, results: &mut Results) -> Result<()>
         left -= side_by_side.len();
         let scenarios = side_by_side.iter().map(|&id| judge.begin(id));
         let scenarios = scenarios.collect::<Result<Vec<_>>>()?;
-        host.phase(&Vec::from_iter(side_by_side.iter().map(ToString::to_string)).join(", "));
+        host.phase(&side_by_side.iter().join(", "));
         let runs = suite.run_all(&scenarios)?;
         for (&id, mut seen) in side_by_side.iter().zip(runs) {
             host.say(&seen.summary(&id.to_string()));

@@ -1,6 +1,6 @@
 //! A test's first entry in the results.
 
-use jriffle_model::{Details, ExecutionId, Finding, TestId, Verdict};
+use jriffle_model::{ExecutionId, Finding, TestId, Verdict};
 
 use crate::observation::Step;
 use crate::suite::Suite;
@@ -27,21 +27,12 @@ impl Suite<'_> {
             moved_to: step.and_then(|step| step.moved_to.clone()),
             verdict,
             id,
-            replay: None,
             source: host
                 .source(&failure.place, &test.module)
                 .or_else(|| host.declaration(test)),
             failure,
-            only_in_full: false,
-            needs: Vec::new(),
             passes_after: Some(Vec::new()),
-            leftovers: Vec::new(),
-
-            tried_with_others: false,
-            proved: false,
-            accepted: false,
-            debug: None,
-            details: Details::default(),
+            ..Finding::default()
         }
     }
 }

@@ -34,7 +34,7 @@ pub use explore::explore;
 pub use kind::{Arrangement, Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, sharing, unexplained};
 pub use log::{Entry, ITEM_END, is_in_framework};
 pub use observation::{Ending, Given, Hindrance, Observation, ProgramOutcome, Step};
-pub use probe::{Probe, outcome, reduce};
+pub use probe::{Probe, fails_if, outcome, reduce};
 pub use pursue::Pursuit;
 pub use read::{Key, Read, ReadIndex, ReadParser};
 pub use reads::{Check, Checked, Setting, check, is_local};

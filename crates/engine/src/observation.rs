@@ -211,6 +211,11 @@ impl Observation {
         &self.jvms
     }
 
+    /// Every step of every JVM, repeats included, in the order that they started.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.jvms.iter().flatten()
+    }
+
     pub(crate) fn edit_jvms(&mut self, edit: impl Fn(&mut Vec<Step>)) {
         self.index.clear();
         for mut steps in std::mem::take(&mut self.jvms) {
@@ -271,6 +276,14 @@ impl Observation {
             .map_or(test.name.clone(), Step::lasting_name)
     }
 
+    pub fn failure(&self, test: &TestId) -> Option<&Failure> {
+        self.ending(test).failure()
+    }
+
+    pub fn failed(&self, test: &TestId) -> bool {
+        self.failure(test).is_some()
+    }
+
     pub fn passed(&self, test: &TestId) -> bool {
         *self.ending(test) == Ending::Passed
     }
@@ -281,8 +294,7 @@ impl Observation {
     }
 
     pub fn fails_like(&self, test: &TestId, expected: &Failure) -> bool {
-        let failure = self.ending(test).failure();
-        failure.is_some_and(|failure| failure.is_same_as(expected))
+        self.failure(test).is_some_and(|it| it.is_same_as(expected))
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&TestId, &Failure)> {

@@ -25,18 +25,12 @@ pub struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(suite: &'a Suite<'a>, finding: &Finding, budget: usize) -> Self {
-        let mut earlier = finding.with_needs();
-        earlier.pop();
         Self {
             suite,
             budget: Budget::new(suite.executor, budget),
             test: finding.test.clone(),
-            earlier,
-            setters: finding
-                .setters()
-                .iter()
-                .map(|name| finding.test.sibling(&name.0))
-                .collect(),
+            earlier: finding.test.siblings(&finding.needs),
+            setters: finding.test.siblings(finding.setters()),
             passing: Ending::Passed,
             finding: finding.clone(),
             failing: Ending::Failed(finding.failure.clone().into()),
@@ -153,6 +147,14 @@ pub fn outcome(ending: &Ending, good: &Ending, bad: &Ending) -> Outcome {
         _ if ending.is_same_as(bad) => Outcome::Fail,
         _ if ending.is_same_as(good) => Outcome::Pass,
         _ => Outcome::Unresolved,
+    }
+}
+
+/// For a search that has no third ending.
+pub fn fails_if(has_failed: bool) -> Outcome {
+    match has_failed {
+        true => Outcome::Fail,
+        false => Outcome::Pass,
     }
 }
 

@@ -5,8 +5,9 @@ mod sameness;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jriffle_model::{
-    DebugProgress, Failure, Finding, Results, Schedule, TestId, TestName, TestRemark, Verdict,
+    DebugProgress, Failure, Finding, Results, Schedule, TestId, TestRemark, Verdict,
 };
 
 use crate::about::About;
@@ -73,16 +74,15 @@ impl<'a> Pursuit<'a> {
     /// Goes on from an interrupted pursuit of the same tests, which has saved `progress` in `last`.
     pub fn resume(&mut self, last: &Results, progress: &DebugProgress) {
         let by_test = |remark: &TestRemark| (remark.test.clone(), remark.reason.clone());
-        let findings = last
+        self.findings = last
             .tests
             .iter()
-            .filter(|it| progress.settled.contains(&it.test));
-        self.findings = findings.map(|it| (it.test.clone(), it.clone())).collect();
-        let unjudged = last
-            .unjudged
-            .iter()
-            .filter(|it| progress.settled.contains(&it.test));
-        self.unjudged = unjudged.map(by_test).collect();
+            .map(|it| (it.test.clone(), it.clone()))
+            .collect();
+        self.unjudged = last.unjudged.iter().map(by_test).collect();
+        let is_settled = |test: &TestId| progress.settled.contains(test);
+        self.findings.retain(|test, _| is_settled(test));
+        self.unjudged.retain(|test, _| is_settled(test));
         self.repeated = progress.repeated.iter().map(by_test).collect();
         self.failed_otherwise = progress.failed_otherwise.iter().map(by_test).collect();
         self.steps.clone_from(&progress.steps);
@@ -119,20 +119,14 @@ impl<'a> Pursuit<'a> {
                 continue;
             };
             // Each report has a time of its own, so the first stands for its machine.
-            let mut known = BTreeSet::new();
-            let is_new = |it: &&CiMachine| {
-                known.insert(reported(&CiMachine {
+            let timeless = |it: &&CiMachine| {
+                reported(&CiMachine {
                     time: None,
                     ..(*it).clone()
-                }))
+                })
             };
-            for settings in run
-                .machines
-                .iter()
-                .filter(is_new)
-                .map(reported)
-                .filter(|it| !it.is_empty())
-            {
+            let machines = run.machines.iter().unique_by(timeless);
+            for settings in machines.map(reported).filter(|it| !it.is_empty()) {
                 let lead = Lead {
                     settings: Some(settings),
                     ..Lead::default()
@@ -140,8 +134,7 @@ impl<'a> Pursuit<'a> {
                 self.try_kind(suite, kind, lead)?;
             }
         }
-        let mut known = BTreeSet::new();
-        order.retain(|method| known.insert(method.clone()));
+        let order = Vec::from_iter(order.into_iter().unique());
         for kind in self
             .kinds
             .iter()
@@ -162,17 +155,14 @@ impl<'a> Pursuit<'a> {
                 "" => test.class.clone(),
                 name => format!("{}#{name}", test.class),
             };
-            let test = TestId {
-                module: String::new(),
-                name: TestName(name),
-            };
-            self.unjudged.insert(test, NOT_RUN.to_owned());
+            self.unjudged
+                .insert(TestId::new("", &name), NOT_RUN.to_owned());
             return;
         };
         for own in found {
             let methods = suite.methods_of([&own]);
             if methods.is_empty() {
-                let reason = match suite.stock.ending(&own).failure() {
+                let reason = match suite.stock.failure(&own) {
                     Some(Failure {
                         exception, message, ..
                     }) => format!(
@@ -234,7 +224,7 @@ impl<'a> Pursuit<'a> {
     fn try_kind(&mut self, suite: &Suite, kind: &About, mut lead: Lead) -> Result<()> {
         let given = lead.settings.iter().flatten().map(ToString::to_string);
         let given = given.chain(lead.order.as_ref().map(|_| "as reported".to_owned()));
-        let step = Vec::from_iter([kind.name.to_string()].into_iter().chain(given)).join(" ");
+        let step = [kind.name.to_string()].into_iter().chain(given).join(" ");
         let open = self.open();
         if open.is_empty() || self.steps.contains(&step) {
             return Ok(());
@@ -361,18 +351,10 @@ impl<'a> Pursuit<'a> {
     }
 
     fn red(&self) -> Vec<TestId> {
-        let is_red = |it: &&Finding| {
-            it.verdict == Verdict::AlreadyFailing
-                && it
-                    .debug
-                    .as_ref()
-                    .is_none_or(|found| found.causes.is_empty())
-        };
-        self.findings
-            .values()
-            .filter(is_red)
-            .map(|finding| finding.test.clone())
-            .collect()
+        let is_red =
+            |it: &&Finding| it.verdict == Verdict::AlreadyFailing && it.causes().is_empty();
+        let red = self.findings.values().filter(is_red);
+        red.map(|finding| finding.test.clone()).collect()
     }
 
     /// Looks for what makes the tests pass that fail in the stock run.
@@ -416,7 +398,7 @@ impl<'a> Pursuit<'a> {
 
     /// Once every step has ended: the tests that never failed as they were meant to, each with what was tried.
     pub fn never_failed(&self) -> Vec<TestRemark> {
-        let kinds = Vec::from_iter(self.kinds.iter().map(|it| it.name.0)).join(", ");
+        let kinds = self.kinds.iter().map(|it| it.name).join(", ");
         let remark = |test: TestId| {
             let other = self
                 .failed_otherwise
@@ -448,8 +430,5 @@ fn is_within(test: &TestId, outer: &TestId) -> bool {
 }
 
 fn remarks(reasons: &BTreeMap<TestId, String>) -> Vec<TestRemark> {
-    let remarks = reasons.clone().into_iter();
-    remarks
-        .map(|(test, reason)| TestRemark { test, reason })
-        .collect()
+    reasons.clone().into_iter().map_into().collect()
 }

@@ -1,14 +1,15 @@
 //! One read of a hidden input, as the runtime's `Reads` writes it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
 use std::sync::Arc;
 
+use derive_more::Display;
 use jriffle_model::EntropyKind;
 use serde::{Deserialize, Serialize};
 
 /// What tells a read from all others, in any run. Texts keep the runtime's escapes.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
+#[display("{class}.{method} line {line} ({source}) [read #{read} at this site]")]
 pub struct Key {
     pub kind: EntropyKind,
     pub source: String,
@@ -30,23 +31,6 @@ impl Key {
         format!(
             "{}.{}({}:{})",
             self.class, self.method, self.file, self.line
-        )
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            class,
-            method,
-            line,
-            source,
-            read,
-            ..
-        } = self;
-        write!(
-            f,
-            "{class}.{method} line {line} ({source}) [read #{read} at this site]"
         )
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use jriffle_model::{FailedTest, Receipt, TestId, TestName, is_named};
+use itertools::Itertools;
+use jriffle_model::{FailedTest, Receipt, TestName, is_named};
 
 use crate::atom::Atom;
 use crate::executor::Result;
@@ -36,12 +37,8 @@ pub fn replay(
     debugger: Option<u16>,
 ) -> Result<Replayed> {
     let counts = |step: &Step| {
-        let spellings = [Some(&step.test.name), step.moved_to.as_ref()]
-            .into_iter()
-            .flatten();
-        wanted.is_none_or(|wanted| {
-            { spellings }.any(|name| is_named(name, step.row.as_deref(), wanted))
-        })
+        let mut spellings = [&step.test.name].into_iter().chain(&step.moved_to);
+        wanted.is_none_or(|it| spellings.any(|name| is_named(name, step.row.as_deref(), it)))
     };
     let targets = Vec::from_iter(
         suite
@@ -49,20 +46,15 @@ pub fn replay(
             .steps()
             .filter(|step| step.is_test() && counts(step)),
     );
+    let tests = Vec::from_iter(targets.iter().map(|step| step.test.clone()));
     let failed = |seen: &Observation| {
-        Vec::from_iter(
-            seen.steps()
-                .filter(|step| {
-                    counts(step)
-                        || targets
-                            .binary_search_by(|target| target.test.cmp(&step.test))
-                            .is_ok()
-                })
-                .filter_map(|step| {
-                    let (test, failure) = (step.test.clone(), step.ending.failure()?.clone());
-                    Some(FailedTest { test, failure })
-                }),
-        )
+        let own = seen
+            .steps()
+            .filter(|step| counts(step) || tests.binary_search(&step.test).is_ok());
+        Vec::from_iter(own.filter_map(|step| {
+            let (test, failure) = (step.test.clone(), step.ending.failure()?.clone());
+            Some(FailedTest { test, failure })
+        }))
     };
     let (id, kind) = (part.id, (kinds.of(part.id).make)());
     let named = |pattern: &String| {
@@ -78,7 +70,6 @@ pub fn replay(
         suite.methods_of(suite.stock.steps().filter(is_named).map(|step| &step.test))
     };
     let earlier = Vec::from_iter(after.into_iter().flatten().flat_map(named));
-    let tests = Vec::from_iter(targets.iter().map(|step| step.test.clone()));
     let run = |part: &Part, debugger| {
         // An atom with a value is logged in any case, and tracing would slow its test down.
         let traced = part.only.iter().flatten().any(|it| it.value.is_empty());
@@ -101,11 +92,8 @@ pub fn replay(
         })
     };
     let mut seen = run(&part, None)?;
-    let doubted = targets.iter().map(|step| &step.test);
-    let doubted: Vec<TestId> = doubted
-        .filter(|test| suite.stock.passed(test) && !seen.passed(test))
-        .cloned()
-        .collect();
+    let mut doubted = tests.clone();
+    doubted.retain(|test| suite.stock.passed(test) && !seen.passed(test));
     if !seen.through_build && kind.arrangement().is_none() {
         suite.vet(&Variation::control(id), doubted)?;
         if !suite.need_build.lock().is_empty() {
@@ -125,7 +113,7 @@ pub fn replay(
     };
     let moved = Vec::from_iter(unmade.iter().flat_map(nearby));
     if !moved.is_empty() && failed(&seen).is_empty() {
-        let names = Vec::from_iter(moved.iter().map(Atom::to_string)).join(", ");
+        let names = moved.iter().join(", ");
         suite.host.say(&format!(
             "the line of --only may have moved; trying {names}"
         ));
@@ -157,9 +145,9 @@ pub fn replay(
     });
     }
 
-    let not_run = targets.iter().find_map(|step| {
-        let why = seen.ending(&step.test).why_not_run()?;
-        Some(format!("{} did not run, because {why}", step.test))
+    let not_run = tests.iter().find_map(|test| {
+        let why = seen.ending(test).why_not_run()?;
+        Some(format!("{test} did not run, because {why}"))
     });
     let not_made = unmade
         .first()

@@ -1,7 +1,8 @@
 //! Gives each case of a parameterized test the name that it had in the stock run, wherever it now stands.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
+use itertools::Itertools;
 use jriffle_model::TestId;
 
 use crate::observation::{Observation, Step};
@@ -13,12 +14,8 @@ pub type Cases = HashMap<TestId, Vec<Step>>;
 type Sign<'a> = &'a dyn Fn(&Step) -> Option<String>;
 
 pub fn cases_of(stock: &Observation) -> Cases {
-    let mut cases = Cases::new();
-    for step in stock.steps().filter(|step| is_case(step)) {
-        let known = cases.entry(step.test.method()).or_default();
-        known.push(step.clone());
-    }
-    cases
+    let cases = stock.steps().filter(|step| is_case(step)).cloned();
+    cases.into_group_map_by(|step| step.test.method())
 }
 
 fn is_case(step: &Step) -> bool {
@@ -27,20 +24,14 @@ fn is_case(step: &Step) -> bool {
 
 /// Renames the cases among one JVM's steps. Afterwards a step has a `row` only if that identifies it in both runs.
 pub fn align(stock: &Cases, steps: &mut [Step]) {
-    let mut by_method: BTreeMap<TestId, Vec<&mut Step>> = BTreeMap::new();
-    for step in steps.iter_mut().filter(|step| is_case(step)) {
-        by_method.entry(step.test.method()).or_default().push(step);
-    }
-    for (method, cases) in by_method {
+    let cases = steps.iter_mut().filter(|step| is_case(step));
+    for (method, cases) in cases.into_group_map_by(|step| step.test.method()) {
         align_method(stock.get(&method).map_or(&[], Vec::as_slice), cases);
     }
 }
 
 fn align_method(stock: &[Step], mut cases: Vec<&mut Step>) {
-    let mut rows: HashMap<String, usize> = HashMap::new();
-    for row in stock.iter().filter_map(|case| case.row.clone()) {
-        *rows.entry(row).or_default() += 1;
-    }
+    let rows = stock.iter().filter_map(|case| case.row.clone()).counts();
     // From the surest sign to the weakest: its arguments, a failure that the stock run had too, its place.
     let sole_row = |case: &Step| case.row.clone().filter(|row| rows.get(row) == Some(&1));
     let failure = |case: &Step, with_message: bool| {

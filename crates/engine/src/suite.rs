@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use jriffle_model::{ExecutionId, FailedTest, Run, TestId, TestRemark};
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -161,6 +162,12 @@ impl<'a> Suite<'a> {
         suite
     }
 
+    /// Starts a phase that takes about so many `launches`.
+    pub fn announce(&self, launches: usize, phase: &str) {
+        self.host.expect_launches(launches);
+        self.host.phase(phase);
+    }
+
     /// Every test JVM so far, the stock run's included.
     pub fn launches(&self) -> usize {
         self.launches.load(Ordering::Relaxed)
@@ -193,7 +200,7 @@ impl<'a> Suite<'a> {
     /// Each once, and in the stock run's order.
     pub fn methods_of<'t>(&self, tests: impl IntoIterator<Item = &'t TestId>) -> Vec<TestId> {
         let positions = tests.into_iter().flat_map(|test| self.positions_of(test));
-        let positions = BTreeSet::from_iter(positions).into_iter();
+        let positions = positions.sorted().dedup();
         positions.map(|at| self.methods[at].id.clone()).collect()
     }
 
@@ -284,9 +291,7 @@ impl<'a> Suite<'a> {
             self.repeats.count(&self.stock, &seen);
         }
         let passed = seen
-            .jvms()
-            .iter()
-            .flatten()
+            .all_steps()
             .filter(|step| step.ending == Ending::Passed);
         self.passed_again
             .lock()
@@ -425,11 +430,10 @@ impl<'a> Suite<'a> {
     ) -> Scenario {
         // The company of the last test of a class or a JVM holds that of the others.
         let mut last = HashMap::new();
-        for at in BTreeSet::from_iter(
-            tests
-                .iter()
-                .filter_map(|test| self.positions_of(test).first().copied()),
-        ) {
+        let firsts = tests
+            .iter()
+            .filter_map(|test| self.positions_of(test).first().copied());
+        for at in firsts.sorted() {
             let Method { id, jvm, .. } = &self.methods[at];
             last.insert((jvm, (reach == Reach::Class).then(|| id.name.class())), id);
         }
@@ -460,8 +464,7 @@ impl<'a> Suite<'a> {
         });
         let why_not_run = Vec::from_iter(self.meant_for(seen).filter_map(|test| {
             let reason = format!("It did not run: {}.", seen.ending(test).why_not_run()?);
-            let test = test.clone();
-            Some(TestRemark { test, reason })
+            Some(TestRemark::from((test.clone(), reason)))
         }));
         Run {
             tests_run: seen.tests().count(),

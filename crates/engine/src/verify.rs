@@ -4,6 +4,7 @@ mod chance;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jriffle_model::{
     ExecutionId, Failure, Finding, KindName, Results, Schedule, Seed, Standing, TestId, Verdict,
     Verified,
@@ -13,7 +14,7 @@ use crate::about::About;
 use crate::executor::Result;
 
 use crate::kind::Arrangement;
-use crate::observation::Observation;
+use crate::observation::{Observation, Step};
 use crate::probe::Probe;
 use crate::registry::Kinds;
 use crate::scenario::{OFF, Scenario, Variation};
@@ -67,17 +68,12 @@ fn try_all<'a>(
         let ending = suite.stock.ending(&test);
         let is_around = test.name.is_class() && !suite.positions_of(&test).is_empty();
         let mut red = last.stock.failed.iter().map(|failed| &failed.test);
+        let kind = kinds.behind(finding);
         let was_red = red.any(|it| *it == finding.test)
             || !finding.verdict.blames()
-            || kinds
-                .behind(finding)
-                .is_some_and(|it| it.nature.forces_luck);
+            || kind.is_some_and(|it| it.nature.forces_luck);
         let has_cause = !finding.causes().is_empty();
-        match (
-            ending.failure(),
-            ending.why_not_run(),
-            kinds.behind(finding),
-        ) {
+        match (ending.failure(), ending.why_not_run(), kind) {
             (Some(failure), ..) => {
                 let standing = if was_red {
                     Standing::StillFailing
@@ -182,20 +178,13 @@ pub fn newly_broken(last: &Results, failing: BTreeMap<TestId, String>) -> Vec<Ve
 
 /// A fix may move a case of a parameterized test to another position.
 fn present_name(suite: &Suite, finding: &Finding) -> TestId {
+    let has_row = |step: &Step| finding.row.is_some() && step.row == finding.row;
+    if suite.stock.step(&finding.test).is_some_and(has_row) {
+        return finding.test.clone();
+    }
     let mut steps = suite.stock.steps();
-    let has_row = |test: &TestId| {
-        finding.row.is_some()
-            && suite
-                .stock
-                .step(test)
-                .is_some_and(|step| step.row == finding.row)
-    };
-    let moved =
-        steps.find(|step| step.test.method() == finding.test.method() && has_row(&step.test));
-    moved
-        .filter(|_| !has_row(&finding.test))
-        .map_or(&finding.test, |step| &step.test)
-        .clone()
+    let moved = steps.find(|step| step.test.method() == finding.test.method() && has_row(step));
+    moved.map_or(&finding.test, |step| &step.test).clone()
 }
 
 fn fresh_ids(
@@ -221,10 +210,10 @@ fn fresh_ids(
 
 /// In words that follow "it".
 pub fn fails(under: &str, failure: &Failure) -> String {
-    let words = Vec::from_iter(failure.message.split_whitespace());
+    let words = failure.message.split_whitespace().join(" ");
     let said = match words.is_empty() {
         true => failure.exception.clone(),
-        false => words.join(" ").chars().take(160).collect(),
+        false => words.chars().take(160).collect(),
     };
     format!("fails {under}: {said}")
 }
@@ -314,13 +303,7 @@ impl Trial<'_> {
     ) -> Result<()> {
         let mut groups: BTreeMap<(Vec<TestId>, Option<&TestId>), Vec<&Target>> = BTreeMap::new();
         for target in targets {
-            let needs = Vec::from_iter(
-                target
-                    .finding
-                    .needs
-                    .iter()
-                    .map(|name| target.test.sibling(&name.0)),
-            );
+            let needs = target.test.siblings(&target.finding.needs);
             let alone = (needs.is_empty() && self.kinds.of(fresh).nature.needs_others)
                 .then_some(&target.test);
             groups.entry((needs, alone)).or_default().push(target);
@@ -357,10 +340,7 @@ impl Trial<'_> {
         let seen = self.suite.run(scenario)?;
         let acquitted = self.acquitted(id, &seen, targets)?;
         for Target { finding, test } in targets {
-            let failure = seen
-                .ending(test)
-                .failure()
-                .filter(|_| !acquitted.contains(test));
+            let failure = seen.failure(test).filter(|_| !acquitted.contains(test));
             match (failure, self.why_not_run(test, &seen)) {
                 (Some(failure), _) => {
                     let detail = fails(&format!("under {id}"), failure);
@@ -406,7 +386,7 @@ impl Trial<'_> {
             .filter_map(|it| {
                 Some(Finding {
                     test: it.test.clone(),
-                    failure: seen.ending(&it.test).failure()?.clone(),
+                    failure: seen.failure(&it.test)?.clone(),
                     ..it.finding.clone()
                 })
             });
@@ -428,12 +408,9 @@ impl Trial<'_> {
 
     fn result(&self, finding: &Finding) -> Verified {
         let (result, detail) = self.settled.get(&finding.test).cloned().unwrap_or_else(|| {
-            let ids = self.passes.get(&finding.test).into_iter().flatten();
-            let ids = Vec::from_iter(ids.map(ToString::to_string)).join(", ");
-            (
-                Standing::Fixed,
-                format!("passes on the stock JDK and under {ids}"),
-            )
+            let mut ids = self.passes.get(&finding.test).into_iter().flatten();
+            let detail = format!("passes on the stock JDK and under {}", ids.join(", "));
+            (Standing::Fixed, detail)
         });
         Verified {
             test: finding.test.clone(),

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use jriffle_engine::{CiRun, OFF, diagnose, is_unreproduced};
 use jriffle_kinds::KINDS;
-use jriffle_model::{Finding, Results, Schedule, TestId, Verdict, is_named};
+use jriffle_model::{Finding, Results, Schedule, TestId, Verdict};
 use jriffle_project::build::has_build;
 use jriffle_project::{Observer, Project, StockRun, with_suite};
 
@@ -29,7 +29,7 @@ pub struct Debugging {
 
 impl Debugging {
     pub fn covers(&self, finding: &Finding) -> bool {
-        self.tests.is_empty() || self.tests.iter().any(|name| names_finding(name, finding))
+        self.tests.is_empty() || self.tests.iter().any(|name| finding.is_named(name))
     }
 
     /// For a test that has no verdict.
@@ -52,10 +52,6 @@ impl Debugging {
     }
 }
 
-fn names_finding(name: &str, finding: &Finding) -> bool {
-    is_named(&finding.test.name, finding.row.as_deref(), name)
-}
-
 /// Named tests that `last` lacks are explored first.
 fn by_name(
     debugging: &Debugging,
@@ -71,14 +67,10 @@ fn by_name(
         }),
     };
     let search = Search::new(&debugging.project, debugging.budget, &debugging.tests, last);
-    let known = Vec::from_iter(
-        search
-            .known()
-            .filter(|finding| debugging.covers(finding))
-            .cloned(),
-    );
+    let covered = search.known().filter(|finding| debugging.covers(finding));
+    let known = Vec::from_iter(covered.cloned());
     let mut unknown = debugging.tests.clone();
-    unknown.retain(|name| !known.iter().any(|finding| names_finding(name, finding)));
+    unknown.retain(|name| !known.iter().any(|finding| finding.is_named(name)));
     let was_stopped = search.last().awaiting_cause > 0 && known.iter().any(|it| it.debug.is_none());
     // Results may be read far from their build. A red test that nobody named must not make that an error.
     let can_build = !debugging.project.command.is_empty() || has_build(&debugging.project.folder);
@@ -115,25 +107,15 @@ fn by_name(
         if tests.is_empty() {
             continue;
         }
-        with_suite(
-            &Project {
-                filter,
-                ..debugging.project.clone()
-            },
-            source,
-            observer,
-            |suite, _, _| {
-                if results
-                    .executions
-                    .iter()
-                    .any(|execution| execution.through_build)
-                {
-                    suite.vet(&OFF.into(), tests.clone())?;
-                }
-                results.launches += suite.launches();
-                diagnose(KINDS, suite, &mut results, &tests, debugging.budget).map_err(Error::from)
-            },
-        )?;
+        let mut project = debugging.project.clone();
+        project.filter = filter;
+        with_suite(&project, source, observer, |suite, _, _| {
+            if results.executions.iter().any(|it| it.through_build) {
+                suite.vet(&OFF.into(), tests.clone())?;
+            }
+            results.launches += suite.launches();
+            diagnose(KINDS, suite, &mut results, &tests, debugging.budget).map_err(Error::from)
+        })?;
         let open = results
             .tests
             .iter()

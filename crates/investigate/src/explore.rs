@@ -52,11 +52,8 @@ pub fn explore(
             jriffle_engine::explore(KINDS, suite, &mut results)?;
             Ok(results)
         };
-        let narrowed = |changes: Changes| match exploration
-            .vary
-            .iter()
-            .any(|&it| KINDS.get(it).nature.needs_others)
-        {
+        let needs_others = |&it| KINDS.get(it).nature.needs_others;
+        let narrowed = |changes: Changes| match exploration.vary.iter().any(needs_others) {
             true => (
                 None,
                 "Every test was explored, because a changed test may pollute any other.".to_owned(),

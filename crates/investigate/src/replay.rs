@@ -73,9 +73,7 @@ fn may_need_others(replay: &Replay, last: &Results) -> bool {
     let Some(wanted) = &replay.test else {
         return false;
     };
-    let is_target = |it: &&Finding| {
-        it.id == Some(replay.id) && is_named(&it.test.name, it.row.as_deref(), wanted)
-    };
+    let is_target = |it: &&Finding| it.id == Some(replay.id) && it.is_named(wanted);
     let mut known = last.tests.iter().filter(is_target).peekable();
     // Single calls and reads are only ever tried alone, and are counted otherwise among other tests.
     let names_calls =
@@ -162,9 +160,7 @@ fn replay_among(
                 id,
                 tests_run: replayed.tests_run,
                 receipts: replayed.receipts,
-                also_on_stock: failed
-                    .filter(|test| suite.stock.ending(test).failure().is_some())
-                    .collect(),
+                also_on_stock: failed.filter(|test| suite.stock.failed(test)).collect(),
                 failed: replayed.failed,
                 ide: ide.collect(),
                 log,

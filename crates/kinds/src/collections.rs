@@ -42,11 +42,7 @@ pub const ABOUT: About = About {
         commands: &["replay"],
         help: "With only, the seed of the other identity hashes and Set.of orders",
         default: None,
-        check: |text| {
-            text.parse::<u32>()
-                .map(drop)
-                .map_err(|wrong| wrong.to_string())
-        },
+        check: |text| text.parse::<u32>().map(drop).map_err(|it| it.to_string()),
     }],
     ..About::new(
         KindName::WITH_MODES.0,

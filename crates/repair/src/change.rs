@@ -1,5 +1,6 @@
 //! A file before and after a patch, and the formats in which the difference is shown.
 
+use jriffle_model::Replacement;
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
@@ -11,16 +12,6 @@ pub struct FileChange {
     pub file: String,
     pub before: Vec<u8>,
     pub after: Vec<u8>,
-}
-
-/// Whole lines of the original file, and the text that takes their place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Replacement {
-    /// Counted from 1. If no line is deleted, the text goes before this one.
-    pub first_line: u32,
-    pub deleted_lines: u32,
-    /// With its line ends.
-    pub inserted: String,
 }
 
 impl FileChange {

@@ -9,3 +9,10 @@ pub(crate) struct Edit {
     pub end: usize,
     pub text: String,
 }
+
+impl Edit {
+    pub fn insertion(start: usize, text: String) -> Self {
+        let end = start;
+        Self { start, end, text }
+    }
+}

@@ -207,16 +207,7 @@ impl FilePatch {
 
     /// All that changes the code, in the order of the text.
     fn all_edits(&self, log: Option<&Path>) -> Vec<Edit> {
-        let inserted = |(start, layer, text)| {
-            (
-                layer,
-                Edit {
-                    start,
-                    end: start,
-                    text,
-                },
-            )
-        };
+        let inserted = |(at, layer, text)| (layer, Edit::insertion(at, text));
         let mut members = self.members.clone();
         let mut all = Vec::from_iter(self.edits.iter().map(|it| match it.start == it.end {
             true => (Layer::Insertion, it.clone()),
@@ -226,11 +217,9 @@ impl FilePatch {
             all.extend(probe.insertions(log).map(inserted));
             members.insert((probe.class_end, probe::CLASS.to_owned()));
         }
-        all.extend(
-            members
-                .into_iter()
-                .map(|(at, text)| inserted((at, Layer::BeforeActual, text))),
-        );
+        for (at, text) in members {
+            all.push(inserted((at, Layer::BeforeActual, text)));
+        }
         all.sort_by_key(|(layer, edit)| (edit.start, *layer));
         all.into_iter().map(|(_, edit)| edit).collect()
     }

@@ -64,9 +64,7 @@ impl Project {
         // javac numbers local classes, as in `B$1Local`.
         let simple_name = simple_name.trim_start_matches(|it: char| it.is_ascii_digit());
         self.file_at(&format!("{}.java", top_level.replace('.', "/")), near)?
-            .root()
-            .descendants()
-            .find(|node| node.is_class() && node.name() == simple_name)
+            .class(simple_name)
     }
 
     /// The line of a stack frame such as `a.B.c(B.java:12)`.

@@ -80,8 +80,8 @@ mod tests {
     use std::fs;
     use std::process::Command;
 
-    use crate::change::Replacement;
     use crate::fixture::{Fixture, TEST_FILE};
+    use jriffle_model::Replacement;
 
     #[test]
     fn offers_the_repair_of_all_causes_first() {

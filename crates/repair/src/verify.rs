@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use jriffle_engine::newly_broken;
 
-use jriffle_model::{Finding, Results, Seed, Verified, is_named, passes_filter};
+use jriffle_model::{Finding, Results, Seed, Verified, passes_filter};
 use jriffle_project::{Observer, Project};
 use serde::Serialize;
 
@@ -30,17 +30,15 @@ pub fn findings_named<'a>(
     names: &[String],
     filter: &[String],
 ) -> Result<Vec<&'a Finding>, Error> {
-    let is_it =
-        |name: &str, finding: &Finding| is_named(&finding.test.name, finding.row.as_deref(), name);
     if let Some(unknown) = names
         .iter()
-        .find(|name| !last.tests.iter().any(|it| is_it(name, it)))
+        .find(|name| !last.tests.iter().any(|it| it.is_named(name)))
     {
         return Err(Error::NoSuchFinding(unknown.clone()));
     }
     let wanted = |finding: &&Finding| match names {
         [] => finding.verdict.blames() || !finding.causes().is_empty(),
-        _ => names.iter().any(|name| is_it(name, finding)),
+        _ => names.iter().any(|name| finding.is_named(name)),
     };
     let is_left = |it: &&Finding| passes_filter(&it.test.name, it.row.as_deref(), filter);
     let findings = Vec::from_iter(last.tests.iter().filter(wanted).filter(is_left));

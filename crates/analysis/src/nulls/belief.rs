@@ -109,7 +109,7 @@ impl<'a> Beliefs<'a> {
     fn weigh(&self, call: &Call, others: Callers) -> f64 {
         let sign = call.case.sign;
         let mut confidence = others.share_that_checks(f64::from(sign.chance()) / 100.0);
-        let callee = &self.solution.links.callees[call.callee as usize];
+        let callee = self.solution.callee(call.callee);
         if callee.annotated.is_none() && !matches!(call.case.returned_by, Subject::Api(_)) {
             let (nullable, all) = self.solution.nullable_share(callee, sign.is_weak());
             confidence *= ((nullable + 1) as f64 / (all + 1) as f64).sqrt();
@@ -126,7 +126,7 @@ impl<'a> Beliefs<'a> {
         let is_container = match (call.case.returned_by, call.case.sign) {
             (Subject::Api(_), Sign::Lookup(_) | Sign::Tested) => true,
             (Subject::Api(api), Sign::Jdk(_)) => {
-                self.solution.links.callees[api as usize].has_generic_result(program)
+                self.solution.callee(api).has_generic_result(program)
             }
             _ => false,
         };
@@ -152,7 +152,7 @@ pub fn in_hundredths(confidence: f64) -> f64 {
 
 /// Each nullable method that the call may run.
 fn implementations<'a>(solution: &'a Solution, call: &Call) -> impl Iterator<Item = Topic> + 'a {
-    let callee = &solution.links.callees[call.callee as usize];
+    let callee = solution.callee(call.callee);
     let cases = callee
         .implementations()
         .filter_map(|&target| solution.cases[target as usize].first());

@@ -65,14 +65,9 @@ pub fn calls_by_method(
 fn calls_in(solution: &Solution, id: MethodId) -> Vec<Call> {
     let (program, links) = (solution.program, solution.links);
     let method = program.method(id);
-    let is_nullable =
-        |(_, member)| solution.may_give_null(links.callee_id(program.class_id(id), member));
-    if !method
-        .body
-        .iter()
-        .flat_map(|body| body.calls())
-        .any(is_nullable)
-    {
+    let is_nullable = |(_, member)| solution.may_give_null(solution.callee_id(id, member));
+    let mut calls = method.body.iter().flat_map(|body| body.calls());
+    if !calls.any(is_nullable) {
         return Vec::new();
     }
     // A parameter is in doubt only where no caller shows what is passed.

@@ -8,11 +8,11 @@ use super::facts::Facts;
 use super::flow::Flow;
 use super::holder::Holder;
 use super::link::Callee;
-use super::member::{Access, Member, Shape};
+use super::member::{Access, Shape};
 use super::ops::{Op, Use, spell};
 use super::sign::Sign;
 use super::sources::Role;
-use super::state::{BAD_STACK, Flaw, State, Value};
+use super::state::{Flaw, State, Value};
 use super::summary::{Contract, NullCase, Subject};
 
 const BOXES: [&str; 9] = [
@@ -52,7 +52,7 @@ impl Arguments<'_> {
         let unset = facts
             .unset_parameters()
             .map(|index| self.at(index).if_unset);
-        set.chain(unset).fold(Facts::NONE, |all, more| all | more)
+        set.chain(unset).collect()
     }
 
     /// What holds if the call gives null in this way. An argument is null only if it is known that it can be.
@@ -73,22 +73,16 @@ impl Arguments<'_> {
             .reduce(|a, b| a & b);
         set.chain(case.needs.unset_parameters().map(if_null))
             .chain(one_of)
-            .fold(Facts::NONE, |all, more| all | more)
+            .collect()
     }
 }
 
 impl Flow<'_> {
     pub fn call(&mut self, at: usize, member: u16, state: &mut State) -> Result<(), Flaw> {
         let solution = self.solution;
-        let id = solution
-            .links
-            .callee_id(solution.program.class_id(self.id), member);
-        let callee = &solution.links.callees[id as usize];
-        let shape = solution
-            .links
-            .shapes
-            .get(&callee.member.selector.1)
-            .ok_or(BAD_STACK)?;
+        let id = solution.callee_id(self.id, member);
+        let callee = solution.callee(id);
+        let shape = solution.links.shape(callee.member.selector)?;
         let values = state.stack.split_off(state.below(shape.slots)?);
         let arguments = Arguments {
             shape,
@@ -102,16 +96,7 @@ impl Flow<'_> {
         let exact = receiver
             .class
             .filter(|_| callee.member.access == Access::Virtual);
-        let exact = exact.map(|owner| {
-            solution.exactly(
-                id,
-                Member {
-                    owner,
-                    access: Access::Special,
-                    ..callee.member
-                },
-            )
-        });
+        let exact = exact.map(|owner| solution.exactly(id, owner));
         let (contract, cases) = match &exact {
             Some((contract, cases)) => (*contract, cases),
             None => (
@@ -214,10 +199,7 @@ impl Flow<'_> {
         let possible = [contract.on_return, contract.if_true, contract.if_false]
             .into_iter()
             .filter(|facts| !facts.is_impossible());
-        for index in possible
-            .fold(Facts::NONE, |all, more| all | more)
-            .set_parameters()
-        {
+        for index in Facts::from_iter(possible).set_parameters() {
             if !contract.on_return.meets(Facts::dereferenced(index)) {
                 self.note_tested(arguments.at(index).nulls, is_for_null);
                 self.suspect(&arguments.at(index));
@@ -291,11 +273,8 @@ impl Flow<'_> {
     }
 
     pub fn is_of_box(&self, callee: &Callee) -> bool {
-        let class = self
-            .solution
-            .program
-            .text(callee.member.owner)
-            .strip_prefix("java/lang/");
+        let owner = self.solution.text(callee.member.owner);
+        let class = owner.strip_prefix("java/lang/");
         class.is_some_and(|class| BOXES.contains(&class))
     }
 
@@ -306,11 +285,7 @@ impl Flow<'_> {
     }
 
     fn unboxes(&self, callee: &Callee) -> bool {
-        self.is_of_box(callee)
-            && self
-                .solution
-                .program
-                .text(callee.member.selector.0)
-                .ends_with("Value")
+        let name = self.solution.text(callee.member.selector.0);
+        self.is_of_box(callee) && name.ends_with("Value")
     }
 }

@@ -2,8 +2,7 @@
 //!
 //! A value is *set* if it is not null or not zero, so that one rule serves references and booleans.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
-
+use derive_more::{BitAnd, BitOr, BitOrAssign};
 use serde::{Deserialize, Serialize};
 
 /// Later parameters are not followed.
@@ -12,7 +11,9 @@ pub const MAX_PARAMETERS: usize = 16;
 pub const SOURCES_PER_PASS: usize = 75;
 const FIRST_SOURCE: usize = 3 * MAX_PARAMETERS;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, BitAnd, BitOr, BitOrAssign,
+)]
 pub struct Facts(u128);
 
 impl Facts {
@@ -27,11 +28,10 @@ impl Facts {
     pub const OF_SOURCES: Self = Self(((1 << SOURCES_PER_PASS) - 1) << FIRST_SOURCE);
 
     fn of_parameter(kind: usize, parameter: usize) -> Self {
-        Self(if parameter < MAX_PARAMETERS {
-            1 << (kind * MAX_PARAMETERS + parameter)
-        } else {
-            0
-        })
+        match parameter {
+            ..MAX_PARAMETERS => Self(1 << (kind * MAX_PARAMETERS + parameter)),
+            _ => Self::NONE,
+        }
     }
 
     pub fn is_set(parameter: usize) -> Self {
@@ -110,22 +110,9 @@ impl Facts {
     }
 }
 
-impl BitOr for Facts {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Facts {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
-impl BitAnd for Facts {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+/// All of them hold.
+impl FromIterator<Self> for Facts {
+    fn from_iter<I: IntoIterator<Item = Self>>(each: I) -> Self {
+        each.into_iter().fold(Self::NONE, |all, more| all | more)
     }
 }

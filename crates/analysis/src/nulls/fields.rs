@@ -1,8 +1,9 @@
 //! Fields that may hold null, and the plain getters that return them.
 
+use itertools::Itertools;
 use jriffle_classlib::access;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::facts::Facts;
 use super::flow::{Flow, analyse};
@@ -46,7 +47,7 @@ impl Flow<'_> {
     }
 
     pub fn holder_of(&self, field: u16) -> Option<Holder> {
-        let member = &self.class.members[usize::from(field)];
+        let member = self.class.member(field);
         self.solution.field_id(member).map(Holder::Field)
     }
 }
@@ -61,7 +62,7 @@ impl Solution<'_> {
             .collect();
         let stored = self.holders_of_null();
         let case = |id: MethodId| {
-            let body = program.method(id).body.as_ref()?;
+            let body = program.body(id)?;
             let field = self.field_id(self.program.member(id, returned_field(body)?))?;
             let declared = &program.classes[field.0].fields[field.1];
             let cause = if declared.is_annotated {
@@ -117,10 +118,7 @@ impl Solution<'_> {
             .filter(may_hand_over)
             .flat_map_iter(|id| analyse(self, id, true).unwrap_or_default().handovers)
             .collect();
-        let mut onward = FxHashMap::<_, Vec<_>>::default();
-        for (from, to) in handovers {
-            onward.entry(from).or_default().push(to);
-        }
+        let mut onward = handovers.into_iter().into_group_map();
         let (mut reached, mut pending) = (FxHashSet::default(), vec![Holder::Null]);
         while let Some(holder) = pending.pop() {
             let next = onward.remove(&holder).into_iter().flatten();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use jriffle_classlib::{Kind, access};
 
 use super::class::Class;
@@ -12,7 +13,7 @@ use super::ops::Body;
 use super::program::MethodId;
 use super::solution::Solution;
 use super::sources::Source;
-use super::state::{BAD_STACK, Flaw, State, Value};
+use super::state::{Flaw, State, Value};
 use super::summary::{Contract, NullCase};
 
 /// Blocks times slots, which is 160 MB of states.
@@ -62,19 +63,10 @@ pub fn analyse(solution: &Solution, id: MethodId, follow_nulls: bool) -> Result<
     let Some(body) = &method.body else {
         return Ok(Outcome::default());
     };
-    let shape = solution
-        .links
-        .shapes
-        .get(&method.selector.1)
-        .ok_or(BAD_STACK)?;
+    let shape = solution.links.shape(method.selector)?;
     let jumps = body.ops.iter().flat_map(|op| body.targets(op)).copied();
-    let mut blocks = Vec::from_iter(
-        jumps
-            .chain(body.handlers.iter().map(|row| row.target))
-            .chain([0]),
-    );
-    blocks.sort_unstable();
-    blocks.dedup();
+    let handlers = body.handlers.iter().map(|row| row.target);
+    let blocks = Vec::from_iter(jumps.chain(handlers).chain([0]).sorted_unstable().dedup());
 
     let loops = body.loops();
 

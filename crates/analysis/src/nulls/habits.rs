@@ -57,14 +57,14 @@ impl Habits {
 
 fn kinds(solution: &Solution, call: &Call) -> impl Iterator<Item = Kind> + use<> {
     let (program, case) = (solution.program, call.case);
-    let callee = &solution.links.callees[call.callee as usize];
+    let callee = solution.callee(call.callee);
     let is_getter = |subject| {
         let ((name, descriptor), is_static) = match subject {
             Subject::Method(id) => (
                 program.method(id).selector,
                 program.method(id).has(access::STATIC),
             ),
-            Subject::Api(id) => (solution.links.callees[id as usize].member.selector, false),
+            Subject::Api(id) => (solution.callee(id).member.selector, false),
         };
         !is_static
             && program.text(name).starts_with("get")

@@ -179,7 +179,7 @@ fn sign_outside(
             .needs_null_argument(id, case)
             .then_some(Sign::Written);
     }
-    let body = program.method(id).body.as_ref()?;
+    let body = program.body(id)?;
     // Callers get an object of a subclass, which has the real code.
     if body.only_returns_null() {
         return None;

@@ -1,17 +1,17 @@
 //! A number for each distinct call, with its targets and its callers.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
 use super::hierarchy::Hierarchy;
 use super::jdk::{JdkMethod, JdkNulls};
-use super::member::{Access, CalleeId, Member, Shape};
+use super::member::{Access, CalleeId, Member, Selector, Shape};
 use super::ops::Name;
 use super::program::{ClassId, MethodId, Program};
 use super::spec::{self, Known};
+use super::state::{BAD_STACK, Flaw};
 use super::summary::Contract;
 
 const JDK_PACKAGES: [&str; 9] = [
@@ -97,12 +97,7 @@ impl Links {
             }
         }
         for caller in program.method_ids() {
-            for (_, member) in program
-                .method(caller)
-                .body
-                .iter()
-                .flat_map(|body| body.calls())
-            {
+            for (_, member) in program.body(caller).iter().flat_map(|body| body.calls()) {
                 let callee = links.callee_id(program.class_id(caller), member);
                 let callers = &mut links.callers[callee as usize];
                 if callers.last() != Some(&caller) {
@@ -111,6 +106,10 @@ impl Links {
             }
         }
         links
+    }
+
+    pub fn shape(&self, (_, descriptor): Selector) -> Result<&Shape, Flaw> {
+        self.shapes.get(&descriptor).ok_or(BAD_STACK)
     }
 
     pub fn callee_id(&self, class: ClassId, member: u16) -> CalleeId {
@@ -128,16 +127,14 @@ pub fn missing(program: &Program) -> Vec<String> {
     let extended = own
         .iter()
         .flat_map(|class| class.interfaces.iter().chain(&class.superclass).copied());
-    let absent: FxHashSet<_> = called
-        .chain(extended)
-        .filter(|name| !program.by_name.contains_key(name))
-        .collect();
-    let sorted: BTreeSet<_> = absent
-        .into_iter()
-        .filter(|name| !is_of_jdk(program.text(*name)))
+    let is_absent =
+        |name: &Name| !program.by_name.contains_key(name) && !is_of_jdk(program.text(*name));
+    let absent = called.chain(extended).unique().filter(is_absent);
+    absent
         .map(|name| program.dotted(name))
-        .collect();
-    sorted.into_iter().collect()
+        .sorted()
+        .dedup()
+        .collect()
 }
 
 impl Callee {
@@ -149,19 +146,12 @@ impl Callee {
                 Vec::new(),
             ),
         };
-        let (name, descriptor) = (
-            program.text(member.selector.0),
-            program.text(member.selector.1),
-        );
+        let (name, descriptor) = member.selector;
+        let (name, descriptor) = (program.text(name), program.text(descriptor));
         let ancestors = hierarchy.ancestors(&member.owner).iter();
-        let bodies = targets
-            .iter()
-            .filter_map(|&id| program.method(id).body.as_ref());
-        let mut known = spec::about(
-            ancestors.map(|&class| program.text(class)),
-            name,
-            descriptor,
-        );
+        let bodies = targets.iter().filter_map(|&id| program.body(id));
+        let classes = ancestors.map(|&class| program.text(class));
+        let mut known = spec::about(classes, name, descriptor);
         // A missing class's `isBlank(text)` may well be the check.
         let is_predicate = member.access == Access::Static
             && descriptor.starts_with("(L")

@@ -1,5 +1,6 @@
 //! Turns instructions into [`Op`]s. The numbers are the opcodes of chapter 6 of the JVM specification.
 
+use itertools::Itertools;
 use jriffle_classlib::{ClassFile, Code, Instruction, Malformed, access};
 use rustc_hash::FxHashMap;
 
@@ -341,9 +342,7 @@ impl Draft<'_> {
     }
 
     fn jump(&mut self, instruction: &Instruction, pop: u8, falls_through: bool) -> Result<Op> {
-        let mut targets = instruction.targets();
-        targets.sort_unstable();
-        targets.dedup();
+        let targets = Vec::from_iter(instruction.targets().into_iter().sorted_unstable().dedup());
         let first = self.body.jumps.len() as u32;
         for &target in &targets {
             self.body.jumps.push(self.index_of(target)?);

@@ -54,15 +54,6 @@ pub struct Request<'a> {
     pub jdk: Option<&'a JdkNulls>,
 }
 
-/// [`find_for`] with no libraries and no JDK.
-pub fn find(paths: &[PathBuf], packages: &[String]) -> Result<Findings, Error> {
-    find_for(&Request {
-        paths,
-        packages,
-        ..Request::default()
-    })
-}
-
 pub fn find_for(request: &Request) -> Result<Findings, Error> {
     let (program, mut findings) = program::Program::load(request.paths, request.libraries)?;
     let hierarchy = hierarchy::Hierarchy::of(&program);

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::class::{Class, Method};
 use super::findings::{Duplicate, Findings};
 use super::member::Member;
-use super::ops::{Name, Names};
+use super::ops::{Body, Name, Names};
 use crate::problem::{Problem, no_classes};
 
 pub type ClassId = usize;
@@ -113,7 +113,15 @@ impl Program {
 
     /// The field or method that an op of `method` names by `index`.
     pub fn member(&self, method: MethodId, index: u16) -> &Member {
-        &self.class_of(method).members[usize::from(index)]
+        self.class_of(method).member(index)
+    }
+
+    pub fn body(&self, method: MethodId) -> Option<&Body> {
+        self.method(method).body.as_ref()
+    }
+
+    pub fn descriptor_of(&self, method: MethodId) -> &str {
+        self.text(self.method(method).selector.1)
     }
 
     pub fn name_of(&self, method: MethodId) -> &str {

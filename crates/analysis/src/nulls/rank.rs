@@ -40,9 +40,12 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
         .filter_map(|id| nullable(solution, id, beliefs.callers_of(Subject::Method(id))))
         .collect();
     findings.nullable.par_sort_by(|a, b| {
-        b.score.cmp(&a.score).then_with(|| {
-            (&a.class, &a.method, &a.descriptor).cmp(&(&b.class, &b.method, &b.descriptor))
-        })
+        (b.score, &a.class, &a.method, &a.descriptor).cmp(&(
+            a.score,
+            &b.class,
+            &b.method,
+            &b.descriptor,
+        ))
     });
 
     let sites_in = |(id, calls): (MethodId, Vec<Call>)| {
@@ -109,7 +112,7 @@ fn nullable(solution: &Solution, id: MethodId, callers: Callers) -> Option<Nulla
     Some(Nullable {
         class: place.class,
         method: place.method,
-        descriptor: program.text(program.method(id).selector.1).to_owned(),
+        descriptor: program.descriptor_of(id).to_owned(),
         score: callers.unchecked as i64 - callers.checked as i64
             + if case.from_handler { HANDLER_WEIGHT } else { 0 },
         checked: callers.checked,
@@ -126,23 +129,20 @@ fn sites_of<'a>(
     call: &'a Call,
     belief: Belief,
 ) -> impl Iterator<Item = Site> + 'a {
-    let body = solution.program.method(id).body.as_ref();
+    let line = move |op| solution.program.body(id)?.line(op);
     let name = |subject| {
         let place = place(solution, subject, None);
         format!("{}#{}", place.class, place.method)
     };
     call.source.unchecked.iter().map(move |unchecked| Site {
-        place: place(
-            solution,
-            Subject::Method(id),
-            body.and_then(|body| body.line(unchecked.op)),
-        ),
+        place: place(solution, Subject::Method(id), line(unchecked.op)),
         callee: name(call.case.returned_by),
         usage: unchecked.usage,
         passed_to: unchecked.passed_to.map(|callee| name(Subject::Api(callee))),
         null_from: place(solution, call.case.source, call.case.source_line),
         when: match call.case.source {
-            Subject::Api(api) => solution.links.callees[api as usize]
+            Subject::Api(api) => solution
+                .callee(api)
                 .known
                 .returns_null
                 .and_then(|api| api.returns_null.as_deref()),
@@ -164,7 +164,7 @@ fn place(solution: &Solution, subject: Subject, line: Option<u16>) -> Place {
             program.class_of(id).file,
         ),
         Subject::Api(id) => {
-            let member = solution.links.callees[id as usize].member;
+            let member = solution.callee(id).member;
             (member.owner, member.selector, None)
         }
     };

@@ -9,15 +9,12 @@ use super::summary::{Contract, NullCase, Subject};
 
 impl Flow<'_> {
     pub fn contract(&self) -> Contract {
-        self.returns
-            .iter()
-            .fold(Contract::NEVER_RETURNS, |all, (_, facts, value)| {
-                all.or(Contract {
-                    on_return: facts.exported(),
-                    if_true: (*facts | value.if_set).exported(),
-                    if_false: (*facts | value.if_unset).exported(),
-                })
-            })
+        let each = self.returns.iter().map(|(_, facts, value)| Contract {
+            on_return: facts.exported(),
+            if_true: (*facts | value.if_set).exported(),
+            if_false: (*facts | value.if_unset).exported(),
+        });
+        each.fold(Contract::NEVER_RETURNS, |all, more| all & more)
     }
 
     pub fn cases(&mut self) -> Vec<NullCase> {
@@ -43,11 +40,8 @@ impl Flow<'_> {
                     .max_by_key(|case| case.sign.strength()),
             };
             let Some(case) = case else { continue };
-            let mut needs = Facts::NONE;
-            when.set_parameters()
-                .for_each(|parameter| needs |= Facts::is_set(parameter));
-            when.unset_parameters()
-                .for_each(|parameter| needs |= Facts::is_unset(parameter));
+            let needs = Facts::from_iter(when.set_parameters().map(Facts::is_set))
+                | Facts::from_iter(when.unset_parameters().map(Facts::is_unset));
             let is_vague = when.meets(Facts::SOME_PARAMETER_IS_NULL) && !needs.meets(self.suspects);
             cases.push(NullCase {
                 needs,

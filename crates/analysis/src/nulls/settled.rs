@@ -1,7 +1,7 @@
 //! What a method has done earlier, that rules out a call's null.
 
 use super::flow::Flow;
-use super::member::{CalleeId, Member};
+use super::member::CalleeId;
 use super::ops::{Name, Op, field_bit, spell};
 use super::sources::{Role, Source, asks_for_size, guards, prepares_lookup};
 use super::state::{State, Value};
@@ -14,10 +14,9 @@ impl Flow<'_> {
     pub fn fills(&self, class: Name) -> bool {
         let text = |name| self.solution.program.text(name);
         self.body.calls().any(|(_, member)| {
-            let Member {
-                owner, selector, ..
-            } = self.class.members[usize::from(member)];
-            owner == class && text(selector.0) == "<init>" && text(selector.1) != "()V"
+            let callee = self.class.member(member);
+            let (name, descriptor) = callee.selector;
+            callee.owner == class && text(name) == "<init>" && text(descriptor) != "()V"
         })
     }
 
@@ -31,9 +30,7 @@ impl Flow<'_> {
                 Op::Test { .. },
                 ..,
             ]
-            | [_, Op::Put { field, .. }, ..] => {
-                self.class.members[usize::from(field)].selector.0 == name
-            }
+            | [_, Op::Put { field, .. }, ..] => self.class.member(field).selector.0 == name,
             _ => false,
         };
         receiver.slot() == Some(0) && (0..at).any(sees_to)
@@ -41,18 +38,17 @@ impl Flow<'_> {
 
     /// Whether the container is a field, which an earlier call such as `hasNext()` reads.
     pub fn has_asked_about(&self, container: &Value, at: usize) -> bool {
-        let (program, links) = (self.solution.program, self.solution.links);
+        let solution = self.solution;
         let Some(field) = container.field() else {
             return false;
         };
-        let bit = field_bit(program.text(self.class.members[usize::from(field)].selector.0));
+        let bit = field_bit(solution.text(self.class.member(field).selector.0));
         let mut earlier = self.body.calls().take_while(|&(op, _)| op < at);
         earlier.any(|(_, member)| {
-            let callee =
-                &links.callees[links.callee_id(program.class_id(self.id), member) as usize];
+            let callee = solution.callee(solution.callee_id(self.id, member));
             callee.member.owner == self.class.name
                 && callee.reads & bit != 0
-                && program.text(callee.member.selector.1).ends_with(")Z")
+                && solution.text(callee.member.selector.1).ends_with(")Z")
         })
     }
 
@@ -64,7 +60,7 @@ impl Flow<'_> {
         arguments: &[Value],
         state: &State,
     ) -> bool {
-        let callee = &self.solution.links.callees[id as usize];
+        let callee = self.solution.callee(id);
         let this = &self.sources[index];
         let name = self.solution.program.text(callee.member.selector.0);
         let cases = &self.solution.callee_cases[id as usize];
@@ -94,25 +90,20 @@ impl Flow<'_> {
             }
             Role::Null => false,
         };
-        excepted.any(|key| {
-            arguments
-                .first()
-                .is_some_and(|it| it.spelling == spell(key.as_str()))
-        }) || self.sources[..index].iter().any(prepares)
-            || repeats
-                && self.sources[..index]
-                    .iter()
-                    .any(|earlier| self.was_filled_in(earlier, this))
-            || state
-                .facts
-                .sources()
-                .any(|earlier| earlier != index && self.sources.get(earlier).is_some_and(settles))
+        let is_key =
+            |key: &String| arguments.first().map(|it| it.spelling) == Some(spell(key.as_str()));
+        let before = || self.sources[..index].iter();
+        let mut known = state.facts.sources().filter(|&earlier| earlier != index);
+        excepted.any(is_key)
+            || before().any(prepares)
+            || repeats && before().any(|earlier| self.was_filled_in(earlier, this))
+            || known.any(|earlier| self.sources.get(earlier).is_some_and(settles))
     }
 
     /// `if (find(key) == null) add(key)`, and then `find(key)` again.
     fn was_filled_in(&self, earlier: &Source, this: &Source) -> bool {
         let owner = |at: usize| match self.body.ops[at] {
-            Op::Call { member } => Some(self.class.members[usize::from(member)].owner),
+            Op::Call { member } => Some(self.class.member(member).owner),
             _ => None,
         };
         earlier.spelling == this.spelling

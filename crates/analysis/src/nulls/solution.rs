@@ -6,6 +6,7 @@ use super::facts::Facts;
 use super::hierarchy::Hierarchy;
 use super::link::{Callee, Links};
 use super::member::{Access, CalleeId, Member};
+use super::ops::Name;
 use super::program::{MethodId, Program};
 use super::sign::Sign;
 use super::state::Flaw;
@@ -40,11 +41,28 @@ pub struct Solution<'a> {
 }
 
 impl Solution<'_> {
+    pub fn callee(&self, id: CalleeId) -> &Callee {
+        &self.links.callees[id as usize]
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        self.program.text(name)
+    }
+
+    /// The call that an op of `method` names by `member`.
+    pub fn callee_id(&self, method: MethodId, member: u16) -> CalleeId {
+        self.links.callee_id(self.program.class_id(method), member)
+    }
     /// The call `id`, for a receiver whose class is known.
-    pub fn exactly(&self, id: CalleeId, member: Member) -> (Contract, Vec<NullCase>) {
+    pub fn exactly(&self, id: CalleeId, owner: Name) -> (Contract, Vec<NullCase>) {
+        let general = self.callee(id);
+        let member = Member {
+            owner,
+            access: Access::Special,
+            ..general.member
+        };
         let (contract, cases) =
             self.summarise(id, &Callee::new(self.program, self.hierarchy, member));
-        let general = &self.links.callees[id as usize];
         let is_described = match general.known.returns_null {
             Some(api) if api.chance.is_some() => true,
             described => {
@@ -52,14 +70,11 @@ impl Solution<'_> {
                     && !self.program.by_name.contains_key(&member.owner)
             }
         };
-        (
-            contract.with(general.known.contract),
-            if is_described {
-                self.callee_cases[id as usize].clone()
-            } else {
-                cases
-            },
-        )
+        let cases = match is_described {
+            true => self.callee_cases[id as usize].clone(),
+            false => cases,
+        };
+        (contract | general.known.contract, cases)
     }
 
     pub fn summarise(&self, id: CalleeId, callee: &Callee) -> (Contract, Vec<NullCase>) {
@@ -68,17 +83,13 @@ impl Solution<'_> {
             .iter()
             .map(|&target| self.contracts[target as usize]);
         let mut contract = contracts
-            .reduce(Contract::or)
+            .reduce(|a, b| a & b)
             .filter(|_| callee.lambdas.is_empty())
             .unwrap_or_default();
         // A method that only throws, or only gives one answer, is there to be overridden, perhaps outside the input.
-        if callee.member.access == Access::Virtual
-            && !callee.targets.iter().all(|&target| {
-                self.program
-                    .method(target)
-                    .has(access::PRIVATE | access::FINAL)
-            })
-        {
+        let is_final =
+            |&id: &MethodId| self.program.method(id).has(access::PRIVATE | access::FINAL);
+        if callee.member.access == Access::Virtual && !callee.targets.iter().all(is_final) {
             let or_less =
                 |facts: Facts, less: Facts| if facts.is_impossible() { less } else { facts };
             if callee.targets.len() > 1
@@ -89,10 +100,7 @@ impl Solution<'_> {
             contract.if_true = or_less(contract.if_true, contract.on_return);
             contract.if_false = or_less(contract.if_false, contract.on_return);
         }
-        (
-            contract.with(callee.known.contract),
-            self.cases_of(id, callee),
-        )
+        (contract | callee.known.contract, self.cases_of(id, callee))
     }
 
     fn cases_of(&self, id: CalleeId, callee: &Callee) -> Vec<NullCase> {
@@ -103,11 +111,8 @@ impl Solution<'_> {
             return Vec::from_iter(api.weak_sign().map(of_api).filter(is_due));
         }
         let targets = callee.targets.iter();
-        let mut cases = Vec::from_iter(
-            targets
-                .flat_map(|&target| &self.cases[target as usize])
-                .copied(),
-        );
+        let cases = targets.flat_map(|&target| &self.cases[target as usize]);
+        let mut cases = Vec::from_iter(cases.copied());
         // A lambda's parameters are not the interface's.
         let lambdas = callee.lambdas.iter().flat_map(|&body| {
             self.cases[body as usize]
@@ -144,9 +149,9 @@ impl Solution<'_> {
     pub fn nullable_share(&self, callee: &Callee, weak_too: bool) -> (usize, usize) {
         let all = callee.implementations();
         // `Void` has no other value, and nobody uses it.
-        let is_void = |id: MethodId| {
+        let is_void = |id| {
             self.program
-                .text(self.program.method(id).selector.1)
+                .descriptor_of(id)
                 .ends_with(")Ljava/lang/Void;")
         };
         let counts = |case: &NullCase| {

@@ -5,7 +5,7 @@
 use jriffle_classlib::Kind;
 use rayon::prelude::*;
 
-use super::flow::{Outcome, analyse};
+use super::flow::analyse;
 use super::hierarchy::Hierarchy;
 use super::link::Links;
 use super::member::CalleeId;
@@ -66,16 +66,9 @@ impl<'a> Solution<'a> {
                 && (cases.is_empty() || !cases.iter().all(is_conditional))
         };
         let case = |id| {
-            let line = self
-                .program
-                .method(id)
-                .body
-                .as_ref()
-                .and_then(|it| it.line(0));
-            (
-                id,
-                NullCase::always(Subject::Method(id), line, Sign::Annotated),
-            )
+            let line = self.program.body(id).and_then(|it| it.line(0));
+            let case = NullCase::always(Subject::Method(id), line, Sign::Annotated);
+            (id, case)
         };
         self.program.method_ids().filter(adds).map(case).collect()
     }
@@ -96,13 +89,7 @@ impl<'a> Solution<'a> {
             pending.retain(|&id| {
                 self.flaws[id as usize].is_none() && (!follow_nulls || self.returns_reference(id))
             });
-            let analysed = |&id: &MethodId| {
-                analyse(self, id, follow_nulls).map(
-                    |Outcome {
-                         contract, cases, ..
-                     }| (contract, cases),
-                )
-            };
+            let analysed = |&id| analyse(self, id, follow_nulls).map(|it| (it.contract, it.cases));
             let outcomes: Vec<_> = pending.par_iter().map(analysed).collect();
             let mut callees = Vec::new();
             for (id, outcome) in pending.drain(..).map(|id| id as usize).zip(outcomes) {
@@ -114,7 +101,7 @@ impl<'a> Solution<'a> {
                         .for_each(|case| changed |= add_case(&mut self.cases[id], case)),
                     Ok((contract, _)) => {
                         let known = self.contracts[id];
-                        self.contracts[id] = known.with(contract);
+                        self.contracts[id] = known | contract;
                         changed = self.contracts[id] != known;
                     }
                 }
@@ -130,7 +117,7 @@ impl<'a> Solution<'a> {
     fn refresh(&mut self, mut callees: Vec<CalleeId>) -> Vec<MethodId> {
         callees.par_sort_unstable();
         callees.dedup();
-        let summary = |&id: &CalleeId| self.summarise(id, &self.links.callees[id as usize]);
+        let summary = |&id: &CalleeId| self.summarise(id, self.callee(id));
         let summaries: Vec<_> = callees.par_iter().map(summary).collect();
         let mut callers = Vec::new();
         for (id, (contract, cases)) in callees.into_iter().map(|id| id as usize).zip(summaries) {

@@ -1,5 +1,7 @@
 //! The ops of a method that may give null, and the earlier calls that rule that out.
 
+use itertools::Itertools;
+
 use super::link::Callee;
 use super::member::{CalleeId, Selector};
 use super::ops::{Body, Op, Spelling, Use};
@@ -11,8 +13,9 @@ use crate::pattern::selects;
 
 const SIZES: [&str; 2] = ["isEmpty", "size"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Role {
+    #[default]
     Null,
     Call(CalleeId),
     /// A call such as `hasOwner()`, which settles what `getOwner()` returns. Its fact is that it has been made.
@@ -27,7 +30,7 @@ pub struct Unchecked {
 }
 
 /// An op that has a fact of its own.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Source {
     pub op: usize,
     pub role: Role,
@@ -47,19 +50,10 @@ pub struct Source {
 
 impl Source {
     pub fn all_in(solution: &Solution, method: MethodId, body: &Body) -> Vec<Self> {
-        let callee_of = |member| {
-            solution
-                .links
-                .callee_id(solution.program.class_id(method), member)
-        };
+        let callee_of = |member| solution.callee_id(method, member);
         let is_nullable = |callee: &CalleeId| solution.may_give_null(*callee);
-        let mut nullable = Vec::from_iter(
-            body.calls()
-                .map(|(_, member)| callee_of(member))
-                .filter(is_nullable),
-        );
-        nullable.sort_unstable();
-        nullable.dedup();
+        let callees = body.calls().map(|(_, member)| callee_of(member));
+        let nullable = Vec::from_iter(callees.filter(is_nullable).sorted_unstable().dedup());
         let role = |op: &Op| match *op {
             Op::Null => Some(Role::Null),
             Op::Call { member } => match callee_of(member) {
@@ -79,14 +73,7 @@ impl Source {
             Some(Self {
                 op,
                 role: role(instruction)?,
-                receiver: 0,
-                receiver_field: None,
-                spelling: 0,
-                case: None,
-                needs_null_parameter: false,
-                is_tested: false,
-                is_expected: false,
-                unchecked: Vec::new(),
+                ..Self::default()
             })
         };
         body.ops.iter().enumerate().filter_map(source).collect()
@@ -95,17 +82,14 @@ impl Source {
 
 /// A caller that has asked this of an argument has seen to the empty case, for which many methods return null.
 pub fn asks_for_size(solution: &Solution, id: CalleeId) -> bool {
-    let member = solution.links.callees[id as usize].member;
-    solution
-        .program
-        .text(member.owner)
-        .starts_with("java/util/")
-        && SIZES.contains(&solution.program.text(member.selector.0))
+    let member = solution.callee(id).member;
+    solution.text(member.owner).starts_with("java/util/")
+        && SIZES.contains(&solution.text(member.selector.0))
 }
 
 /// Whether the first asks about, or sets, what the second reads.
 pub fn guards<'a>(solution: &'a Solution, first: CalleeId, second: CalleeId) -> bool {
-    let [first, second] = [first, second].map(|id| &solution.links.callees[id as usize]);
+    let [first, second] = [first, second].map(|id| solution.callee(id));
     if first.member.owner != second.member.owner {
         return false;
     }
@@ -119,7 +103,7 @@ pub fn guards<'a>(solution: &'a Solution, first: CalleeId, second: CalleeId) -> 
     let asks = descriptor.ends_with(")Z") || descriptor == "()I";
     let first_body = |callee: &'a Callee| {
         let target = callee.targets.first();
-        target.and_then(|&id| Some((id, solution.program.method(id).body.as_ref()?)))
+        target.and_then(|&id| Some((id, solution.program.body(id)?)))
     };
     let calls = |callee, is_it: &dyn Fn(Selector) -> bool| {
         first_body(callee).is_some_and(|(id, body)| {
@@ -145,7 +129,7 @@ pub fn guards<'a>(solution: &'a Solution, first: CalleeId, second: CalleeId) -> 
 
 /// Whether the first, such as `put`, shows that the caller knows what the second will find.
 pub fn prepares_lookup(solution: &Solution, first: CalleeId, second: CalleeId) -> bool {
-    let [earlier, lookup] = [first, second].map(|id| &solution.links.callees[id as usize]);
+    let [earlier, lookup] = [first, second].map(|id| solution.callee(id));
     let text = |name| solution.program.text(name);
     let (name, descriptor) = earlier.member.selector;
     if let Some(api) = lookup.known.returns_null {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -73,13 +74,10 @@ static APIS: LazyLock<FxHashMap<u8, Vec<&Api>>> = LazyLock::new(|| {
             api.classes
                 .iter_mut()
                 .for_each(|class| *class = class.replace('.', "/"));
-            let mut letters =
-                Vec::from_iter(api.methods.iter().filter_map(|name| name.bytes().next()));
-            letters.sort_unstable();
-            letters.dedup();
-            letters
-                .into_iter()
-                .for_each(|letter| index.entry(letter).or_default().push(&*api));
+            let letters = api.methods.iter().filter_map(|name| name.bytes().next());
+            for letter in letters.unique() {
+                index.entry(letter).or_default().push(&*api);
+            }
         }
     }
     index
@@ -101,21 +99,12 @@ pub fn about<'a>(
                 None => class == pattern,
             })
     };
-    let candidates = name
-        .bytes()
-        .next()
-        .and_then(|letter| APIS.get(&letter))
-        .into_iter()
-        .flatten();
+    let candidates = name.bytes().next().and_then(|letter| APIS.get(&letter));
+    let names_method = |method: &String| selects(method, name, descriptor);
     let mut known = Known::default();
-    for api in candidates {
-        if api
-            .methods
-            .iter()
-            .any(|method| selects(method, name, descriptor))
-            && api.classes.iter().any(names_class)
-        {
-            known.contract = known.contract.with(api.contract());
+    for api in candidates.into_iter().flatten() {
+        if api.methods.iter().any(names_method) && api.classes.iter().any(names_class) {
+            known.contract = known.contract | api.contract();
             known.returns_null = known
                 .returns_null
                 .or((api.returns_null.is_some() || api.chance.is_some()).then_some(*api));
@@ -135,19 +124,13 @@ impl Api {
 
     fn contract(&self) -> Contract {
         let each = |positions: &[usize], fact: fn(usize) -> Facts| {
-            positions
-                .iter()
-                .fold(Facts::NONE, |all, &at| all | fact(at))
+            Facts::from_iter(positions.iter().copied().map(fact))
         };
         let returns = each(&self.refuses, Facts::dereferenced)
             | each(&self.refuses, Facts::is_set)
             | each(&self.checks, Facts::is_set);
         Contract {
-            on_return: if self.never_returns {
-                Facts::IMPOSSIBLE
-            } else {
-                returns
-            },
+            on_return: returns | Facts::IMPOSSIBLE.only_if(self.never_returns),
             if_true: each(&self.true_means_not_null, Facts::is_set)
                 | each(&self.true_means_null, Facts::is_unset),
             if_false: each(&self.false_means_not_null, Facts::is_set)

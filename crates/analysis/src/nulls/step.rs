@@ -22,14 +22,8 @@ impl Flow<'_> {
                     ..Value::UNSET
                 });
             }
-            Op::Int(number) => state.stack.push(
-                if number == 0 {
-                    Value::UNSET
-                } else {
-                    Value::SET
-                }
-                .spelled(spell(number)),
-            ),
+            Op::Int(number @ 0) => state.stack.push(Value::UNSET.spelled(spell(number))),
+            Op::Int(number) => state.stack.push(Value::SET.spelled(spell(number))),
             Op::Constant(spelling) => state.stack.push(Value::SET.spelled(spelling)),
             Op::New(class) => state.stack.push(Value {
                 class: Some(class),
@@ -92,21 +86,15 @@ impl Flow<'_> {
                 };
                 self.dereference(at, &object, Use::Field, None, state);
                 let class = self.class.field_classes[usize::from(field)];
-                let kind = self
-                    .solution
-                    .program
-                    .text(self.class.members[usize::from(field)].selector.1);
+                let kind = self.solution.text(self.class.member(field).selector.1);
                 let if_unset = Facts::DOUBTFUL.only_if(kind.len() > 1);
-                state.replace(
-                    0,
-                    push,
-                    Value {
-                        class,
-                        if_unset,
-                        home: Some(Home::Field(field)),
-                        ..Value::UNKNOWN.spelled(spell((object.spelling, field, 0)))
-                    },
-                )?;
+                let value = Value {
+                    class,
+                    if_unset,
+                    home: Some(Home::Field(field)),
+                    ..Value::UNKNOWN.spelled(spell((object.spelling, field, 0)))
+                };
+                state.replace(0, push, value)?;
             }
             Op::Put {
                 field,
@@ -190,7 +178,7 @@ impl Flow<'_> {
         let program = self.solution.program;
         let class = program
             .by_name
-            .get(&self.class.members[usize::from(switch.ordinal)].owner)?;
+            .get(&self.class.member(switch.ordinal).owner)?;
         (program.classes[*class].enum_constants == switch.cases).then_some(switch.default)
     }
 
@@ -223,12 +211,8 @@ impl Flow<'_> {
             self.note_tested(value.nulls, true);
         }
         self.suspect(value);
-        let (facts, local) = (
-            state.facts,
-            value
-                .slot()
-                .map(|slot| (usize::from(slot), state.locals[usize::from(slot)])),
-        );
+        let (facts, slot) = (state.facts, value.slot().map(usize::from));
+        let local = slot.map(|slot| (slot, state.locals[slot]));
         state.assume(value, jumps_if_set);
         self.go(target, state)?;
         state.facts = facts;
@@ -250,7 +234,7 @@ impl Flow<'_> {
                 Op::Call { member },
                 ..,
             ] => {
-                let (name, _) = self.class.members[usize::from(member)].selector;
+                let (name, _) = self.class.member(member).selector;
                 self.solution.program.text(name) == "close"
             }
             _ => false,
@@ -303,16 +287,14 @@ impl Flow<'_> {
         }
         // Only where the value is that parameter on every path.
         if !value.if_set.is_impossible() {
-            for parameter in (nulls & value.if_set).set_parameters() {
-                state.facts |= Facts::dereferenced(parameter);
-            }
+            let parameters = (nulls & value.if_set).set_parameters();
+            state.facts |= parameters.map(Facts::dereferenced).collect();
         }
         state.assume(value, true);
     }
 
     fn is_caught(&self, op: usize, passed_to: Option<CalleeId>) -> bool {
-        let parses = passed_to
-            .is_some_and(|callee| self.is_of_box(&self.solution.links.callees[callee as usize]));
+        let parses = passed_to.is_some_and(|callee| self.is_of_box(self.solution.callee(callee)));
         self.body
             .handlers_at(op)
             .any(|handler| handler.catches_null || parses && handler.catches_bad_number)
@@ -326,10 +308,7 @@ impl Flow<'_> {
     }
 
     pub fn suspect(&mut self, value: &Value) {
-        value
-            .nulls
-            .set_parameters()
-            .for_each(|parameter| self.suspects |= Facts::is_unset(parameter));
+        self.suspects |= value.nulls.set_parameters().map(Facts::is_unset).collect();
     }
 
     pub fn source_at(&self, op: usize) -> Option<usize> {

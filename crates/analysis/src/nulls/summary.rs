@@ -1,12 +1,15 @@
 //! What a caller needs to know of a method.
 
+use derive_more::{BitAnd, BitOr};
+
 use super::facts::Facts;
 use super::member::CalleeId;
 use super::program::MethodId;
 use super::sign::Sign;
 
 /// What a normal return tells of the arguments.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+/// As with facts, `a | b` is what follows if both hold, and `a & b` if one of the two does.
+#[derive(Debug, Clone, Copy, Default, PartialEq, BitAnd, BitOr)]
 pub struct Contract {
     pub on_return: Facts,
     pub if_true: Facts,
@@ -19,24 +22,6 @@ impl Contract {
         if_true: Facts::IMPOSSIBLE,
         if_false: Facts::IMPOSSIBLE,
     };
-
-    /// Both hold.
-    pub fn with(self, other: Self) -> Self {
-        Self {
-            on_return: self.on_return | other.on_return,
-            if_true: self.if_true | other.if_true,
-            if_false: self.if_false | other.if_false,
-        }
-    }
-
-    /// One of the two holds.
-    pub fn or(self, other: Self) -> Self {
-        Self {
-            on_return: self.on_return & other.on_return,
-            if_true: self.if_true & other.if_true,
-            if_false: self.if_false & other.if_false,
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

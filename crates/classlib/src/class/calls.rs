@@ -2,7 +2,7 @@
 
 use crate::opcode::INVOKEDYNAMIC;
 use crate::reader::{Reader, Result};
-use crate::{ClassFile, Code, Malformed, MemberRef};
+use crate::{Attribute, ClassFile, Code, Malformed, MemberRef};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Call<'a> {
@@ -17,10 +17,7 @@ pub struct Call<'a> {
 
 impl ClassFile {
     pub fn source_file(&self) -> Option<&str> {
-        let attribute = self
-            .attributes
-            .iter()
-            .find(|attribute| attribute.is(&self.pool, "SourceFile"))?;
+        let attribute = Attribute::among(&self.attributes, &self.pool, "SourceFile")?;
         self.pool
             .utf8(Reader::new(&attribute.bytes).u16().ok()?)
             .ok()
@@ -40,31 +37,21 @@ impl ClassFile {
             };
             let lines = self.lines(&code)?;
             for instruction in code.instructions()? {
-                let (callees, is_reference) = match (instruction.callee(), instruction.bytes()) {
-                    (Some(callee), _) => (vec![callee], false),
-                    (None, &[INVOKEDYNAMIC, high, low, ..]) => {
+                let handles = match instruction.bytes() {
+                    &[INVOKEDYNAMIC, high, low, ..] => {
                         let bootstrap = self.pool.bootstrap_of(u16::from_be_bytes([high, low]))?;
-                        let arguments = bootstrap_arguments.get(usize::from(bootstrap));
-                        let arguments = arguments
-                            .ok_or_else(|| Malformed::new("a bootstrap method is missing"))?;
-                        (
-                            arguments
-                                .iter()
-                                .filter_map(|&argument| self.pool.handle_target(argument))
-                                .collect(),
-                            true,
-                        )
+                        let arguments = bootstrap_arguments.get(usize::from(bootstrap)).cloned();
+                        arguments.ok_or_else(|| Malformed::new("a bootstrap method is missing"))?
                     }
-                    _ => (
-                        Vec::from_iter(
-                            instruction
-                                .constant()
-                                .and_then(|constant| self.pool.handle_target(constant)),
-                        ),
-                        true,
-                    ),
+                    _ => Vec::from_iter(instruction.constant()),
                 };
-                for callee in callees {
+                let is_reference = instruction.callee().is_none();
+                let referred = handles.iter().filter_map(|&it| self.pool.handle_target(it));
+                for callee in instruction
+                    .callee()
+                    .into_iter()
+                    .chain(referred.filter(|_| is_reference))
+                {
                     let callee = self.pool.member(callee)?;
                     if wanted(callee) {
                         let row = lines.partition_point(|&(start, _)| {
@@ -100,10 +87,7 @@ impl ClassFile {
 
     /// For each bootstrap method, the pool indices of its static arguments.
     pub fn bootstrap_arguments(&self) -> Result<Vec<Vec<u16>>> {
-        let table = self
-            .attributes
-            .iter()
-            .find(|attribute| attribute.is(&self.pool, "BootstrapMethods"));
+        let table = Attribute::among(&self.attributes, &self.pool, "BootstrapMethods");
         table.map_or(Ok(Vec::new()), |table| {
             Reader::new(&table.bytes)
                 .list(|method| method.u16().and_then(|_| method.list(Reader::u16)))

@@ -1,7 +1,7 @@
 //! The `Code` attribute.
 
 use super::frames::{self, Frame};
-use crate::reader::{Reader, Result, put_block, put_list, put_u16};
+use crate::reader::{Reader, Result, put_block, put_list, put_rows, put_u16s};
 use crate::{Attribute, Instruction, Malformed, Pool};
 
 /// The JVM's limit on the bytecode of one method.
@@ -58,15 +58,10 @@ impl Code {
 
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = Vec::new();
-        put_u16(&mut out, self.max_stack);
-        put_u16(&mut out, self.max_locals);
+        put_u16s(&mut out, &[self.max_stack, self.max_locals]);
         put_block(&mut out, &self.bytes)?;
-        put_list(&mut out, &self.handlers, |out, row| {
-            for value in [row.start, row.end, row.target, row.catches] {
-                put_u16(out, value);
-            }
-            Ok(())
-        })?;
+        let row = |it: &Handler| [it.start, it.end, it.target, it.catches];
+        put_rows(&mut out, self.handlers.iter().map(row))?;
         put_list(&mut out, &self.attributes, Attribute::write)?;
         Ok(out)
     }
@@ -76,10 +71,7 @@ impl Code {
     }
 
     pub(super) fn frames(&self, pool: &Pool) -> Result<Vec<Frame>> {
-        let table = self
-            .attributes
-            .iter()
-            .find(|attribute| attribute.is(pool, frames::ATTRIBUTE));
+        let table = Attribute::among(&self.attributes, pool, frames::ATTRIBUTE);
         table.map_or(Ok(Vec::new()), |table| frames::parse(&table.bytes))
     }
 }

@@ -14,7 +14,7 @@ pub(crate) mod pool;
 pub(crate) mod relocate;
 pub(crate) mod uses;
 
-use crate::reader::{Reader, Result, put_block, put_list, put_u16};
+use crate::reader::{Reader, Result, put_block, put_list, put_rows, put_u16, put_u16s};
 use crate::{Code, Malformed, Pool};
 
 const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
@@ -59,6 +59,10 @@ impl Attribute {
     fn is(&self, pool: &Pool, name: &str) -> bool {
         pool.utf8(self.name) == Ok(name)
     }
+
+    fn among<'a>(all: &'a [Self], pool: &Pool, name: &str) -> Option<&'a Self> {
+        all.iter().find(|attribute| attribute.is(pool, name))
+    }
 }
 
 /// A field or a method.
@@ -84,9 +88,7 @@ impl Member {
     }
 
     fn write(out: &mut Vec<u8>, member: &Self) -> Result<()> {
-        for value in [member.flags, member.name, member.descriptor] {
-            put_u16(out, value);
-        }
+        put_u16s(out, &[member.flags, member.name, member.descriptor]);
         put_list(out, &member.attributes, Attribute::write)
     }
 
@@ -148,16 +150,10 @@ impl ClassFile {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = MAGIC.to_vec();
-        put_u16(&mut out, self.minor_version);
-        put_u16(&mut out, self.major_version);
+        put_u16s(&mut out, &[self.minor_version, self.major_version]);
         self.pool.write(&mut out)?;
-        for value in [self.flags, self.this, self.parent] {
-            put_u16(&mut out, value);
-        }
-        put_list(&mut out, &self.interfaces, |out, &index| {
-            put_u16(out, index);
-            Ok(())
-        })?;
+        put_u16s(&mut out, &[self.flags, self.this, self.parent]);
+        put_rows(&mut out, self.interfaces.iter().map(|&index| [index]))?;
         put_list(&mut out, &self.fields, Member::write)?;
         put_list(&mut out, &self.methods, Member::write)?;
         put_list(&mut out, &self.attributes, Attribute::write)?;
@@ -183,6 +179,10 @@ impl ClassFile {
             .filter_map(|&index| self.pool.class(index).ok())
     }
 
+    pub fn supertypes(&self) -> impl Iterator<Item = &str> {
+        self.superclass().into_iter().chain(self.interfaces())
+    }
+
     /// The name of one of this class's members.
     pub fn name_of(&self, member: &Member) -> &str {
         self.pool.utf8(member.name).unwrap_or_default()
@@ -206,26 +206,16 @@ impl ClassFile {
 
     /// The value of a constant `String` field.
     pub fn string_constant(&self, field: &str) -> Result<Option<String>> {
-        self.fields
-            .iter()
-            .filter(|member| self.name_of(member) == field)
-            .flat_map(|member| &member.attributes)
-            .find(|attribute| attribute.is(&self.pool, "ConstantValue"))
-            .map(|value| {
-                Ok(self
-                    .pool
-                    .string(Reader::new(&value.bytes).u16()?)?
-                    .to_owned())
-            })
-            .transpose()
+        let mut named = self.fields.iter().filter(|it| self.name_of(it) == field);
+        let value =
+            named.find_map(|it| Attribute::among(&it.attributes, &self.pool, "ConstantValue"));
+        let text = value.map(|value| self.pool.string(Reader::new(&value.bytes).u16()?));
+        Ok(text.transpose()?.map(str::to_owned))
     }
 
     /// The body of `self.methods[method]`; abstract and native methods have none.
     pub fn code(&self, method: usize) -> Result<Option<Code>> {
-        let code = self.methods[method]
-            .attributes
-            .iter()
-            .find(|attribute| attribute.is(&self.pool, "Code"));
+        let code = Attribute::among(&self.methods[method].attributes, &self.pool, "Code");
         code.map(|attribute| Code::parse(&attribute.bytes))
             .transpose()
     }

@@ -3,7 +3,7 @@
 use super::frames::{self, Frame, Shape, Value};
 use super::instruction::padding;
 use crate::opcode::{GOTO_W, IFEQ, IFNONNULL, IFNULL, JSR, JSR_W, LOOKUPSWITCH, TABLESWITCH};
-use crate::reader::{Reader, Result, narrow, put_list, put_u16};
+use crate::reader::{Reader, Result, narrow, put_rows};
 use crate::{Attribute, Code, Handler, Instruction, MAX_CODE_SIZE, Malformed, Pool};
 use std::collections::BTreeMap;
 
@@ -132,13 +132,8 @@ impl Code {
         let mut frames = move_frames(self.frames(pool)?, patch.entry_frame, &layout)?;
 
         if let Some(finally) = &patch.finally {
-            let rows = finally_rows(
-                &instructions,
-                patch,
-                finally.from,
-                narrow(bytes.len())?,
-                &layout,
-            )?;
+            let target = narrow(bytes.len())?;
+            let rows = finally_rows(&instructions, patch, finally.from, target, &layout)?;
             if !rows.is_empty() {
                 let stack = vec![Value::Object(pool.add_class("java/lang/Throwable")?)];
                 frames.push(Frame {
@@ -190,11 +185,7 @@ impl Code {
                 bytes,
             });
         }
-        if !frames.is_empty()
-            && !moved
-                .iter()
-                .any(|attribute| attribute.is(pool, frames::ATTRIBUTE))
-        {
+        if !frames.is_empty() && Attribute::among(&moved, pool, frames::ATTRIBUTE).is_none() {
             moved.push(Attribute {
                 name: pool.add_utf8(frames::ATTRIBUTE)?,
                 bytes: frames::write(frames)?,
@@ -312,9 +303,6 @@ fn move_rows<const N: usize>(
 ) -> Result<Vec<u8>> {
     let rows = Reader::new(table).list(row)?;
     let mut out = Vec::with_capacity(table.len());
-    put_list(&mut out, &rows, |out, row| {
-        row.iter().for_each(|&value| put_u16(out, value));
-        Ok(())
-    })?;
+    put_rows(&mut out, rows.into_iter())?;
     Ok(out)
 }

@@ -22,11 +22,7 @@ pub struct Uses<'a> {
 impl ClassFile {
     pub fn uses(&self) -> Result<Uses<'_>> {
         let mut uses = Uses::default();
-        let mut resolved: BTreeSet<_> = self
-            .superclass()
-            .into_iter()
-            .chain(self.interfaces())
-            .collect();
+        let mut resolved: BTreeSet<_> = self.supertypes().collect();
         let mut mentioned = Vec::new();
         for method in 0..self.methods.len() {
             if let Some(code) = self.code(method)? {

@@ -52,10 +52,7 @@ impl Fault {
     fn at(self, path: &Path, entry: Option<&str>) -> Error {
         let path = path.to_owned();
         match (self, entry) {
-            (Self::Damaged(reason), None) => Error::Damaged {
-                path,
-                reason: reason.0,
-            },
+            (Self::Damaged(Malformed(reason)), None) => Error::Damaged { path, reason },
             (Self::Damaged(reason), Some(entry)) => Error::Damaged {
                 path,
                 reason: format!("{entry}: {reason}"),
@@ -188,12 +185,8 @@ impl Library {
         };
         let entries = entries.map_err(|fault| fault.at(&self.path, None))?;
         let class_name = |entry: &String| {
-            Some(
-                entry
-                    .strip_prefix(prefix)?
-                    .strip_suffix(".class")?
-                    .to_owned(),
-            )
+            let name = entry.strip_prefix(prefix)?.strip_suffix(".class")?;
+            Some(name.to_owned())
         };
         let mut names: Vec<_> = entries.iter().filter_map(class_name).collect();
         names.sort_unstable();

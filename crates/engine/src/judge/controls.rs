@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jriffle_model::{ExecutionId, TestId};
 
 use super::{Judge, REPEATS};
@@ -25,10 +26,8 @@ impl Judge<'_> {
         let (suite, control) = (self.suite, Variation::control(id));
         if !doubted.is_empty() {
             let alone = 2 * suite.methods_of(&doubted).len().min(2);
-            suite.host.expect_launches(2 * REPEATS + alone);
-            suite
-                .host
-                .phase(&format!("confirming {} suspects of {id}", doubted.len()));
+            let phase = format!("confirming {} suspects of {id}", doubted.len());
+            suite.announce(2 * REPEATS + alone, &phase);
         }
         // Both ways round, or one suspect could set up for another what that one lacks alone.
         let mut scenario = suite.scenario(control.clone(), &doubted);
@@ -53,7 +52,7 @@ impl Judge<'_> {
                 _ => unsteady.push(test),
             }
         }
-        let has_failed = |test: &TestId| seen.ending(test).failure().is_some();
+        let has_failed = |test: &TestId| seen.failed(test);
         let broken = suite.vet(&control, never.clone())?;
         mixed.extend(never.into_iter().filter(|test| !broken.contains_key(test)));
         let (broken, absent): (Vec<_>, Vec<_>) =
@@ -66,10 +65,8 @@ impl Judge<'_> {
             .map(|(test, _)| test)
             .chain(never_ran.cloned());
         for test in absent.filter(|test| *seen.ending(test) == Ending::Skipped) {
-            self.unjudged.insert(
-                test,
-                format!("It was skipped under {id}, but {NEVER_AGAIN}."),
-            );
+            let reason = format!("It was skipped under {id}, but {NEVER_AGAIN}.");
+            self.unjudged.insert(test, reason);
         }
         self.explain_broken(id, seen, broken)?;
         for test in unsteady.iter().filter(|test| has_failed(test)) {
@@ -116,7 +113,7 @@ impl Judge<'_> {
                 }
                 (Some(_), _) if !files.is_empty() => format!(
                     "since then it does not pass even with nothing varied. Remove what was left behind, and run again: {}",
-                    files[..files.len().min(NAMED_FILES)].join(", ")
+                    files.iter().take(NAMED_FILES).join(", ")
                 ),
                 (Some(_), _) if !suite.missed_lately.lock().contains(&test.method()) => NEVER_AGAIN.to_owned(),
 _ => {

@@ -8,9 +8,7 @@ mod widen;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jriffle_model::{
-    ExecutionId, Finding, Results, Schedule, TestId, TestName, TestRemark, Verdict,
-};
+use jriffle_model::{ExecutionId, Finding, Results, Schedule, TestId, TestName, Verdict};
 
 use crate::about::About;
 use crate::executor::Result;
@@ -138,11 +136,7 @@ impl<'a> Judge<'a> {
                 let mut doubted = self.doubted(seen);
                 doubted.retain(|test| {
                     let ending = seen.ending(test);
-                    tried.insert((
-                        test.clone(),
-                        ending.failure().is_some(),
-                        *ending == Ending::Skipped,
-                    ))
+                    tried.insert((test.clone(), seen.failed(test), *ending == Ending::Skipped))
                 });
                 let (clean, mixed) = self.control(id, seen, doubted)?;
                 if !seen.through_build && !suite.need_build.lock().is_empty() {
@@ -194,7 +188,7 @@ impl<'a> Judge<'a> {
             Ending::NotRun(Hindrance::Behind(_) | Hindrance::Needless) => false,
             ending => ending.why_not_run().is_some() && !self.left_out.contains_key(test),
         });
-        let is_open = |test: &&TestId| stock.ending(test).failure().is_none() && self.is_open(test);
+        let is_open = |test: &&TestId| !stock.failed(test) && self.is_open(test);
         let doubted = failed.map(|step| &step.test).chain(absent);
         doubted.filter(is_open).cloned().collect()
     }
@@ -304,11 +298,9 @@ impl<'a> Judge<'a> {
 
     /// Each with its first reason.
     fn all_unjudged(&self) -> BTreeMap<TestId, String> {
-        self.unjudged
-            .clone()
-            .into_iter()
-            .chain(self.unjudged_before.clone())
-            .collect()
+        let mut all = self.unjudged.clone();
+        all.extend(self.unjudged_before.clone());
+        all
     }
 
     pub fn fill(&self, results: &mut Results) {
@@ -317,10 +309,7 @@ impl<'a> Judge<'a> {
             let listed = reasons
                 .iter()
                 .filter(|(test, _)| !self.is_blamed(test) && !outranked(test));
-            Vec::from_iter(listed.map(|(test, reason)| TestRemark {
-                test: test.clone(),
-                reason: reason.clone(),
-            }))
+            Vec::from_iter(listed.map(|(test, reason)| (test.clone(), reason.clone()).into()))
         };
         let has_more_to_say =
             |test: &TestId| unjudged.contains_key(test) || self.findings.contains_key(test);
@@ -342,9 +331,5 @@ impl<'a> Judge<'a> {
 
 fn unseen(name: &TestName) -> (TestId, String) {
     let reason = "The build runs it, but not in a way that jriffle can follow: it needs JUnit 4.8 or later, or TestNG, in a JVM that reads JAVA_TOOL_OPTIONS.";
-    let test = TestId {
-        module: String::new(),
-        name: name.clone(),
-    };
-    (test, reason.to_owned())
+    (TestId::new("", &name.0), reason.to_owned())
 }

@@ -18,7 +18,7 @@ impl Judge<'_> {
             self.settled.insert(test.clone());
             match ruling {
                 Ruling::Blamed(proof) => self.convict(*proof)?,
-                Ruling::Unconfirmed if seen.ending(&test).failure().is_none() => {}
+                Ruling::Unconfirmed if !seen.failed(&test) => {}
                 Ruling::Unconfirmed => self.give_up_on(&test, id, seen),
                 Ruling::Excused(reason) => self.excuse(test, reason),
                 Ruling::Unjudged(reason) => _ = self.unjudged.insert(test, reason),

@@ -33,7 +33,7 @@ impl Judge<'_> {
             return Ok(suspects);
         }
         let is_plain = |test: &&TestId| {
-            self.about.nature.is_global || seen.ending(test).failure().is_some_and(shows_reordering)
+            self.about.nature.is_global || seen.failure(test).is_some_and(shows_reordering)
         };
         let unclear = suite.methods_of(candidates.iter().filter(|test| !is_plain(test)));
         // A further set leaves each of the others a launch to pass in beside the plain ones.
@@ -48,14 +48,9 @@ impl Judge<'_> {
         for side_by_side in Vec::from_iter(0..launches).chunks(suite.jobs) {
             let scenarios = side_by_side.iter().map(|&launch| {
                 let spared = methods.iter().filter(|step| is_spared(step, launch));
-                let spared = spared.cloned().collect();
-                let mut scenario = suite.scenario(
-                    Variation {
-                        spared,
-                        ..id.into()
-                    },
-                    &methods,
-                );
+                let mut variation = Variation::from(id);
+                variation.spared = spared.cloned().collect();
+                let mut scenario = suite.scenario(variation, &methods);
                 scenario.steps.reverse();
                 suite.with_stock_failures(scenario)
             });
@@ -65,7 +60,7 @@ impl Judge<'_> {
                     true => again.passed(test),
                     false => again.agrees_on(test, seen),
                 });
-                let steps = again.jvms().iter().flatten();
+                let steps = again.all_steps();
                 places = steps.map(|step| step.test.method()).zip(0..).collect();
             }
             if candidates.is_empty() {

@@ -61,11 +61,8 @@ impl Judge<'_> {
         });
         let tests = Vec::from_iter(open.cloned());
         if !tests.is_empty() {
-            suite.host.expect_launches(STOCK_REPEATS);
-            suite.host.phase(&format!(
-                "repeating {} failures of the stock run",
-                tests.len()
-            ));
+            let phase = format!("repeating {} failures of the stock run", tests.len());
+            suite.announce(STOCK_REPEATS, &phase);
         }
         let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, STOCK_REPEATS)?;
         for (test, _) in stock.failures() {

@@ -106,7 +106,7 @@ impl Judge<'_> {
             .zip(&scenarios)
             .zip(suite.run_all(&scenarios)?)
         {
-            let steps = again.jvms().iter().flatten();
+            let steps = again.all_steps();
             let mut before = steps.take_while(|step| step.test.method() != cases[0].method());
             let intruder = before.find(|step| {
                 step.is_test()
@@ -117,7 +117,7 @@ impl Judge<'_> {
             for case in cases.iter().cloned() {
                 let agrees = again.agrees_on(&case, seen)
                     || (seen.step(&case).is_none() && again.passed(&case));
-                match intruder.filter(|_| again.ending(&case).failure().is_some()) {
+                match intruder.filter(|_| again.failed(&case)) {
                     _ if !agrees => rest.push(case),
                     None => same.push(case),
                     Some(other) => {
@@ -153,10 +153,8 @@ impl Judge<'_> {
         let suite = self.suite;
         let mut unwanted = self.blamed_methods(seen);
         let follows_any = |test: &TestId| {
-            suite
-                .company(test, reach)
-                .iter()
-                .any(|earlier| !unwanted.contains(earlier))
+            let company = suite.company(test, reach);
+            company.iter().any(|earlier| !unwanted.contains(earlier))
         };
         let mut open = Vec::from_iter(
             group.extract_if(.., |test| reach != Reach::Alone && !follows_any(test)),
@@ -190,12 +188,8 @@ impl Judge<'_> {
                 .get(test)
                 .is_some_and(|ending| *ending != Ending::Passed)
         }));
-        let passed = Vec::from_iter(
-            group
-                .iter()
-                .filter(|test| controls.contains_key(test))
-                .cloned(),
-        );
+        let mut passed = group.clone();
+        passed.retain(|test| controls.contains_key(test));
         let repeats = suite.steady(&scenario(id.into(), &group), &passed, REPEATS)?;
         for test in &group {
             if repeats
@@ -222,10 +216,8 @@ impl Judge<'_> {
         let suite = self.suite;
         let blamed = self.blamed_methods(seen);
         let follows_finding = |test: &TestId| {
-            suite
-                .company(test, reach)
-                .iter()
-                .any(|earlier| blamed.contains(earlier))
+            let company = suite.company(test, reach);
+            company.iter().any(|earlier| blamed.contains(earlier))
         };
         let mut open = Vec::from_iter(group.extract_if(.., |test| !follows_finding(test)));
         for (variation, expected) in [

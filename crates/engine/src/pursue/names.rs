@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use itertools::Itertools;
 use jriffle_model::TestId;
 
 use crate::ci_run::CiTest;
@@ -66,13 +67,9 @@ impl<'a> Names<'a> {
                     .insert(method.clone());
             }
         }
-        let mut listed = HashMap::<_, Vec<_>>::new();
-        for test in report {
-            listed
-                .entry((&test.within, &*test.class))
-                .or_default()
-                .push(test);
-        }
+        let listed = report
+            .iter()
+            .into_group_map_by(|&test| (&test.within, &*test.class));
         Self {
             classes,
             methods,
@@ -131,7 +128,7 @@ impl<'a> Names<'a> {
 
     /// The methods that have the name of `test`, in any class that it may be in.
     fn named(&self, test: &CiTest) -> BTreeSet<TestId> {
-        let each = [test.name.trim(), bare(&test.name)]
+        let mut each = [test.name.trim(), bare(&test.name)]
             .into_iter()
             .map(|name| {
                 let methods = self.methods.get(name).filter(|_| !name.is_empty());
@@ -141,9 +138,7 @@ impl<'a> Names<'a> {
                     .filter(|it| self.may_hold(test, it));
                 BTreeSet::from_iter(own.cloned())
             });
-        each.into_iter()
-            .find(|it| !it.is_empty())
-            .unwrap_or_default()
+        each.find(|it| !it.is_empty()).unwrap_or_default()
     }
 
     /// The class that the file of `test` is named after.
@@ -214,14 +209,7 @@ fn is_class_name(text: &str) -> bool {
 }
 
 fn best<R: Ord>(tests: BTreeSet<TestId>, rank: impl Fn(&TestId) -> R) -> BTreeSet<TestId> {
-    let mut ranked = BTreeMap::<R, BTreeSet<_>>::new();
-    for test in tests {
-        ranked.entry(rank(&test)).or_default().insert(test);
-    }
-    ranked
-        .pop_last()
-        .map(|(_, tests)| tests)
-        .unwrap_or_default()
+    BTreeSet::from_iter(tests.into_iter().max_set_by_key(rank))
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Whether a failure here is the one that a report has.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use jriffle_model::{Failure, FailureKind, Verdict};
 use regex_lite::Regex;
 
@@ -79,18 +80,15 @@ fn agrees(theirs: &str, ours: &str) -> bool {
     pieces(theirs) == pieces(ours)
 }
 
-fn pieces(message: &str) -> BTreeMap<String, usize> {
+fn pieces(message: &str) -> HashMap<String, usize> {
     // JUnit 4 puts brackets around the difference, and a report may spell out a line end.
     let message = message.replace(['[', ']'], "").replace("\\n", " ");
     let message = PASSING_DETAIL.replace_all(&message, " ");
     let words = message.split(|c: char| !c.is_alphanumeric());
     let signs =
         message.matches(|c: char| !c.is_alphanumeric() && !c.is_whitespace() && !c.is_control());
-    let mut pieces = BTreeMap::new();
-    for piece in words.chain(signs).filter(|piece| !piece.is_empty()) {
-        *pieces.entry(piece.to_owned()).or_default() += 1;
-    }
-    pieces
+    let pieces = words.chain(signs).filter(|piece| !piece.is_empty());
+    pieces.map(str::to_owned).counts()
 }
 
 #[cfg(test)]

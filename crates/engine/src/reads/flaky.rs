@@ -1,5 +1,6 @@
 //! Names the read that makes a test flaky.
 
+use itertools::Itertools;
 use jriffle_model::{Cause, Diagnosis, EntropyKind};
 
 use super::pin::{Recording, pin};
@@ -45,7 +46,7 @@ pub fn explain_rare(kinds: Kinds, probe: &mut Probe, rare: &Rare) -> Result<Diag
         rare.runs,
         (rare.runs + rare.failures / 2) / rare.failures
     );
-    diagnosis.remark = Some(Vec::from_iter([rate].into_iter().chain(diagnosis.remark)).join(" "));
+    diagnosis.remark = Some([rate].into_iter().chain(diagnosis.remark).join(" "));
     Ok(diagnosis)
 }
 
@@ -67,17 +68,11 @@ fn name_reads(
         );
     };
 
-    let (mut replay, mut remark) = (
-        None,
-        Some("The budget ran out before the reads could be stored for a replay.".to_owned()),
-    );
+    let (host, mut replay) = (probe.suite.host, None);
+    let mut remark =
+        Some("The budget ran out before the reads could be stored for a replay.".to_owned());
     if let Some((reads, settings)) = secrets::fewest(probe, bad)? {
-        replay = Some(
-            probe
-                .suite
-                .host
-                .replay_command(&probe.serving(reads), &probe.test)?,
-        );
+        replay = Some(host.replay_command(&probe.serving(reads), &probe.test)?);
         remark = Setting::in_words(&settings).map(|held| format!("The replay's bundle {held}."));
     }
     let passing = ReadIndex::of(&good.reads);
@@ -95,10 +90,7 @@ fn name_reads(
             site: read.place.frame(),
             calls: vec![read.number],
             stack: vec![read.place.frame()],
-            source: probe
-                .suite
-                .host
-                .source(&read.place.frame(), &probe.test.module),
+            source: host.source(&read.place.frame(), &probe.test.module),
             fix: fix.to_owned(),
             passing_value: passing.value_for(read).map(|value| shown(read, value)),
             failing_value: Some(shown(read, &read.value)),

@@ -60,8 +60,7 @@ pub fn repeat(
             ..once
         };
         let seen = suite.run_on(budget, &scenario)?;
-        let steps = || seen.jvms().iter().flatten();
-        let failed = steps().find(|step| {
+        let failed = seen.all_steps().find(|step| {
             step.test.method() == test.method() && step.ending.failure().is_some_and(&is_sought)
         });
         let watched = found
@@ -69,7 +68,7 @@ pub fn repeat(
             .map(|rare| &rare.step)
             .or(failed)
             .map_or(test, |step| &step.test);
-        let own = Vec::from_iter(steps().filter(|step| step.test == *watched));
+        let own = Vec::from_iter(seen.all_steps().filter(|step| step.test == *watched));
         runs += own.len();
         seconds += seen.seconds;
         pace = seen.seconds / own.len().max(1) as f64;
@@ -103,16 +102,13 @@ pub fn repeat(
             }
         };
         let (good, bad) = (recording(passes[0]), recording(failures[0]));
-        found = Some(
-            Rare {
-                runs,
-                failures: failures.len(),
-                step: failed.clone(),
-                good,
-                bad,
-            }
-            .into(),
-        );
+        found = Some(Box::new(Rare {
+            runs,
+            failures: failures.len(),
+            step: failed.clone(),
+            good,
+            bad,
+        }));
     }
     if let Some(rare) = found {
         return Ok(Repeated::Fails(rare));

@@ -1,9 +1,8 @@
 //! Takes the variables, properties and secure random bytes that a replay can do without out of a recording.
 
-use std::collections::BTreeSet;
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use itertools::Itertools;
 use jriffle_ddmin::Outcome;
 use jriffle_model::EntropyKind;
 use rand_chacha::ChaCha8Rng;
@@ -12,7 +11,7 @@ use serde::Serialize;
 
 use super::pin::Recording;
 use crate::executor::Result;
-use crate::probe::{Probe, reduce};
+use crate::probe::{Probe, fails_if, reduce};
 use crate::read::Read;
 
 const ABSENT: &str = "-";
@@ -45,34 +44,30 @@ pub struct Setting {
 impl Setting {
     /// What a bundle with these does, to follow its name in a sentence.
     pub fn in_words(settings: &[Self]) -> Option<String> {
-        let clause = |is_drawn: bool, masked: bool, start: &str, end: &str| {
-            let alike =
-                |it: &&Self| (it.kind == EntropyKind::Random, it.masked) == (is_drawn, masked);
-            let names = Vec::from_iter(settings.iter().filter(alike).map(|it| it.name.as_str()));
-            (!names.is_empty()).then(|| format!("{start} {}, {end}", names.join(", ")))
-        };
-        let parts = [
-            clause(
-                false,
-                false,
-                "holds the values of",
-                "which the replay needs",
+        /// Whether they are drawn bytes, whether they are masked, and the words around their names.
+        const CLAUSES: [((bool, bool), [&str; 2]); 3] = [
+            (
+                (false, false),
+                ["holds the values of", "which the replay needs"],
             ),
-            clause(
-                true,
-                false,
-                "holds the bytes of",
-                "which decide the outcome",
+            (
+                (true, false),
+                ["holds the bytes of", "which decide the outcome"],
             ),
-            clause(
-                false,
-                true,
-                "does not hold the secrets in",
-                "so the replay needs them set",
+            (
+                (false, true),
+                [
+                    "does not hold the secrets in",
+                    "so the replay needs them set",
+                ],
             ),
         ];
-        let parts = Vec::from_iter(parts.into_iter().flatten());
-        (!parts.is_empty()).then(|| parts.join(", and "))
+        let mut parts = CLAUSES.into_iter().filter_map(|(sort, [start, end])| {
+            let alike = |it: &&Self| (it.kind == EntropyKind::Random, it.masked) == sort;
+            let names = Vec::from_iter(settings.iter().filter(alike).map(|it| it.name.as_str()));
+            (!names.is_empty()).then(|| format!("{start} {}, {end}", names.join(", ")))
+        });
+        Some(parts.join(", and ")).filter(|words| !words.is_empty())
     }
 }
 
@@ -167,19 +162,12 @@ fn hiding_all_but(reads: &[Read], kept: &[Setting]) -> Vec<Read> {
 /// The reads to store, and the settings whose values are among them. None if the budget ended before it was
 /// known which are needed, since no other value may be stored.
 pub fn fewest(probe: &Probe, bad: &Recording) -> Result<Option<(Vec<Read>, Vec<Setting>)>> {
-    let held = bad
-        .reads
-        .iter()
-        .filter(|read| !is_local(read))
-        .flat_map(settings);
-    let held = Vec::from_iter(BTreeSet::from_iter(held.map(|(setting, _)| setting)));
+    let stored = bad.reads.iter().filter(|read| !is_local(read));
+    let held = stored.flat_map(settings).map(|(setting, _)| setting);
+    let held = Vec::from_iter(held.sorted().dedup());
     let test = |kept: &[Setting]| {
         let again = probe.serve(hiding_all_but(&bad.reads, kept))?;
-        Ok(if again.ending.is_same_as(&bad.ending) {
-            Outcome::Fail
-        } else {
-            Outcome::Pass
-        })
+        Ok(fails_if(again.ending.is_same_as(&bad.ending)))
     };
     if held.is_empty() || test(&[])? == Outcome::Fail {
         return Ok(Some((hiding_all_but(&bad.reads, &[]), Vec::new())));

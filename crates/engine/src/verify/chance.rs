@@ -24,7 +24,7 @@ pub fn try_often(suite: &Suite, finding: &Finding, test: &TestId) -> Result<Chan
     let tests = Vec::from_iter(finding.with_needs().into_iter().chain([test.clone()]));
     for _ in 0..LAUNCHES {
         let seen = suite.run(&suite.scenario(OFF, &tests))?;
-        if let Some(failure) = seen.ending(test).failure() {
+        if let Some(failure) = seen.failure(test) {
             return Ok(Chance::Fails(failure.clone()));
         }
         if let Some(why) = seen.ending(test).why_not_run() {

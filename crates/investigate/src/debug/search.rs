@@ -40,18 +40,10 @@ impl<'a> Search<'a> {
         request: &dyn Debug,
         last: Option<Results>,
     ) -> Self {
-        let Project {
-            include,
-            exclude,
-            filter,
-            options,
-            ..
-        } = project;
         let command = without_secrets(&project.command);
-        let asked = format!(
-            "{:?}",
-            (request, command, include, exclude, filter, options, budget)
-        );
+        let (include, exclude) = (&project.include, &project.exclude);
+        let (filter, options) = (&project.filter, &project.options);
+        let asked = (request, command, include, exclude, filter, options, budget);
         Self {
             project,
             budget,
@@ -60,7 +52,7 @@ impl<'a> Search<'a> {
                 never_failed: Vec::new(),
                 ..last.unwrap_or_default()
             },
-            digest: sources_digest(&project.folder, &asked),
+            digest: sources_digest(&project.folder, &format!("{asked:?}")),
         }
     }
 

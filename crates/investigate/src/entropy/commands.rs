@@ -14,11 +14,9 @@ use super::program::{Program, ProgramLauncher};
 use jriffle_project::Error;
 
 pub fn check(program: &Program, check: &Check, observer: &dyn Observer) -> Result<Checked, Error> {
-    check
-        .bundle
-        .as_deref()
-        .map(Bundle::check_destination)
-        .transpose()?;
+    if let Some(path) = &check.bundle {
+        Bundle::check_destination(path)?;
+    }
     let launcher = ProgramLauncher::new(program, false)?;
     let (main, runs) = (&program.main, check.runs);
     observer.progress(Progress::Phase(&format!(

@@ -14,7 +14,7 @@ use jriffle_jvm::plan::{Chosen, Plan};
 use jriffle_jvm::session::Exchange;
 use jriffle_jvm::supervise::{Limits, supervise};
 use jriffle_jvm::{Cache, Java};
-use jriffle_model::{TestId, TestName};
+use jriffle_model::TestId;
 use jriffle_secrets::{Secrets, environment};
 use sha2::{Digest, Sha256};
 
@@ -36,10 +36,7 @@ pub struct Program {
 
 impl Program {
     pub(super) fn as_step(&self) -> TestId {
-        TestId {
-            module: String::new(),
-            name: TestName(format!("{}#main", self.main)),
-        }
+        TestId::new("", &format!("{}#main", self.main))
     }
 
     /// What follows `java`.
@@ -129,15 +126,12 @@ impl<'a> ProgramLauncher<'a> {
     pub fn launch(&self, scenario: &Scenario) -> Result<(ProgramOutcome, Observation), Error> {
         // Recording opens the log, which shows that the program has started.
         let reads = Some(scenario.reads.clone().unwrap_or_default());
-        let variation = scenario.variation.clone();
-        let plan = Plan::of(
-            &Scenario {
-                variation,
-                reads,
-                ..Scenario::default()
-            },
-            &Chosen::default(),
-        );
+        let recording = Scenario {
+            variation: scenario.variation.clone(),
+            reads,
+            ..Scenario::default()
+        };
+        let plan = Plan::of(&recording, &Chosen::default());
         let exchange = Exchange::new(&plan.entries)?;
         let (java, file) = (&self.java, exchange.plan_file());
         let invocation = Invocation::inheriting(self.program.java_arguments());

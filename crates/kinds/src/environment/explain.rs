@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{Datelike, Days, NaiveDate};
+use itertools::Itertools;
 use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId};
 
@@ -46,12 +47,8 @@ fn reads(
     known: &[Cause],
 ) -> Result<Vec<Cause>> {
     let (earlier, ending) = (probe.earlier.clone(), probe.failing.clone());
-    let known = Vec::from_iter(
-        known
-            .iter()
-            .filter(|cause| settings.iter().any(|it| it.aspect.name() == cause.api))
-            .cloned(),
-    );
+    let mut known = known.to_vec();
+    known.retain(|cause| settings.iter().any(|it| it.aspect.name() == cause.api));
     let found = sites::explain(
         probe,
         surrounded(id, settings).parts.remove(0),
@@ -75,14 +72,12 @@ fn reads(
                 .map(|failure| failure.place.clone())
                 .unwrap_or_default();
             let source = probe.suite.host.source(&site, &probe.test.module);
-            causes.push(worded(
-                Cause {
-                    site,
-                    source,
-                    ..Cause::default()
-                },
-                setting,
-            ));
+            let cause = Cause {
+                site,
+                source,
+                ..Cause::default()
+            };
+            causes.push(worded(cause, setting));
         }
     }
     Ok(causes)
@@ -174,10 +169,8 @@ pub fn explain(probe: &mut Probe, id: ExecutionId, known: &[Cause]) -> Result<Di
 
 /// The probe is inverted: it looks for a pass.
 pub fn cure(probe: &mut Probe) -> Result<Option<Diagnosis>> {
-    let (ids, today) = (
-        Schedule::default().executions_of(NAME, RUNS),
-        probe.suite.host.today(),
-    );
+    let ids = Schedule::default().executions_of(NAME, RUNS);
+    let today = probe.suite.host.today();
     let id = ids[0];
     let usual = Vec::from_iter(Aspect::ALL.into_iter().filter_map(Aspect::usual));
     let earlier = DAYS_BACK.map(|days| vec![Surrounding::on(today - Days::new(days), "12:00")]);
@@ -194,10 +187,8 @@ pub fn cure(probe: &mut Probe) -> Result<Option<Diagnosis>> {
         if !probe.is_steady(&surrounded(id, &passing), &surrounded(id, &[]), REPEATS)? {
             return Ok(None);
         }
-        let mut remark = format!(
-            "It passes with {}.",
-            Vec::from_iter(passing.iter().map(Surrounding::subject)).join(" and ")
-        );
+        let mut subjects = passing.iter().map(Surrounding::subject);
+        let mut remark = format!("It passes with {}.", subjects.join(" and "));
         let mut date = Surrounding::on(today, "12:00");
         if let Some(day) = passing[0].day()
             && let Some(first) = first_failing_day(probe, id, day, today)?
@@ -248,22 +239,16 @@ pub fn explain_together(
         let base = surrounded(id, std::slice::from_ref(&setting))
             .parts
             .remove(0);
-        for (test, mut diagnosis) in (SharedSearch {
+        let search = SharedSearch {
             suite,
             budget,
             base,
-        })
-        .run(&findings)?
-        {
-            diagnosis.causes = diagnosis
-                .causes
-                .into_iter()
-                .map(|cause| worded(cause, &setting))
-                .collect();
-            diagnosis.replay = findings
-                .iter()
-                .find(|finding| finding.test == test)
-                .and_then(|finding| finding.replay.clone());
+        };
+        for (test, mut diagnosis) in search.run(&findings)? {
+            let causes = diagnosis.causes.into_iter();
+            diagnosis.causes = causes.map(|cause| worded(cause, &setting)).collect();
+            let finding = findings.iter().find(|finding| finding.test == test);
+            diagnosis.replay = finding.and_then(|finding| finding.replay.clone());
             explained.push((test, diagnosis));
         }
     }

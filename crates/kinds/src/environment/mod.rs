@@ -6,6 +6,7 @@ mod review;
 mod surroundings;
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use jriffle_engine::{About, Atom, Budget, Kind, Nature, Observation, Probe, Result, Suite};
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
 
@@ -22,13 +23,9 @@ pub const ABOUT: About = About {
     reported: Some(machine::reported),
     stored: |finding| stored(finding).iter().map(Atom::from).collect(),
     remarks: |finding| {
-        let settings = Vec::from_iter(
-            stored(finding)
-                .iter()
-                .map(|it| it.to_string().replace('=', " ")),
-        );
+        let settings = stored(finding).iter().join(" and ").replace('=', " ");
         let is_news = !settings.is_empty() && finding.debug.is_none();
-        Vec::from_iter(is_news.then(|| format!("Fails with {}.", settings.join(" and "))))
+        Vec::from_iter(is_news.then(|| format!("Fails with {settings}.")))
     },
     ..About::new(
         surroundings::NAME.0,
@@ -88,8 +85,10 @@ impl Kind for Environment {
         _: Schedule,
         _: &mut [&mut Finding],
     ) -> Result<Option<String>> {
-        let pinned =
-            Vec::from_iter(machine::pinned(&suite.stock).iter().map(|it| it.name())).join(", ");
+        let pinned = machine::pinned(&suite.stock)
+            .iter()
+            .map(|it| it.name())
+            .join(", ");
         Ok((!pinned.is_empty()).then(|| {
             format!("The build or its JDK fixes these, so they were not varied: {pinned}.")
         }))

@@ -41,10 +41,8 @@ pub fn review(
     let mut parts = Vec::from_iter(undated.iter().map(|one| vec![one.clone()]));
     parts.extend([undated, dates.clone()]);
     parts.dedup();
-    let (mut open, mut dated) = (
-        Vec::from_iter(findings.iter_mut().map(|it| &mut **it)),
-        Vec::new(),
-    );
+    let mut open = Vec::from_iter(findings.iter_mut().map(|it| &mut **it));
+    let mut dated = Vec::new();
     for part in parts.iter().filter(|part| !part.is_empty()) {
         let variation = surrounded(id, part);
         let seen = run(suite, variation.clone(), &open)?;
@@ -77,22 +75,15 @@ fn compare_with_real_clocks(
     findings: &[&mut Finding],
 ) -> Result<BTreeSet<TestId>> {
     let on = |day| {
-        let moved = |it: &Surrounding| {
-            if it.aspect == Aspect::Date {
-                Surrounding::on(day, "12:00")
-            } else {
-                it.clone()
-            }
+        let moved = |it: &Surrounding| match it.aspect {
+            Aspect::Date => Surrounding::on(day, "12:00"),
+            _ => it.clone(),
         };
         surrounded(id, &Vec::from_iter(all.iter().map(moved)))
     };
     let failing = |seen: &Observation| {
-        BTreeSet::from_iter(
-            findings
-                .iter()
-                .filter(|it| fails(seen, it))
-                .map(|it| it.test.clone()),
-        )
+        let failing = findings.iter().filter(|it| fails(seen, it));
+        BTreeSet::from_iter(failing.map(|it| it.test.clone()))
     };
     let today = suite.host.today();
     let mut acquitted = failing(&run(suite, on(today + Days::new(2)), findings)?);
@@ -110,12 +101,8 @@ fn compare_with_real_clocks(
         traced: true,
         ..on(further.with_day(17).unwrap_or(further))
     };
-    let mut open = Vec::from_iter(
-        findings
-            .iter()
-            .map(|it| &**it)
-            .filter(|it| !acquitted.contains(&it.test)),
-    );
+    let mut open = Vec::from_iter(findings.iter().map(|it| &**it));
+    open.retain(|it| !acquitted.contains(&it.test));
     // A test may keep what it has read outside for the next, so the others run again without it.
     while !open.is_empty() {
         let seen = run(suite, traced.clone(), &open)?;

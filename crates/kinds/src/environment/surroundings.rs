@@ -111,28 +111,18 @@ impl Aspect {
 
     /// The value that most tests are written under.
     pub fn usual(self) -> Option<Surrounding> {
-        Some(Surrounding {
-            aspect: self,
-            value: self.list()?.usual.clone()?,
-        })
+        Some(self.with(self.list()?.usual.as_ref()?))
+    }
+
+    fn with(self, value: &str) -> Surrounding {
+        let (aspect, value) = (self, value.to_owned());
+        Surrounding { aspect, value }
     }
 
     fn values(self, today: NaiveDate) -> Vec<Surrounding> {
         match self.list() {
-            Some(list) => list
-                .values
-                .iter()
-                .map(|it| Surrounding {
-                    aspect: self,
-                    value: it.value.clone(),
-                })
-                .collect(),
-            None => SPEC
-                .date
-                .values
-                .iter()
-                .map(|day| day.after(today))
-                .collect(),
+            Some(list) => Vec::from_iter(list.values.iter().map(|it| self.with(&it.value))),
+            None => Vec::from_iter(SPEC.date.values.iter().map(|day| day.after(today))),
         }
     }
 }
@@ -155,10 +145,7 @@ pub fn surroundings_of(seed: Seed, today: NaiveDate) -> Vec<Surrounding> {
 
 impl Surrounding {
     pub fn on(day: NaiveDate, time: &str) -> Self {
-        Self {
-            aspect: Aspect::Date,
-            value: format!("{day}T{time}"),
-        }
+        Aspect::Date.with(&format!("{day}T{time}"))
     }
 
     pub fn day(&self) -> Option<NaiveDate> {
@@ -185,10 +172,8 @@ pub fn stored(finding: &Finding) -> Vec<Surrounding> {
 }
 
 pub fn store(finding: &mut Finding, settings: &[Surrounding]) {
-    (finding.details).set(
-        FIELD,
-        Vec::from_iter(settings.iter().map(ToString::to_string)),
-    );
+    let texts = Vec::from_iter(settings.iter().map(ToString::to_string));
+    finding.details.set(FIELD, texts);
 }
 
 /// Those of `atoms` that are well formed.
@@ -198,14 +183,8 @@ pub fn among(atoms: &[Atom]) -> Vec<Surrounding> {
 
 /// What `id` stands for in `suite`.
 pub fn resolved(suite: &Suite, id: ExecutionId) -> Vec<Surrounding> {
-    among(
-        &suite
-            .resolved(id.into())
-            .parts
-            .remove(0)
-            .settings
-            .unwrap_or_default(),
-    )
+    let part = suite.resolved(id.into()).parts.remove(0);
+    among(&part.settings.unwrap_or_default())
 }
 
 pub fn surrounded(id: ExecutionId, settings: &[Surrounding]) -> Variation {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use itertools::Itertools;
 use jriffle_model::Seed;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -72,8 +73,7 @@ impl<'a> Aim<'a> {
             if users[0].1.owner == Owner::Jdk {
                 state.readers = (0..uses.len()).collect();
             }
-            state.readers.sort_unstable();
-            state.readers.dedup();
+            state.readers = state.readers.into_iter().sorted().dedup().collect();
             state.weight = (values.len() as f64 * (state.readers.len() as f64).sqrt()).recip();
             for &test in state.readers.iter().chain(state.writers.keys()) {
                 let reads = state.readers.binary_search(&test).is_ok();

@@ -1,9 +1,9 @@
 //! Files that the stock run left behind. They are hidden from a JVM, and never deleted.
 
-use jriffle_ddmin::Outcome;
+use itertools::Itertools;
 use jriffle_model::{ExecutionId, TestId};
 
-use jriffle_engine::{Budget, Observation, Result, Ruling, Scenario, Suite, reduce};
+use jriffle_engine::{Budget, Observation, Result, Ruling, Scenario, Suite, fails_if, reduce};
 
 const LAUNCHES: usize = 12;
 const NAMED: usize = 5;
@@ -23,25 +23,18 @@ pub fn fewest(
     let budget = Budget::new(suite.executor, LAUNCHES);
     let test = |files: &[String]| {
         let seen = suite.run_on(&budget, &hiding(scenario, files))?;
-        Ok(if holds(&seen) {
-            Outcome::Fail
-        } else {
-            Outcome::Pass
-        })
+        Ok(fails_if(holds(&seen)))
     };
     Ok(reduce(&scenario.hidden, &budget, 0, 1, test)?.items)
 }
 
 pub fn listed(files: &[String]) -> String {
-    files[..files.len().min(NAMED)].join(", ")
+    files.iter().take(NAMED).join(", ")
 }
 
 /// For a test that passed in the stock run, and does not pass in the stock run's order now.
 pub fn never_passes(suite: &Suite, id: ExecutionId, test: &TestId, seen: &Observation) -> Ruling {
-    let message = seen
-        .ending(test)
-        .failure()
-        .map_or("", |failure| &failure.message);
+    let message = seen.failure(test).map_or("", |failure| &failure.message);
     let mut files = suite.host.leftovers(message);
     if files.is_empty() {
         files.clone_from(&suite.stock.written);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId, TestName};
 
@@ -10,7 +11,7 @@ use super::partners::Pairing;
 use super::state::{self, Owner, StateUse, Undo};
 use super::twice::{self, Runs, Twice};
 use jriffle_engine::{
-    Budget, Ending, NOT_REPRODUCED, Observation, Probe, Result, Scenario, Suite, reduce,
+    Budget, Ending, NOT_REPRODUCED, Observation, Probe, Result, Scenario, Suite, fails_if, reduce,
     unexplained,
 };
 
@@ -132,15 +133,10 @@ impl<'a> Inquiry<'a> {
                 (Owner::Library, true) => Likelihood::InLibrary,
                 _ => Likelihood::Unused,
             };
-            (
-                likelihood,
-                Undo {
-                    scope: it.scope.clone(),
-                    state: it.state.clone(),
-                },
-            )
+            let (scope, state) = (it.scope.clone(), it.state.clone());
+            (likelihood, Undo { scope, state })
         });
-        BTreeSet::from_iter(ranked).into_iter().collect()
+        ranked.sorted().dedup().collect()
     }
 
     fn cause(&self, test: &TestId, undo: &Undo, log: &[StateUse]) -> Cause {
@@ -154,27 +150,19 @@ impl<'a> Inquiry<'a> {
             .iter()
             .find_map(|frame| host.source(frame, &test.module));
         let source = source.or_else(|| host.declaration(&test.sibling(&undo.scope.0)));
-        let (passing, failing, fix) = match self.dependence {
-            Dependence::PassesAfter => (
-                change.after,
-                change.before,
-                "Set it in the set-up of the test that needs it.",
-            ),
-            _ if undo.state.starts_with("file ") => (
-                change.before,
-                change.after,
-                "Write into a temporary folder of the test's own, or delete the file in its tear-down.",
-            ),
-            Dependence::FailsAfter => (
-                change.before,
-                change.after,
-                "Put it back in the tear-down of the test that changes it, or reset it in the set-up of those that read it.",
-            ),
-            Dependence::FailsAgain => (
-                change.before,
-                change.after,
-                "Reset it in the test's set-up or tear-down.",
-            ),
+        let (mut passing, mut failing) = (change.before, change.after);
+        let fix = match self.dependence {
+            Dependence::PassesAfter => {
+                std::mem::swap(&mut passing, &mut failing);
+                "Set it in the set-up of the test that needs it."
+            }
+            _ if undo.state.starts_with("file ") => {
+                "Write into a temporary folder of the test's own, or delete the file in its tear-down."
+            }
+            Dependence::FailsAfter => {
+                "Put it back in the tear-down of the test that changes it, or reset it in the set-up of those that read it."
+            }
+            Dependence::FailsAgain => "Reset it in the test's set-up or tear-down.",
         };
         let declared = || source.as_ref().map(|source| source.frame.clone());
         Cause {
@@ -220,36 +208,24 @@ impl<'a> Inquiry<'a> {
 
 pub fn explain(probe: &Probe, id: ExecutionId) -> Result<Diagnosis> {
     let (layout, test) = (Layout::of(probe.suite), &probe.test);
-    let (inquiry, tests) = (
-        Inquiry::new(probe, &layout, &probe.budget, id),
-        std::slice::from_ref(test),
-    );
+    let inquiry = Inquiry::new(probe, &layout, &probe.budget, id);
+    let tests = std::slice::from_ref(test);
     let seen = inquiry.run(tests, Vec::new())?;
     if inquiry.had_effect(probe, &seen) != Some(true) {
         let plain = probe
             .suite
             .run_on(&probe.budget, &inquiry.scenario(&inquiry.partners, tests))?;
+        let remark = "It ends in another way while state is tracked, so the state cannot be named.";
         return match inquiry.had_effect(probe, &plain) {
-            Some(true) => inquiry.diagnosis(
-                test,
-                Vec::new(),
-                Some(
-                    "It ends in another way while state is tracked, so the state cannot be named.",
-                ),
-            ),
+            Some(true) => inquiry.diagnosis(test, Vec::new(), Some(remark)),
             _ => Ok(unexplained(NOT_REPRODUCED)),
         };
     }
     let used = state::uses(&seen, id.kind());
     let candidates = inquiry.candidates(test, true, &used);
     let turns = |undo: &[Undo]| {
-        Ok(
-            match inquiry.had_effect(probe, &inquiry.run(tests, undo.to_vec())?) {
-                Some(false) => Outcome::Fail,
-                Some(true) => Outcome::Pass,
-                None => Outcome::Unresolved,
-            },
-        )
+        let had_effect = inquiry.had_effect(probe, &inquiry.run(tests, undo.to_vec())?);
+        Ok(had_effect.map_or(Outcome::Unresolved, |it| fails_if(!it)))
     };
     let (mut guess, mut tried) = (true, Vec::new());
     for alike in candidates.chunk_by(|a, b| a.0 == b.0) {

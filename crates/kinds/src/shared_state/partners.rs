@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use jriffle_ddmin::{Outcome, Reduced};
 use jriffle_model::{ExecutionId, TestId};
 
@@ -32,19 +33,8 @@ pub fn predecessors(seen: &Observation, test: &TestId) -> Vec<TestId> {
     let holds = |steps: &&Vec<Step>| steps.iter().any(|step| step.test == *test);
     let steps = seen.jvms().iter().find(holds).into_iter().flatten();
     let earlier = steps.take_while(|step| step.test.method() != test.method());
-    each_once(
-        earlier
-            .filter(|step| step.is_test())
-            .map(|step| step.test.method()),
-    )
-}
-
-pub fn each_once(tests: impl IntoIterator<Item = TestId>) -> Vec<TestId> {
-    let mut known = HashSet::new();
-    tests
-        .into_iter()
-        .filter(|test| known.insert(test.clone()))
-        .collect()
+    let tests = earlier.filter(|step| step.is_test());
+    tests.map(|step| step.test.method()).unique().collect()
 }
 
 /// Those of `earlier` that change what `test` may read.
@@ -69,8 +59,7 @@ impl Pairing<'_> {
         let own = tests
             .iter()
             .flat_map(|test| self.layout.with_prerequisites(test));
-        let steps = each_once(partners.iter().cloned().chain(own));
-        self.arranged(steps)
+        self.arranged(partners.iter().cloned().chain(own).unique().collect())
     }
 
     pub fn arranged(&self, steps: Vec<TestId>) -> Scenario {
@@ -136,7 +125,7 @@ impl Pairing<'_> {
         for _ in 0..REPEATS {
             let seen = self.run(failing, &tests)?;
             tests.retain(|test| {
-                seen.ending(test).failure().is_some()
+                seen.failed(test)
                     && first
                         .as_ref()
                         .is_none_or(|first| seen.agrees_on(test, first))

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId};
 
 use super::layout::Layout;
@@ -10,7 +9,7 @@ use super::twice::{self, Runs, Twice};
 use super::{files, naming, set_up_once};
 use jriffle_engine::{
     About, Arrangement, Budget, Ending, Kind, Observation, Probe, Proof, REPEATS, Reach, Result,
-    Ruling, Scenario, Step, Suite, Variation, Words, reduce, sharing,
+    Ruling, Scenario, Step, Suite, Variation, Words, fails_if, reduce, sharing,
 };
 
 /// For the earlier tests that one test needs.
@@ -102,11 +101,7 @@ impl Trial<'_> {
         let budget = Budget::new(suite.executor, LAUNCHES);
         let try_after = |earlier: &[TestId]| {
             let seen = suite.run_on(&budget, &self.scenario(earlier, &tests, hidden, false))?;
-            Ok(if fails_again(&seen) {
-                Outcome::Fail
-            } else {
-                Outcome::Pass
-            })
+            Ok(fails_if(fails_again(&seen)))
         };
         let needs = reduce(company, &budget, 0, 1, try_after)?.items;
         let mut scenario = self.scenario(&needs, &tests, hidden, false);
@@ -133,7 +128,7 @@ impl Trial<'_> {
                 "It did not pass under {id} after other tests had run twice. Without that, it passes twice."
             ),
         };
-        let has_failed = self.seen.ending(&test).failure().is_some();
+        let has_failed = self.seen.failed(&test);
         self.rulings
             .extend(has_failed.then_some((test, Ruling::Excused(reason))));
     }
@@ -201,12 +196,8 @@ impl Trial<'_> {
 
 impl Arrangement for Rerun {
     fn execution(&self, suite: &Suite, id: ExecutionId) -> Result<Scenario> {
-        Ok(self.replay(
-            suite,
-            id.into(),
-            &suite.methods_of(suite.stock.tests()),
-            &[],
-        ))
+        let all = suite.methods_of(suite.stock.tests());
+        Ok(self.replay(suite, id.into(), &all, &[]))
     }
 
     fn replay(
@@ -233,7 +224,7 @@ impl Arrangement for Rerun {
         let is_suspect = |step: &&Step| {
             let class = step.test.class();
             let ran_once = step.is_test()
-                && seen.ending(&class).failure().is_none()
+                && !seen.failed(&class)
                 && matches!(runs.twice(&step.test), Twice::Untried);
             suite.stock.passed(&step.test)
                 && is_open(&step.test)
@@ -253,11 +244,8 @@ impl Arrangement for Rerun {
             rulings: Vec::new(),
         };
         if !open.is_empty() || !methods.is_empty() {
-            suite.host.expect_launches(2 * REPEATS);
-            suite.host.phase(&format!(
-                "confirming {} suspects of {id}",
-                open.len() + methods.len()
-            ));
+            let phase = format!("confirming {} suspects of {id}", open.len() + methods.len());
+            suite.announce(2 * REPEATS, &phase);
         }
         if suite.methods_of(&methods).len() > 1 {
             methods = trial.try_apart(methods, &[])?;

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jriffle_model::TestId;
 
 use jriffle_engine::{Observation, Proof, Result, Ruling, Scenario, Step, Suite};
@@ -24,10 +25,7 @@ pub fn excuse(
     let tests =
         |proofs: &[&Proof]| Vec::from_iter(proofs.iter().map(|proof| proof.step.test.clone()));
     // One launch clears most. The others are tried by class, so that none is excused for another class's teardown.
-    if plain
-        .iter()
-        .any(|proof| proof.step.test.name.class() != plain[0].step.test.name.class())
-    {
+    if !plain.iter().map(|it| it.step.test.name.class()).all_equal() {
         let seen = run_hollow(suite, twice(&tests(&plain)))?;
         plain.retain(|proof| !passes_second_time(&seen, &proof.step));
     }
@@ -71,10 +69,7 @@ fn run_hollow(suite: &Suite, mut scenario: Scenario) -> Result<Observation> {
 }
 
 fn runs_of<'o>(seen: &'o Observation, test: &'o TestId) -> impl Iterator<Item = &'o Step> {
-    seen.jvms()
-        .iter()
-        .flatten()
-        .filter(move |step| step.test == *test)
+    seen.all_steps().filter(move |step| step.test == *test)
 }
 
 fn passes_second_time(seen: &Observation, failed: &Step) -> bool {
@@ -86,12 +81,7 @@ fn passes_second_time(seen: &Observation, failed: &Step) -> bool {
 /// Not every framework lets a test be left hollow, and then the run shows nothing.
 fn fails_regardless(seen: &Observation, failed: &Step) -> bool {
     let is_own = |step: &&Step| step.test == failed.test || failed.test.name.is_class();
-    let was_hollow = seen
-        .jvms()
-        .iter()
-        .flatten()
-        .filter(is_own)
-        .any(Step::is_hollow);
+    let was_hollow = seen.all_steps().filter(is_own).any(Step::is_hollow);
     was_hollow
         && runs_of(seen, &failed.test)
             .nth(1)

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
 use parking_lot::Mutex;
 use rand::SeedableRng;
@@ -9,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::aim::{AIMED_ORDERS, Aim};
 use super::layout::Layout;
-use super::partners::{Pairing, Partners, each_once, predecessors, writers};
+use super::partners::{Pairing, Partners, predecessors, writers};
 use super::state::{self, StateUse};
 use super::{files, naming};
 use jriffle_engine::{
@@ -87,11 +88,9 @@ impl TestOrder {
             let hidden = suite.run(&files::hiding(&control, &suite.stock.written))?;
             cured.extend(broken.extract_if(.., |test| hidden.passed(test)));
         }
-        rulings.extend(
-            broken
-                .into_iter()
-                .map(|test| (test.clone(), files::never_passes(suite, id, &test, seen))),
-        );
+        for test in broken {
+            rulings.push((test.clone(), files::never_passes(suite, id, &test, seen)));
+        }
         Ok(cured)
     }
 
@@ -107,10 +106,7 @@ impl TestOrder {
             (Layout::of(suite), self.survey(suite, id)?, Vec::new());
         while !suspects.is_empty() {
             let lead = suspects.remove(0);
-            suite.host.expect_launches(4 * REPEATS);
-            suite
-                .host
-                .phase(&format!("looking for the partner of {lead}"));
+            suite.announce(4 * REPEATS, &format!("looking for the partner of {lead}"));
             let budget = Budget::new(suite.executor, LAUNCHES);
             let pairing = Pairing {
                 suite,
@@ -141,29 +137,19 @@ impl TestOrder {
                 let fits = |test: &&TestId| {
                     test.module == lead.module && !partners.tests.contains(&test.method())
                 };
-                let group = Vec::from_iter(
-                    [&lead]
-                        .into_iter()
-                        .chain(suspects.iter().filter(fits))
-                        .cloned(),
-                );
+                let mut group = vec![lead.clone()];
+                group.extend(suspects.iter().filter(fits).cloned());
                 let budget = Budget::new(suite.executor, 4 * REPEATS);
                 let pairing = Pairing {
                     budget: &budget,
                     ..pairing
                 };
                 let steps = pairing.confirm(&partners, group.clone())?;
-                let shared = steps
-                    .iter()
-                    .any(|step| step.test.method() != steps[0].test.method());
+                let shared = !steps.iter().map(|step| step.test.method()).all_equal();
                 confirmed.extend(steps.into_iter().map(|step| (step, shared)));
                 if group.len() > 1 && confirmed.iter().all(|(step, _)| step.test != lead) {
-                    confirmed.extend(
-                        pairing
-                            .confirm(&partners, vec![lead.clone()])?
-                            .pop()
-                            .map(|step| (step, false)),
-                    );
+                    let alone = pairing.confirm(&partners, vec![lead.clone()])?.pop();
+                    confirmed.extend(alone.map(|step| (step, false)));
                 }
                 for (step, shared) in &confirmed {
                     let proof = prove(&pairing, &partners, step.clone(), *shared)?;
@@ -232,7 +218,7 @@ impl Arrangement for TestOrder {
         after: &[TestId],
     ) -> Scenario {
         let steps = after.iter().cloned().chain(suite.methods_of(targets));
-        suite.arranged(variation, each_once(steps))
+        suite.arranged(variation, steps.unique().collect())
     }
 
     fn confirm(
@@ -244,7 +230,7 @@ impl Arrangement for TestOrder {
     ) -> Result<Vec<(TestId, Ruling)>> {
         let worse = seen
             .failures()
-            .filter(|(test, _)| suite.stock.ending(test).failure().is_none());
+            .filter(|(test, _)| !suite.stock.failed(test));
         let better = suite.stock.failures().filter(|(test, _)| seen.passed(test));
         let changed = worse.chain(better).map(|(test, _)| test);
         let mut suspects = Vec::from_iter(changed.filter(|test| is_open(test)).cloned());
@@ -265,7 +251,7 @@ impl Arrangement for TestOrder {
                 "It passes under {id} only while files that the stock run left behind are hidden: {}. `--vary rerun` looks into that.",
                 files::listed(&suite.stock.written)
             );
-            let innocent = cured.extract_if(.., |test| again.ending(test).failure().is_none());
+            let innocent = cured.extract_if(.., |test| !again.failed(test));
             rulings.extend(innocent.map(|test| (test, Ruling::Excused(reason.clone()))));
             rulings.extend(self.pair_up(suite, (id, &hiding.hidden), &again, cured)?);
         }
@@ -301,10 +287,8 @@ impl Kind for TestOrder {
             return Ok(None);
         }
         let (suite, test) = (probe.suite, probe.test.clone());
-        let (layout, id) = (
-            Layout::of(suite),
-            Schedule::default().executions_of(ABOUT.name, 1)[0],
-        );
+        let layout = Layout::of(suite);
+        let id = Schedule::default().executions_of(ABOUT.name, 1)[0];
         let pairing = Pairing {
             suite,
             layout: &layout,
@@ -319,13 +303,8 @@ impl Kind for TestOrder {
             layout.methods(order)
         });
         let of_its_class = |tests: &[TestId]| {
-            vec![
-                tests
-                    .iter()
-                    .filter(|other| other.name.class() == test.name.class())
-                    .cloned()
-                    .collect(),
-            ]
+            let is_in_class = |other: &&TestId| other.name.class() == test.name.class();
+            vec![tests.iter().filter(is_in_class).cloned().collect()]
         };
         let Some(partners) =
             pairing.find(&test, (&earlier, &probe.failing), &later, of_its_class)?

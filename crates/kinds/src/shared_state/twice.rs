@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use jriffle_model::{KindName, TestId};
 
 use super::layout::Layout;
@@ -21,11 +22,7 @@ pub struct Runs<'o>(HashMap<&'o TestId, Vec<&'o Step>>);
 
 impl<'o> Runs<'o> {
     pub fn of(seen: &'o Observation) -> Self {
-        let mut runs = HashMap::<_, Vec<_>>::new();
-        for step in seen.jvms().iter().flatten() {
-            runs.entry(&step.test).or_default().push(step);
-        }
-        Self(runs)
+        Self(seen.all_steps().into_group_map_by(|&step| &step.test))
     }
 
     pub fn twice(&self, test: &TestId) -> Twice {
@@ -52,12 +49,9 @@ pub fn steps(
     let repeated = HashSet::<_>::from_iter(suite.methods_of(tests));
     let mut whole = HashMap::new();
     for class in tests.iter().filter(|test| test.name.is_class()) {
-        whole.extend(
-            suite
-                .methods_of([class])
-                .into_iter()
-                .map(|method| (method, class)),
-        );
+        for method in suite.methods_of([class]) {
+            whole.insert(method, class);
+        }
     }
     let company = HashSet::<_>::from_iter(company);
     let blocks = layout.blocks();

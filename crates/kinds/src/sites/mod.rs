@@ -50,30 +50,19 @@ pub fn explain(
         .probe
         .replay_command(search.variation(Some(&choices)), &name)?;
     let describe = |choice: Atom| {
-        let Probe {
-            suite,
-            test,
-            failing,
-            ..
-        } = &*search.probe;
+        let (host, test) = (search.probe.suite.host, &search.probe.test);
+        let failure = search.probe.failing.failure();
         let calls = calls::at(&log, &choice)
             .into_iter()
             .flat_map(|visits| &visits.varied);
-        let mut subjects = subject::distinct(suite.host, test, calls);
+        let mut subjects = subject::distinct(host, test, calls);
         // Only a finished search shows that each of them is needed.
         if subjects.is_empty() || remark.is_some() {
             subjects = vec![subject::joined(subjects)];
         }
-        subjects.into_iter().map(move |subject| {
-            cause(
-                suite.host,
-                kind,
-                choice.clone(),
-                subject,
-                test,
-                failing.failure(),
-            )
-        })
+        subjects
+            .into_iter()
+            .map(move |subject| cause(host, kind, choice.clone(), subject, test, failure))
     };
     Ok(Diagnosis {
         replay: Some(replay),

@@ -60,14 +60,8 @@ impl SharedSearch<'_> {
             let tried = Vec::from_iter(groups.iter().flat_map(|group| &group.findings).copied());
             let seen = self.launch(&tried, Some(&chosen))?;
             let mut next = Vec::new();
-            for (
-                Group {
-                    mut findings,
-                    mut sites,
-                },
-                half,
-            ) in groups.into_iter().zip(halves)
-            {
+            for (group, half) in groups.into_iter().zip(halves) {
+                let (mut findings, mut sites) = (group.findings, group.sites);
                 let fails =
                     |finding: &mut &Finding| seen.fails_like(&finding.test, &finding.failure);
                 let failed = Vec::from_iter(findings.extract_if(.., fails));
@@ -92,14 +86,11 @@ impl SharedSearch<'_> {
     }
 
     fn variation(&self, sites: Option<&[&Atom]>) -> Variation {
-        let only = sites.map(|sites| sites.iter().copied().cloned().collect());
+        let mut part = self.base.clone();
+        part.only = sites.map(|sites| sites.iter().copied().cloned().collect());
         Variation {
             traced: true,
-            ..Part {
-                only,
-                ..self.base.clone()
-            }
-            .into()
+            ..part.into()
         }
     }
 
@@ -186,16 +177,10 @@ impl SharedSearch<'_> {
             let scenario = suite.scenario(self.variation(Some(&[site])), [test]);
             let target = test.sibling(&step.lasting_name().0);
 
+            let (site, subject) = (site.clone(), subject::joined(subjects));
             let diagnosis = Diagnosis {
                 replay: Some(suite.host.replay_command(&scenario, &target)?),
-                causes: vec![cause(
-                    suite.host,
-                    kind,
-                    site.clone(),
-                    subject::joined(subjects),
-                    test,
-                    Some(failure),
-                )],
+                causes: vec![cause(suite.host, kind, site, subject, test, Some(failure))],
                 minimal: true,
                 ..Diagnosis::default()
             };

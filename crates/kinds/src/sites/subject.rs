@@ -1,5 +1,6 @@
 //! What a shuffled call ordered, in the user's terms.
 
+use itertools::Itertools;
 use jriffle_model::{Source, TestId};
 
 use jriffle_engine::{Entry, Host};
@@ -42,7 +43,7 @@ pub fn joined(mut subjects: Vec<Subject>) -> Subject {
     }
     let names = subjects.iter().map(|it| it.name.as_str());
     Subject {
-        name: Vec::from_iter(names.filter(|name| !name.is_empty())).join(", "),
+        name: names.filter(|name| !name.is_empty()).join(", "),
         source: None,
         call: subjects.swap_remove(0).call,
     }

@@ -3,8 +3,7 @@
 //! The API is a point of `specs/timing/points.toml`. The site is the program's method that reached it, with no line,
 //! so that an edit keeps a replay working. Calls are counted within one test, and the value is in milliseconds.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use jriffle_engine::{Atom, Entry, Observation};
 use jriffle_model::{Finding, KindName, TestId};
 use serde::{Deserialize, Serialize};
@@ -76,11 +75,10 @@ pub fn late_for<'o>(seen: &'o Observation, test: &TestId) -> Vec<&'o Entry> {
     let late = seen
         .log_of(NAME)
         .filter(|it| !it.atom.site.is_empty() && !is_wait(&it.atom));
-    let mut calls = Vec::from_iter(late.filter(|call| call.is_around(test)));
-    calls.sort_by_key(|call| call.atom.during != test.name.0);
-    let mut known = BTreeSet::new();
-    calls.retain(|call| known.insert(call.atom.anytime()));
-    calls
+    let calls = late
+        .filter(|call| call.is_around(test))
+        .sorted_by_key(|call| call.atom.during != test.name.0);
+    calls.unique_by(|call| call.atom.anytime()).collect()
 }
 
 /// The site of each is a whole frame.

@@ -28,23 +28,13 @@ pub const ABOUT: About = About {
     complete: limits::complete,
     admit: delay::admit,
     remarks: |finding| {
-        let late = finding
-            .details
-            .get(Lateness::FIELD)
-            .zip(Lateness::delay_of(finding));
-        Vec::from_iter(late.map(
-            |(
-                Lateness {
-                    failures, replays, ..
-                },
-                delay,
-            )| {
-                format!(
-                    "With one delay of {} ms, the replay failed {failures} of {replays} times.",
-                    delay.value
-                )
-            },
-        ))
+        let late = finding.details.get::<Lateness>(Lateness::FIELD);
+        Vec::from_iter(late.zip(Lateness::delay_of(finding)).map(|(late, delay)| {
+            format!(
+                "With one delay of {} ms, the replay failed {} of {} times.",
+                delay.value, late.failures, late.replays
+            )
+        }))
     },
     ..About::new(delay::NAME.0, delay::VERDICT, DEPENDENCE, || {
         Box::new(Timing)

@@ -33,11 +33,9 @@ pub fn review(
     if findings.is_empty() {
         return Ok(Vec::new());
     }
-    suite.host.expect_launches(findings.len() + REPEATS + 2);
-    suite.host.phase(&format!(
-        "narrowing {} findings of {id} to one delay each",
-        findings.len()
-    ));
+    let count = findings.len();
+    let phase = format!("narrowing {count} findings of {id} to one delay each");
+    suite.announce(count + REPEATS + 2, &phase);
     let tests = Vec::from_iter(findings.iter().flat_map(|finding| finding.with_needs()));
     let seen = suite.run(&suite.scenario(id, &tests))?;
     let mut suspects = Vec::from_iter(findings.iter_mut().map(|finding| Suspect {
@@ -99,7 +97,7 @@ fn try_next_delays(suite: &Suite, id: ExecutionId, suspects: &mut [Suspect]) -> 
     let has_tried = !open.is_empty();
     if open.len() > 1 {
         let seen = suite.run(&together(suite, id, open.iter().map(|it| &**it)))?;
-        open.retain(|it| seen.ending(&it.finding.test).failure().is_some());
+        open.retain(|it| seen.failed(&it.finding.test));
     }
     for suspect in open {
         if let Some(call) = suspect.trial.clone() {

@@ -7,7 +7,7 @@ use jriffle_model::{Cause, FailureKind};
 use serde::Deserialize;
 
 use super::delay::{self, NAME, is_sleep, waits_of};
-use jriffle_engine::{Atom, Entry, Observation, Probe};
+use jriffle_engine::{Entry, Observation, Probe};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,23 +82,12 @@ fn ending(probe: &Probe, call: &Entry, seen: &Observation) -> Option<String> {
     Some(match nearest.or(waits.first()) {
         _ if failure.kind == FailureKind::Timeout => "the test then hangs".to_owned(),
         _ if place.is_empty() => "the test then fails".to_owned(),
-        Some(
-            wait @ Atom {
-                value: millis,
-                site,
-                ..
-            },
-        ) if !is_sleep(wait) => {
-            format!(
-                "the test gives up waiting at {} after {millis} ms",
-                line(site)
-            )
+        Some(wait) if !is_sleep(wait) => {
+            let (site, millis) = (line(&wait.site), &wait.value);
+            format!("the test gives up waiting at {site} after {millis} ms")
         }
-        Some(Atom {
-            value: millis,
-            site,
-            ..
-        }) if is_other_late && site != delay::frame(call) => {
+        Some(wait) if is_other_late && wait.site != delay::frame(call) => {
+            let millis = &wait.value;
             format!("the test reads its result at {place} after sleeping {millis} ms")
         }
         _ => format!("the test then fails at {place}"),

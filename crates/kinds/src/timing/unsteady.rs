@@ -1,6 +1,6 @@
 //! For a test or a program that ends in two ways with nothing varied: the one delay that settles which.
 
-use jriffle_model::{Cause, Diagnosis, ExecutionId, Schedule, Verdict};
+use jriffle_model::{Diagnosis, ExecutionId, Schedule, Verdict};
 use serde::Serialize;
 
 use super::delay::{Lateness, NAME, VERDICT, late_for, uses_threads};
@@ -36,14 +36,7 @@ pub fn settle(probe: &mut Probe) -> Result<Option<Diagnosis>> {
     let (found, least_millis) = diagnosis(probe, id, &delay, &seen, FAILURES_FOR_A_LENGTH)?;
     let finding = &mut probe.finding;
     match (&probe.failing, &found.causes[..]) {
-        (
-            Ending::Exited(outcome),
-            [
-                Cause {
-                    site, story, fix, ..
-                },
-            ],
-        ) => {
+        (Ending::Exited(outcome), [cause]) => {
             let remark = format!(
                 "With a delay of {} ms there, {RUNS} of {RUNS} runs had one outcome.",
                 delay.value
@@ -52,10 +45,10 @@ pub fn settle(probe: &mut Probe) -> Result<Option<Diagnosis>> {
             let late = LateCause {
                 id,
                 delay,
-                site,
+                site: &cause.site,
                 least_millis,
-                story,
-                fix,
+                story: &cause.story,
+                fix: &cause.fix,
                 outcome,
                 runs,
             };

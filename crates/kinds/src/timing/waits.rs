@@ -58,7 +58,7 @@ pub fn outlast_sleeps(
         for call in &calls {
             let delay = call.with_value(millis.min(LONGEST));
             let late = run(Some(&delay))?;
-            let Some(failure) = late.ending(test).failure() else {
+            let Some(failure) = late.failure(test) else {
                 continue;
             };
             let has_waited = has_waited(&usual, &waits(&late, test), failure);

@@ -82,12 +82,8 @@ impl Copy {
     pub fn set(&mut self, changes: &[FileChange]) -> Result<Result<(), String>, Error> {
         let mut wanted = self.patched.clone();
         let mut patched = BTreeMap::new();
-        for FileChange {
-            file,
-            before,
-            after,
-        } in changes
-        {
+        for change in changes {
+            let (file, before, after) = (&change.file, &change.before, &change.after);
             let place = canonical(&self.mirror.place_of(&self.repository.join(file)));
             let Some(path) = place.ok().filter(|it| it.starts_with(&self.mirror.base)) else {
                 return Ok(Err(format!("changes {file}, which is outside this build")));

@@ -52,13 +52,9 @@ type Reasons = BTreeMap<TestId, String>;
 pub fn awaiting_cause(project: &Project, findings: &[&Finding]) -> Vec<String> {
     let sources = Sources::under(&project.folder);
     let is_known = |finding: &Finding| {
-        finding.debug.as_ref().is_some_and(|diagnosis| {
-            let causes = diagnosis.causes.iter();
-            let mut lines = causes
-                .flat_map(|it| [&it.source, &it.subject_source])
-                .flatten();
-            lines.all(|line| sources.still_has(line))
-        })
+        let causes = finding.causes().iter();
+        let lines = causes.flat_map(|it| [&it.source, &it.subject_source]);
+        finding.debug.is_some() && lines.flatten().all(|line| sources.still_has(line))
     };
     let open = findings.iter().filter(|it| !is_known(it));
     open.map(|it| it.test.name.0.clone()).collect()
@@ -74,12 +70,7 @@ pub fn need_new_proof(project: &Project, fixes: &[Fix]) -> Result<bool, Error> {
 
 /// It edits nothing of the user's, and goes on from the fixes of the last results if nothing has changed since.
 pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
-    let Fixing {
-        project,
-        last,
-        findings,
-        ..
-    } = *fixing;
+    let (project, last, findings) = (fixing.project, fixing.last, fixing.findings);
     if findings.is_empty() {
         return Ok(Repairs::default());
     }
@@ -121,11 +112,8 @@ pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
         observer.progress(Progress::Line("building a copy of the project"));
         let copy = Copy::of(project, &files)?;
         let mut workshop = Workshop::new(copy, last, &in_project, fixing.seed, observer);
-        reasons.extend(unprovable(
-            &mut workshop,
-            &files,
-            &Vec::from_iter(open.iter().map(|it| it.0)),
-        )?);
+        let waiting = Vec::from_iter(open.iter().map(|it| it.0));
+        reasons.extend(unprovable(&mut workshop, &files, &waiting)?);
         open.retain(|(finding, _)| !reasons.contains_key(&finding.test));
         let mut bench = Proving {
             workshop: &mut workshop,
@@ -171,38 +159,26 @@ fn unprovable(
     files: &Files,
     findings: &[&Finding],
 ) -> Result<Reasons, Error> {
-    let reason = |test: &TestId, why: String| {
-        (
-            test.clone(),
-            format!("No patch can be proved, because {why}."),
-        )
-    };
-    Ok(match workshop.control(files, findings)? {
+    let whys: Vec<_> = match workshop.control(files, findings)? {
         Ok(unpatched) => {
             let passing = unpatched
-                .iter()
+                .into_iter()
                 .filter(|it| it.result != Standing::StillFailing);
             passing
-                .map(|it| {
-                    reason(
-                        &it.test,
-                        format!("in a copy with no patch it {}", it.detail),
-                    )
-                })
+                .map(|it| (it.test, format!("in a copy with no patch it {}", it.detail)))
                 .collect()
         }
         Err(why) => {
             let why = format!("a copy of {} with no patch {why}", files.top.display());
-            findings
-                .iter()
-                .map(|it| reason(&it.test, why.clone()))
-                .collect()
+            Vec::from_iter(findings.iter().map(|it| (it.test.clone(), why.clone())))
         }
-    })
+    };
+    let reason = |(test, why)| (test, format!("No patch can be proved, because {why}."));
+    Ok(whys.into_iter().map(reason).collect())
 }
 
 fn where_to_look(finding: &Finding) -> String {
-    let mut causes = finding.debug.iter().flat_map(|diagnosis| &diagnosis.causes);
+    let mut causes = finding.causes().iter();
     let line = causes.find_map(|it| it.subject_source.as_ref().or(it.source.as_ref()));
     let line = line.or(finding.source.as_ref());
     line.map(|at| format!(" Look at {}:{}.", at.file, at.line))

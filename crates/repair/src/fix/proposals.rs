@@ -32,12 +32,8 @@ pub fn has_got_further(now: &Finding, before: &Finding) -> bool {
         (&a.api, place(&a.source)) == (&b.api, place(&b.source))
             && place(&a.subject_source) == place(&b.subject_source)
     };
-    let is_known = |cause: &Cause| causes(before).iter().any(|known| is_same(cause, known));
-    place(&now.source) != place(&before.source) || !causes(now).iter().all(is_known)
-}
-
-fn causes(finding: &Finding) -> &[Cause] {
-    finding.debug.as_ref().map_or(&[], |it| &it.causes)
+    let is_known = |cause: &Cause| before.causes().iter().any(|known| is_same(cause, known));
+    place(&now.source) != place(&before.source) || !now.causes().iter().all(is_known)
 }
 
 fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, String> {
@@ -45,7 +41,7 @@ fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, St
         test: &finding.test.name.0,
         failure: &finding.failure,
         failed_at: finding.source.as_ref(),
-        causes: causes(finding),
+        causes: finding.causes(),
         polluters: finding.needs.iter().map(|name| name.0.clone()).collect(),
     };
     propose(sources, &lead)

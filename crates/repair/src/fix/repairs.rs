@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use crate::Patch;
+use itertools::Itertools;
 use jriffle_layout::name_in;
-use jriffle_model::{Finding, Fix, FixedFile, Replacement, TestId, TestRemark};
+use jriffle_model::{Finding, Fix, FixedFile, TestId, TestRemark};
 use jriffle_secrets::Secrets;
 
 use super::files::{Snapshot, canonical, digest};
@@ -147,13 +148,8 @@ impl Repairs {
             let real = canonical(&ground.repository.join(&change.file))?;
             change.file = name_in(ground.repository, &real).unwrap_or(change.file);
             diff.extend(change.diff());
-            let replacements = change.replacements().into_iter().map(|it| Replacement {
-                first_line: it.first_line,
-                deleted_lines: it.deleted_lines,
-                inserted: it.inserted,
-            });
             files.push(FixedFile {
-                replacements: replacements.collect(),
+                replacements: change.replacements(),
                 before: self.store(change.before),
                 after: self.store(change.after),
                 file: change.file,
@@ -167,13 +163,13 @@ impl Repairs {
             summaries.entry(&it.strategy).or_insert(it.summary.as_str());
         }
         let strategies = BTreeSet::from_iter(summaries.keys().flat_map(|it| it.split(", ")));
-        let mut summary = Vec::from_iter(summaries.values().copied()).join(" ");
+        let mut summary = summaries.values().join(" ");
         if group.len() > summaries.len() && !summary.contains(LIKEWISE) {
             summary += LIKEWISE;
         }
         let mut fix = Fix {
             tests: Vec::from_iter(BTreeSet::from_iter(tests.iter().map(|it| it.name.clone()))),
-            strategy: Vec::from_iter(strategies).join(", "),
+            strategy: strategies.iter().join(", "),
             summary,
             changes_main: patch.changes_main(),
             diff: shown(&diff, &ground.secrets),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jriffle_model::{Finding, Standing, TestId, Verified};
 
 use crate::Error;
@@ -94,18 +95,12 @@ fn merged<'p, P: Change + 'p>(patches: impl IntoIterator<Item = &'p P>) -> Optio
         .try_fold(P::default(), |all, one| all.with(one))
 }
 
-fn findings_of<'a, 'p, P: 'p>(
+fn findings_of<'a: 'p, 'p, P: 'p>(
     attempts: impl IntoIterator<Item = &'p Attempt<'a, P>>,
-) -> Vec<&'a Finding>
-where
-    'a: 'p,
-{
-    let findings = attempts
-        .into_iter()
-        .flat_map(|it| it.findings.iter().copied());
-    BTreeMap::from_iter(findings.map(|it| (&it.test, it)))
-        .into_values()
-        .collect()
+) -> Vec<&'a Finding> {
+    let findings = attempts.into_iter().flat_map(|it| &it.findings);
+    let by_test = BTreeMap::from_iter(findings.map(|&it| (&it.test, it)));
+    by_test.into_values().collect()
 }
 
 impl Outcome {
@@ -358,10 +353,8 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
             return Ok(batch);
         }
         let all = self.proved.iter().chain(&batch);
-        let (patch, findings) = (
-            merged(all.clone().map(|it| &it.proposal.patch)),
-            findings_of(all),
-        );
+        let patch = merged(all.clone().map(|it| &it.proposal.patch));
+        let findings = findings_of(all);
         let objection = match self.trial(patch, &findings, Reach::Suite)? {
             Ok(outcome) => outcome
                 .damage()

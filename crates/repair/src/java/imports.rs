@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::{Import, JavaFile, Node};
 use crate::edit::Edit;
 
@@ -9,7 +11,7 @@ impl Import {
     pub(super) fn declared_by(node: Node) -> Option<Self> {
         node.is("import_declaration").then(|| Self {
             is_static: node.descendants().any(|it| it.is("static")),
-            name: Vec::from_iter(node.children().into_iter().map(Node::text)).join("."),
+            name: node.children().into_iter().map(Node::text).join("."),
         })
     }
 }
@@ -28,10 +30,7 @@ impl JavaFile {
                 .any(|it| it.simple_name() == "*" && it.owner() == wanted.owner());
         is_in_reach
             && !self.imports.iter().any(|it| it.simple_name() == name)
-            && !self
-                .root()
-                .descendants()
-                .any(|it| it.is_class() && it.name() == name)
+            && self.class(name).is_none()
     }
 
     /// The class from which a static method is imported by name.
@@ -83,11 +82,11 @@ pub(crate) fn update(
             Placement::NewGroupBelow => format!("{line_end}{lines}"),
         };
     }
-    edits.extend(insertions.into_iter().map(|(at, text)| Edit {
-        start: at,
-        end: at,
-        text,
-    }));
+    edits.extend(
+        insertions
+            .into_iter()
+            .map(|(at, text)| Edit::insertion(at, text)),
+    );
     edits
 }
 
@@ -105,13 +104,10 @@ fn place(file: &JavaFile, present: &[(Import, Node)], import: &Import) -> (usize
         let pairs = other.name.split('.').zip(import.name.split('.'));
         pairs.take_while(|(left, right)| left == right).count()
     };
-    let mut peers = Vec::from_iter(
-        present
-            .iter()
-            .filter(|it| it.0.is_static == import.is_static),
-    );
-    let best = peers.iter().map(|it| likeness(&it.0)).max();
-    peers.retain(|it| Some(likeness(&it.0)) == best);
+    let peers = present
+        .iter()
+        .filter(|it| it.0.is_static == import.is_static);
+    let peers = peers.max_set_by_key(|it| likeness(&it.0));
     if let Some((_, next)) = peers.iter().find(|it| it.0.name > import.name) {
         return (next.start(), Placement::InGroup);
     }

@@ -20,6 +20,12 @@ impl JavaFile {
     pub fn root(&self) -> Node<'_> {
         Node::new(self, self.tree.root_node())
     }
+
+    /// The first class of that simple name, at any depth.
+    pub fn class(&self, name: &str) -> Option<Node<'_>> {
+        let mut nodes = self.root().descendants();
+        nodes.find(|it| it.is_class() && it.name() == name)
+    }
 }
 
 impl<'a> Node<'a> {
@@ -69,6 +75,11 @@ impl<'a> Node<'a> {
 
     pub fn parent(self) -> Option<Self> {
         Some(Self::new(self.file, self.raw.parent()?))
+    }
+
+    /// Its parent, if that is of this `kind`.
+    pub fn within(self, kind: &str) -> Option<Self> {
+        self.parent().filter(|parent| parent.is(kind))
     }
 
     /// Innermost first, without the node itself.

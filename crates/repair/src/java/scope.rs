@@ -20,11 +20,7 @@ impl<'a> Node<'a> {
             .filter(|scope| !fields_only || scope.is("class_body"))
             .flat_map(Self::variables)
             .find(|variable| {
-                let is_field = || {
-                    variable
-                        .parent()
-                        .is_some_and(|it| it.is("field_declaration"))
-                };
+                let is_field = || variable.within("field_declaration").is_some();
                 variable.name() == name && (variable.start() <= self.start() || is_field())
             })
     }
@@ -108,10 +104,8 @@ impl<'a> Node<'a> {
 
     /// For an expression: the local declaration whose only variable it initializes.
     pub fn initialized_local(self) -> Option<(Self, &'a str)> {
-        let declarator = self.parent().filter(|it| it.is("variable_declarator"))?;
-        let statement = declarator
-            .parent()
-            .filter(|it| it.is("local_variable_declaration"))?;
+        let declarator = self.within("variable_declarator")?;
+        let statement = declarator.within("local_variable_declaration")?;
         let is_last = statement.children().pop() == Some(declarator);
         (is_last && statement.parent()?.is("block")).then(|| (statement, declarator.name()))
     }

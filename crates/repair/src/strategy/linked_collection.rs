@@ -2,7 +2,7 @@
 
 use jriffle_model::Cause;
 
-use super::sites::{is_order, place, rewrite_each};
+use super::sites::{is_order, place, rewrite_each, rewrite_line};
 use crate::java::{Import, Node};
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
@@ -20,15 +20,10 @@ pub(super) fn at_creation(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     if !has_linked_form(cause) {
         return Vec::new();
     }
-    let lines = [
-        inquiry.line(&cause.subject_source),
-        inquiry.line(&cause.source),
-    ];
-    let found = lines.into_iter().flatten().find_map(|line| {
-        rewrite_each(line.calls(), link)
-            .or_else(|| rewrite_each(line.statement_calls(), link))
-            .or_else(|| rewrite_each(line.origin_calls(), link))
-    });
+    let sources = [&cause.subject_source, &cause.source].into_iter();
+    let found = sources
+        .filter_map(|it| inquiry.line(it))
+        .find_map(|line| rewrite_line(line, link));
     Vec::from_iter(found.map(|(patch, call)| {
         let summary = format!(
             "Keep the order of insertion in the collection created at {}.",
@@ -86,10 +81,8 @@ fn link_class(class: Node) -> Option<Patch> {
     if name != "HashMap" && name != "HashSet" {
         return None;
     }
-    let (plain, linked) = (
-        format!("java.util.{name}"),
-        format!("java.util.Linked{name}"),
-    );
+    let plain = format!("java.util.{name}");
+    let linked = format!("java.util.Linked{name}");
     let mut patch = Patch::default();
     let linked = if class.text() == plain {
         linked

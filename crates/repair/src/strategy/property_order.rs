@@ -1,5 +1,6 @@
 //! Declares the order in which Jackson or JAXB writes the properties of a class.
 
+use itertools::Itertools;
 use jriffle_model::Cause;
 
 use super::sites::is_order;
@@ -119,14 +120,8 @@ fn for_jaxb(inquiry: Inquiry, class: Node) -> Option<Patch> {
         .iter()
         .any(|name| it.has_annotation_like(name))
     };
-    let list = array_literal(
-        class,
-        members
-            .iter()
-            .filter(is_bound)
-            .filter(is_element)
-            .map(|it| &it.property),
-    )?;
+    let elements = members.iter().filter(is_bound).filter(is_element);
+    let list = array_literal(class, elements.map(|it| &it.property))?;
     let mut patch = Patch::default();
     match class.annotation("XmlType") {
         Some(existing) if existing.text().contains("propOrder") => return None,
@@ -209,12 +204,7 @@ fn property_name(capitalized: &str) -> String {
 
 /// `None` for fewer than two names, which have no order.
 fn array_literal<'a>(class: Node, names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let mut quoted = Vec::new();
-    for name in names.map(|name| format!("\"{name}\"")) {
-        if !quoted.contains(&name) {
-            quoted.push(name);
-        }
-    }
+    let quoted = Vec::from_iter(names.unique().map(|name| format!("\"{name}\"")));
     let inline = quoted.join(", ");
     let (outer, unit) = (class.indentation(), class.file.indent_unit());
     (quoted.len() > 1).then(|| match inline.len() <= MAX_INLINE_BYTES {

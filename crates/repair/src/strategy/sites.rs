@@ -3,7 +3,7 @@
 use jriffle_model::Cause;
 
 use crate::Patch;
-use crate::java::Node;
+use crate::java::{Line, Node};
 
 /// Whether the cause is an order that the JDK leaves open. Stored results may lack the kind.
 pub(super) fn is_order(cause: &Cause) -> bool {
@@ -19,6 +19,17 @@ pub(super) fn rewrite_each<'a>(
     let (mut patch, first) = rewrites.next()?;
     rewrites.for_each(|(other, _)| patch.absorb(&other));
     Some((patch, first))
+}
+
+/// Of the calls on `line`, else of those in its statements, else of those that gave its variables their values.
+pub(super) fn rewrite_line(
+    line: Line,
+    rewrite: fn(Node) -> Option<Patch>,
+) -> Option<(Patch, Node)> {
+    let places = [Line::calls, Line::statement_calls, Line::origin_calls];
+    places
+        .iter()
+        .find_map(|calls| rewrite_each(calls(line), rewrite))
 }
 
 /// As `B.java:12`, for a summary.

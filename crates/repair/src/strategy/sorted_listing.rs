@@ -69,15 +69,11 @@ fn sort(call: Node) -> Option<Patch> {
 }
 
 fn assigned_variable<'a>(call: Node<'a>) -> Option<(Node<'a>, &'a str)> {
-    let assignment = call.parent().filter(|it| it.is("assignment_expression"))?;
-    let statement = assignment
-        .parent()
-        .filter(|it| it.is("expression_statement"))?;
+    let assignment = call.within("assignment_expression")?;
+    let statement = assignment.within("expression_statement")?;
     let variable = assignment.field("left").filter(|it| it.is("identifier"))?;
-    statement
-        .parent()?
-        .is("block")
-        .then(|| (statement, variable.text()))
+    statement.within("block")?;
+    Some((statement, variable.text()))
 }
 
 /// The statement above which the call can move: one that makes it exactly once, under no condition.

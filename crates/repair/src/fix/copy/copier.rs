@@ -182,15 +182,10 @@ impl<'a> Copier<'a> {
             return fs::copy(path, to).map(drop);
         }
         let bytes = fs::read(path)?;
-        let is_text = !bytes.contains(&0);
-        fs::write(
-            to,
-            if is_text {
-                self.mirror.moved(&bytes)
-            } else {
-                bytes
-            },
-        )?;
+        match bytes.contains(&0) {
+            true => fs::write(to, bytes)?,
+            false => fs::write(to, self.mirror.moved(&bytes))?,
+        }
         fs::set_permissions(to, facts.permissions())
     }
 

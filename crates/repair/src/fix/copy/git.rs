@@ -31,12 +31,8 @@ pub fn copy_repository(from: &Path, to: &Path) -> io::Result<()> {
         });
         // Git's own lock files come and go.
         for entry in wanted.flatten() {
-            let place = to.join(
-                entry
-                    .path()
-                    .strip_prefix(folder)
-                    .map_err(io::Error::other)?,
-            );
+            let inside = entry.path().strip_prefix(folder);
+            let place = to.join(inside.map_err(io::Error::other)?);
             if entry.file_type().is_dir() {
                 fs::create_dir_all(place)?;
             } else if entry.file_type().is_file() && entry.depth() > 0 {

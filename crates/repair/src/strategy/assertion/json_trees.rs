@@ -32,16 +32,11 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     failed.candidates("json-trees", action, |call| {
         let equality = Equality::of(call)?;
         is_json(&equality, message_shows_json && failed.contains(call))
-            .then(|| sort_both(call, &equality))?
+            .then(|| sort_both(call, equality.expected, equality.actual))?
     })
 }
 
-fn sort_both(
-    call: Node,
-    &Equality {
-        expected, actual, ..
-    }: &Equality,
-) -> Option<Patch> {
+fn sort_both(call: Node, expected: Node, actual: Node) -> Option<Patch> {
     let mut patch = Patch::default();
     for side in [expected, actual] {
         patch.wrap(side, &format!("{}(", HELPER.name), ")");

@@ -1,5 +1,7 @@
 //! Compares lists and arrays in any order. Duplicates still count.
 
+use itertools::Itertools;
+
 use super::equality::{Equality, Library};
 use super::{FailedAssertion, Helper};
 use crate::java::Node;
@@ -138,7 +140,7 @@ fn expected_of(check: Node) -> Option<String> {
         [all] if is_array(*all) || check.name().contains("Elements") => Some(all.text().to_owned()),
         [] | [_] => None,
         each => {
-            let each = Vec::from_iter(each.iter().map(|it| it.text())).join(", ");
+            let each = each.iter().map(|it| it.text()).join(", ");
             Some(format!("new Object[] {{{each}}}"))
         }
     }

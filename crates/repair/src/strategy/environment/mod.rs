@@ -7,7 +7,7 @@ mod zone;
 
 use jriffle_model::Cause;
 
-use super::sites::{place, rewrite_each};
+use super::sites::{place, rewrite_each, rewrite_line};
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
@@ -57,15 +57,8 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     };
     let mut candidates = Vec::new();
     for setting in SETTINGS.iter().filter(|it| it.aspect == cause.api) {
-        let Setting {
-            aspect,
-            value,
-            rewrite,
-            ..
-        } = *setting;
-        let found = rewrite_each(line.calls(), rewrite)
-            .or_else(|| rewrite_each(line.statement_calls(), rewrite))
-            .or_else(|| rewrite_each(line.origin_calls(), rewrite));
+        let (aspect, value, rewrite) = (setting.aspect, setting.value, setting.rewrite);
+        let found = rewrite_line(line, rewrite);
         let Some((patch, call)) = found else { continue };
         let mut offer = |patch, scope: String| {
             let summary = format!("Use {value} in place of the default {aspect} {scope}.");

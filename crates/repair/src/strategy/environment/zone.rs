@@ -61,9 +61,7 @@ pub(super) fn utc(call: Node) -> Option<Patch> {
 
 /// For an object whose constructor takes no zone: sets it on the variable that holds the object.
 fn set_zone(patch: &mut Patch, creation: Node, zone: &str) -> Option<()> {
-    let declarator = creation
-        .parent()
-        .filter(|it| it.is("variable_declarator"))?;
+    let declarator = creation.within("variable_declarator")?;
     let setter = format!("{}.setTimeZone(", declarator.name());
     let declaration = declarator.parent()?;
     if declaration.parent()?.text().contains(&setter) {

@@ -4,6 +4,7 @@ mod global;
 mod guard;
 mod static_field;
 
+use itertools::Itertools;
 use jriffle_model::Cause;
 
 use crate::java::Node;
@@ -32,7 +33,7 @@ pub(super) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
         }
     }
     names.dedup();
-    let state = Vec::from_iter(causes.iter().map(|it| it.api.as_str())).join(" and ");
+    let state = causes.iter().map(|it| &it.api).join(" and ");
     let summary = format!("Restore {state} at the end of {}.", names.join(" and "));
     Vec::from_iter((!names.is_empty()).then(|| Candidate::new("restore-state", summary, patch)))
 }

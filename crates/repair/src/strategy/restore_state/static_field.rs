@@ -78,12 +78,8 @@ pub(super) fn guard(
 /// How `file` can name a class of the project, such as `Outer.Inner`.
 fn class_path(patch: &mut Patch, file: &JavaFile, class: Node) -> Option<String> {
     let outer = class.ancestors().filter(|it| it.is_class());
-    let mut names = Vec::from_iter(
-        [class]
-            .into_iter()
-            .chain(outer)
-            .map(|it| it.name().to_owned()),
-    );
+    let lineage = [class].into_iter().chain(outer);
+    let mut names = Vec::from_iter(lineage.map(|it| it.name().to_owned()));
     names.reverse();
     // Inside the top-level class, its nested classes are in scope.
     if class.file.name == file.name && names.len() > 1 {
@@ -109,10 +105,7 @@ fn type_in(patch: &mut Patch, inquiry: Inquiry, file: &JavaFile, written: Node) 
             .iter()
             .find(|it| it.simple_name() == name.text());
         let declared = || {
-            let nested = home
-                .root()
-                .descendants()
-                .find(|it| it.is_class() && it.name() == name.text());
+            let nested = home.class(name.text());
             nested.or_else(|| inquiry.class(&format!("{}.{}", home.package, name.text())))
         };
         let local = match import {
