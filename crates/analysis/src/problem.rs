@@ -5,20 +5,17 @@ use std::path::PathBuf;
 use jriffle_classlib::Error;
 use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, derive_more::Display)]
+#[display("{origin}: {problem}")]
 pub struct Problem {
     pub origin: String,
     pub problem: String,
 }
 
 pub fn no_classes(paths: &[PathBuf], problems: &[Problem]) -> Error {
-    let reason = problems
-        .first()
-        .map_or("it holds none".to_owned(), |first| {
-            format!("{}: {}", first.origin, first.problem)
-        });
+    let reason = problems.first().map(Problem::to_string);
     Error::NoClasses {
         path: paths.first().cloned().unwrap_or_default(),
-        reason,
+        reason: reason.unwrap_or("it holds none".to_owned()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -19,7 +19,12 @@ const WAITING: &str = "{spinner} {msg}, {elapsed}";
 /// The bar goes away when this is dropped.
 pub struct ProgressDisplay {
     bar: Option<ProgressBar>,
-    counts_launches: AtomicBool,
+    unit: AtomicU8,
+}
+
+enum Unit {
+    Tests,
+    Launches,
 }
 
 impl ProgressDisplay {
@@ -34,17 +39,15 @@ impl ProgressDisplay {
             bar.set_message("starting");
             bar.enable_steady_tick(Duration::from_millis(200));
         }
-        let counts_launches = false.into();
-        Self {
-            bar,
-            counts_launches,
-        }
+        let unit = AtomicU8::new(Unit::Tests as u8);
+        Self { bar, unit }
     }
 
     /// The pace in one unit says nothing of the pace in the other.
-    fn count_in(&self, bar: &ProgressBar, launches: bool, done: u64) {
+    fn count_in(&self, bar: &ProgressBar, unit: Unit, done: u64) {
         bar.set_position(done);
-        if self.counts_launches.swap(launches, Ordering::Relaxed) != launches {
+        let unit = unit as u8;
+        if self.unit.swap(unit, Ordering::Relaxed) != unit {
             bar.reset_eta();
         }
     }
@@ -57,7 +60,7 @@ impl ProgressDisplay {
             (Some(bar), Progress::Phase(phase)) => bar.set_message(harmless(phase)),
             (Some(bar), Progress::Line(line)) => bar.suspend(|| say(line)),
             (Some(bar), Progress::Launches { done, total }) => {
-                self.count_in(bar, true, done);
+                self.count_in(bar, Unit::Launches, done);
                 bar.set_length(total);
                 bar.set_style(style(LAUNCHING));
             }
@@ -65,7 +68,7 @@ impl ProgressDisplay {
                 if let Some(total) = total {
                     bar.set_length(total);
                 }
-                self.count_in(bar, false, done);
+                self.count_in(bar, Unit::Tests, done);
                 bar.set_style(style(match total {
                     None => COUNTING,
                     Some(total) if done < total => ESTIMATING,

@@ -61,7 +61,9 @@ impl Observer for Recorder<'_> {
 
     fn save(&self, results: &Results) -> io::Result<()> {
         let mut report = Report::from(results.clone());
-        self.conclusion.inspect(|it| it.accept(&mut report));
+        if let Some(conclusion) = self.conclusion {
+            conclusion.accept(&mut report);
+        }
         self.folder.lock().save(&report).map_err(io::Error::other)?;
         self.has_saved.store(true, Ordering::Relaxed);
         Ok(())

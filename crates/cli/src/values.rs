@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use itertools::Itertools;
 use jriffle_kinds::KINDS;
 use jriffle_model::{ExecutionId, KindName, ParseError, Seed, Shard};
 use jriffle_report::MAX_RUNS;
@@ -71,15 +72,13 @@ pub fn port(text: &str) -> Result<usize, String> {
 
 /// In the order of the registry.
 pub fn kinds(list: &str) -> Result<Vec<KindName>, String> {
-    let (asked, known) = (
-        Vec::from_iter(list.split(',').map(str::trim)),
-        KINDS.iter().map(|it| it.name),
-    );
+    let asked = Vec::from_iter(list.split(',').map(str::trim));
+    let mut known = KINDS.iter().map(|it| it.name);
     if let Some(name) = asked
         .iter()
         .find(|it| **it != "all" && KINDS.named(it).is_none())
     {
-        let names = Vec::from_iter(known.map(|it| it.0)).join(", ");
+        let names = known.join(", ");
         return Err(format!("`{name}` is not a kind; use {names} or all"));
     }
     Ok(known

@@ -74,15 +74,11 @@ impl<'a> Pursuit<'a> {
     /// Goes on from an interrupted pursuit of the same tests, which has saved `progress` in `last`.
     pub fn resume(&mut self, last: &Results, progress: &DebugProgress) {
         let by_test = |remark: &TestRemark| (remark.test.clone(), remark.reason.clone());
-        self.findings = last
-            .tests
-            .iter()
-            .map(|it| (it.test.clone(), it.clone()))
-            .collect();
-        self.unjudged = last.unjudged.iter().map(by_test).collect();
         let is_settled = |test: &TestId| progress.settled.contains(test);
-        self.findings.retain(|test, _| is_settled(test));
-        self.unjudged.retain(|test, _| is_settled(test));
+        let findings = last.tests.iter().filter(|it| is_settled(&it.test));
+        self.findings = findings.map(|it| (it.test.clone(), it.clone())).collect();
+        let unjudged = last.unjudged.iter().filter(|it| is_settled(&it.test));
+        self.unjudged = unjudged.map(by_test).collect();
         self.repeated = progress.repeated.iter().map(by_test).collect();
         self.failed_otherwise = progress.failed_otherwise.iter().map(by_test).collect();
         self.steps.clone_from(&progress.steps);

@@ -8,10 +8,9 @@ use jriffle_engine::{CiRun, OFF, diagnose, is_unreproduced};
 use jriffle_kinds::KINDS;
 use jriffle_model::{Finding, Results, Schedule, TestId, Verdict};
 use jriffle_project::build::has_build;
-use jriffle_project::{Observer, Project, StockRun, with_suite};
+use jriffle_project::{Error, Observer, Project, StockRun, with_suite};
 
 use crate::explore::{Exploration, explore};
-use jriffle_project::Error;
 use search::{Search, Wanted, may_name};
 
 /// Launches for one test.

@@ -4,9 +4,7 @@ use jriffle_engine::{Suite, diagnose};
 use jriffle_kinds::KINDS;
 use jriffle_model::{KindName, Results, Schedule, Shard, Verdict};
 use jriffle_project::command::without_secrets;
-use jriffle_project::{Changes, Observer, Project, StockRun, with_suite};
-
-use jriffle_project::Error;
+use jriffle_project::{Changes, Error, Observer, Project, StockRun, with_suite};
 
 #[derive(Debug, Clone)]
 pub struct Exploration {

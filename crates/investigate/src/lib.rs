@@ -2,11 +2,9 @@
 
 mod debug;
 pub mod entropy;
-
 mod explore;
 mod replay;
 
 pub use debug::{DEFAULT_BUDGET, Debugging};
-
 pub use explore::{Exploration, explore};
 pub use replay::{IdeFlags, Replay, Replayed, replay};

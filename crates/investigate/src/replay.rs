@@ -7,10 +7,8 @@ use jriffle_model::{
     ExecutionId, FailedTest, Finding, Receipt, Results, TestId, TestName, is_named,
 };
 use jriffle_project::bundle::Bundle;
-use jriffle_project::{Observer, Progress, Project, StockRun, shell_word, with_suite};
+use jriffle_project::{Error, Observer, Progress, Project, StockRun, shell_word, with_suite};
 use serde::Serialize;
-
-use jriffle_project::Error;
 
 #[derive(Debug, Clone)]
 pub struct Replay {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{TestId, TestName};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
     Fixed,
@@ -62,10 +62,12 @@ pub struct FixedFile {
     pub replacements: Vec<Replacement>,
 }
 
-/// Whole lines, counted from 1.
+/// Whole lines of the original file, and the text that takes their place.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Replacement {
+    /// Counted from 1. If no line is deleted, the text goes before this one.
     pub first_line: u32,
     pub deleted_lines: u32,
+    /// With its line ends.
     pub inserted: String,
 }

@@ -1,6 +1,6 @@
 //! The file that holds one run's reads.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -78,15 +78,14 @@ impl Bundle {
             checksum: self.checksum(),
             bundle: self,
         };
-        let write = || -> io::Result<File> {
-            let folder = folder_of(path);
-            let mut out = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
+        let write = || {
+            let mut out = BufWriter::new(tempfile::NamedTempFile::new_in(folder_of(path))?);
             serde_json::to_writer_pretty(&mut out, &stored)?;
             writeln!(out)?;
-            Ok(out.into_inner()?.persist(path)?)
+            out.into_inner()?.persist(path)?;
+            Ok(())
         };
-        write().map_err(jriffle_jvm::Error::writing(path))?;
-        Ok(())
+        Ok(write().map_err(jriffle_jvm::Error::writing(path))?)
     }
 
     /// Fails before any run is spent if `path` cannot be written, or is some other file.
@@ -101,12 +100,10 @@ impl Bundle {
     fn text(path: &Path) -> Result<String, Error> {
         let unreadable = |cause: io::Error| bad(path, format!("it cannot be read: {cause}"));
         if fs::metadata(path).map_err(unreadable)?.len() > MAX_BYTES {
-            return Err(bad(path, "it is larger than 1 GiB".to_owned()));
+            return Err(bad(path, "it is larger than 1 GiB"));
         }
-        Ok(fs::read_to_string(path)
-            .map_err(unreadable)?
-            .trim_start_matches('\u{feff}')
-            .to_owned())
+        let text = fs::read_to_string(path).map_err(unreadable)?;
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 
     fn header(path: &Path, text: &str) -> Result<Header, Error> {
@@ -115,7 +112,7 @@ impl Bundle {
         if header.format == FORMAT {
             Ok(header)
         } else {
-            Err(bad(path, "it is no bundle".to_owned()))
+            Err(bad(path, "it is no bundle"))
         }
     }
 
@@ -131,10 +128,7 @@ impl Bundle {
         let stored: Stored<Self> = serde_json::from_str(&text)
             .map_err(|cause| bad(path, format!("it is damaged: {cause}")))?;
         if stored.checksum != stored.bundle.checksum() {
-            return Err(bad(
-                path,
-                "it is damaged: its checksum does not match".to_owned(),
-            ));
+            return Err(bad(path, "it is damaged: its checksum does not match"));
         }
         Ok(stored.bundle)
     }
@@ -146,9 +140,7 @@ fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-pub fn bad(path: &Path, problem: String) -> Error {
-    Error::Bundle {
-        path: path.into(),
-        problem,
-    }
+pub fn bad(path: &Path, problem: impl Into<String>) -> Error {
+    let (path, problem) = (path.into(), problem.into());
+    Error::Bundle { path, problem }
 }

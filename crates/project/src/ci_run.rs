@@ -75,17 +75,14 @@ pub fn read_ci_run(path: &Path) -> Result<(CiRun, Vec<PathBuf>), Error> {
     reports.sort_by_key(|(written, report, _)| (report.timestamp.clone(), *written));
     let (mut run, mut files) = (CiRun::default(), Vec::new());
     for (_, mut report, file) in reports {
-        run.machines
-            .extend(report.has_failure().then(|| report.machine()));
-        // A name may hold a case's arguments, and CI has secrets of its own.
         if report.has_failure() {
+            run.machines.push(report.machine());
+            // A name may hold a case's arguments, and CI has secrets of its own.
             let secrets = Secrets::among(&[], [], &environment());
             secrets.learn(&[], &report.properties);
-            report
-                .run
-                .tests
-                .iter_mut()
-                .for_each(|test| secrets.mask_name(&mut test.name));
+            for test in &mut report.run.tests {
+                secrets.mask_name(&mut test.name);
+            }
         }
         run.tests.append(&mut report.run.tests);
         files.push(file);
@@ -182,12 +179,11 @@ impl Report {
                 self.run
                     .add_test(attribute("classname")?, attribute("name")?, &self.within)
             }
-            "skipped" => self
-                .run
-                .tests
-                .last_mut()
-                .into_iter()
-                .for_each(|it| it.is_skipped = true),
+            "skipped" => {
+                if let Some(test) = self.run.tests.last_mut() {
+                    test.is_skipped = true;
+                }
+            }
             name if FAILURES.contains(&name) => {
                 let (kind, message) = (attribute("type")?, attribute("message")?);
                 // In jriffle's own report, an error is about the run and not about a test's failure.
@@ -230,14 +226,11 @@ impl Report {
             let time = utc.or_else(|_| text.parse::<NaiveDateTime>()).ok()?;
             // With no offset, Gradle means UTC. The tools that list properties mean the JVM's zone.
             let is_local = utc.is_err() && !self.properties.is_empty();
-            Some(
-                time.format(if is_local {
-                    "%Y-%m-%dT%H:%M"
-                } else {
-                    "%Y-%m-%dT%H:%M:%SZ"
-                })
-                .to_string(),
-            )
+            let form = match is_local {
+                true => "%Y-%m-%dT%H:%M",
+                false => "%Y-%m-%dT%H:%M:%SZ",
+            };
+            Some(time.format(form).to_string())
         });
         CiMachine {
             properties: self.properties.clone(),

@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use itertools::Itertools;
 use jriffle_engine::{OFF, Scenario};
 use jriffle_kinds::KINDS;
 use jriffle_model::{Options, Results, TestName, is_named};
@@ -66,12 +67,8 @@ impl Project {
         let steps = scenario.steps.iter().map(|step| step.name.clone());
         let earlier = Vec::from_iter(steps.filter(|step| !is_named(step, None, target.method())));
         let is_arranged = KINDS.arranged(&scenario.variation).is_some();
-        let mut known = std::collections::HashSet::new();
         // There the order of the names is the order of the tests.
-        let in_order = earlier
-            .iter()
-            .map(TestName::method)
-            .filter(|name| known.insert(*name));
+        let in_order = earlier.iter().map(TestName::method).unique();
         for pattern in if is_arranged {
             in_order.collect()
         } else {
@@ -90,12 +87,8 @@ impl Project {
         }
         for part in &scenario.variation.parts {
             for atom in part.atoms() {
-                match KINDS
-                    .of(part.id)
-                    .options
-                    .iter()
-                    .any(|it| it.name == atom.api)
-                {
+                let options = KINDS.of(part.id).options;
+                match options.iter().any(|it| it.name == atom.api) {
                     true => option(&format!("--{}", atom.api), &atom.value),
                     false => option("--only", &atom.to_string()),
                 }
@@ -106,14 +99,10 @@ impl Project {
         }
         if !self.command.is_empty() {
             words.push("--".into());
-            words.extend(
-                portable(&self.command, &self.folder)
-                    .into_iter()
-                    .map(Into::into),
-            );
+            let command = portable(&self.command, &self.folder);
+            words.extend(command.into_iter().map_into());
         }
-        let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
-        words.join(" ")
+        words.iter().map(|word| shell_word(word)).join(" ")
     }
 }
 
@@ -122,11 +111,7 @@ fn patterns(tests: &[TestName]) -> Vec<&str> {
     const READABLE: usize = 6;
     [TestName::method, TestName::class]
         .into_iter()
-        .map(|part| {
-            let mut names: Vec<&str> = tests.iter().map(part).collect();
-            names.dedup();
-            names
-        })
+        .map(|part| Vec::from_iter(tests.iter().map(part).dedup()))
         .find(|names| names.len() <= READABLE)
         .unwrap_or(vec!["*"])
 }

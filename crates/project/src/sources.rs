@@ -46,10 +46,8 @@ impl Sources {
         for file in entries.flatten().filter(|it| it.file_type().is_file()) {
             let extension = file.path().extension().unwrap_or_default();
             if LANGUAGES.iter().any(|language| extension == *language) {
-                by_name
-                    .entry(file.file_name().to_string_lossy().into_owned())
-                    .or_default()
-                    .push(file.into_path());
+                let name = file.file_name().to_string_lossy().into_owned();
+                by_name.entry(name).or_default().push(file.into_path());
             }
         }
         let mut evidence = None;

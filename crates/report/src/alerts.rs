@@ -152,11 +152,9 @@ fn of_test(finding: &Finding) -> Alert {
         level: Level::Error,
         message: describe(finding),
         location: Location::at(finding.source.as_ref(), &finding.test.to_string()),
-        fixes: Vec::new(),
-        related: Vec::new(),
-        stack: Vec::new(),
         fingerprint: identity::of(finding).to_string(),
         accepted: finding.accepted,
+        ..Alert::default()
     }
 }
 

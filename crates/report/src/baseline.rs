@@ -14,7 +14,7 @@ use std::{fs, io};
 use jriffle_kinds::KINDS;
 use jriffle_model::Finding;
 
-use crate::store::replace;
+use crate::store::{cannot_read, replace};
 use crate::{Error, Report};
 use entry::Entry;
 use found_by::FoundBy;
@@ -49,10 +49,7 @@ impl Baseline {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 Err(Error::NoBaseline(path.to_owned()))
             }
-            Err(cause) => Err(Error::Read {
-                path: path.to_owned(),
-                cause,
-            }),
+            Err(cause) => Err(cannot_read(path)(cause)),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jriffle_kinds::KINDS;
 use jriffle_model::{Cause, Finding};
 
@@ -130,16 +131,12 @@ impl Group<'_> {
 
     /// A label and a text for what was ordered. The titles of other kinds hold their subjects.
     pub fn subject(&self) -> Option<(&'static str, String)> {
-        let Cause {
-            subject,
-            subject_source,
-            ..
-        } = self.cause;
+        let subject = &self.cause.subject;
         if subject.is_empty() || !stands_apart(self.cause) {
             return None;
         }
         let is_frame = subject.ends_with(')');
-        let text = match subject_source {
+        let text = match &self.cause.subject_source {
             Some(it) if is_frame => format!("{}:{}", it.file, it.line),
             Some(it) => format!("{subject} ({}:{})", it.file, it.line),
             None => subject.clone(),
@@ -152,11 +149,8 @@ impl Group<'_> {
 
     /// The line of the subject, unless it is the one that `source` shows.
     pub fn subject_line(&self) -> Option<String> {
-        let (own, other) = (
-            self.cause.subject_source.as_ref()?,
-            self.cause.source.as_ref(),
-        );
-        (other != Some(own)).then(|| harmless(&own.text))
+        let own = self.cause.subject_source.as_ref()?;
+        (self.cause.source.as_ref() != Some(own)).then(|| harmless(&own.text))
     }
 
     pub fn story(&self) -> Option<String> {
@@ -185,8 +179,7 @@ impl Group<'_> {
     pub fn calls(&self) -> Option<String> {
         const NAMED: usize = 10;
         let calls = &self.cause.calls;
-        let named: Vec<_> = calls.iter().take(NAMED).map(u32::to_string).collect();
-        let named = named.join(", ");
+        let named = calls.iter().take(NAMED).join(", ");
         match calls.len() {
             0 => None,
             1 => Some(format!("call {named} at this site")),

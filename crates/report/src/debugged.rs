@@ -31,7 +31,7 @@ struct Document<'a> {
     stale_baseline: &'a [String],
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Test<'a> {
     #[serde(flatten)]
     test: TestId,
@@ -96,21 +96,12 @@ impl Serialize for Debugged<'_> {
             diagnosis: finding.debug.clone().unwrap_or_default(),
         });
         let passing = self.passing.iter().map(|name| Test {
-            test: TestId {
-                module: String::new(),
-                name: TestName(name.clone()),
-            },
-            display_name: None,
-            row: None,
-            verdict: None,
-            id: None,
-            needs: &[],
-            passes_after: &[],
-            accepted: false,
+            test: TestId::new("", name),
             diagnosis: Diagnosis {
                 remark: Some(self.tried(name)),
                 ..Diagnosis::default()
             },
+            ..Test::default()
         });
         let groups = causes::groups(self.findings.iter().copied());
         let groups = groups.iter().map(|group| Group {

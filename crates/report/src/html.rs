@@ -11,6 +11,8 @@ use serde::Serialize;
 
 use crate::{Outcome, Report, causes, harmless, harmless_lines, numbers, words};
 
+const NEEDLESS: &str = "It was left out, as this kind can vary nothing in it.";
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
@@ -173,7 +175,7 @@ fn remarkable<'a>(
 }
 
 fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
-    let suite = &report.results.suite;
+    let (results, suite) = (&report.results, &report.results.suite);
     let remarkable = remarkable(report, left_out);
     let mut grid = Grid {
         blaming: KINDS.iter().map(|kind| kind.verdict).collect(),
@@ -224,26 +226,17 @@ fn grid(report: &Report, left_out: &[TestRemark]) -> Grid {
         });
     }
     let mut reasons = HashMap::new();
-    let limits = report
-        .results
-        .executions
-        .iter()
-        .map(|execution| execution.only.as_ref());
+    let limits = results.executions.iter().map(|it| it.only.as_ref());
     for ((name, run), only) in runs(report).zip(iter::once(None).chain(limits)) {
         let failed = run.failed.iter();
         let not_run = run.not_run.iter().map(|test| (test, None));
         let only = only.map(HashSet::<_>::from_iter);
-        let needless = report
-            .results
+        let is_needless = |test: &&TestId| only.as_ref().is_some_and(|only| !only.contains(test));
+        let needless = results
             .suite
             .iter()
-            .filter(|test| only.as_ref().is_some_and(|only| !only.contains(test)));
-        let needless = needless.map(|test| {
-            (
-                test,
-                "It was left out, as this kind can vary nothing in it.",
-            )
-        });
+            .filter(is_needless)
+            .zip(iter::repeat(NEEDLESS));
         let remarked = run
             .why_not_run
             .iter()

@@ -10,6 +10,7 @@ use jriffle_model::Results;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::store::cannot_read;
 
 const SCHEMA: u64 = 1;
 /// The longest schedule, and the most shards.
@@ -43,10 +44,7 @@ pub fn read(source: &Path) -> Result<Results, Error> {
     };
     let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => Error::NoResults(path.clone()),
-        _ => Error::Read {
-            path: path.clone(),
-            cause,
-        },
+        _ => cannot_read(&path)(cause),
     })?;
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let damaged = |problem: String| Error::Damaged {
@@ -69,12 +67,8 @@ pub fn read(source: &Path) -> Result<Results, Error> {
 }
 
 fn check(results: &Results) -> Result<(), String> {
-    let counts = [Some(results.schedule.runs), results.schedule.other_runs];
-    if let Some(runs) = counts
-        .into_iter()
-        .flatten()
-        .find(|runs| !(1..=MAX_RUNS).contains(runs))
-    {
+    let mut counts = std::iter::once(results.schedule.runs).chain(results.schedule.other_runs);
+    if let Some(runs) = counts.find(|runs| !(1..=MAX_RUNS).contains(runs)) {
         return Err(format!("a schedule cannot have {runs} runs"));
     }
     KINDS.check(results)?;

@@ -20,19 +20,13 @@ pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         None => (test, TestCaseStatus::success()),
     }));
     tests.extend(left_out.iter().map(|it| (&it.test, skipped(&it.reason))));
-    tests.extend(
-        results
-            .knock_on
-            .iter()
-            .map(|test| (test, skipped(words::KNOCK_ON))),
-    );
+    for test in &results.knock_on {
+        tests.insert(test, skipped(words::KNOCK_ON));
+    }
     tests.extend(results.tests.iter().map(|it| (&it.test, status(it))));
-    tests.extend(
-        results
-            .unjudged
-            .iter()
-            .map(|it| (&it.test, unjudged(&it.reason))),
-    );
+    for remark in &results.unjudged {
+        tests.insert(&remark.test, unjudged(&remark.reason));
+    }
     tests.extend(report.blamed(false).map(|it| (&it.test, failed(it))));
 
     let mut suites = BTreeMap::new();

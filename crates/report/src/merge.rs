@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use jriffle_kinds::KINDS;
 use jriffle_model::{ExecutionId, Finding, Results, Shard, TestId, TestRemark, Verdict};
 
@@ -71,23 +72,16 @@ fn flags(results: &Results) -> String {
     let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
     flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
     if results.varied != [KINDS.0[0].name] {
-        let varied = Vec::from_iter(results.varied.iter().map(|kind| kind.0));
-        flags += &format!(" --vary {}", varied.join(","));
+        flags += &format!(" --vary {}", results.varied.iter().join(","));
     }
     flags.extend((results.options.0.iter()).map(|(name, value)| format!(" --{name} {value}")));
-    flags.extend(results.filter.iter().map(|f| format!(" --tests {f}")));
-    flags.extend(
-        results
-            .include
-            .iter()
-            .map(|name| format!(" --include {name}")),
-    );
-    flags.extend(
-        results
-            .exclude
-            .iter()
-            .map(|name| format!(" --exclude {name}")),
-    );
+    for (flag, values) in [
+        ("tests", &results.filter),
+        ("include", &results.include),
+        ("exclude", &results.exclude),
+    ] {
+        flags.extend(values.iter().map(|value| format!(" --{flag} {value}")));
+    }
     flags
 }
 
@@ -122,8 +116,6 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
     }
     executions.sort_by_key(|execution| position(execution.id));
     knock_on.retain(|test| !by_test.contains_key(test));
-    let mut said = HashSet::new();
-    notes.retain(|note| said.insert(note.clone()));
 
     let tests = by_test.into_values().filter_map(|findings| {
         // A confirmed dependence outranks another shard's doubt; then a known cause wins, then the earliest execution.
@@ -165,7 +157,7 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
         awaiting_cause,
         launches: total(&parts, |part| part.launches),
         knock_on: knock_on.into_iter().collect(),
-        notes,
+        notes: notes.into_iter().unique().collect(),
         ..parts.swap_remove(0)
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::Style;
+use itertools::Itertools;
 use jriffle_analysis::nulls::{Findings, Nullable, Place, Site, Use};
 use jriffle_model::Source;
 use serde::Serialize;
@@ -56,14 +57,13 @@ impl NullsReport {
         self.findings.nullable.truncate(top.unwrap_or(usize::MAX));
     }
 
+    fn unaccepted(&self) -> impl Iterator<Item = &Site> {
+        self.findings.sites.iter().filter(|site| !site.accepted)
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let findings = &self.findings;
-        let mut warnings = Vec::from_iter(
-            findings
-                .problems
-                .iter()
-                .map(|it| format!("{}: {}", it.origin, it.problem)),
-        );
+        let mut warnings = Vec::from_iter(findings.problems.iter().map(ToString::to_string));
         if !findings.duplicates.is_empty() {
             let names = findings
                 .duplicates
@@ -77,7 +77,7 @@ impl NullsReport {
         let mut packages = BTreeMap::<_, Vec<_>>::new();
         for class in &findings.missing {
             packages
-                .entry(Vec::from_iter(class.splitn(4, '.').take(3)).join("."))
+                .entry(class.split('.').take(3).join("."))
                 .or_default()
                 .push(class);
         }
@@ -114,12 +114,7 @@ impl NullsReport {
             }
             writeln!(out)?;
         }
-        for (index, site) in findings
-            .sites
-            .iter()
-            .filter(|site| !site.accepted)
-            .enumerate()
-        {
+        for (index, site) in self.unaccepted().enumerate() {
             if index == 0 {
                 writeln!(out, "{bold}Unchecked uses{bold:#}, by confidence")?;
             }
@@ -176,22 +171,16 @@ impl NullsReport {
             ]
         };
         let site_row = |it: &Site| {
-            let line = it
-                .place
-                .line
-                .map(|line| line.to_string())
-                .unwrap_or_default();
             [
                 caller(it),
-                line,
+                it.place.line.map_or(String::new(), |line| line.to_string()),
                 it.callee.clone(),
                 format!("{:.2}", it.confidence),
                 frame(&it.null_from),
             ]
         };
-        let new_sites = self.findings.sites.iter().filter(|site| !site.accepted);
         write_rows(nullable, self.findings.nullable.iter().map(method_row))?;
-        write_rows(sites, new_sites.map(site_row))
+        write_rows(sites, self.unaccepted().map(site_row))
     }
 
     /// `source_of` finds the source line of a stack frame.
@@ -227,14 +216,13 @@ impl NullsReport {
                 site.why
             ),
             location: locate(&site.place),
-            fixes: Vec::new(),
             related: vec![Location {
                 message: Some(origin(site)),
                 ..locate(&site.null_from)
             }],
-            stack: Vec::new(),
             fingerprint: subject(site),
             accepted: site.accepted,
+            ..Alert::default()
         };
         Log {
             rules: vec![Rule {
@@ -315,7 +303,7 @@ fn remark(method: &Nullable) -> &'static str {
 
 fn first_few(names: impl ExactSizeIterator<Item = String>) -> String {
     let more = names.len().saturating_sub(NAMED);
-    let named = Vec::from_iter(names.take(NAMED)).join(", ");
+    let named = names.take(NAMED).join(", ");
     if more == 0 {
         named
     } else {

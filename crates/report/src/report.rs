@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use itertools::Itertools;
 use jriffle_kinds::KINDS;
-use jriffle_model::{Finding, KindName, Mode, Results, Shard, TestRemark, Verdict};
+use jriffle_model::{Execution, Finding, KindName, Mode, Results, Shard, TestRemark, Verdict};
 use serde::Serialize;
 
 /// Its fields are the JSON document.
@@ -57,11 +58,11 @@ impl Report {
         let results = &self.results;
         let scheduled = KINDS.own_executions(results).len();
         let ended = results.executions.len();
+        let is_idle = |it: &Execution| it.run.tests_run == 0 && it.run.failed.is_empty();
         if !self.missing_shards.is_empty() {
-            let shards: Vec<_> = self.missing_shards.iter().map(Shard::to_string).collect();
-            Some(match &shards[..] {
+            Some(match &self.missing_shards[..] {
                 [shard] => format!("shard {shard} is missing"),
-                _ => format!("shards {} are missing", shards.join(", ")),
+                shards => format!("shards {} are missing", shards.iter().join(", ")),
             })
         } else if results.only_debugged {
             Some("only the tests that `jriffle debug` was asked about were tried".to_owned())
@@ -77,13 +78,7 @@ impl Report {
             Some("no test ran".to_owned())
         } else if results.unaffected == 0 && self.every_test_already_fails() {
             Some("every test already fails, so nothing could be judged".to_owned())
-        } else if results.unaffected == 0
-            && ended > 0
-            && results
-                .executions
-                .iter()
-                .all(|it| it.run.tests_run == 0 && it.run.failed.is_empty())
-        {
+        } else if results.unaffected == 0 && ended > 0 && results.executions.iter().all(is_idle) {
             Some("no test ran in any execution".to_owned())
         } else {
             None
@@ -93,11 +88,7 @@ impl Report {
     /// A test counts as judged once `jriffle debug` has found why it fails.
     fn every_test_already_fails(&self) -> bool {
         let red = self.with_verdict(Verdict::AlreadyFailing);
-        let red = red.filter(|it| {
-            it.debug
-                .as_ref()
-                .is_none_or(|found| found.causes.is_empty())
-        });
+        let red = red.filter(|it| it.causes().is_empty());
         let red = HashSet::<_>::from_iter(red.map(|finding| &finding.test));
         self.results.suite.iter().all(|test| red.contains(test))
     }
@@ -149,11 +140,8 @@ impl Report {
                     });
             }
         }
-        let remarks = reasons.into_iter().map(|(test, reason)| TestRemark {
-            test: test.clone(),
-            reason,
-        });
-        remarks.collect()
+        let remarks = reasons.into_iter().map(|(test, why)| (test.clone(), why));
+        remarks.map_into().collect()
     }
 
     pub(crate) fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Finding> {

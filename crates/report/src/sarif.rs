@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jriffle_model::{Fix, FixedFile, Replacement, Source};
-use serde::Serialize;
 use serde_sarif::sarif;
 
 use crate::numbers::count;
@@ -42,16 +41,16 @@ pub struct Rule {
 }
 
 /// The most severe comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
+    #[default]
     Error,
     Warning,
     Note,
 }
 
 /// What SARIF calls a result.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Alert {
     /// The ID of one of the log's rules.
     pub rule: String,
@@ -113,6 +112,7 @@ impl Log {
             .iter()
             .filter(|(alert, _)| alert.is_too_long())
             .count();
+        let unwarned = self.warnings.len().saturating_sub(MOST_WARNINGS);
         let cuts = [
             (cut, "result", "left out"),
             (
@@ -120,11 +120,7 @@ impl Log {
                 "result",
                 "written with only their first locations",
             ),
-            (
-                self.warnings.len().saturating_sub(MOST_WARNINGS),
-                "warning",
-                "left out",
-            ),
+            (unwarned, "warning", "left out"),
         ];
         let cuts = cuts.into_iter().filter(|(number, ..)| *number > 0);
         let cuts = cuts.map(|(number, noun, how)| {

@@ -35,7 +35,7 @@ impl Store {
         let path = root.join(LEDGER);
         let ledger = match fs::read_to_string(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-            read => read.map_err(|cause| Error::Read { path, cause })?,
+            read => read.map_err(cannot_read(&path))?,
         };
         let owned = ledger.lines().filter(|name| is_inside(root, name));
         Ok(Self {
@@ -135,6 +135,11 @@ pub(crate) fn replace(
         let _ = fs::remove_file(&draft);
     }
     written.map_err(cannot_write(path))
+}
+
+pub(crate) fn cannot_read(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    let path = path.to_owned();
+    |cause| Error::Read { path, cause }
 }
 
 pub(crate) fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {

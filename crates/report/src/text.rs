@@ -14,14 +14,14 @@ use jriffle_model::{Finding, TestRemark, Verdict};
 
 use crate::{Debugged, Outcome, Report, causes, harmless, numbers, words};
 use difference::from_difference;
-use style::{BOLD, LISTED, MESSAGE_LINES, WARNING, shortened};
+use style::{BAD, BOLD, GOOD, LISTED, MESSAGE_LINES, WARNING, shortened};
 
 impl Report {
     /// Writes ANSI styles, which `out` drops where they are not wanted.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let style = match self.outcome() {
-            Outcome::NothingNew => AnsiColor::Green.on_default().bold(),
-            Outcome::Findings => AnsiColor::Red.on_default().bold(),
+            Outcome::NothingNew => GOOD,
+            Outcome::Findings => BAD,
             Outcome::Incomplete => WARNING,
         };
         let headline = words::headline(self);
@@ -30,12 +30,8 @@ impl Report {
         for kind in KINDS.iter().map(|it| it.name) {
             let findings = Vec::from_iter(self.blamed(false).filter(|it| it.kind() == Some(kind)));
             if self.sole_noun().is_none() && !findings.is_empty() {
-                writeln!(
-                    out,
-                    "\n{BOLD}== {}: {} =={BOLD:#}",
-                    kind,
-                    numbers::count(findings.len(), "test")
-                )?;
+                let tests = numbers::count(findings.len(), "test");
+                writeln!(out, "\n{BOLD}== {kind}: {tests} =={BOLD:#}")?;
             }
             write_findings(out, &findings)?;
         }
@@ -62,16 +58,9 @@ impl Report {
                 .map(words::label);
             write_tests(out, title, tests.collect())?;
         }
-        write_tests(
-            out,
-            "Not blamed, as they fail only after a finding has failed",
-            Vec::from_iter(
-                self.results
-                    .knock_on
-                    .iter()
-                    .map(|test| harmless(&test.to_string())),
-            ),
-        )?;
+        let title = "Not blamed, as they fail only after a finding has failed";
+        let knock_on = self.results.knock_on.iter().map(ToString::to_string);
+        write_tests(out, title, knock_on.map(|it| harmless(&it)).collect())?;
         write_remarks(out, words::LEFT_OUT, &self.left_out())?;
         write_stale(out, self)?;
         writeln!(out)?;
@@ -113,9 +102,9 @@ impl Debugged<'_> {
         }
         let doubtful = self.gap().is_some() || !self.unjudged.is_empty();
         let style = match (self.has_findings(), doubtful) {
-            (true, _) => AnsiColor::Red.on_default().bold(),
+            (true, _) => BAD,
             (false, true) => WARNING,
-            (false, false) => AnsiColor::Green.on_default().bold(),
+            (false, false) => GOOD,
         };
         writeln!(out, "{style}jriffle DEBUG: {}{style:#}", parts.join(", "))?;
         write_gap(out, self.gap())?;

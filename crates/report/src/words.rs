@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use jriffle_kinds::KINDS;
 use jriffle_model::{Failure, FailureKind, Finding, Mode, TestName};
 
@@ -55,7 +56,7 @@ pub(crate) fn proof(report: &Report) -> String {
             "{} in {} on JDK {}",
             choices.unwrap_or_default(),
             count(receipts().count(), "test JVM"),
-            harmless(&Vec::from_iter(jdks).join(", "))
+            harmless(&jdks.iter().join(", "))
         );
     }
     proof
@@ -63,7 +64,7 @@ pub(crate) fn proof(report: &Report) -> String {
 
 /// The first few of `tests`.
 pub(crate) fn names(tests: &[TestName]) -> String {
-    let named = Vec::from_iter(tests.iter().take(NAMED).map(|name| harmless(&name.0))).join(", ");
+    let named = harmless(&tests.iter().take(NAMED).join(", "));
     match tests.len().saturating_sub(NAMED) {
         0 => named,
         more => format!("{named} and {}", count(more, "more test")),
@@ -198,9 +199,8 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             "A run leaves {files} behind, and jriffle has not removed it."
         ));
     }
-    let mut together = Vec::from_iter(finding.causes().iter().map(causes::title));
     // The subjects at a site of the project share its title.
-    together.dedup();
+    let together = Vec::from_iter(finding.causes().iter().map(causes::title).dedup());
     if together.len() > 1 {
         let mut titles = Vec::from_iter(together.iter().take(NAMED).cloned());
         if together.len() > NAMED {
@@ -212,11 +212,7 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             titles.join("; ")
         ));
     }
-    remarks.extend(
-        finding
-            .debug
-            .iter()
-            .flat_map(|found| found.remark.as_deref().map(harmless)),
-    );
+    let found = finding.debug.as_ref();
+    remarks.extend(found.and_then(|it| it.remark.as_deref()).map(harmless));
     remarks
 }

@@ -52,6 +52,7 @@ impl Class {
     pub fn member(&self, index: u16) -> &Member {
         &self.members[usize::from(index)]
     }
+
     pub fn read(file: &ClassFile, names: &Names) -> Result<Self, Malformed> {
         let intern = |text: &str| names.get_or_intern(text);
         // The JVM, too, runs a class whose annotations are damaged.

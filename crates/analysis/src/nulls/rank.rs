@@ -40,12 +40,9 @@ pub fn rank(solution: &Solution, packages: &[String], findings: &mut Findings) {
         .filter_map(|id| nullable(solution, id, beliefs.callers_of(Subject::Method(id))))
         .collect();
     findings.nullable.par_sort_by(|a, b| {
-        (b.score, &a.class, &a.method, &a.descriptor).cmp(&(
-            a.score,
-            &b.class,
-            &b.method,
-            &b.descriptor,
-        ))
+        b.score.cmp(&a.score).then_with(|| {
+            (&a.class, &a.method, &a.descriptor).cmp(&(&b.class, &b.method, &b.descriptor))
+        })
     });
 
     let sites_in = |(id, calls): (MethodId, Vec<Call>)| {

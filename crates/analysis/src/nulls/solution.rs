@@ -53,6 +53,7 @@ impl Solution<'_> {
     pub fn callee_id(&self, method: MethodId, member: u16) -> CalleeId {
         self.links.callee_id(self.program.class_id(method), member)
     }
+
     /// The call `id`, for a receiver whose class is known.
     pub fn exactly(&self, id: CalleeId, owner: Name) -> (Contract, Vec<NullCase>) {
         let general = self.callee(id);

@@ -45,13 +45,9 @@ impl ClassFile {
                     }
                     _ => Vec::from_iter(instruction.constant()),
                 };
-                let is_reference = instruction.callee().is_none();
+                let (called, is_reference) = (instruction.callee(), instruction.callee().is_none());
                 let referred = handles.iter().filter_map(|&it| self.pool.handle_target(it));
-                for callee in instruction
-                    .callee()
-                    .into_iter()
-                    .chain(referred.filter(|_| is_reference))
-                {
+                for callee in called.into_iter().chain(referred.filter(|_| is_reference)) {
                     let callee = self.pool.member(callee)?;
                     if wanted(callee) {
                         let row = lines.partition_point(|&(start, _)| {

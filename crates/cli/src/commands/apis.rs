@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstyle::Style;
+use itertools::Itertools;
 use jriffle_instrumenter::{ApiInfo, Jdk, catalogue, identify};
 use serde::Serialize;
 
@@ -40,13 +41,11 @@ impl Report for Listing {
         let bold = Style::new().bold();
         for api in &self.apis {
             writeln!(out, "{bold}{}{bold:#}", api.name)?;
-            let mut kinds: Vec<_> = api.rules.iter().map(|rule| rule.kind).collect();
-            kinds.sort_unstable();
-            kinds.dedup();
+            let kinds = api.rules.iter().map(|rule| rule.kind).sorted();
             for (label, text) in [
                 ("also", &api.also.join(", ")),
                 ("JDK", &api.jdk.to_string()),
-                ("rules", &kinds.join(", ")),
+                ("rules", &kinds.dedup().join(", ")),
                 ("why", &api.why),
                 ("fix", &api.fix),
             ] {

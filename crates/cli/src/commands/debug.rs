@@ -70,13 +70,8 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     };
     let mut tests = args.names;
     if last.is_some() && from.is_none() && args.project.options.has_flag("tests") {
-        tests.extend(
-            project
-                .filter
-                .iter()
-                .filter(|pattern| !pattern.starts_with('!'))
-                .cloned(),
-        );
+        let wanted = project.filter.iter().filter(|it| !it.starts_with('!'));
+        tests.extend(wanted.cloned());
     }
     let debugging = Debugging {
         project,
@@ -112,6 +107,7 @@ fn covered<'a>(
 ) -> Debugged<'a> {
     let is_reported = |test: &TestId| reported.is_none_or(|tests| tests.contains(test));
     let (findings, unjudged) = (&report.results.tests, &report.results.unjudged);
+    let never_failed = report.results.never_failed.iter();
     let passes = |name: &&String| {
         let alone = Debugging {
             tests: vec![(*name).clone()],
@@ -135,12 +131,7 @@ fn covered<'a>(
         report,
         findings: findings.iter().filter(was_taken).collect(),
         passing: match debugging.from {
-            Some(_) => report
-                .results
-                .never_failed
-                .iter()
-                .map(|it| it.test.name.0.clone())
-                .collect(),
+            Some(_) => never_failed.map(|it| it.test.name.0.clone()).collect(),
             None => debugging.tests.iter().filter(passes).cloned().collect(),
         },
         unjudged: unjudged.cloned().collect(),

@@ -9,7 +9,7 @@ use jriffle_jvm::{Cache, Java};
 use jriffle_project::Compilation;
 use jriffle_project::build::ClassPath;
 use jriffle_project::sources::Sources;
-use jriffle_report::{Baseline, Folder, NullsReport};
+use jriffle_report::{Folder, NullsReport};
 
 use crate::conclusion::read_baseline;
 use crate::error::Error;
@@ -115,12 +115,14 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     let mut report = NullsReport::new(findings, |site| {
         lists_all || !site.unlikely && site.confidence >= least
     });
-    report
-        .warnings()
-        .iter()
-        .for_each(|warning| say(&format!("warning: {warning}")));
+    for warning in report.warnings() {
+        say(&format!("warning: {warning}"));
+    }
     if let Some(baseline) = &mut baseline {
-        judge(baseline, &mut report, options.is_on("write-baseline"))?;
+        if options.is_on("write-baseline") {
+            baseline.update_nulls(&report)?;
+        }
+        baseline.apply_to_nulls(&mut report);
     }
     report.cut_to(options.get("top"));
     report.write_lists(args.nullable_out.as_deref(), args.sites_out.as_deref())?;
@@ -148,14 +150,6 @@ fn default_jdk_nulls() -> Option<JdkNulls> {
         ));
     };
     jdk_nulls(None).inspect_err(warn).ok()
-}
-
-fn judge(baseline: &mut Baseline, report: &mut NullsReport, write: bool) -> Result<(), Error> {
-    if write {
-        baseline.update_nulls(report)?;
-    }
-    baseline.apply_to_nulls(report);
-    Ok(())
 }
 
 /// An output must not replace an input, or the other output.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::error::Error;
@@ -31,7 +32,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
 fn members(class: &str) -> String {
     match class {
-        "Option" => Vec::from_iter(settings().map(constant)).join(",\n") + ";",
+        "Option" => settings().map(constant).join(",\n") + ";",
         "ConfiguredMojo" => with_values(settings().collect(), maven_parameter),
         "JriffleExtension" => with_values(
             settings().filter(Setting::is_key).collect(),
@@ -53,12 +54,8 @@ fn constant(setting: Setting) -> String {
         json!(setting.description()),
     ];
     let commands = setting.commands.iter().map(|command| json!(command));
-    let arguments = Vec::from_iter(facts.into_iter().chain(commands).map(|it| it.to_string()));
-    format!(
-        "    {}({})",
-        setting.name.to_shouty_snake_case(),
-        arguments.join(", ")
-    )
+    let arguments = facts.into_iter().chain(commands).join(", ");
+    format!("    {}({arguments})", setting.name.to_shouty_snake_case())
 }
 
 /// A field for each setting, and a method that gives their values by the name of their property.

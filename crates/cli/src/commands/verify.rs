@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use itertools::Itertools;
 use jriffle_model::Standing;
 use jriffle_repair::{Verification, findings_named, verify};
 use jriffle_report::{Folder, read, write_verified};
@@ -50,13 +51,8 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     args.output
         .format(&args.project.options)
         .print_keeping_code(&verification)?;
-    let count = |standing| {
-        verification
-            .tests
-            .iter()
-            .filter(|it| it.result == standing)
-            .count()
-    };
+    let counts = verification.tests.iter().counts_by(|it| it.result);
+    let count = |standing| counts.get(&standing).copied().unwrap_or(0);
     match (
         count(Standing::StillFailing) + count(Standing::Broken),
         count(Standing::NotRun),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::{fs, io};
 
+use itertools::Itertools;
 use toml::{Spanned, Value};
 
 use super::setting::{Setting, Shape};
@@ -54,7 +55,7 @@ pub fn parse(text: &str) -> Result<Words, Error> {
 fn words(key: &str, value: &Value) -> Result<Vec<String>, String> {
     let keys = || settings().filter(Setting::is_key);
     let Some(setting) = keys().find(|setting| setting.name == key) else {
-        let names = Vec::from_iter(keys().map(|setting| setting.name)).join(", ");
+        let names = keys().map(|setting| setting.name).join(", ");
         return match (key, value) {
             (COMMAND, Value::Array(items)) => items.iter().map(string).collect(),
             (COMMAND, _) => Err(r#"expected a list, such as ["mvn", "verify"]"#.to_owned()),

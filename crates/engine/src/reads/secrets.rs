@@ -44,30 +44,23 @@ pub struct Setting {
 impl Setting {
     /// What a bundle with these does, to follow its name in a sentence.
     pub fn in_words(settings: &[Self]) -> Option<String> {
-        /// Whether they are drawn bytes, whether they are masked, and the words around their names.
-        const CLAUSES: [((bool, bool), [&str; 2]); 3] = [
-            (
-                (false, false),
-                ["holds the values of", "which the replay needs"],
-            ),
-            (
-                (true, false),
-                ["holds the bytes of", "which decide the outcome"],
-            ),
-            (
-                (false, true),
-                [
-                    "does not hold the secrets in",
-                    "so the replay needs them set",
-                ],
-            ),
-        ];
-        let mut parts = CLAUSES.into_iter().filter_map(|(sort, [start, end])| {
-            let alike = |it: &&Self| (it.kind == EntropyKind::Random, it.masked) == sort;
+        let clause = |(is_drawn, masked), start: &str, end: &str| {
+            let alike =
+                |it: &&Self| (it.kind == EntropyKind::Random, it.masked) == (is_drawn, masked);
             let names = Vec::from_iter(settings.iter().filter(alike).map(|it| it.name.as_str()));
             (!names.is_empty()).then(|| format!("{start} {}, {end}", names.join(", ")))
-        });
-        Some(parts.join(", and ")).filter(|words| !words.is_empty())
+        };
+        let (plain, drawn, secret) = ((false, false), (true, false), (false, true));
+        let parts = [
+            clause(plain, "holds the values of", "which the replay needs"),
+            clause(drawn, "holds the bytes of", "which decide the outcome"),
+            clause(
+                secret,
+                "does not hold the secrets in",
+                "so the replay needs them set",
+            ),
+        ];
+        Some(parts.iter().flatten().join(", and ")).filter(|words| !words.is_empty())
     }
 }
 

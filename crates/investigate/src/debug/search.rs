@@ -8,10 +8,8 @@ use jriffle_engine::{CiRun, Pursuit, Suite};
 use jriffle_kinds::KINDS;
 use jriffle_model::{DebugProgress, Finding, Results, TestId, is_named};
 use jriffle_project::command::without_secrets;
-use jriffle_project::{Observer, Progress, Project, StockRun, sources_digest, with_suite};
+use jriffle_project::{Error, Observer, Progress, Project, StockRun, sources_digest, with_suite};
 use parking_lot::Mutex;
-
-use jriffle_project::Error;
 
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {

@@ -7,11 +7,10 @@ use jriffle_engine::{
 };
 use jriffle_kinds::KINDS;
 use jriffle_project::bundle::{self, Bundle};
-use jriffle_project::{Observer, Progress};
+use jriffle_project::{Error, Observer, Progress};
 use serde::Serialize;
 
 use super::program::{Program, ProgramLauncher};
-use jriffle_project::Error;
 
 pub fn check(program: &Program, check: &Check, observer: &dyn Observer) -> Result<Checked, Error> {
     if let Some(path) = &check.bundle {

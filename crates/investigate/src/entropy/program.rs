@@ -15,11 +15,11 @@ use jriffle_jvm::session::Exchange;
 use jriffle_jvm::supervise::{Limits, supervise};
 use jriffle_jvm::{Cache, Java};
 use jriffle_model::TestId;
+use jriffle_project::Error;
 use jriffle_secrets::{Secrets, environment};
 use sha2::{Digest, Sha256};
 
 use super::shell::for_shell;
-use jriffle_project::Error;
 
 /// For a run that nothing has been measured for.
 pub const FIRST_LIMIT: Duration = Duration::from_secs(600);

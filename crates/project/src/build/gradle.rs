@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use jriffle_jvm::session::Session;
 use walkdir::WalkDir;
 
@@ -58,19 +59,16 @@ pub fn left_out(session: &Session, program: &str) -> Option<String> {
     const NAMED: usize = 5;
     let listed = std::fs::read_to_string(session.path().join("other-tasks")).ok()?;
     let tasks = Vec::from_iter(listed.lines().filter_map(|line| line.split_once('\t')));
-    let describe = |(task, sources): &(&str, &str)| match &Vec::from_iter(
-        sources.split_terminator('\t'),
-    )[..]
-    {
-        [] => task.to_string(),
-        few if few.len() <= NAMED => format!("{task} ({})", few.join(", ")),
-        many => format!(
-            "{task} ({} and {} more)",
-            many[..NAMED].join(", "),
-            many.len() - NAMED
-        ),
+    let describe = |(task, sources): &(&str, &str)| {
+        let mut sources = sources.split_terminator('\t');
+        let named = sources.by_ref().take(NAMED).collect_vec();
+        match (named.join(", "), sources.count()) {
+            _ if named.is_empty() => task.to_string(),
+            (named, 0) => format!("{task} ({named})"),
+            (named, more) => format!("{task} ({named} and {more} more)"),
+        }
     };
-    let described = Vec::from_iter(tasks.iter().map(describe)).join(", ");
-    let names = Vec::from_iter(tasks.iter().map(|(task, _)| *task)).join(" ");
+    let described = tasks.iter().map(describe).join(", ");
+    let names = tasks.iter().map(|(task, _)| task).join(" ");
     (!tasks.is_empty()).then(|| format!("These test tasks were left out: {described}. To include them, run `jriffle test -- {program} test {names}`."))
 }

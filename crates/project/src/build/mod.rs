@@ -14,7 +14,7 @@ mod visit;
 
 pub use classes::ClassPath;
 pub use licence::licence_note;
-pub use maven::{LOST_FORK, Phase};
+pub use maven::{LOST_FORK, Phase, child_text};
 pub use tool::Tool;
 
 use std::ffi::{OsStr, OsString};

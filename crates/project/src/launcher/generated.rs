@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use jriffle_engine::Entry;
-use jriffle_layout::output_folders;
+use jriffle_layout::{is_under_src, output_folders};
 use walkdir::WalkDir;
 
 pub struct Generated {
@@ -49,25 +50,15 @@ impl Generated {
     fn is_copy(&self, file: &Path) -> bool {
         let sources = self.sources.get_or_init(|| {
             let is_source = |entry: &walkdir::DirEntry| {
-                let is_in_src = entry
-                    .path()
-                    .strip_prefix(&self.top)
-                    .is_ok_and(|inside| inside.iter().any(|it| it == "src"));
+                let is_in_src = entry.path().strip_prefix(&self.top).is_ok_and(is_under_src);
                 entry.file_name() != ".git"
                     && (is_in_src || output_folders(entry.path(), &self.top) == 0)
             };
-            let mut by_name = HashMap::<_, Vec<_>>::new();
-            for entry in WalkDir::new(&self.top)
-                .into_iter()
-                .filter_entry(is_source)
+            let entries = WalkDir::new(&self.top).into_iter().filter_entry(is_source);
+            let named = entries
                 .flatten()
-            {
-                by_name
-                    .entry(entry.file_name().into())
-                    .or_default()
-                    .push(entry.into_path());
-            }
-            by_name
+                .map(|it| (it.file_name().into(), it.into_path()));
+            named.into_group_map()
         });
         let mut twins = file
             .file_name()

@@ -26,11 +26,9 @@ pub fn of(forks: &[Arc<Fork>], build: &Build) -> Given {
         given.flags.extend(flags);
         let changed = (launch.environment.iter())
             .filter(|(name, value)| env::var(name).as_ref() != Ok(value));
-        (given.settings).extend(
-            changed
-                .chain(&launch.properties)
-                .map(|(name, _)| name.clone()),
-        );
+        for (name, _) in changed.chain(&launch.properties) {
+            given.settings.insert(name.clone());
+        }
     }
     given
 }

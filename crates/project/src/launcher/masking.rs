@@ -23,11 +23,8 @@ pub fn through_private_log(
         Ok(ended) => ended.jvms.iter().for_each(|jvm| learn(secrets, jvm)),
         // An interrupted run has printed things too.
         Err(_) => {
-            for file in fs::read_dir(session.exchange.logs())
-                .into_iter()
-                .flatten()
-                .flatten()
-            {
+            let files = fs::read_dir(session.exchange.logs()).into_iter().flatten();
+            for file in files.flatten() {
                 let mut jvm = JvmLog::new(file.path());
                 let _ = jvm.catch_up();
                 learn(secrets, &jvm);

@@ -17,9 +17,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
-
 use std::time::{Instant, SystemTime};
 
+use itertools::Itertools;
 use jriffle_engine::{Executor, Observation, Scenario, Variation};
 use jriffle_jvm::invocation::Invocation;
 use jriffle_jvm::plan::{Chosen, Plan};
@@ -28,7 +28,7 @@ use jriffle_jvm::session::{Session, Setup};
 use jriffle_jvm::supervise::{Ended, Limits, supervise};
 use jriffle_jvm::{Cache, Java};
 use jriffle_kinds::KINDS;
-use jriffle_model::ExecutionId;
+use jriffle_model::{ExecutionId, for_agent};
 use jriffle_secrets::Secrets;
 use parking_lot::Mutex;
 
@@ -121,9 +121,8 @@ impl<'a> Launcher<'a> {
         let names = launches
             .flat_map(|it| &it.class_path)
             .filter_map(|path| path.file_name());
-        Vec::from_iter(BTreeSet::from_iter(
-            names.map(|name| name.to_string_lossy().into_owned()),
-        ))
+        let names = names.map(|name| name.to_string_lossy().into_owned());
+        names.sorted().dedup().collect()
     }
 
     /// `on_tests` hears how many more tests have ended.
@@ -168,20 +167,12 @@ impl<'a> Launcher<'a> {
     }
 
     fn setup_for(&self, scenario: &Scenario) -> Setup {
-        let Project {
-            include,
-            exclude,
-            options,
-            ..
-        } = self.project.clone();
-        let plan = Plan::of(
-            scenario,
-            &Chosen {
-                include,
-                exclude,
-                options,
-            },
-        );
+        let chosen = Chosen {
+            include: self.project.include.clone(),
+            exclude: self.project.exclude.clone(),
+            options: self.project.options.clone(),
+        };
+        let plan = Plan::of(scenario, &chosen);
         Setup {
             plan,
             ..self.setup.clone()
@@ -193,10 +184,7 @@ impl<'a> Launcher<'a> {
         let (project, log, stock) = (self.project, self.log(None), self.stock.lock());
         let licence = licence_note(&project.folder, &project.logs, &log);
         match stock.check(seen, self.build.tool, &project.filter, log) {
-            Ok(()) => Ok([stock.left_out.clone(), licence]
-                .into_iter()
-                .flatten()
-                .collect()),
+            Ok(()) => Ok(stock.left_out.iter().cloned().chain(licence).collect()),
             Err(Error::BuildFailed { said, log }) => {
                 let said = said + &licence.map_or(String::new(), |note| format!("\n{note}"));
                 Err(Error::BuildFailed { said, log })
@@ -232,6 +220,14 @@ impl<'a> Launcher<'a> {
         paths.find(|path| cfg!(target_os = "linux") && is_ascii && !path.as_os_str().is_ascii())
     }
 
+    fn session(&self, setup: &Setup, scenario: &Scenario) -> Result<Session, Error> {
+        let session = Session::new(setup.clone())?;
+        let plan = &session.exchange;
+        plan.add("skip", self.modules.entries(&scenario.avoid))?;
+        plan.add("spared", self.modules.entries(&scenario.variation.spared))?;
+        Ok(session)
+    }
+
     fn run_build(
         &self,
         setup: &Setup,
@@ -239,26 +235,12 @@ impl<'a> Launcher<'a> {
         seen: &mut Observation,
     ) -> Result<(), Error> {
         let _turn = (self.build.tool != Tool::Other).then(|| self.building.lock());
-        let session = Session::new(setup.clone())?;
-        session
-            .exchange
-            .add("relaunch", &self.stock.lock().test_mains)?;
-        let filter = self.project.filter.iter();
-        session
-            .exchange
-            .add("filter", filter.map(|it| jriffle_model::for_agent(it)))?;
-        session
-            .exchange
-            .add("only", self.modules.entries(&scenario.steps))?;
-        session
-            .exchange
-            .add("skip", self.modules.entries(&scenario.avoid))?;
-        session
-            .exchange
-            .add("spared", self.modules.entries(&scenario.variation.spared))?;
-        session
-            .exchange
-            .add("record", session.is_stock().then_some(true))?;
+        let session = self.session(setup, scenario)?;
+        let plan = &session.exchange;
+        plan.add("relaunch", &self.stock.lock().test_mains)?;
+        plan.add("filter", self.project.filter.iter().map(|it| for_agent(it)))?;
+        plan.add("only", self.modules.entries(&scenario.steps))?;
+        plan.add("record", session.is_stock().then_some(true))?;
         let log = self.log(setup.plan.id);
         let logged = log.metadata().map_or(0, |log| log.len());
         let (ended, elapsed, unseen) =
@@ -317,13 +299,7 @@ impl<'a> Launcher<'a> {
             .iter()
             .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
         {
-            let session = Session::new(setup.clone())?;
-            session
-                .exchange
-                .add("skip", self.modules.entries(&scenario.avoid))?;
-            session
-                .exchange
-                .add("spared", self.modules.entries(&scenario.variation.spared))?;
+            let session = self.session(setup, scenario)?;
             let hidden = &scenario.hidden;
             let shadow = (!hidden.is_empty()).then(|| Shadow::of(&fork.folder, hidden));
             let folder = match &shadow {
@@ -365,20 +341,20 @@ impl<'a> Launcher<'a> {
         session: &Session,
         scenario: &Scenario,
     ) -> Result<Ended, Error> {
-        let limits = match (
-            scenario.debugger,
-            self.stock
-                .lock()
-                .limits(self.project.timeout, session.is_stock()),
-        ) {
-            (Some(_), _) => Limits::default(),
-            (None, limits) => limits.times(if scenario.patient { PATIENCE } else { 1 }),
+        let usual = self
+            .stock
+            .lock()
+            .limits(self.project.timeout, session.is_stock());
+        let limits = match scenario.debugger {
+            Some(_) => Limits::default(),
+            None => usual.times(if scenario.patient { PATIENCE } else { 1 }),
         };
-        let log = self.log(session.setup.plan.id);
+        let (id, logs) = (session.setup.plan.id, session.exchange.logs());
+        let log = self.log(id);
         let ended = masking::through_private_log(&self.secrets, session, &log, |output| {
             Ok(supervise(
                 command,
-                &session.exchange.logs(),
+                &logs,
                 [output; 2],
                 limits,
                 self.on_tests,
@@ -390,12 +366,7 @@ impl<'a> Launcher<'a> {
             if let Some(message) = &jvm.error {
                 return Err(Error::Agent(message.clone()));
             }
-            if let Some(id) = session
-                .setup
-                .plan
-                .id
-                .filter(|&id| !jvm.records.is_empty() && jvm.jvm.id != Some(id))
-            {
+            if let Some(id) = id.filter(|&id| !jvm.records.is_empty() && jvm.jvm.id != Some(id)) {
                 let main = jvm.jvm.main.as_deref().unwrap_or("a JVM");
                 let said = format!("\n  {main} ran tests on the stock JDK");
                 return Err(Error::NoReceipt { id, said, log });
@@ -427,13 +398,8 @@ impl<'a> Launcher<'a> {
         if !setup.plan.needs_boot_jar {
             return Ok(Vec::new());
         }
-        let homes = BTreeSet::from_iter(
-            self.stock
-                .lock()
-                .forks
-                .iter()
-                .map(|fork| fork.java_home.clone()),
-        );
+        let forks = self.stock.lock().forks.clone();
+        let homes = BTreeSet::from_iter(forks.iter().map(|fork| fork.java_home.clone()));
         let flags = |home: PathBuf| {
             let java = Java::of_home_or_default(Some(&home))?;
             Ok((home, setup.apply(Invocation::default(), &java, None)?))

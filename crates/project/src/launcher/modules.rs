@@ -29,8 +29,7 @@ impl Modules {
 
     fn relative(&self, path: &Path) -> Option<String> {
         let real = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
-        let inside = real.strip_prefix(&self.project).ok()?;
-        Some(inside.to_string_lossy().replace('\\', "/"))
+        jriffle_layout::name_in(&self.project, &real)
     }
 
     /// A module is the JVM's folder. A second class of one name in one folder takes its origin for that.
@@ -67,10 +66,7 @@ impl Modules {
             let module = modules
                 .entry(name.class())
                 .or_insert_with(|| self.module(name.class(), [Some(&log.jvm.folder), origin]));
-            TestId {
-                module: module.clone(),
-                name: name.clone(),
-            }
+            TestId::new(module, &name.0)
         });
         ids.collect()
     }

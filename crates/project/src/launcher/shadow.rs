@@ -20,12 +20,8 @@ impl Shadow {
             .path()
             .join("shadow")
             .join(folder.file_name().unwrap_or_default());
-        mirror(
-            folder,
-            &shadow,
-            &Vec::from_iter(hidden.iter().map(Path::new)),
-        )
-        .map_err(jriffle_jvm::Error::TemporaryFolder)?;
+        let hidden = Vec::from_iter(hidden.iter().map(Path::new));
+        mirror(folder, &shadow, &hidden).map_err(jriffle_jvm::Error::TemporaryFolder)?;
         Ok(Self {
             _scratch: scratch,
             folder: shadow,

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use jriffle_jvm::session::JvmLog;
 use jriffle_model::{TestName, passes_filter};
 use sha2::{Digest, Sha256};
@@ -82,8 +83,7 @@ fn surplus(jvms: &[JvmLog], reported: &[Reported], filter: &[String]) -> BTreeSe
     }
     // A class of a known name may have run in one more place, such as another module.
     let twins = known.into_iter().filter(|(class, cases)| {
-        HashSet::<_>::from_iter(cases.iter().map(|case| case.file.parent())).len()
-            > seen[class].jvms.len()
+        cases.iter().unique_by(|case| case.file.parent()).count() > seen[class].jvms.len()
     });
     strangers.extend(twins.flat_map(|(_, cases)| cases));
     strangers.into_iter().map(Reported::test_name).collect()

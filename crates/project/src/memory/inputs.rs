@@ -9,7 +9,7 @@ use jriffle_secrets::environment;
 use roxmltree::{Document, Node};
 
 use super::stamp::Stamp;
-use crate::build::{Build, Tool, has_build};
+use crate::build::{Build, Tool, child_text, has_build};
 use crate::project::Project;
 
 /// Shells change these for each command.
@@ -215,17 +215,12 @@ fn inherited(pom: &str) -> Vec<PathBuf> {
     let Ok(document) = Document::parse(pom) else {
         return Vec::new();
     };
-    let text = |node: Node, name: &str| {
-        let child = node.children().find(|child| child.has_tag_name(name))?;
-        Some(child.text()?.trim().to_owned())
-    };
-    let is_inherited = |node: &Node| {
-        node.has_tag_name("parent") || text(*node, "scope").is_some_and(|scope| scope == "import")
-    };
+    let is_inherited =
+        |node: &Node| node.has_tag_name("parent") || child_text(node, "scope") == Some("import");
     let place = |node: Node| {
-        let group = text(node, "groupId")?.replace('.', "/");
-        let mut place = Path::new(&group).join(text(node, "artifactId")?);
-        place.extend(text(node, "version").filter(|version| !version.contains(['$', ','])));
+        let group = child_text(&node, "groupId")?.replace('.', "/");
+        let mut place = Path::new(&group).join(child_text(&node, "artifactId")?);
+        place.extend(child_text(&node, "version").filter(|version| !version.contains(['$', ','])));
         Some(place)
     };
     let nodes = document.descendants().filter(is_inherited);

@@ -184,6 +184,8 @@ impl Repairs {
 
 #[cfg(test)]
 mod tests {
+    use jriffle_model::Replacement;
+
     use super::*;
 
     #[test]

@@ -82,11 +82,9 @@ pub(crate) fn update(
             Placement::NewGroupBelow => format!("{line_end}{lines}"),
         };
     }
-    edits.extend(
-        insertions
-            .into_iter()
-            .map(|(at, text)| Edit::insertion(at, text)),
-    );
+    for (at, text) in insertions {
+        edits.insert(Edit::insertion(at, text));
+    }
     edits
 }
 

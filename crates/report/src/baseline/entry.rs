@@ -1,5 +1,6 @@
 //! One accepted thing, and how it is spelled.
 
+use itertools::Itertools;
 use jriffle_kinds::KINDS;
 use jriffle_model::{Cause, Finding, KindName, TestId, TestName};
 use unicode_normalization::UnicodeNormalization;
@@ -30,11 +31,7 @@ impl Entry {
     }
 
     pub fn test(kind: KindName, module: &str, name: &str) -> Self {
-        let test = TestId {
-            module: module.to_owned(),
-            name: TestName(name.to_owned()),
-        };
-        Self::Test(kind, spelled(&test.to_string()))
+        Self::Test(kind, spelled(&TestId::new(module, name).to_string()))
     }
 
     /// Without a kind, it is the entry for a flaky test.
@@ -74,14 +71,10 @@ impl Entry {
     /// `place` is a site, which ` for SUBJECT` may follow. Lines are dropped from both.
     pub fn cause_at(api: &str, place: &str) -> Self {
         // The name of a Kotlin method may hold " for " itself, so each part is treated alike.
-        let parts = place
+        let mut parts = place
             .split(" for ")
             .map(|part| causes::without_line(part.trim()).trim());
-        Self::Cause(format!(
-            "{} at {}",
-            api.trim(),
-            Vec::from_iter(parts).join(" for ")
-        ))
+        Self::Cause(format!("{} at {}", api.trim(), parts.join(" for ")))
     }
 
     /// An entry for a method accepts each of its invocations.

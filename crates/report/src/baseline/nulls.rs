@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use jriffle_analysis::nulls::Site;
+use jriffle_model::TestName;
 
 use super::Baseline;
 use super::entry::{Entry, spelled};
@@ -44,14 +45,7 @@ impl Baseline {
             .chain(&report.held_back)
             .map(entry)
             .collect();
-        let class = |method: &str| {
-            method
-                .split('#')
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .to_owned()
-        };
+        let class = |method: &str| TestName(method.into()).class().trim().to_owned();
         let was_covered = |subject: &str| {
             subject.split_once(" in ").is_some_and(|(callee, caller)| {
                 findings.own_classes.contains(&class(caller))

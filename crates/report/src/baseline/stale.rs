@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use jriffle_kinds::KINDS;
-use jriffle_model::{Finding, KindName};
+use jriffle_model::KindName;
 
 use super::entry::Entry;
 use super::found_by::{FoundBy, has_defaults};
@@ -44,19 +44,11 @@ fn of_kind<'a, 's>(
         .chain(&results.knock_on)
         .chain(&results.stock.not_run);
     let findings = results.tests.iter();
-    let unproven: HashSet<_> = (unseen.clone().flat_map(accepting))
-        .chain(
-            findings
-                .clone()
-                .flat_map(|it| Entry::accepting_finding(Some(kind), it)),
-        )
-        .chain(
-            findings
-                .clone()
-                .flat_map(Finding::causes)
-                .flat_map(Entry::accepting_cause),
-        )
-        .collect();
+    let mut unproven = HashSet::<_>::from_iter(unseen.clone().flat_map(accepting));
+    for finding in &results.tests {
+        unproven.extend(Entry::accepting_finding(Some(kind), finding));
+        unproven.extend(finding.causes().iter().flat_map(Entry::accepting_cause));
+    }
     // A whole method or class that was not seen hides all that is in it.
     let hidden: HashSet<_> = unseen
         .clone()
@@ -68,14 +60,11 @@ fn of_kind<'a, 's>(
         .chain(unseen)
         .map(|it| Entry::test(kind, &it.module, it.name.method()))
         .collect();
-    let selected: HashSet<_> = (results.suite.iter().flat_map(accepting))
-        .chain(
-            results
-                .suite
-                .iter()
-                .map(|it| Entry::test(kind, &it.module, it.name.class())),
-        )
-        .collect();
+    let mut selected = HashSet::new();
+    for test in &results.suite {
+        selected.extend(accepting(test));
+        selected.insert(Entry::test(kind, &test.module, test.name.class()));
+    }
     let unfiltered = results.filter.is_empty() && results.unaffected == 0;
     // Any cause may be behind a finding that has none yet, or behind an unjudged test.
     let mut confirmed = results.tests.iter().filter(|it| Entry::takes_causes(it));

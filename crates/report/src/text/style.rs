@@ -8,6 +8,8 @@ pub const MESSAGE_LINES: usize = 6;
 const LINE_CHARS: usize = 400;
 
 pub const BOLD: Style = Style::new().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 pub fn shortened(line: &str) -> String {

@@ -88,12 +88,9 @@ fn replay_command(program: &Program, bundle: &Path) -> String {
     if let Some(home) = &program.java_home {
         words.extend(["--java-home".into(), home.into()]);
     }
-    words.extend(
-        program
-            .jvm_options
-            .iter()
-            .flat_map(|option| ["-J".into(), option.clone()]),
-    );
+    for option in &program.jvm_options {
+        words.extend(["-J".into(), option.clone()]);
+    }
     if let Some(timeout) = program.timeout {
         words.extend(["--timeout".into(), timeout.as_secs_f64().to_string().into()]);
     }

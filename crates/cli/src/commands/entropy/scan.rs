@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let found = scan(&args.paths)?;
     for problem in &found.problems {
-        say(&format!("warning: {}: {}", problem.origin, problem.problem));
+        say(&format!("warning: {problem}"));
     }
     args.output.print(&found)?;
     Ok(ExitCode::SUCCESS)
@@ -76,20 +76,15 @@ impl Report for Scan {
                     line: site.line.map(u32::from),
                     ..Location::at(source.as_ref(), &name)
                 },
-                fixes: Vec::new(),
-                related: Vec::new(),
-                stack: Vec::new(),
                 fingerprint: format!("{} at {name}", site.source),
-                accepted: false,
+                ..Alert::default()
             }
         };
         Some(Log {
             rules: EntropyKind::ALL.map(rule).into(),
             results: self.sites.iter().map(alert).collect(),
             gap: None,
-            warnings: (self.problems.iter())
-                .map(|it| format!("{}: {}", it.origin, it.problem))
-                .collect(),
+            warnings: self.problems.iter().map(ToString::to_string).collect(),
         })
     }
 }

@@ -63,11 +63,8 @@ fn with_our_tasks(words: &[OsString]) -> Vec<OsString> {
 fn read(listed: &str) -> ClassPath {
     let files = |kind: &str| {
         let lines = listed.lines().filter_map(|line| line.split_once('\t'));
-        Vec::from_iter(
-            lines
-                .filter(|it| it.0 == kind)
-                .map(|it| PathBuf::from(it.1)),
-        )
+        let own = lines.filter(|it| it.0 == kind);
+        Vec::from_iter(own.map(|it| PathBuf::from(it.1)))
     };
     let (mut libraries, own_jars) = (files("library"), files("jar"));
     libraries.retain(|library| !own_jars.contains(library));

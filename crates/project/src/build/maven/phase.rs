@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
+use itertools::Itertools;
 use jriffle_jvm::scratch::Scratch;
 use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
@@ -115,7 +116,7 @@ fn of_pom(effective: &str, program: &str) -> Phase {
         last = last.max(needed);
     }
     Phase {
-        left_out: (!notes.is_empty()).then(|| Vec::from_iter(notes).join(" ")),
+        left_out: (!notes.is_empty()).then(|| notes.iter().join(" ")),
         ..Phase::new(PHASES[last])
     }
 }
