@@ -81,13 +81,28 @@ pub struct Declared {
     index: usize,
 }
 
+fn members(class: &ClassFile, fields: bool) -> &[Member] {
+    if fields {
+        &class.fields
+    } else {
+        &class.methods
+    }
+}
+
 impl Declared {
+    fn find(class: &Rc<ClassFile>, is_field: bool, name: &str, of: Option<&str>) -> Option<Self> {
+        let index = members(class, is_field).iter().position(|member| {
+            class.name_of(member) == name && of.is_none_or(|it| class.descriptor_of(member) == it)
+        })?;
+        Some(Self {
+            class: class.clone(),
+            is_field,
+            index,
+        })
+    }
+
     pub fn member(&self) -> &Member {
-        &(if self.is_field {
-            &self.class.fields
-        } else {
-            &self.class.methods
-        })[self.index]
+        &members(&self.class, self.is_field)[self.index]
     }
 
     pub fn name(&self) -> &str {
@@ -248,18 +263,7 @@ impl<'a> Classes<'a> {
         name: &str,
         descriptor: Option<&str>,
     ) -> Result<Option<Declared>, Problem> {
-        self.search(class, |class| {
-            let matches = |field| {
-                class.name_of(field) == name
-                    && descriptor.is_none_or(|wanted| class.descriptor_of(field) == wanted)
-            };
-            let index = class.fields.iter().position(matches)?;
-            Some(Declared {
-                class: class.clone(),
-                is_field: true,
-                index,
-            })
-        })
+        self.search(class, |class| Declared::find(class, true, name, descriptor))
     }
 
     /// A method of the class or a supertype, or a constructor of the class itself.
@@ -269,16 +273,8 @@ impl<'a> Classes<'a> {
         name: &str,
         descriptor: &str,
     ) -> Result<Option<Declared>, Problem> {
-        let found = self.search(owner, |class| {
-            let matches =
-                |method| class.name_of(method) == name && class.descriptor_of(method) == descriptor;
-            let index = class.methods.iter().position(matches)?;
-            Some(Declared {
-                class: class.clone(),
-                is_field: false,
-                index,
-            })
-        })?;
+        let declared = |class: &_| Declared::find(class, false, name, Some(descriptor));
+        let found = self.search(owner, declared)?;
         Ok(found.filter(|method| name != "<init>" || method.class.name() == owner))
     }
 

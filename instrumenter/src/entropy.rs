@@ -1,6 +1,6 @@
 //! The hidden inputs other than order, as `specs/reads` lists them.
 
-pub use jriffle_model::EntropyKind;
+use jriffle_model::EntropyKind;
 use serde::Deserialize;
 use std::sync::LazyLock;
 

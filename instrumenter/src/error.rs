@@ -65,8 +65,9 @@ impl Error {
 }
 
 /// A failure inside one rule or runtime class, before it is known which.
-#[derive(Debug)]
+#[derive(Debug, derive_more::From)]
 pub(crate) enum Problem {
+    #[from]
     Library(LibraryError),
     Mismatch(String),
 }
@@ -85,12 +86,6 @@ impl Problem {
             Self::Mismatch(reason) => Self::Mismatch(format!("in {place}, {reason}")),
             library @ Self::Library(_) => library,
         }
-    }
-}
-
-impl From<LibraryError> for Problem {
-    fn from(error: LibraryError) -> Self {
-        Self::Library(error)
     }
 }
 

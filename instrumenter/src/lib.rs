@@ -18,6 +18,7 @@ mod embedded {
     include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 }
 
+use itertools::Itertools;
 use jriffle_classlib::{Library, Release};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,7 +27,7 @@ use std::sync::LazyLock;
 
 pub use agent::{Rewriter, Rewritten, write_agent_jar};
 pub use catalogue::{ApiInfo, Catalogue, JdkRange, RuleInfo};
-pub use entropy::{EntropyKind, EntropySource, entropy_sources};
+pub use entropy::{EntropySource, entropy_sources};
 pub use error::Error;
 pub use runtime::Runtime;
 
@@ -82,7 +83,7 @@ pub struct Summary {
 impl Summary {
     /// What the user must know before trusting a verdict on this JDK.
     pub fn warning(&self) -> Option<String> {
-        let methods = Vec::from_iter(self.unknown_walks.iter().map(String::as_str)).join(", ");
+        let methods = self.unknown_walks.iter().join(", ");
         (!methods.is_empty()).then(|| {
             format!(
                 "warning: JDK {} walks a collection's table in code that jriffle does not know: {methods}\n\

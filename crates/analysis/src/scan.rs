@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use jriffle_classlib::{ClassFile, Error, Malformed, MemberRef, RefKind, visit_classes};
-use jriffle_instrumenter::{EntropyKind, EntropySource, entropy_sources};
+use jriffle_instrumenter::{EntropySource, entropy_sources};
+use jriffle_model::EntropyKind;
 use serde::Serialize;
 
 use crate::pattern::selects;

@@ -191,52 +191,32 @@ fn parse_file(file: &str, text: &str, tables: &mut Vec<Table>) -> Result<Vec<Ent
     tables.extend(parsed.table);
     let mut entries = Vec::new();
     for api in parsed.api {
-        let position = api.span().start;
-        let syntax::Api {
-            name,
-            also,
-            jdk,
-            why,
-            fix,
-            rule,
-        } = api.into_inner();
-        let also = also.into_iter().map(|alias| match alias {
+        let (position, api) = (api.span().start, api.into_inner());
+        let also = api.also.into_iter().map(|alias| match alias {
             syntax::Alias::Always(name) => (name, JdkRange::default()),
             syntax::Alias::Ranged { name, jdk } => (name, jdk),
         });
-        let rules = parse_rules(file, &name, rule)?;
-        entries.push((
-            position,
-            Entry {
-                name,
-                also: also.collect(),
-                jdk,
-                why,
-                fix: Some(fix),
-                rules,
-            },
-        ));
+        let entry = Entry {
+            rules: parse_rules(file, &api.name, api.rule)?,
+            name: api.name,
+            also: also.collect(),
+            jdk: api.jdk,
+            why: api.why,
+            fix: Some(api.fix),
+        };
+        entries.push((position, entry));
     }
     for support in parsed.support {
-        let position = support.span().start;
-        let syntax::Support {
-            name,
-            jdk,
-            why,
-            rule,
-        } = support.into_inner();
-        let rules = parse_rules(file, &name, rule)?;
-        entries.push((
-            position,
-            Entry {
-                name,
-                also: Vec::new(),
-                jdk,
-                why,
-                fix: None,
-                rules,
-            },
-        ));
+        let (position, support) = (support.span().start, support.into_inner());
+        let entry = Entry {
+            rules: parse_rules(file, &support.name, support.rule)?,
+            name: support.name,
+            also: Vec::new(),
+            jdk: support.jdk,
+            why: support.why,
+            fix: None,
+        };
+        entries.push((position, entry));
     }
     entries.sort_by_key(|&(position, _)| position);
     Ok(entries.into_iter().map(|(_, entry)| entry).collect())

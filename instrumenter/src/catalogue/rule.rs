@@ -3,8 +3,8 @@
 use super::JdkRange;
 use super::syntax::{self, Kind};
 use crate::classes::dotted;
+use derive_more::Display;
 use jriffle_classlib::{Os, Release, Signature, Type};
-use std::fmt;
 
 #[derive(Debug)]
 pub struct Rule {
@@ -54,18 +54,24 @@ pub enum Glue {
 }
 
 /// `package.Class#method`, with the class as an internal name.
-#[derive(Debug)]
+#[derive(Debug, Display)]
+#[display("{}#{name}", dotted(class))]
 pub struct MethodName {
     pub class: String,
     pub name: String,
 }
 
 /// Which methods of a class a rule edits.
-#[derive(Debug)]
+#[derive(Debug, Display)]
 pub enum Selector {
+    #[display("*")]
     All,
     Named(String),
-    Exact { name: String, descriptor: String },
+    #[display("{name}{descriptor}")]
+    Exact {
+        name: String,
+        descriptor: String,
+    },
 }
 
 /// One item of `pass`.
@@ -282,21 +288,5 @@ impl MethodName {
             class: internal_name(class)?,
             name: name.to_owned(),
         })
-    }
-}
-
-impl fmt::Display for MethodName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}#{}", dotted(&self.class), self.name)
-    }
-}
-
-impl fmt::Display for Selector {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::All => f.write_str("*"),
-            Self::Named(name) => f.write_str(name),
-            Self::Exact { name, descriptor } => write!(f, "{name}{descriptor}"),
-        }
     }
 }

@@ -3,6 +3,7 @@
 use crate::catalogue::rule::MethodName;
 use crate::classes::Classes;
 use crate::error::{Problem, mismatch};
+use itertools::Itertools;
 use jriffle_classlib::{MemberRef, RefKind, Signature, Type, access};
 
 pub struct Hook<'a> {
@@ -74,18 +75,11 @@ impl<'a> Hook<'a> {
             fits = fits && classes.accepts(parameter, argument)?;
         }
         if !fits {
-            let list = |types: &[Type]| {
-                types
-                    .iter()
-                    .map(Type::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
             return Err(mismatch!(
                 "the hook {} takes ({}) but is passed ({})",
                 self.name,
-                list(parameters),
-                list(arguments)
+                parameters.iter().join(", "),
+                arguments.iter().join(", ")
             ));
         }
         Ok(())

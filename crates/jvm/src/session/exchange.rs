@@ -88,10 +88,7 @@ impl Exchange {
             }
             Ok(count > 0)
         };
-        read().map_err(|cause| Error::Read {
-            path: self.logs(),
-            cause,
-        })
+        read().map_err(Error::reading(&self.logs()))
     }
 }
 

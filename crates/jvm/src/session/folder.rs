@@ -31,10 +31,7 @@ impl Setup {
         let read = || -> std::io::Result<Self> {
             Ok(serde_json::from_slice(&fs::read(session.join(STORED))?)?)
         };
-        read().map_err(|cause| Error::Read {
-            path: session.into(),
-            cause,
-        })
+        read().map_err(Error::reading(session))
     }
 
     pub fn agent_flags(&self, session: Option<&Path>) -> Vec<OsString> {
@@ -76,17 +73,10 @@ impl Session {
         let failed = Error::TemporaryFolder;
         let exchange = Exchange::new(&setup.plan.entries)?;
         let session = Self { exchange, setup };
-        session.write(
-            STORED,
-            serde_json::to_vec(&session.setup).map_err(|cause| failed(cause.into()))?,
-        )?;
-        session.write(
-            "jriffle",
-            jriffle_process::own_path()
-                .map_err(failed)?
-                .as_os_str()
-                .as_encoded_bytes(),
-        )?;
+        let stored = serde_json::to_vec(&session.setup).map_err(|cause| failed(cause.into()))?;
+        session.write(STORED, stored)?;
+        let program = jriffle_process::own_path().map_err(failed)?;
+        session.write("jriffle", program.as_os_str().as_encoded_bytes())?;
         Ok(session)
     }
 

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use jriffle_model::{Finding, Standing, TestId, Verified};
 
 use crate::Error;

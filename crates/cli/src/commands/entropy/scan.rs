@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use jriffle_analysis::{Scan, Site, scan};
-use jriffle_instrumenter::EntropyKind;
+use jriffle_model::EntropyKind;
 use jriffle_project::sources::Sources;
 use jriffle_report::harmless;
 use jriffle_report::sarif::{Alert, Level, Location, Log, Rule};
