@@ -44,6 +44,8 @@ pub struct Nature {
     pub forces_luck: bool,
     /// Its IDs fix what otherwise changes from run to run, so a test that looks like a coin may be its finding.
     pub fixes_luck: bool,
+    /// It forces part of the luck that a failure takes and leaves the rest to chance, so a failure that does not come back says nothing against a test.
+    pub has_near_misses: bool,
     /// Whether a test fails depends on which others run.
     pub needs_others: bool,
 }
@@ -53,6 +55,7 @@ impl Nature {
         is_global: false,
         forces_luck: false,
         fixes_luck: false,
+        has_near_misses: false,
         needs_others: false,
     };
 }

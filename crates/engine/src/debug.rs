@@ -114,8 +114,6 @@ fn diagnose_together(
     alike.retain(|_, places| places.len() > 1);
     let (mut shares, mut done) = (HashMap::new(), BTreeSet::new());
     for (id, places) in alike {
-        let phase = format!("debugging {} findings of {id} together", places.len());
-        suite.announce(2 * USUAL_LAUNCHES, &phase);
         // Each keeps at least half of its budget for a search of its own.
         let shared = Budget::new(suite.executor, places.len() * (budget / 2));
         let group = Vec::from_iter(places.iter().map(|&at| &findings[at]));

@@ -138,16 +138,21 @@ impl dyn Kind {
 
 /// Those of `findings` that `can_share` admits, unless they are so few that debugging each costs little, and names its single calls too.
 pub fn sharing<'f>(
+    suite: &Suite,
     findings: &[&'f Finding],
     can_share: impl Fn(&Finding) -> bool,
 ) -> Vec<&'f Finding> {
     const FEWEST: usize = 4;
+    const USUAL_LAUNCHES: usize = 12;
     let sharing = Vec::from_iter(findings.iter().copied().filter(|it| can_share(it)));
     if sharing.len() < FEWEST {
-        Vec::new()
-    } else {
-        sharing
+        return Vec::new();
     }
+    suite.announce(
+        USUAL_LAUNCHES,
+        &format!("debugging {} findings together", sharing.len()),
+    );
+    sharing
 }
 
 pub fn unexplained(remark: &str) -> Diagnosis {

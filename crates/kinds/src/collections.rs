@@ -72,7 +72,7 @@ impl Kind for Collections {
             budget,
             base,
         }
-        .run(&sharing(findings, |it| it.needs.is_empty()))
+        .run(&sharing(suite, findings, |it| it.needs.is_empty()))
     }
 
     fn cure(&self, probe: &mut Probe) -> Result<Option<Diagnosis>> {

@@ -43,7 +43,7 @@ impl Judge<'_> {
         Ok(())
     }
 
-    fn excuse(&mut self, test: TestId, reason: String) {
+    pub(super) fn excuse(&mut self, test: TestId, reason: String) {
         self.excused.insert(test.clone());
         self.left_out.insert(test, reason);
     }

@@ -76,9 +76,23 @@ impl Judge<'_> {
             }
         }
         for test in suspects {
-            self.give_up_on(&test, id, seen);
+            self.drop_suspect(&test, id, seen);
         }
         Ok(())
+    }
+
+    /// It passes its controls, and did not keep failing under `id`.
+    fn drop_suspect(&mut self, test: &TestId, id: ExecutionId, seen: &Observation) {
+        if self.about.nature.has_near_misses
+            && !self.suite.missed_lately.lock().contains(&test.method())
+        {
+            let reason = format!(
+                "It failed under {id} by chance on top of what was forced, and not with nothing varied."
+            );
+            self.excuse(test.clone(), reason);
+        } else {
+            self.give_up_on(test, id, seen);
+        }
     }
 
     /// Runs each test after `company` alone, and splits them into those that end as in `seen` and the rest.
@@ -199,7 +213,7 @@ impl Judge<'_> {
                 let own = scenario(id.into(), std::slice::from_ref(test));
                 self.blame(test, &own, &company(test), seen)?;
             } else {
-                self.give_up_on(test, id, seen);
+                self.drop_suspect(test, id, seen);
             }
         }
         Ok(open)

@@ -229,7 +229,7 @@ pub fn explain_together(
     let can_share = |it: &Finding| {
         it.needs.is_empty() && matches!(&stored(it)[..], [one] if one.aspect != Aspect::Date)
     };
-    for finding in sharing(findings, can_share) {
+    for finding in sharing(suite, findings, can_share) {
         alike
             .entry(stored(finding).remove(0))
             .or_default()

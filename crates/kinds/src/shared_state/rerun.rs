@@ -291,6 +291,6 @@ impl Kind for Rerun {
                 && finding.leftovers.is_empty()
                 && !finding.test.name.is_class()
         };
-        naming::explain_together(suite, budget, id, &sharing(findings, can_share))
+        naming::explain_together(suite, budget, id, &sharing(suite, findings, can_share))
     }
 }

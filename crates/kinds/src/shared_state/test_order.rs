@@ -332,6 +332,6 @@ impl Kind for TestOrder {
         findings: &[&Finding],
     ) -> Result<Vec<(TestId, Diagnosis)>> {
         let can_share = |finding: &Finding| finding.leftovers.is_empty();
-        naming::explain_together(suite, budget, id, &sharing(findings, can_share))
+        naming::explain_together(suite, budget, id, &sharing(suite, findings, can_share))
     }
 }
