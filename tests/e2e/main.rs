@@ -21,6 +21,7 @@ mod nulls;
 mod nulls_project;
 mod orders;
 mod properties;
+mod random;
 mod reduce;
 mod release;
 mod released;

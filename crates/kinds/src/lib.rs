@@ -2,6 +2,7 @@
 
 mod collections;
 mod environment;
+mod random;
 mod shared_state;
 mod sites;
 mod timing;
@@ -15,4 +16,5 @@ pub const KINDS: Kinds = Kinds(&[
     &shared_state::RERUN,
     &environment::ABOUT,
     &timing::ABOUT,
+    &random::ABOUT,
 ]);

@@ -2,6 +2,7 @@
 
 mod decisions;
 mod draw;
+mod random;
 mod reads;
 mod shared_state;
 mod simulation;

@@ -12,6 +12,7 @@ final class Kinds {
             new dev.jriffle.runtime.collections.CollectionsKind(),
             new dev.jriffle.runtime.environment.EnvironmentKind(),
             new dev.jriffle.runtime.timing.TimingKind(),
+            new dev.jriffle.runtime.random.RandomKind(),
             new dev.jriffle.runtime.reads.ReadsKind(),
         };
     }
