@@ -146,5 +146,5 @@ fn a_rare_failure_gets_its_rate_and_its_read() {
     let found = &finding(&report, "e.RareTest#draws")["debug"];
     assert_has(found["remark"].as_str().unwrap(), "runs, about 1 in ");
     let value = found["causes"][0]["failing_value"].as_str().unwrap();
-    assert!(value.starts_with("00") && value.len() == 36, "{found:#}");
+    assert!(value.ends_with("00") && value.len() == 36, "{found:#}");
 }
