@@ -127,3 +127,17 @@ fn a_late_thread_is_found_told_replayed_accepted_and_verified_and_correct_tests_
         "timing-1",
     );
 }
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn each_of_the_fifteen_shapes_is_found_and_no_twin_is_blamed() {
+    let project = Project::new("timing");
+    let test = ["test", "--vary", "timing", "--tests", "FaultyTest,TwinTest"];
+    project.jriffle(&test).exits(1);
+    let mut blamed = verdicts(&project.report());
+    blamed.retain(|line| line.ends_with(" timing-dependent"));
+    let faulty = blamed
+        .iter()
+        .filter(|it| it.starts_with("late.FaultyTest#"));
+    assert_eq!((faulty.count(), blamed.len()), (15, 15), "{blamed:#?}");
+}
