@@ -33,6 +33,7 @@ fn edit(project: &Project, class: &str, old: &str, new: &str) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn correct_tests_pass_and_only_the_same_failure_confirms() {
     let project = Project::new("accounting");
     let tests = "BucketTest,CorrectTest,ExtensionsTest,ServiceTest";
@@ -62,6 +63,7 @@ fn correct_tests_pass_and_only_the_same_failure_confirms() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_leftover_file_is_named_and_kept() {
     let project = Project::new("accounting");
     let finished = project
@@ -79,6 +81,7 @@ fn a_leftover_file_is_named_and_kept() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_case_keeps_its_identity_when_its_rows_are_shuffled() {
     let project = Project::new("accounting");
     let test = ["test", "--tests", "RowsTest", "--baseline", "accepted.txt"];
@@ -110,6 +113,7 @@ fn a_case_keeps_its_identity_when_its_rows_are_shuffled() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn code_that_ends_the_jvm_during_discovery_loses_no_test() {
     for more in [
         &[][..],
@@ -141,6 +145,7 @@ fn code_that_ends_the_jvm_during_discovery_loses_no_test() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn replay_never_calls_a_failure_gone_that_it_did_not_try() {
     let project = Project::new("accounting").in_ascii_folder();
     project.jriffle(&["debug", "ReplayTest#größe"]).exits(1);
@@ -195,6 +200,7 @@ fn a_script_that_fails_beyond_its_tests_says_so() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn tests_of_one_name_in_two_modules_are_told_apart() {
     let project = Project::new("script");
     for (exits, ordered) in [("exits ", "ordered"), ("", "ordered/classes")] {
@@ -237,6 +243,7 @@ fn a_temporary_folder_that_fills_up_is_named() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn an_inherited_nested_test_runs_in_each_subclass() {
     let project = Project::new("accounting");
     project

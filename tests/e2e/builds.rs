@@ -17,13 +17,14 @@ fn through_build(project: &Project) -> bool {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_maven_reactor_gives_one_summary() {
     maven_reactor("3.9.16", 17);
 }
 
 /// Maven 3.6 does not declare the Surefire that 3.9 does.
 #[test]
-#[ignore = "slow; scripts/maven-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_6_gives_one_summary_for_a_reactor() {
     maven_reactor("3.6.3", 11);
 }
@@ -73,7 +74,7 @@ fn gradle_runs_its_tests_shuffled_even_when_they_are_up_to_date() {
 }
 
 #[test]
-#[ignore = "slow; scripts/gradle-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn gradle_5_runs_tests_that_are_up_to_date() {
     up_to_date_gradle_build("5.3.1", 8);
 }
@@ -156,6 +157,7 @@ fn tests_that_need_maven_go_through_it() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn ant_is_shuffled_only_in_its_forks() {
     let project = Project::new("modules/four");
     let ant = ["ant", "ant-launcher", "ant-junit", "ant-junit4"]

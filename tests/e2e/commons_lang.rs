@@ -179,7 +179,7 @@ fn the_known_tests_are_found_and_explained_and_no_other_is_blamed() {
 }
 
 #[test]
-#[ignore = "slow; scripts/commons-lang runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn whole() {
     let selection = [
         "--select-package=org.apache.commons.lang3",

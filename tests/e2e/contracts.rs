@@ -105,6 +105,7 @@ fn compare(jdk: &Jdk, ids: &[&str], one_in: u32) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_fixed_sample_gives_the_stock_results() {
     let ids = ["reverse-1", "stable-1", "stable2-1", "full-1", "full2-1"];
     let differences: Vec<_> = oldest_and_newest()
@@ -114,7 +115,7 @@ fn a_fixed_sample_gives_the_stock_results() {
 }
 
 #[test]
-#[ignore = "slow; scripts/contracts runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn whole() {
     let ids = [
         "off-1",

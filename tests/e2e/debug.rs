@@ -36,6 +36,7 @@ fn blamed(diagnosis: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn each_finding_gets_its_minimal_cause() {
     let project = causes();
     project
@@ -115,6 +116,7 @@ fn each_finding_gets_its_minimal_cause() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn one_accepted_cause_covers_all_of_its_tests() {
     let project = causes();
     let test = [
@@ -191,6 +193,7 @@ fn a_cause_in_a_library_has_its_subject_in_the_project() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn an_identity_hash_can_be_the_cause() {
     let project = causes();
     project.write("learning", "");
@@ -212,6 +215,7 @@ fn an_identity_hash_can_be_the_cause() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn named_jupiter_tests_are_debugged_without_earlier_results() {
     let project = Project::new("verdicts");
     let names = [

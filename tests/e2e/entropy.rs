@@ -73,6 +73,7 @@ fn causes(report: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn every_source_is_attributed_and_replays_elsewhere() {
     let source = include_str!("../fixtures/entropy/Everything.java");
     let tagged = source

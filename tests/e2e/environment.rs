@@ -139,6 +139,7 @@ fn the_failures_of_a_ci_run_are_explained() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_rare_failure_gets_its_rate_and_its_read() {
     let project = Project::new("surroundings");
     project.jriffle(&["debug", "RareTest#draws"]).exits(1);

@@ -89,6 +89,7 @@ fn verified(project: &Project) -> Value {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     let project = Project::new("patches");
     project.paste("git init --quiet ..").succeeds();

@@ -44,23 +44,26 @@ macro_rules! frameworks {
 }
 
 frameworks! {
+    #[ignore = "slow; scripts/test --all runs it"]
     cucumber: 17, [], ["f.FeaturesTest#f/basket.feature: It's full, and in order (2)"];
+    #[ignore = "slow; scripts/test --all runs it"]
     jmockit: 8, [], ["f.BasketTest#first"];
+    #[ignore = "slow; scripts/test --all runs it"]
     testng_on_platform: 17, [], ["f.BasketTest#first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     suite: 17, ["--tests", "Member,Mocked#first"], ["f.Member#first", "f.Mocked#first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     junit4_on_platform: 17, [], ["f.BasketTest#first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     powermock: 8, [], ["f.BasketTest#first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     spock: 17, [], ["f.BasketSpec#a comes first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     kotest: 17, [], ["f.BasketSpec#in order/a comes first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     spring_boot: 17, [], ["f.BasketTest#first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     quarkus: 17, [], ["f.BasketTest#first"];
-    #[ignore = "slow; scripts/frameworks runs it"]
+    #[ignore = "slow; scripts/test --all runs it"]
     gradle_retry: 17, [], ["f.BasketTest#first"];
 }

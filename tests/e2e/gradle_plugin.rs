@@ -184,41 +184,43 @@ fn multi_module(version: &str, feature: u32) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn subprojects_on_the_oldest_gradle() {
     multi_module("5.3.1", 8);
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn one_project_on_the_newest_gradle() {
     single_module("9.3.1", 21);
 }
 
 #[test]
-#[ignore = "slow; scripts/gradle-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn one_project_on_the_oldest_gradle() {
     single_module("5.3.1", 8);
 }
 
 #[test]
-#[ignore = "slow; scripts/gradle-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn one_project_on_gradle_7() {
     single_module("7.4.2", 11);
 }
 
 #[test]
-#[ignore = "slow; scripts/gradle-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn subprojects_on_gradle_7() {
     multi_module("7.4.2", 8);
 }
 
 #[test]
-#[ignore = "slow; scripts/gradle-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn subprojects_on_the_newest_gradle() {
     multi_module("9.3.1", 17);
 }
 
 #[test]
-#[ignore = "slow; scripts/gradle-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_finding_is_patched_and_verified_on_the_newest_gradle() {
     let _turn = gradle_turn();
     let build = Build::new("gradle-multi", "9.3.1", 17);

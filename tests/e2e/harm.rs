@@ -77,6 +77,7 @@ fn a_red_maven_build_stays_red_and_unseen_tests_are_unjudged() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_script_installs_for_its_own_later_steps_alone_and_must_reach_its_end() {
     let project = Project::new("harm");
     let script = "set -e\nmvn -q install -pl lib -am\nmvn -q test -pl app\n./start-database\nmvn -q test -pl old\n";
@@ -96,6 +97,7 @@ fn a_script_installs_for_its_own_later_steps_alone_and_must_reach_its_end() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_red_gradle_build_stays_red_when_a_script_starts_it() {
     let _turn = gradle_turn();
     let project = Project::new("harm").with("gradle", "9.3.1", 21);

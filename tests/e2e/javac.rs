@@ -53,6 +53,7 @@ fn compile_tree(jdk: &Jdk, jvm_flags: &[OsString], sources: &Path) -> BTreeMap<P
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn compiles_commons_lang_to_the_same_classes() {
     let sources = temp_dir();
     let jar = maven_jar("org.apache.commons:commons-lang3:3.9:sources");

@@ -91,6 +91,7 @@ fn find_in_single(maven: &str, name: &str, options: &str) -> (Project, String) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_6_fails_on_a_finding_and_names_the_binary_that_replays_it() {
     let (project, output) = find_in_single("3.6.3", "test", "-Djriffle.runs=1");
     let report = project.report();
@@ -148,17 +149,19 @@ fn find_in_reactor(maven: &str, arguments: &str) {
 }
 
 #[test]
-#[ignore = "slow; scripts/maven-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_6_runs_a_bound_goal_once_in_a_reactor() {
     find_in_reactor("3.6.3", "validate -pl !broken");
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_8_runs_the_selected_modules_of_a_reactor() {
     find_in_reactor("3.8.7", "jriffle:test -pl app -am");
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_9_runs_a_bound_goal_once_in_a_parallel_reactor() {
     find_in_reactor("3.9.16", "validate -T2 -pl lib -amd");
 }

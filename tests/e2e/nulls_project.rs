@@ -65,6 +65,7 @@ fn a_maven_reactor_is_analysed_with_the_keys_of_jriffle_toml() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_maven_build_that_makes_no_classes_is_no_success() {
     let project = Project::new("nulls");
     assert_refuses(
@@ -115,6 +116,7 @@ fn a_mistake_is_refused_before_any_build() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn the_jdk_is_cached_and_neither_it_nor_the_cache_is_needed() {
     let folder = temp_dir();
     let (classes, cache) = (careless_class(folder.path()), folder.path().join("cache"));

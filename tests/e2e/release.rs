@@ -11,6 +11,7 @@ use crate::support::package::repository;
 use crate::support::{Run, newest, temp_dir};
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn the_central_bundle_is_complete_and_signed() {
     let folder = temp_dir();
     let shell = |script: &str| {

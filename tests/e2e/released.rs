@@ -8,6 +8,7 @@ use crate::support::Run;
 use crate::support::project::{Project, finding};
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn results_a_baseline_and_a_bundle_open_and_their_commands_replay() {
     let project = Project::new("../../data/formats/project-31c9915");
     fs::rename(

@@ -15,6 +15,7 @@ use crate::support::{Run, junit4};
 const STORE_IT: [&str; 1] = ["demo.StoreIT#first order-dependent"];
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_licence_check_and_integration_tests_in_a_profile_work() {
     let project = Project::new("licence-check");
     project
@@ -63,23 +64,25 @@ fn finds_debugs_and_replays(maven: &str, surefire: &str, feature: u32) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_4_with_the_newest_surefire() {
     finds_debugs_and_replays("4.0.0-rc-4", "3.7.0", 21);
 }
 
 #[test]
-#[ignore = "slow; scripts/maven-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_3_with_an_old_surefire() {
     finds_debugs_and_replays("3.3.9", "2.12.4", 8);
 }
 
 #[test]
-#[ignore = "slow; scripts/maven-matrix runs it"]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_9_with_the_oldest_failsafe() {
     finds_debugs_and_replays("3.9.16", "2.5", 8);
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn gradle_test_tasks_that_do_not_run_are_named() {
     let _turn = gradle_turn();
     let project = Project::new("licence-check").with("gradle", "9.3.1", 21);
@@ -285,6 +288,7 @@ fn a_pull_request_explores_what_it_can_reach_and_gets_a_job_summary() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn the_walk_through_ends_green() {
     let project = Project::new("../../../examples/shop");
     project
@@ -308,6 +312,7 @@ fn the_walk_through_ends_green() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_changed_test_that_needs_an_unchanged_one_is_still_judged() {
     let project = Project::new("licence-check");
     let class = |name: &str, body: &str| {

@@ -86,6 +86,7 @@ fn only_a_change_brings_a_build() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_fixed_test_replays_as_passing_also_twice_at_once() {
     let project = project();
     jriffle(&project, &["test", "--runs", "1"]).exits(1);

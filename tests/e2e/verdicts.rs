@@ -89,6 +89,7 @@ fn each_kind_of_failure_gets_its_verdict_and_replays() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn findings_that_need_full_say_so_and_coverage_keeps_working() {
     let project = Project::new("verdicts");
     let tests = "PlainTest#walksTwice,PlainTest#printsASet,FlagsTest";
@@ -134,6 +135,7 @@ fn sleeps(seconds: &str) -> bool {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_hang_is_a_finding_and_its_processes_end() {
     let project = Project::new("verdicts");
     project
@@ -238,6 +240,7 @@ fn shards_merge_into_the_unsharded_result() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn replay_waits_for_a_debugger() {
     use std::io::{Read, Write};
     use std::net::{TcpListener, TcpStream};

@@ -16,6 +16,7 @@ const FOUND: [&str; 2] = [
 ];
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_report_is_matched_by_any_name_and_an_interrupted_search_goes_on() {
     let project = Project::new("reported");
     let german = ["--batch-mode", "test", "-DargLine=-Duser.language=de"];

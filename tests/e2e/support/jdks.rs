@@ -11,37 +11,45 @@ use super::scratch::run_dir;
 
 const HINT: &str = "run scripts/test, or `source scripts/lib/env.sh` before `cargo test`";
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Jdk {
     pub feature: u32,
     pub home: PathBuf,
     boot_jar: OnceLock<PathBuf>,
 }
 
-static JDKS: LazyLock<Vec<Jdk>> = LazyLock::new(|| {
-    let only = env::var("JRIFFLE_ONLY_JDKS").unwrap_or_default();
-    let only: Vec<u32> = only
-        .split_whitespace()
-        .map(|n| n.parse().unwrap())
-        .collect();
-    let found: Vec<Jdk> = [8, 11, 17, 21, 25]
-        .into_iter()
-        .filter(|feature| only.is_empty() || only.contains(feature))
-        .filter_map(|feature| {
-            Some(Jdk {
-                feature,
-                home: env::var_os(format!("JRIFFLE_JDK_{feature}"))?.into(),
-                boot_jar: OnceLock::new(),
-            })
+static INSTALLED: LazyLock<Vec<Jdk>> = LazyLock::new(|| {
+    let jdk = |feature| {
+        Some(Jdk {
+            feature,
+            home: env::var_os(format!("JRIFFLE_JDK_{feature}"))?.into(),
+            boot_jar: OnceLock::new(),
         })
-        .collect();
+    };
+    [8, 11, 17, 21, 25].into_iter().filter_map(jdk).collect()
+});
+
+static UNDER_TEST: LazyLock<Vec<Jdk>> = LazyLock::new(|| {
+    let only = env::var("JRIFFLE_ONLY_JDKS").unwrap_or_default();
+    let only = Vec::from_iter(only.split_whitespace().map(|n| n.parse::<u32>().unwrap()));
+    let mut found = INSTALLED.clone();
+    found.retain(|jdk| only.is_empty() || only.contains(&jdk.feature));
     assert!(!found.is_empty(), "no JDK to test on: {HINT}");
     found
 });
 
 /// Every JDK under test, oldest first. `JRIFFLE_ONLY_JDKS="8 25"` narrows them.
 pub fn jdks() -> &'static [Jdk] {
-    &JDKS
+    &UNDER_TEST
+}
+
+/// For a test that needs this one, whichever are under test.
+pub fn jdk(feature: u32) -> &'static Jdk {
+    let found = jdks()
+        .iter()
+        .chain(&*INSTALLED)
+        .find(|jdk| jdk.feature == feature);
+    found.unwrap_or_else(|| panic!("this test needs JDK {feature}: {HINT}"))
 }
 
 pub fn newest() -> &'static Jdk {

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::jdks::{Jdk, jdks};
+pub use super::jdks::jdk;
 use super::process::{Run, command, jriffle};
 use super::scratch::temp_dir;
 
@@ -44,11 +44,6 @@ pub fn build_tool(name: &str, version: &str) -> PathBuf {
         .succeeds()
         .trim_end()
         .into()
-}
-
-pub fn jdk(feature: u32) -> &'static Jdk {
-    let found = jdks().iter().find(|jdk| jdk.feature == feature);
-    found.unwrap_or_else(|| panic!("this test needs JDK {feature}; see scripts/test"))
 }
 
 pub struct Project {
