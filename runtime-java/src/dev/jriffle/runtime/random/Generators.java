@@ -1,5 +1,6 @@
 package dev.jriffle.runtime.random;
 
+import dev.jriffle.runtime.Frames;
 import dev.jriffle.runtime.Harness;
 import java.lang.ref.WeakReference;
 
@@ -34,7 +35,7 @@ final class Generators {
 
     /** A subclass of the program's may be a stub whose values are fixed. */
     synchronized void add(Object generator) {
-        if (generator.getClass().getClassLoader() != null) {
+        if (!Frames.isSurelyJdk(generator.getClass().getName())) {
             return;
         }
         int bucket = bucketOf(generator);
