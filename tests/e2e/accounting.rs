@@ -189,6 +189,7 @@ fn script(project: &Project, modules: &[&str]) -> Command {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_script_that_fails_beyond_its_tests_says_so() {
     let project = Project::new("script");
     project.write("ordered/Broken.java", "class Broken {");
@@ -215,6 +216,7 @@ fn tests_of_one_name_in_two_modules_are_told_apart() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_child_jvm_does_not_pick_up_our_options() {
     let project = Project::new("script");
     for main in ["org.junit.runner.JUnitCore", "p.ChildTest"] {

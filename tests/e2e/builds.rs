@@ -132,6 +132,7 @@ fn up_to_date_gradle_build(version: &str, feature: u32) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn tests_that_need_maven_go_through_it() {
     let project = Project::new("modules");
     project.write(

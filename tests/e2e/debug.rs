@@ -156,6 +156,7 @@ fn one_accepted_cause_covers_all_of_its_tests() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_cause_in_a_library_has_its_subject_in_the_project() {
     let project = Project::new("subjects");
     let test = ["test", "--debug", "--runs", "1"];

@@ -104,6 +104,7 @@ fn the_setting_and_its_line_are_named_and_what_is_pinned_is_not_blamed() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn the_failures_of_a_ci_run_are_explained() {
     let (project, last_day) = (
         Project::new("surroundings"),

@@ -151,6 +151,7 @@ fn in_stable2_a_bucket_follows_insertion_either_way_round() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_control_gives_the_stock_results() {
     let dir = temp_dir();
     let folder = folder(dir.path(), 1);

@@ -243,6 +243,7 @@ fn an_ascii_locale_that_hides_our_folder_is_named() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_pull_request_explores_what_it_can_reach_and_gets_a_job_summary() {
     let project = Project::new("causes");
     project.write(".gitignore", "target/\nsummary\n");

@@ -101,6 +101,7 @@ fn a_fixed_test_replays_as_passing_also_twice_at_once() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn findings_with_a_cached_order_share_launches_and_each_replays() {
     let project = project();
     let source = r#"package u;

@@ -10,6 +10,7 @@ use crate::support::Run;
 use crate::support::project::{Project, finding, verdicts};
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn each_kind_of_failure_gets_its_verdict_and_replays() {
     let project = Project::new("verdicts");
     let finished = project.jriffle(&["test", "--tests", "!HangTest"]).exits(1);
