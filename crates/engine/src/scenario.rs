@@ -12,7 +12,7 @@ pub const OFF: ExecutionId = ExecutionId {
     seed: Seed(0),
 };
 
-/// It starts in a new JVM, and its steps share that JVM as far as the build lets them.
+/// Unless it is `warm`, it starts in a new JVM. Its steps share that JVM as far as the build lets them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
     /// Test methods in the order to run them, repeats allowed. The stock run has none, and runs what the build does.
@@ -32,6 +32,9 @@ pub struct Scenario {
     pub through_build: bool,
     /// Whether steps may take several times as long as usual before they count as hanging.
     pub patient: bool,
+    /// Whether it may run in a JVM that has run others, with the project's classes loaded anew.
+    /// What is seen there only guides a search, whose answer must then hold in new JVMs.
+    pub warm: bool,
     /// The port at which the JVM waits for a debugger. There is no time limit then.
     pub debugger: Option<u16>,
 }
