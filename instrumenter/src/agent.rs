@@ -2,6 +2,7 @@
 
 use crate::catalogue::rule::Rule;
 use crate::classes::{Classes, Source, dotted};
+use crate::footprints::{FootprintHooks, with_file_hooks};
 use crate::statics::StateHooks;
 use crate::{Catalogue, Error, Runtime, embedded, output, rewrite};
 use jriffle_classlib::ClassFile;
@@ -11,6 +12,7 @@ use std::path::Path;
 /// On the boot class path, the hooks are visible from every class loader.
 const MANIFEST: &str = "Manifest-Version: 1.0\r\n\
     Premain-Class: dev.jriffle.agent.Agent\r\n\
+    Can-Retransform-Classes: true\r\n\
     Boot-Class-Path: agent.jar\r\n\r\n";
 
 /// Tells the agent which classes have rules in `specs/frameworks`.
@@ -48,6 +50,7 @@ pub fn write_agent_jar(out: &Path) -> Result<(), Error> {
 #[derive(Default)]
 pub struct Rewriter {
     state: StateHooks,
+    footprints: FootprintHooks,
 }
 
 #[derive(Default)]
@@ -68,6 +71,15 @@ impl Rewriter {
             "static-fields" => Ok(Rewritten {
                 class: self.state.insert(bytes).unwrap_or_default(),
                 notes: std::mem::take(&mut self.state.new_fields),
+            }),
+            "own-code" | "plug-in" => Ok(Rewritten {
+                class: (self.footprints.insert(class, bytes, edit == "own-code"))
+                    .unwrap_or_default(),
+                notes: std::mem::take(&mut self.footprints.notes),
+            }),
+            "files" => Ok(Rewritten {
+                class: with_file_hooks(bytes).unwrap_or_default(),
+                notes: Vec::new(),
             }),
             _ => Err(Error::Framework {
                 class: dotted(class),

@@ -5,6 +5,8 @@ mod catalogue;
 mod classes;
 mod entropy;
 mod error;
+mod footprints;
+mod hook_call;
 mod link;
 mod modules;
 mod output;

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use jriffle_classlib::opcode::{GETSTATIC, INVOKESTATIC, LDC_W, PUTSTATIC};
-use jriffle_classlib::{ClassFile, Instruction, Malformed, MemberRef, Patch, RefKind, access};
+use jriffle_classlib::{ClassFile, Instruction, Malformed, MemberRef, Patch, access};
+
+use crate::hook_call::{call, with_index};
 
 const TRACKER: &str = "dev/jriffle/agent/state/Tracker";
 /// Older class files cannot load a class as a constant.
@@ -72,15 +74,24 @@ impl StateHooks {
                             .into_iter()
                             .flat_map(|index| with_index(LDC_W, index)),
                     );
-                    hook.extend(call(class, method, "(Ljava/lang/Class;I)V")?);
+                    hook.extend(call(class, TRACKER, method, "(Ljava/lang/Class;I)V")?);
                     hook
                 }
                 _ if is_initializer && instruction.is_return() => {
-                    call(class, "initialized", "()V")?.into()
+                    call(class, TRACKER, "initialized", "()V")?.into()
+                }
+                (INVOKESTATIC, Some(index)) if is_static_setter(class.pool.member(index)?) => {
+                    let owner = class.pool.member(index)?.owner.to_owned();
+                    let owner = with_index(LDC_W, class.pool.add_class(&owner)?);
+                    [
+                        owner,
+                        call(class, TRACKER, "configuring", "(Ljava/lang/Class;)V")?,
+                    ]
+                    .concat()
                 }
                 _ => match instruction.callee() {
                     Some(callee) if is_setter(class.pool.member(callee)?) => {
-                        call(class, "setting", "()V")?.into()
+                        call(class, TRACKER, "setting", "()V")?.into()
                     }
                     _ => continue,
                 },
@@ -122,6 +133,10 @@ fn is_followed(class: &ClassFile, field: MemberRef) -> bool {
         || (is_primitive && is_final()))
 }
 
+fn is_static_setter(callee: MemberRef) -> bool {
+    callee.name.starts_with("set") && !callee.owner.starts_with("java/")
+}
+
 fn is_setter(callee: MemberRef) -> bool {
     let methods = callee
         .owner
@@ -135,19 +150,4 @@ fn is_setter(callee: MemberRef) -> bool {
             Some(prefix) => callee.name.starts_with(prefix),
             None => callee.name == method,
         })
-}
-
-fn call(class: &mut ClassFile, name: &str, descriptor: &str) -> Result<[u8; 3], Malformed> {
-    let hook = MemberRef {
-        kind: RefKind::Method,
-        owner: TRACKER,
-        name,
-        descriptor,
-    };
-    Ok(with_index(INVOKESTATIC, class.pool.add_member(hook)?))
-}
-
-fn with_index(opcode: u8, index: u16) -> [u8; 3] {
-    let [high, low] = index.to_be_bytes();
-    [opcode, high, low]
 }

@@ -271,10 +271,6 @@ fn a_pull_request_explores_what_it_can_reach_and_gets_a_job_summary() {
     assert_eq!(verdicts(&project.report()).len(), 4);
     project.paste("mkdir src/main/resources && echo '<bean class=\"c.Mapper\"/>' >src/main/resources/beans.xml").succeeds();
     assert!(explore(1).contains("Every test was explored, because src/main/resources/beans.xml"));
-    project
-        .paste("echo src/main/resources >>.git/info/exclude")
-        .succeeds();
-    assert!(explore(1).contains("Mapper.java may be loaded by name"));
 
     let summary = fs::read_to_string(project.folder.join("summary")).unwrap();
     assert!(

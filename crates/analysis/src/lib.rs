@@ -1,11 +1,11 @@
 //! Reads bytecode and runs nothing.
 
-mod affected;
+mod compiled;
 pub mod nulls;
 mod pattern;
 mod problem;
 mod scan;
 
-pub use affected::Affected;
+pub use compiled::{Compiled, closure};
 pub use problem::Problem;
 pub use scan::{Scan, Site, scan};

@@ -31,6 +31,7 @@ impl ProjectArgs {
             include.extend(options.get("api-pattern").map(escaped));
         }
         Ok(Project {
+            footprints_of: None,
             folder: std::env::current_dir().map_err(Error::CurrentFolder)?,
             command: options.command(&self.command),
             filter: options.list("tests"),

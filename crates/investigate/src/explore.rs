@@ -1,10 +1,12 @@
 //! `jriffle test`.
 
+use std::collections::HashSet;
+
 use jriffle_engine::{Suite, diagnose};
 use jriffle_kinds::KINDS;
-use jriffle_model::{KindName, Results, Schedule, Shard, Verdict};
+use jriffle_model::{Execution, KindName, Results, Schedule, Shard, TestId, Verdict};
 use jriffle_project::command::without_secrets;
-use jriffle_project::{Changes, Error, Observer, Project, StockRun, with_suite};
+use jriffle_project::{Changes, Error, Observer, Project, StockRun, Unaffected, with_suite};
 
 #[derive(Debug, Clone)]
 pub struct Exploration {
@@ -31,7 +33,11 @@ pub fn explore(
         .as_ref()
         .map(|reference| Changes::since(project, reference))
         .transpose()?;
-    with_suite(project, source, observer, |whole, launcher, notes| {
+    let recorded = Project {
+        footprints_of: changes.as_ref().map(Changes::packages),
+        ..project.clone()
+    };
+    with_suite(&recorded, source, observer, |whole, launcher, notes| {
         let run = |suite: &Suite, note: Option<String>| -> Result<Results, Error> {
             let mut results = Results {
                 schedule: exploration.schedule,
@@ -50,27 +56,31 @@ pub fn explore(
             jriffle_engine::explore(KINDS, suite, &mut results)?;
             Ok(results)
         };
-        let needs_others = |&it| KINDS.get(it).nature.needs_others;
-        let narrowed = |changes: Changes| match exploration.vary.iter().any(needs_others) {
-            true => (
-                None,
-                "Every test was explored, because a changed test may pollute any other.".to_owned(),
-            ),
-            false => changes.narrow(whole),
+        let (mut narrow, mut note) = (None, None);
+        let unaffected = changes.as_ref().map(|it| it.unaffected(&whole.stock));
+        let unaffected = unaffected.and_then(|it| it.map_err(|why| note = Some(why)).ok());
+        let mut results = match changes.as_ref().zip(unaffected) {
+            None => run(whole, note)?,
+            Some((changes, unaffected)) => {
+                let mut run_with = |helpers: &HashSet<TestId>| {
+                    let suite = narrow.insert(whole.narrowed(|step| {
+                        !unaffected.holds(step) || helpers.contains(&step.test.class())
+                    }));
+                    let (all, kept) = (whole.stock.tests().count(), suite.stock.tests().count());
+                    run(suite, Some(changes.note(all - kept, all)))
+                };
+                let first = run_with(&HashSet::new())?;
+                match needed_company(whole, &unaffected, &first) {
+                    helpers if helpers.is_empty() => first,
+                    helpers => {
+                        let mut results = run_with(&helpers)?;
+                        results.launches += first.launches - whole.launches();
+                        results
+                    }
+                }
+            }
         };
-        let (narrow, note) = changes.map(narrowed).unzip();
-        let narrow = narrow.flatten();
-        let mut suite = narrow.as_ref().unwrap_or(whole);
-        let mut results = run(suite, note)?;
-        if results.unaffected > 0 && may_need_others(&results) {
-            let (note, spent) = (
-                "Every test was explored, because some may need tests that no change can reach.",
-                suite.launches() - whole.launches(),
-            );
-            suite = whole;
-            results = run(suite, Some(note.to_owned()))?;
-            results.launches += spent;
-        }
+        let suite = narrow.as_ref().unwrap_or(whole);
         launcher.remember(&results);
         if let Some(budget) = exploration.debug {
             let findings = results
@@ -84,10 +94,25 @@ pub fn explore(
     })
 }
 
-/// Whether some test did worse than in the stock run, and not from an order.
-fn may_need_others(results: &Results) -> bool {
-    let mut findings = results.tests.iter();
-    findings.any(|finding| finding.verdict == Verdict::Flaky && finding.id.is_some())
-        || !results.unjudged.is_empty()
-        || !results.left_out.is_empty()
+/// The classes that were left out and ran before a test that has passed in no execution without them.
+/// It may need state that footprints do not show, such as rows in a database.
+fn needed_company(whole: &Suite, unaffected: &Unaffected, results: &Results) -> HashSet<TestId> {
+    let unblamed = results.tests.iter().filter(|it| !it.verdict.blames());
+    let remarks = results.unjudged.iter().chain(&results.left_out);
+    let doubted = (unblamed.map(|it| &it.test)).chain(remarks.map(|it| &it.test));
+    let mut needy = HashSet::<_>::from_iter(doubted.filter(|test| whole.stock.passed(test)));
+    for Execution { only, run, .. } in &results.executions {
+        let failed = run.failed.iter().map(|it| &it.test);
+        let bad = HashSet::<_>::from_iter(failed.chain(&run.not_run));
+        let meant = only.as_ref().map(HashSet::<_>::from_iter);
+        needy.retain(|test| {
+            bad.contains(test) || meant.as_ref().is_some_and(|it| !it.contains(test))
+        });
+    }
+    let earlier = whole.stock.jvms().iter().flat_map(|steps| {
+        let last = steps.iter().rposition(|step| needy.contains(&step.test));
+        &steps[..last.unwrap_or(0)]
+    });
+    let left_out = earlier.filter(|step| unaffected.holds(step));
+    left_out.map(|step| step.test.class()).collect()
 }

@@ -15,7 +15,7 @@ mod project;
 mod relaunch;
 pub mod sources;
 
-pub use changes::Changes;
+pub use changes::{Changes, Unaffected};
 pub use ci_run::read_ci_run;
 pub use class_path::Compilation;
 pub use error::Error;

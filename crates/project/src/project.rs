@@ -30,6 +30,8 @@ pub struct Project {
     pub inputs: Vec<PathBuf>,
     /// Receives the output of builds and test JVMs.
     pub logs: PathBuf,
+    /// If set, the stock run records what each test class runs of these packages and of the classes in folders.
+    pub footprints_of: Option<Vec<String>>,
 }
 
 pub enum Progress<'a> {

@@ -13,8 +13,14 @@ use jriffle_secrets::Secrets;
 use walkdir::WalkDir;
 
 use compiled::Evidence;
+pub(crate) use compiled::package_of_file;
 
 const LANGUAGES: [&str; 4] = ["java", "kt", "groovy", "scala"];
+
+pub(crate) fn is_source(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    LANGUAGES.iter().any(|language| extension == *language)
+}
 
 pub struct Sources {
     project: PathBuf,
@@ -44,8 +50,7 @@ impl Sources {
             !(is_stray_link || name.starts_with('.') || name == "node_modules")
         });
         for file in entries.flatten().filter(|it| it.file_type().is_file()) {
-            let extension = file.path().extension().unwrap_or_default();
-            if LANGUAGES.iter().any(|language| extension == *language) {
+            if is_source(file.path()) {
                 let name = file.file_name().to_string_lossy().into_owned();
                 by_name.entry(name).or_default().push(file.into_path());
             }

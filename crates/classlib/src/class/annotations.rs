@@ -23,13 +23,33 @@ impl ClassFile {
             let mut reader = Reader::new(&attribute.bytes);
             for _ in 0..reader.u16()? {
                 let applies = !is_of_type || targets_whole_value(&mut reader)?;
-                let annotation = annotation(&mut reader, 0)?;
+                let annotation = annotation(&mut reader, 0, &mut Vec::new())?;
                 if applies {
                     types.push(self.pool.utf8(annotation)?);
                 }
             }
         }
         Ok(types)
+    }
+
+    /// The descriptors in the annotations that reflection shows on the class, its members and their parameters:
+    /// those of the annotations themselves, and of the classes and enums among their elements.
+    pub fn types_in_annotations(&self) -> Result<Vec<&str>> {
+        let mut types = Vec::new();
+        for attribute in self.all_attributes() {
+            let mut reader = Reader::new(&attribute.bytes);
+            let lists = match self.pool.utf8(attribute.name) {
+                Ok("RuntimeVisibleAnnotations") => 1,
+                Ok("RuntimeVisibleParameterAnnotations") => reader.u8()?,
+                _ => 0,
+            };
+            for _ in 0..lists {
+                for _ in 0..reader.u16()? {
+                    annotation(&mut reader, 0, &mut types)?;
+                }
+            }
+        }
+        types.into_iter().map(|it| self.pool.utf8(it)).collect()
     }
 }
 
@@ -46,24 +66,28 @@ fn targets_whole_value(reader: &mut Reader) -> Result<bool> {
     Ok(matches!(target, FIELD_TYPE | RESULT_TYPE) && path.all(|step| step[0] == INNER_CLASS))
 }
 
-/// Gives the pool index of its type, and skips its elements.
-fn annotation(reader: &mut Reader, depth: usize) -> Result<u16> {
+/// Gives the pool index of its type. Adds that to `types`, and those that its elements name.
+fn annotation(reader: &mut Reader, depth: usize, types: &mut Vec<u16>) -> Result<u16> {
     let descriptor = reader.u16()?;
+    types.push(descriptor);
     for _ in 0..reader.u16()? {
         reader.u16()?;
-        skip_value(reader, depth + 1)?;
+        value(reader, depth + 1, types)?;
     }
     Ok(descriptor)
 }
 
-fn skip_value(reader: &mut Reader, depth: usize) -> Result<()> {
+fn value(reader: &mut Reader, depth: usize, types: &mut Vec<u16>) -> Result<()> {
     if depth > MAX_NESTING {
         return Err(Malformed::new("annotations are nested too deep"));
     }
     match reader.u8()? {
-        b'@' => annotation(reader, depth).map(drop),
-        b'[' => (0..reader.u16()?).try_for_each(|_| skip_value(reader, depth + 1)),
-        b'e' => reader.take(4).map(drop),
+        b'@' => annotation(reader, depth, types).map(drop),
+        b'[' => (0..reader.u16()?).try_for_each(|_| value(reader, depth + 1, types)),
+        tag @ (b'c' | b'e') => {
+            types.push(reader.u16()?);
+            reader.take(if tag == b'e' { 2 } else { 0 }).map(drop)
+        }
         _ => reader.take(2).map(drop),
     }
 }

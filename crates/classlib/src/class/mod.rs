@@ -204,6 +204,25 @@ impl ClassFile {
         Ok(())
     }
 
+    /// Those of the class and of its members.
+    fn all_attributes(&self) -> impl Iterator<Item = &Attribute> {
+        let members = self.fields.iter().chain(&self.methods);
+        (self.attributes.iter()).chain(members.flat_map(|member| &member.attributes))
+    }
+
+    /// The generic signatures of the class and of its members.
+    pub fn signatures(&self) -> impl Iterator<Item = &str> {
+        let signatures = self
+            .all_attributes()
+            .filter(|it| it.is(&self.pool, "Signature"));
+        signatures.filter_map(|it| self.pool.utf8(Reader::new(&it.bytes).u16().ok()?).ok())
+    }
+
+    /// Whether a compiler copies the field's value into the code that uses it.
+    pub fn is_constant(&self, field: &Member) -> bool {
+        Attribute::among(&field.attributes, &self.pool, "ConstantValue").is_some()
+    }
+
     /// The value of a constant `String` field.
     pub fn string_constant(&self, field: &str) -> Result<Option<String>> {
         let mut named = self.fields.iter().filter(|it| self.name_of(it) == field);

@@ -33,6 +33,7 @@ use jriffle_secrets::Secrets;
 use parking_lot::Mutex;
 
 use crate::build::{Build, LOST_FORK, Tool, complaint, licence_note};
+use crate::changes::footprints;
 use crate::command;
 use crate::error::Error;
 use crate::leftovers::written_by;
@@ -172,7 +173,10 @@ impl<'a> Launcher<'a> {
             exclude: self.project.exclude.clone(),
             options: self.project.options.clone(),
         };
-        let plan = Plan::of(scenario, &chosen);
+        let mut plan = Plan::of(scenario, &chosen);
+        if let (None, Some(packages)) = (plan.id, &self.project.footprints_of) {
+            plan.entries.extend(footprints::plan(packages));
+        }
         Setup {
             plan,
             ..self.setup.clone()

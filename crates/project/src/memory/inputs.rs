@@ -268,6 +268,7 @@ mod tests {
             jobs: 1,
             inputs: Vec::new(),
             logs: PathBuf::new(),
+            footprints_of: None,
         };
         let build = Build::of(&project, &project.command).unwrap();
         let now = || Inputs::of(&project, &build, Some(&top.join("all/out"))).unwrap();

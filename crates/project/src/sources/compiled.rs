@@ -137,3 +137,8 @@ fn package_of(source: &str) -> PathBuf {
 fn text_of(path: &Path) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
+
+/// As a path.
+pub fn package_of_file(source: &Path) -> PathBuf {
+    package_of(&text_of(source))
+}

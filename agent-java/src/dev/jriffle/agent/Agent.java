@@ -1,5 +1,6 @@
 package dev.jriffle.agent;
 
+import dev.jriffle.agent.footprint.Footprints;
 import dev.jriffle.agent.jvm.Modules;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.Startup;
@@ -53,5 +54,19 @@ public final class Agent {
             }
         }
         given.addTransformer(new Transformer(edits));
+        if (Plan.ofJvm().of(Footprints.NAME).has("track")) {
+            recordFootprints(given);
+        }
+    }
+
+    private static void recordFootprints(Instrumentation given) {
+        List<Edit> edits = new ArrayList<>();
+        for (Watcher watcher : new Watcher[] {new Footprints(), new Tracker(Footprints.NAME)}) {
+            watcher.start(Plan.ofJvm().of(Footprints.NAME));
+            Running.tell(watcher);
+            edits.addAll(watcher.edits());
+        }
+        // Such a transformer comes after that of a coverage tool, which knows a class by its bytes.
+        given.addTransformer(new Transformer(edits), true);
     }
 }

@@ -28,6 +28,7 @@ fn project(folder: &Path) -> Project {
         jobs: 1,
         inputs: Vec::new(),
         logs: folder.join(".jriffle/logs"),
+        footprints_of: None,
     }
 }
 

@@ -2,24 +2,45 @@ package dev.jriffle.agent.rewrite;
 
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.jvm.Startup;
 import dev.jriffle.agent.protocol.Events;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.UnmodifiableClassException;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
+import java.util.Collection;
 import java.util.List;
 
 /** Has the jriffle binary make the edits in each class that they are wanted in. */
 public final class Transformer implements ClassFileTransformer {
     private final List<Edit> edits;
-    /** Null if all edits are cacheable, so that a test which counts threads or processes finds none of ours. */
+    /** Null until an edit is made that is not cacheable, so that a test which counts threads or processes finds none of ours. */
     private Rewriter lasting;
 
-    public Transformer(List<Edit> edits) throws IOException {
+    public Transformer(List<Edit> edits) {
         this.edits = edits;
-        for (Edit edit : edits) {
-            lasting = lasting == null && !edit.isCacheable() ? new Rewriter() : lasting;
+    }
+
+    /** Offers the loaded classes of these names to the transformers that can retransform. Says whether that has worked. */
+    public static boolean editAgain(Collection<String> classNames) {
+        try {
+            for (Class<?> loaded : Startup.instrumentation().getAllLoadedClasses()) {
+                if (classNames.contains(loaded.getName())) {
+                    Startup.instrumentation().retransformClasses(loaded);
+                }
+            }
+            return true;
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError e) {
+            return false;
         }
+    }
+
+    private synchronized Rewriter lasting() throws IOException {
+        if (lasting == null) {
+            lasting = new Rewriter();
+        }
+        return lasting;
     }
 
     @Override
@@ -42,7 +63,7 @@ public final class Transformer implements ClassFileTransformer {
         // Whether the cache has the class must not shift this thread's identity hashes.
         RuntimeLink.enter();
         try {
-            return edit.isCacheable() ? Cached.rewrite(edit, name, stock) : lasting.rewrite(edit, name, stock);
+            return edit.isCacheable() ? Cached.rewrite(edit, name, stock) : lasting().rewrite(edit, name, stock);
         } finally {
             RuntimeLink.leave();
         }

@@ -1,8 +1,7 @@
 package dev.jriffle.agent.state;
 
+import dev.jriffle.agent.jvm.OwnCode;
 import dev.jriffle.agent.rewrite.Edit;
-import java.net.URL;
-import java.security.CodeSource;
 import java.security.ProtectionDomain;
 
 /** The hooks of {@link Tracker}, for the program's classes. */
@@ -12,9 +11,11 @@ final class FieldHooks implements Edit {
         "org/junit/", "junit/", "org/testng/", "org/opentest4j/", "org/jacoco/", "net/bytebuddy/", "org/objectweb/asm/",
     };
 
+    private final OwnCode own;
     private final boolean libraries;
 
-    FieldHooks(boolean libraries) {
+    FieldHooks(OwnCode own, boolean libraries) {
+        this.own = own;
         this.libraries = libraries;
     }
 
@@ -31,13 +32,7 @@ final class FieldHooks implements Edit {
 
     @Override
     public boolean isWantedIn(String name, ClassLoader loader, ProtectionDomain domain) {
-        CodeSource source = domain == null ? null : domain.getCodeSource();
-        URL origin = source == null ? null : source.getLocation();
-        if (origin == null || loader == null || loader == ClassLoader.getSystemClassLoader().getParent()) {
-            return false;
-        }
-        boolean isOwn = origin.getProtocol().equals("file") && origin.getPath().endsWith("/");
-        return isOwn || libraries && !isLeftAlone(name);
+        return own.holds(name, loader, domain) || libraries && OwnCode.origin(loader, domain) != null && !isLeftAlone(name);
     }
 
     private static boolean isLeftAlone(String name) {

@@ -6,6 +6,8 @@ import dev.jriffle.agent.jvm.Reflect;
 import java.io.File;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -25,6 +27,26 @@ final class StaticField {
         this.name = name;
     }
 
+    /** None for a class from a folder, whose own hooks tell reads from writes. */
+    static List<StaticField> ofLibrary(Class<?> type) {
+        List<StaticField> fields = new ArrayList<>();
+        try {
+            for (Field field : isInFolder(type) ? new Field[0] : type.getDeclaredFields()) {
+                if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+                    fields.add(new StaticField(field.getName()));
+                }
+            }
+        } catch (LinkageError e) {
+            // The type of a field is missing, so none can be read.
+        }
+        return fields;
+    }
+
+    private static boolean isInFolder(Class<?> type) {
+        String origin = Origins.of(type);
+        return origin != null && new File(origin).isDirectory();
+    }
+
     /** Initializes the field's class, as the access is about to. Null if there is nothing to follow, or not yet. */
     Root root(Class<?> through) {
         if (isResolved) {
@@ -38,8 +60,7 @@ final class StaticField {
             }
             Object value = Reflect.read(field, null);
             if (!Modifier.isFinal(field.getModifiers()) || !Values.isConstant(value) && !isLogger(value)) {
-                String origin = Origins.of(owner);
-                String whose = origin != null && new File(origin).isDirectory() ? "project" : "library";
+                String whose = isInFolder(owner) ? "project" : "library";
                 root = ROOTS.computeIfAbsent(owner.getName() + "." + name,
                         full -> new Root(full, whose, () -> Reflect.read(field, null), old -> Reflect.write(field, null, old)));
             }

@@ -1,5 +1,6 @@
 package dev.jriffle.agent.state;
 
+import dev.jriffle.agent.jvm.OwnCode;
 import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.rewrite.Edit;
 import dev.jriffle.agent.run.Watcher;
@@ -26,9 +27,19 @@ public final class Tracker implements Watcher {
     /** Moves on whenever a field that has been seen may need another look. */
     private static final AtomicInteger EPOCH = new AtomicInteger(1);
 
+    /** The static fields of a library's class. */
+    private static final ClassValue<List<StaticField>> SETTABLE = new ClassValue<List<StaticField>>() {
+        @Override
+        protected List<StaticField> computeValue(Class<?> type) {
+            return StaticField.ofLibrary(type);
+        }
+    };
+
     /** By the numbers that the hooks pass. */
     private static volatile StaticField[] fields = new StaticField[1024];
     private static int fieldCount;
+    /** Whether state outside the project is left alone until the project calls a setter. A look at it may initialize it. */
+    private static boolean awaitsSetters;
 
     private final String kind;
     private Settings settings;
@@ -49,7 +60,10 @@ public final class Tracker implements Watcher {
         if (!settings.has("track")) {
             return false;
         }
-        OF_JDK.addAll(JdkRoots.defaults());
+        awaitsSetters = settings.has("await-setters");
+        if (!awaitsSetters) {
+            OF_JDK.addAll(JdkRoots.defaults());
+        }
         for (String path : settings.values("file")) {
             OF_JDK.add(JdkRoots.file(path));
         }
@@ -61,7 +75,7 @@ public final class Tracker implements Watcher {
 
     @Override
     public List<Edit> edits() {
-        return Collections.singletonList(new FieldHooks(settings.values("track").contains("libraries")));
+        return Collections.singletonList(new FieldHooks(new OwnCode(settings.values("package")), settings.values("track").contains("libraries")));
     }
 
     static synchronized void number(String field) {
@@ -79,7 +93,10 @@ public final class Tracker implements Watcher {
         }
         BUSY.set(true);
         try {
-            Window window = new Window(scope, UNDONE.getOrDefault(scope, Collections.emptySet()), OF_JDK);
+            Window window = new Window(scope, UNDONE.getOrDefault(scope, Collections.emptySet()));
+            if (!awaitsSetters) {
+                window.watchJdk(OF_JDK);
+            }
             OPEN.add(window);
             return () -> closed(window);
         } finally {
@@ -126,14 +143,26 @@ public final class Tracker implements Watcher {
 
     /** The hook before a call of specs/state/setters.toml. */
     public static void setting() {
-        if (!UNDONE.isEmpty() && BUSY.get() == null) {
+        if ((awaitsSetters || !UNDONE.isEmpty()) && BUSY.get() == null) {
             BUSY.set(true);
             try {
                 for (Window window : OPEN) {
+                    if (!window.watchesJdk()) {
+                        window.watchJdk(JdkRoots.defaults());
+                    }
                     window.lookAtJdk();
                 }
             } finally {
                 BUSY.remove();
+            }
+        }
+    }
+
+    /** The hook before a call of a static setter, whose class may be a library's and so have no hooks. */
+    public static void configuring(Class<?> owner) {
+        for (StaticField field : awaitsSetters ? SETTABLE.get(owner) : Collections.<StaticField>emptyList()) {
+            if (field.seenIn != EPOCH.get()) {
+                look(owner, field, Visit.How.WRITTEN);
             }
         }
     }

@@ -15,12 +15,21 @@ final class Window {
     /** The names of the roots to put back at the end. */
     private final Set<String> undone;
     private final Map<String, Visit> visits = new ConcurrentHashMap<>();
-    private final Properties properties = JdkRoots.properties();
+    /** Null until the JDK's state is watched. */
+    private volatile Properties properties;
 
-    /** No hook sees the JDK read its own state, so that is visited from the start. */
-    Window(String scope, Set<String> undone, Collection<Root> ofJdk) {
+    Window(String scope, Set<String> undone) {
         this.scope = scope;
         this.undone = undone;
+    }
+
+    boolean watchesJdk() {
+        return properties != null;
+    }
+
+    /** No hook sees the JDK read its own state, so all of that is visited at once. */
+    void watchJdk(Collection<Root> ofJdk) {
+        properties = JdkRoots.properties();
         ofJdk.forEach(this::visit);
         for (String name : undone) {
             if (name.startsWith(JdkRoots.PROPERTY)) {
@@ -53,8 +62,8 @@ final class Window {
 
     /** Logs each use. */
     void close(Settings settings) {
-        Properties now = JdkRoots.properties();
-        if (!now.equals(properties)) {
+        Properties now = watchesJdk() ? JdkRoots.properties() : null;
+        if (now != null && !now.equals(properties)) {
             Set<String> keys = new TreeSet<>(now.stringPropertyNames());
             keys.addAll(properties.stringPropertyNames());
             Properties[] shown = {properties};
