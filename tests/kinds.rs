@@ -5,8 +5,13 @@ use std::path::Path;
 
 use jriffle_kinds::KINDS;
 
-/// The kinds themselves, the stored formats, and the patches for particular causes.
-const MAY_NAME: [&str; 3] = ["crates/kinds", "crates/model", "crates/repair/src/strategy"];
+/// The kinds themselves, the stored formats, the patches for particular causes, and what NonDex's names mean.
+const MAY_NAME: [&str; 4] = [
+    "crates/kinds",
+    "crates/model",
+    "crates/repair/src/strategy",
+    "plugins/common/src/dev/jriffle/plugin/NonDex.java",
+];
 /// Here the word means something else.
 const OTHER_MEANINGS: [(&str, &str); 2] = [
     ("crates/secrets/src/lib.rs", "environment"),

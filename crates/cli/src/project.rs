@@ -38,6 +38,7 @@ impl ProjectArgs {
             include,
             exclude: options.list("exclude"),
             timeout: options.get("timeout").map(Duration::from_secs_f64),
+            deadline: None,
             options: options.of_kinds(),
             inputs: Vec::new(),
             jobs: options.get("jobs").unwrap_or(1),

@@ -43,6 +43,20 @@ impl FromStr for SeedChoice {
     }
 }
 
+/// Such as `90s`, `10m` or `1h30m`. A bare number is in seconds.
+pub struct TimeLimit(pub Duration);
+
+impl FromStr for TimeLimit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let given = seconds(text).or_else(|_| humantime::parse_duration(text));
+        let fits = |it: &Duration| !it.is_zero() && it.as_secs_f64() <= MAX_SECONDS;
+        let wrong = || "it must be a duration such as 90s, 10m or 1h30m, up to 30 days".to_owned();
+        given.ok().filter(fits).map(Self).ok_or_else(wrong)
+    }
+}
+
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Format {
     #[default]

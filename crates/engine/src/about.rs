@@ -48,6 +48,8 @@ pub struct Nature {
     pub has_near_misses: bool,
     /// Whether a test fails depends on which others run.
     pub needs_others: bool,
+    /// It runs each test more than once in the stock order, so its executions vary no other kind.
+    pub repeats_tests: bool,
 }
 
 impl Nature {
@@ -57,6 +59,7 @@ impl Nature {
         fixes_luck: false,
         has_near_misses: false,
         needs_others: false,
+        repeats_tests: false,
     };
 }
 

@@ -22,7 +22,7 @@ pub fn is_unreproduced(finding: &Finding) -> bool {
     remark == Some(NOT_REPRODUCED)
 }
 
-/// Spends at most `budget` launches on each of `tests`, and saves after each.
+/// Spends at most `budget` launches on each of `tests`, and saves after each. It starts on none once the time is up.
 pub fn diagnose(
     kinds: Kinds,
     suite: &Suite,
@@ -40,6 +40,10 @@ pub fn diagnose(
     let places = (0..results.tests.len()).filter(|&at| wanted.contains(&results.tests[at].test));
     let mut waiting = Vec::from_iter(places);
     save(results, waiting.len())?;
+    let is_late = || suite.host.seconds_left().is_some_and(|left| left <= 0.0);
+    if is_late() {
+        return Ok(());
+    }
     let shares = diagnose_together(kinds, suite, &mut results.tests, &mut waiting, budget)?;
     let explained = results
         .tests
@@ -50,6 +54,9 @@ pub fn diagnose(
     for (done, &at) in waiting.iter().enumerate() {
         let left = waiting.len() - done;
         save(results, left)?;
+        if is_late() {
+            return Ok(());
+        }
         let finding = &mut results.tests[at];
         let (test, number) = (&finding.test, tests.len() - left + 1);
         let phase = format!("debugging {test} ({number} of {})", tests.len());
@@ -57,9 +64,9 @@ pub fn diagnose(
         let share = shares.get(&at).copied().unwrap_or(0);
         let mut probe = Probe::new(suite, finding, budget - share);
         let mut diagnosis = match finding.id {
-            Some(id) if finding.verdict.blames() => {
-                (kinds.of(id).make)().explain(&mut probe, id, &known)?
-            }
+            Some(id) if finding.verdict.blames() => kinds.beside(suite, finding.with, || {
+                (kinds.of(id).make)().explain(&mut probe, id, &known)
+            })?,
             _ if finding.verdict == Verdict::AlreadyFailing => cure(kinds, &mut probe)?,
             _ => reads::explain(kinds, &mut probe)?,
         };
@@ -107,6 +114,7 @@ fn diagnose_together(
         if let Some(id) = finding.id
             && finding.failure.kind == FailureKind::Exception
             && finding.verdict.blames()
+            && finding.with.is_none()
         {
             alike.entry(id).or_default().push(at);
         }

@@ -28,6 +28,10 @@ pub trait Host: Sync {
     fn expect_launches(&self, _count: usize) {}
     /// One begins.
     fn launching(&self) {}
+    /// What is left of `--time-limit`.
+    fn seconds_left(&self) -> Option<f64> {
+        None
+    }
     fn today(&self) -> NaiveDate {
         chrono::Utc::now().date_naive()
     }

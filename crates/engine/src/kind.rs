@@ -7,7 +7,7 @@ use crate::atom::Atom;
 use crate::executor::{Budget, Result};
 use crate::observation::{Observation, Step};
 use crate::probe::Probe;
-use crate::scenario::{Scenario, Variation};
+use crate::scenario::{Part, Scenario, Variation};
 use crate::suite::Suite;
 
 pub const NOT_REPRODUCED: &str = "The failure did not come back, alone or after the earlier tests: it has been fixed, or the test is flaky for another reason.";
@@ -68,6 +68,25 @@ pub trait Kind: Sync {
     }
 
     fn arrangement(&self) -> Option<&dyn Arrangement> {
+        None
+    }
+
+    /// A part that varies nothing, and only learns what this kind wants to know of a run in the stock order.
+    fn watcher(&self, _id: ExecutionId) -> Option<Part> {
+        None
+    }
+
+    /// Its watcher was on in `seen`.
+    fn watched(&self, _id: ExecutionId, _seen: &Observation) {}
+
+    /// Whether later tests may fail under this kind because `method` has run.
+    fn may_disturb_others(&self, _method: &TestId) -> bool {
+        false
+    }
+
+    /// As much of `part` as may be on while another kind is blamed. That kind's review knows nothing of it,
+    /// so it must be something that no correct test can fail from.
+    fn as_background(&self, _part: Part) -> Option<Part> {
         None
     }
 

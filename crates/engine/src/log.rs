@@ -1,5 +1,7 @@
 //! What the kinds really did in a JVM, as its log tells it.
 
+use std::collections::HashSet;
+
 use jriffle_model::{KindName, TestId};
 
 use crate::atom::Atom;
@@ -85,6 +87,25 @@ impl Entry {
         let rest = test.name.0.strip_prefix(during);
         during.is_empty()
             || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '$', '[']))
+    }
+}
+
+/// The tests and classes during which something was logged.
+pub struct Scopes<'l>(HashSet<&'l str>);
+
+impl<'l> Scopes<'l> {
+    pub fn of(log: impl Iterator<Item = &'l Entry>) -> Self {
+        Self(log.map(|entry| entry.atom.during.as_str()).collect())
+    }
+
+    /// As [`Entry::is_around`] for any entry. The set-up of `root` counts for all that runs in it.
+    pub fn surround(&self, test: &TestId, root: Option<&str>) -> bool {
+        let name = test.name.0.as_str();
+        let outer = name
+            .match_indices(['#', '$', '['])
+            .map(|(at, _)| &name[..at]);
+        let mut scopes = outer.chain(["", name]).chain(root);
+        scopes.any(|scope| self.0.contains(scope))
     }
 }
 

@@ -31,8 +31,10 @@ pub enum Hindrance {
     Lost(String),
     EndsStockJvm,
     NotOffered,
-    /// An earlier execution has shown that the kind can vary nothing in it.
+    /// An earlier execution has shown that nothing in it can be varied, or there was no time for it.
     Needless,
+    /// An earlier execution has made it a finding.
+    Known,
     /// Its method ran to its end with fewer cases than in the stock run.
     FewerCases,
 }
@@ -77,6 +79,7 @@ impl Ending {
             }
             Self::NotRun(Hindrance::NotOffered) => "the test framework did not run it".to_owned(),
             Self::NotRun(Hindrance::Needless) => "nothing in it can be varied".to_owned(),
+            Self::NotRun(Hindrance::Known) => "it is a finding already".to_owned(),
             Self::NotRun(Hindrance::FewerCases) => "its method had fewer cases".to_owned(),
             Self::Passed | Self::Failed(_) | Self::Exited(_) => return None,
         })
@@ -221,6 +224,19 @@ impl Observation {
         for mut steps in std::mem::take(&mut self.jvms) {
             edit(&mut steps);
             self.add_jvm(steps);
+        }
+    }
+
+    /// Drops the steps that a later run is to replace.
+    pub(crate) fn forget(&mut self, is_replaced: impl Fn(&Step) -> bool) {
+        self.edit_jvms(|steps| steps.retain(|step| !is_replaced(step)));
+    }
+
+    /// Says `why` those of `tests` did not run that have no ending yet.
+    pub(crate) fn leave_out(&mut self, tests: &[TestId], why: &Hindrance) {
+        for test in tests.iter().filter(|test| !self.index.contains_key(test)) {
+            let ending = self.unreached.entry(test.clone());
+            ending.or_insert_with(|| Ending::NotRun(why.clone()));
         }
     }
 

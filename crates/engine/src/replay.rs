@@ -25,17 +25,22 @@ pub struct Replayed {
     pub variation: Variation,
 }
 
-/// Runs the suite under `part` with `reads` served, and reports on the tests that `wanted` names, or on all.
+/// Runs the suite under `varied`, whose first part chooses the order and may name single calls, with `reads` served, and reports on the tests that `wanted` names, or on all.
 /// `after` has the patterns of the tests that run before those. With None, the suite runs as in the whole execution.
 pub fn replay(
     kinds: Kinds,
     suite: &Suite,
-    mut part: Part,
+    mut varied: Vec<Part>,
     reads: Option<&[Read]>,
     wanted: Option<&str>,
     after: Option<&[String]>,
     debugger: Option<u16>,
 ) -> Result<Replayed> {
+    let mut part = varied.remove(0);
+    let with_others = |part: &Part| Variation {
+        parts: [part].into_iter().chain(&varied).cloned().collect(),
+        ..Variation::default()
+    };
     let counts = |step: &Step| {
         let mut spellings = [&step.test.name].into_iter().chain(&step.moved_to);
         wanted.is_none_or(|it| spellings.any(|name| is_named(name, step.row.as_deref(), it)))
@@ -75,7 +80,7 @@ pub fn replay(
         let traced = part.only.iter().flatten().any(|it| it.value.is_empty());
         let variation = suite.resolved(Variation {
             traced,
-            ..part.clone().into()
+            ..with_others(part)
         });
         let scenario = match kind.arrangement().filter(|_| after.is_some()) {
             Some(arrangement) => arrangement.replay(suite, variation, &tests, &earlier),
@@ -172,6 +177,6 @@ pub fn replay(
             .or(not_made)
             .or(not_served),
         receipts: seen.receipts,
-        variation: suite.resolved(part.into()),
+        variation: suite.resolved(with_others(&part)),
     })
 }

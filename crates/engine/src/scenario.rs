@@ -19,8 +19,6 @@ pub struct Scenario {
     pub steps: Vec<TestId>,
     /// Methods and classes that must not start, since they have run or would end the JVM.
     pub avoid: Vec<TestId>,
-    /// Methods that an execution leaves out, since it could vary nothing in them.
-    pub needless: Vec<TestId>,
     pub variation: Variation,
     /// If set, clock, random and environment reads are logged, and these are served. A later one replaces an earlier one.
     pub reads: Option<Vec<Read>>,
@@ -94,12 +92,24 @@ impl Variation {
         self.parts.first().map(|part| part.id)
     }
 
-    /// A run that costs what `id` costs, and varies nothing.
-    pub fn control(id: ExecutionId) -> Self {
+    pub fn of(ids: &[ExecutionId]) -> Self {
+        Self {
+            parts: ids.iter().map(|&id| id.into()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Does the same work, and varies nothing.
+    pub fn into_control(self) -> Self {
         Self {
             control: true,
-            ..id.into()
+            ..self
         }
+    }
+
+    /// A run that costs what `id` costs, and varies nothing.
+    pub fn control(id: ExecutionId) -> Self {
+        Self::from(id).into_control()
     }
 
     pub fn set(id: ExecutionId, settings: &[Atom]) -> Self {

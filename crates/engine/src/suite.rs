@@ -16,7 +16,7 @@ use crate::observation::{Ending, Hindrance, Observation, Step};
 use crate::recover::run_to_end;
 
 use crate::rows::{self, Cases};
-use crate::scenario::{Scenario, Variation};
+use crate::scenario::{Part, Scenario, Variation};
 use crate::stock_repeats::StockRepeats;
 
 /// Which of the tests before it a test is run after.
@@ -34,7 +34,7 @@ pub struct Method {
     pub root: Option<String>,
     pub is_ordered: bool,
     /// The method itself, or its cases.
-    tests: Vec<TestId>,
+    pub tests: Vec<TestId>,
 }
 
 impl Method {
@@ -78,11 +78,15 @@ pub struct Suite<'a> {
     fatal: Vec<TestId>,
     /// Methods that pass only in a JVM that the build starts.
     pub(crate) need_build: Mutex<BTreeSet<TestId>>,
+    /// Another kind that is on in every run, while a failure that takes two is looked into.
+    pub(crate) background: Mutex<Option<Part>>,
     /// Methods that a run did not reach, and their classes.
     pub(crate) missed_lately: Mutex<BTreeSet<TestId>>,
     pub(crate) repeats: StockRepeats,
     /// The tests and classes that have passed since the stock run.
     pub(crate) passed_again: Mutex<HashSet<TestId>>,
+    /// Those that have passed in a JVM that jriffle has started itself.
+    pub(crate) passed_directly: Mutex<HashSet<TestId>>,
     launches: AtomicUsize,
 }
 
@@ -148,6 +152,8 @@ impl<'a> Suite<'a> {
             need_build: Mutex::default(),
             missed_lately: Mutex::default(),
             passed_again: Mutex::default(),
+            passed_directly: Mutex::default(),
+            background: Mutex::default(),
         };
         let fatal = suite.stock.steps().filter(|step| step.ending.is_fatal());
         let has_passed = |at: usize| {
@@ -171,6 +177,12 @@ impl<'a> Suite<'a> {
     /// Every test JVM so far, the stock run's included.
     pub fn launches(&self) -> usize {
         self.launches.load(Ordering::Relaxed)
+    }
+
+    /// # Panics
+    /// If the stock run had no such method.
+    pub fn method(&self, id: &TestId) -> &Method {
+        &self.methods[self.positions[id]]
     }
 
     /// Of a test's method, or of each method that runs inside a class.
@@ -239,8 +251,14 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// With the settings that its IDs stand for here.
+    /// With the background, and with the settings that its IDs stand for here.
     pub fn resolved(&self, mut variation: Variation) -> Variation {
+        if let Some(mut other) = self.background.lock().clone()
+            && (variation.parts.iter()).all(|part| part.id.kind() != other.id.kind())
+        {
+            other.settings.take_if(|_| variation.control);
+            variation.parts.push(other);
+        }
         for part in variation
             .parts
             .iter_mut()
@@ -260,8 +278,7 @@ impl<'a> Suite<'a> {
         steps.retain(|step| self.positions.contains_key(step));
         Scenario {
             steps,
-
-            variation,
+            variation: self.resolved(variation),
             ..Scenario::default()
         }
     }
@@ -287,15 +304,9 @@ impl<'a> Suite<'a> {
             rows::align(&self.cases, steps);
             name_blockers(steps);
         });
-        if !scenario.hollow {
-            self.repeats.count(&self.stock, &seen);
+        if !scenario.warm {
+            self.take_note(&seen, scenario.hollow);
         }
-        let passed = seen
-            .all_steps()
-            .filter(|step| step.ending == Ending::Passed);
-        self.passed_again
-            .lock()
-            .extend(passed.map(|step| step.test.clone()));
         let methods = scenario
             .steps
             .iter()
@@ -318,12 +329,22 @@ impl<'a> Suite<'a> {
                 }
             }
         }
-        for method in &scenario.needless {
-            let tests = self.methods[self.positions[method]].tests.iter();
-            seen.unreached
-                .extend(tests.map(|test| (test.clone(), Ending::NotRun(Hindrance::Needless))));
-        }
         Ok(seen)
+    }
+
+    fn take_note(&self, seen: &Observation, is_hollow: bool) {
+        if !is_hollow {
+            self.repeats.count(&self.stock, seen);
+        }
+        let direct = (!seen.through_build).then_some(&self.passed_directly);
+        for list in direct.into_iter().chain([&self.passed_again]) {
+            let mut known = list.lock();
+            for step in seen.all_steps().filter(|it| it.ending == Ending::Passed) {
+                if !known.contains(&step.test) {
+                    known.insert(step.test.clone());
+                }
+            }
+        }
     }
 
     /// The steps of what runs around a method: the method as a container, its class, the outer classes, and the suite.
@@ -395,21 +416,28 @@ impl<'a> Suite<'a> {
         Ok(steady.unwrap_or_default())
     }
 
-    /// Runs `doubted` unvaried, after all that came before them. Those that pass only through the build go through it
+    /// Runs `doubted` unvaried, after their classes and then after all that came before them. Those that pass only through the build go through it
     /// from now on. Returns the ones that do not pass either way, each with its last ending.
     pub fn vet(
         &self,
         control: &Variation,
         mut doubted: Vec<TestId>,
     ) -> Result<BTreeMap<TestId, Ending>> {
-        let mut seen = Observation::default();
-        for through_build in [false, true] {
-            if doubted.is_empty() || seen.through_build {
+        let (mut seen, mut last) = (Observation::default(), None);
+        for (reach, through_build) in [
+            (Reach::Class, false),
+            (Reach::Jvm, false),
+            (Reach::Jvm, true),
+        ] {
+            if doubted.is_empty() || through_build && seen.through_build {
                 break;
             }
-            let mut scenario =
-                self.in_company(control.clone(), &doubted, Reach::Jvm, &BTreeSet::new());
+            let mut scenario = self.in_company(control.clone(), &doubted, reach, &BTreeSet::new());
             scenario.through_build |= through_build;
+            let is_alone = reach == Reach::Class && scenario.steps == self.methods_of(&doubted);
+            if is_alone || last.replace(scenario.clone()).as_ref() == Some(&scenario) {
+                continue;
+            }
             seen = self.run(&scenario)?;
             let passed = Vec::from_iter(doubted.extract_if(.., |test| seen.passed(test)));
             if through_build {

@@ -62,7 +62,7 @@ fn try_all<'a>(
         failing: Vec::new(),
         runs: Vec::new(),
     };
-    let mut by_kind: BTreeMap<KindName, Vec<Target>> = BTreeMap::new();
+    let mut by_kind: BTreeMap<(KindName, Option<ExecutionId>), Vec<Target>> = BTreeMap::new();
     for &finding in findings {
         let test = present_name(suite, finding);
         let ending = suite.stock.ending(&test);
@@ -101,32 +101,14 @@ fn try_all<'a>(
                 "has no execution that makes it fail, so one pass proves nothing".to_owned(),
             ),
             (.., Some(kind)) => by_kind
-                .entry(kind.name)
+                .entry((kind.name, finding.with))
                 .or_default()
                 .push(Target { finding, test }),
         }
     }
-    for (name, targets) in by_kind {
+    for ((name, with), targets) in by_kind {
         let about = kinds.get(name);
-        let kind = (about.make)();
-        let own = BTreeSet::from_iter(targets.iter().filter_map(|it| it.finding.id));
-        let fresh = fresh_ids(about, last.schedule, seed, &own);
-        if let Some(arrangement) = kind.arrangement() {
-            trial.in_orders(arrangement, &targets, &own, fresh[0])?;
-            continue;
-        }
-        if last.executions.iter().any(|it| it.through_build) {
-            suite.vet(&Variation::control(fresh[0]), tests_of(&targets))?;
-        }
-        trial.runs.clear();
-        trial.in_company(last, &targets, &fresh)?;
-        for Target { finding, test } in trial.open(&targets) {
-            let mut probe = Probe::new(suite, finding, usize::MAX);
-            probe.test = test.clone();
-            if let Some(detail) = kind.recheck(&probe, fresh[0], &trial.runs)? {
-                trial.settle(finding, Standing::StillFailing, detail);
-            }
-        }
+        kinds.beside(suite, with, || trial.of_kind(about, &targets, last, seed))?;
     }
     Ok(trial)
 }
@@ -253,6 +235,34 @@ impl Trial<'_> {
             .collect()
     }
 
+    fn of_kind(
+        &mut self,
+        about: &About,
+        targets: &[Target],
+        last: &Results,
+        seed: Seed,
+    ) -> Result<()> {
+        let (suite, kind) = (self.suite, (about.make)());
+        let own = BTreeSet::from_iter(targets.iter().filter_map(|it| it.finding.own_id()));
+        let fresh = fresh_ids(about, last.schedule, seed, &own);
+        if let Some(arrangement) = kind.arrangement() {
+            return self.in_orders(arrangement, targets, &own, fresh[0]);
+        }
+        if last.executions.iter().any(|it| it.through_build) {
+            suite.vet(&Variation::control(fresh[0]), tests_of(targets))?;
+        }
+        self.runs.clear();
+        self.in_company(last, targets, &fresh)?;
+        for Target { finding, test } in self.open(targets) {
+            let mut probe = Probe::new(suite, finding, usize::MAX);
+            probe.test = test.clone();
+            if let Some(detail) = kind.recheck(&probe, fresh[0], &self.runs)? {
+                self.settle(finding, Standing::StillFailing, detail);
+            }
+        }
+        Ok(())
+    }
+
     /// Each runs with the findings that it was confirmed with, under its own variation and under the fresh ones.
     fn in_company(
         &mut self,
@@ -262,7 +272,7 @@ impl Trial<'_> {
     ) -> Result<()> {
         let mut variations: Vec<Variation> = Vec::new();
         for finding in targets.iter().map(|it| it.finding) {
-            let Some(id) = finding.id else { continue };
+            let Some(id) = finding.own_id() else { continue };
             // What an ID stands for may move with the calendar.
             let variation = match &(self.kinds.of(id).stored)(finding)[..] {
                 [] => id.into(),
@@ -310,7 +320,7 @@ impl Trial<'_> {
         }
         for ((mut needs, _), mut group) in groups {
             needs.retain(|test| !self.suite.positions_of(test).is_empty());
-            let id = group[0].finding.id.unwrap_or(fresh);
+            let id = group[0].finding.own_id().unwrap_or(fresh);
             // A victim that fails may clean up for those after it, so they run again without it.
             while !group.is_empty() {
                 let tests = tests_of(group.iter().copied());

@@ -128,7 +128,7 @@ fn explore_all(debugging: &Debugging, observer: &dyn Observer) -> Result<Results
     let exploration = Exploration {
         project: debugging.project.clone(),
         schedule: Schedule::default(),
-        vary: vec![KINDS.0[0].name],
+        vary: KINDS.iter().map(|kind| kind.name).collect(),
         shard: None,
         changed_since: None,
         debug: Some(debugging.budget),

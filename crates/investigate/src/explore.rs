@@ -6,7 +6,9 @@ use jriffle_engine::{Suite, diagnose};
 use jriffle_kinds::KINDS;
 use jriffle_model::{Execution, KindName, Results, Schedule, Shard, TestId, Verdict};
 use jriffle_project::command::without_secrets;
-use jriffle_project::{Changes, Error, Observer, Project, StockRun, Unaffected, with_suite};
+use jriffle_project::{
+    Changes, Error, Launcher, Observer, Project, StockRun, Unaffected, with_suite,
+};
 
 #[derive(Debug, Clone)]
 pub struct Exploration {
@@ -38,10 +40,11 @@ pub fn explore(
         ..project.clone()
     };
     with_suite(&recorded, source, observer, |whole, launcher, notes| {
+        let (varied, unvaried) = possible(&exploration.vary, launcher);
         let run = |suite: &Suite, note: Option<String>| -> Result<Results, Error> {
             let mut results = Results {
                 schedule: exploration.schedule,
-                varied: exploration.vary.clone(),
+                varied: varied.clone(),
                 shard: exploration.shard,
                 filter: project.filter.clone(),
                 include: project.include.clone(),
@@ -50,7 +53,7 @@ pub fn explore(
                 command: without_secrets(&project.command),
                 unaffected: whole.stock.tests().count() - suite.stock.tests().count(),
                 stopped_early: launcher.stopped_early(&whole.stock),
-                notes: notes.iter().cloned().chain(note).collect(),
+                notes: notes.iter().chain(&unvaried).cloned().chain(note).collect(),
                 ..Results::default()
             };
             jriffle_engine::explore(KINDS, suite, &mut results)?;
@@ -115,4 +118,19 @@ fn needed_company(whole: &Suite, unaffected: &Unaffected, results: &Results) -> 
     });
     let left_out = earlier.filter(|step| unaffected.holds(step));
     left_out.map(|step| step.test.class()).collect()
+}
+
+/// Those of `asked` that this build allows, with a note on the others. If it allows none, trying them gives the error.
+fn possible(asked: &[KindName], launcher: &Launcher) -> (Vec<KindName>, Option<String>) {
+    let is_possible =
+        |kind: &KindName| launcher.can_arrange() || !KINDS.get(*kind).arranges_tests();
+    let (possible, others): (Vec<_>, Vec<_>) = asked.iter().copied().partition(is_possible);
+    if possible.is_empty() || others.is_empty() {
+        return (asked.to_vec(), None);
+    }
+    let names = Vec::from_iter(others.iter().map(|kind| kind.0)).join(" and ");
+    let note = format!(
+        "jriffle cannot start this build's test JVMs itself, so the build chooses the order of tests, which rules out {names}."
+    );
+    (possible, Some(note))
 }

@@ -20,7 +20,8 @@ pub struct Replay {
     pub after: Vec<String>,
     /// If any, the only choices to change, as `jriffle debug` prints them.
     pub only: Vec<String>,
-
+    /// What another kind varies as well.
+    pub with: Option<ExecutionId>,
     /// Clock and random reads to serve, from `jriffle debug`.
     pub bundle: Option<PathBuf>,
     /// The port on this machine at which the JVM waits for a debugger.
@@ -51,14 +52,16 @@ pub struct IdeFlags {
 /// With no failure, it is an error unless the test passed and every choice of `only` was made.
 /// `last` are the last results, which a fresh clone does not have.
 pub fn replay(replay: &Replay, last: &Results, observer: &dyn Observer) -> Result<Replayed, Error> {
-    let alone = replay_among(replay, None, observer)?;
-    if !alone.failed.is_empty() || !may_need_others(replay, last) {
+    let mut ids = KINDS.parts(replay.id, last);
+    ids.sort_by_key(|&id| !KINDS.of(id).arranges_tests());
+    let alone = replay_among(replay, &ids, None, observer)?;
+    if !alone.failed.is_empty() || !may_need_others(replay, &ids, last) {
         return Ok(alone);
     }
     observer.progress(Progress::Line(
         "it passes alone; running it among the other tests",
     ));
-    let among = replay_among(replay, Some(&last.filter), observer)?;
+    let among = replay_among(replay, &ids, Some(&last.filter), observer)?;
     Ok(if among.failed.is_empty() {
         alone
     } else {
@@ -67,7 +70,7 @@ pub fn replay(replay: &Replay, last: &Results, observer: &dyn Observer) -> Resul
 }
 
 /// A finding may have been confirmed only beside others, and then one pass alone does not show that it is gone.
-fn may_need_others(replay: &Replay, last: &Results) -> bool {
+fn may_need_others(replay: &Replay, ids: &[ExecutionId], last: &Results) -> bool {
     let Some(wanted) = &replay.test else {
         return false;
     };
@@ -76,7 +79,7 @@ fn may_need_others(replay: &Replay, last: &Results) -> bool {
     // Single calls and reads are only ever tried alone, and are counted otherwise among other tests.
     let names_calls =
         replay.only.iter().any(|entry| entry.contains('#')) || replay.bundle.is_some();
-    let needs_others = KINDS.of(replay.id).nature.needs_others;
+    let needs_others = ids.len() > 1 || KINDS.of(ids[0]).nature.needs_others;
     if names_calls || replay.debugger.is_some() {
         false
     } else if needs_others && replay.after.is_empty() {
@@ -90,6 +93,7 @@ fn may_need_others(replay: &Replay, last: &Results) -> bool {
 /// With `others`, the whole suite runs, or what those patterns leave of it.
 fn replay_among(
     replay: &Replay,
+    ids: &[ExecutionId],
     others: Option<&[String]>,
     observer: &dyn Observer,
 ) -> Result<Replayed, Error> {
@@ -105,7 +109,9 @@ fn replay_among(
     if let Some(test) = target {
         project.filter = replay.after.iter().chain([test]).cloned().collect();
     }
-    let part = KINDS.narrowed(id, &replay.only).map_err(Error::BadChoice)?;
+    let parts = KINDS
+        .narrowed(ids, &replay.only)
+        .map_err(Error::BadChoice)?;
     let mut reads = None;
     if let Some(path) = &replay.bundle {
         let fits = |test: &str| {
@@ -117,16 +123,23 @@ fn replay_among(
     let attempt = |source| {
         with_suite(&project, source, observer, |suite, launcher, _| {
             observer.progress(Progress::Phase(&id.to_string()));
-            let log = launcher.log(Some(id));
+            let log = launcher.log(Some(ids[0]));
             let _ = std::fs::remove_file(&log);
             // Otherwise the filter has left only what is wanted, and it knows suites too.
             let wanted = wanted.filter(|wanted| {
                 all_tests || !replay.after.is_empty() || wanted.contains(['[', '#'])
             });
-            let replayed = jriffle_engine::replay(
+            let mut parts = parts.clone();
+            if let Some(with) = replay.with {
+                let is_other = !with.is_combined() && ids.iter().all(|it| it.kind() != with.kind());
+                let part = is_other.then(|| KINDS.background(suite, with)).flatten();
+                let refusal = || Error::BadChoice(format!("{id} cannot be replayed with {with}"));
+                parts.push(part.ok_or_else(refusal)?);
+            }
+            let mut replayed = jriffle_engine::replay(
                 KINDS,
                 suite,
-                part.clone(),
+                parts,
                 reads.as_deref(),
                 wanted,
                 target.map(|_| &replay.after[..]),
@@ -144,6 +157,8 @@ fn replay_among(
                 return Err(Error::Inconclusive(doubt));
             }
             let failed = replayed.failed.iter().map(|failed| failed.test.clone());
+            // An IDE chooses the order of tests itself.
+            (replayed.variation.parts).retain(|part| !KINDS.of(part.id).arranges_tests());
             let ide = launcher.ide_flags(replayed.variation)?.into_iter().map(
                 |(java_home, invocation)| {
                     let flags = invocation

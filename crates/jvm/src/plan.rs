@@ -136,7 +136,10 @@ mod tests {
     fn several_kinds_are_on_at_once() {
         let part = |id: &str, only: &[&str]| -> Part {
             let only = Vec::from_iter(only.iter().map(ToString::to_string));
-            KINDS.narrowed(id.parse().unwrap(), &only).unwrap()
+            KINDS
+                .narrowed(&[id.parse().unwrap()], &only)
+                .unwrap()
+                .remove(0)
         };
         let parts = vec![
             part("test-order-2", &[]),

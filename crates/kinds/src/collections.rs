@@ -1,8 +1,8 @@
 //! Open orders and identity hashes.
 
 use jriffle_engine::{
-    About, Budget, Kind, KindOption, Nature, OFF, Probe, REPEATS, Result, Suite, Variation, Words,
-    sharing,
+    About, Budget, Kind, KindOption, Nature, OFF, Part, Probe, REPEATS, Result, Suite, Variation,
+    Words, sharing,
 };
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, KindName, Schedule, TestId, Verdict};
 
@@ -94,6 +94,10 @@ impl Kind for Collections {
             return Ok(Some(diagnosis));
         }
         Ok(None)
+    }
+
+    fn as_background(&self, part: Part) -> Option<Part> {
+        Some(part)
     }
 
     /// Marks the findings that fail only in `full`.

@@ -57,6 +57,11 @@ impl ExecutionId {
     pub fn kind(self) -> KindName {
         self.mode.kind()
     }
+
+    /// Whether it names an execution of several kinds, as `all-7` does.
+    pub fn is_combined(self) -> bool {
+        self.kind() == KindName::ALL
+    }
 }
 
 #[cfg(test)]

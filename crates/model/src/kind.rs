@@ -16,6 +16,8 @@ pub struct KindName(pub &'static str);
 impl KindName {
     /// The kind whose IDs start with a mode, and the one that results mean if they name none.
     pub const WITH_MODES: Self = Self("collections");
+    /// Not a kind: it starts the ID of an execution that varies several.
+    pub const ALL: Self = Self("all");
 }
 
 /// The verdicts that blame a test come first.

@@ -69,6 +69,9 @@ pub struct Results {
     /// How many tests `--changed-since` left out, since no change can reach them. They are not in `suite`.
     #[serde(default)]
     pub unaffected: usize,
+    /// The executions of single kinds that `--time-limit` left out, or gave only some of the tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unexplored: Vec<ExecutionId>,
     /// How many findings debugging was asked for and has not reached. It stays above 0 after an interruption.
     #[serde(default)]
     pub awaiting_cause: usize,
@@ -122,13 +125,26 @@ pub struct Run {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Execution {
     pub id: ExecutionId,
+    /// If it varied several kinds, the ID of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<ExecutionId>,
     /// Whether the build tool ran it, rather than jriffle starting the test JVMs itself.
     pub through_build: bool,
-    /// If set, it ran only these tests. An earlier execution has shown that its kind can vary nothing in the others.
+    /// If set, it ran only these tests. An earlier execution has shown that it can vary nothing in the others, or time ran out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<Vec<TestId>>,
     #[serde(flatten)]
     pub run: Run,
+}
+
+impl Execution {
+    /// One for each kind that it varied.
+    pub fn ids(&self) -> &[ExecutionId] {
+        match self.parts.is_empty() {
+            true => std::slice::from_ref(&self.id),
+            false => &self.parts,
+        }
+    }
 }
 
 /// Proof from one test JVM that it ran as asked.
@@ -163,8 +179,11 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved_to: Option<TestName>,
     pub verdict: Verdict,
-    /// The first execution of the schedule in which it failed. Null if it failed in the stock run.
+    /// Where it first failed; for a blamed test, the ID of the kind that it depends on. Null if it failed in the stock run.
     pub id: Option<ExecutionId>,
+    /// What another kind must vary as well for it to fail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with: Option<ExecutionId>,
     /// A command that can be pasted into a shell. Null unless the test is blamed.
     pub replay: Option<String>,
     pub failure: Failure,
@@ -203,6 +222,11 @@ impl Finding {
     /// The kind that it is blamed for.
     pub fn kind(&self) -> Option<KindName> {
         Some(self.id.filter(|_| self.verdict.blames())?.kind())
+    }
+
+    /// Its ID, unless that varies several kinds.
+    pub fn own_id(&self) -> Option<ExecutionId> {
+        self.id.filter(|id| !id.is_combined())
     }
 
     pub fn causes(&self) -> &[Cause] {

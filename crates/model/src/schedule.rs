@@ -58,6 +58,17 @@ impl Seed {
 }
 
 impl Schedule {
+    /// The shortest default schedule that has an execution with this seed, for any kind without modes.
+    pub fn ending_at(seed: Seed) -> Self {
+        let (place, first) = seed.place();
+        Self {
+            runs: place + 1,
+            other_runs: Some(place + 1),
+            seed: Seed(first.0.div_euclid(BLOCK) + 1),
+            ..Self::default()
+        }
+    }
+
     /// `usual` is how many the kind has by default.
     pub fn executions_of(&self, kind: KindName, usual: usize) -> Vec<ExecutionId> {
         if kind == KindName::WITH_MODES {

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use jriffle_engine::{Host, Scenario, Suite};
 use jriffle_kinds::KINDS;
@@ -111,6 +112,14 @@ impl Host for ProjectHost<'_> {
             let total = expected.max(done + 1);
             self.observer.progress(Progress::Launches { done, total });
         }
+    }
+
+    fn seconds_left(&self) -> Option<f64> {
+        let left = self
+            .project
+            .deadline?
+            .saturating_duration_since(Instant::now());
+        Some(left.as_secs_f64())
     }
 
     fn save(&self, results: &Results) -> jriffle_engine::Result<()> {

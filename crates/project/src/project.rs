@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use jriffle_engine::{OFF, Scenario};
@@ -23,6 +23,8 @@ pub struct Project {
     pub exclude: Vec<String>,
     /// How long one test may take. Without it, the limit derives from the stock run.
     pub timeout: Option<Duration>,
+    /// When `--time-limit` is up.
+    pub deadline: Option<Instant>,
     /// Those that belong to kinds.
     pub options: Options,
     pub jobs: usize,
@@ -87,7 +89,8 @@ impl Project {
         if let Some(timeout) = self.timeout {
             option("--timeout", &timeout.as_secs_f64().to_string());
         }
-        for part in &scenario.variation.parts {
+        let mut parts = scenario.variation.parts.iter();
+        if let Some(part) = parts.next() {
             for atom in part.atoms() {
                 let options = KINDS.of(part.id).options;
                 match options.iter().any(|it| it.name == atom.api) {
@@ -96,6 +99,7 @@ impl Project {
                 }
             }
         }
+        parts.for_each(|part| option("--with", &part.id.to_string()));
         if let Some(bundle) = bundle {
             option("--bundle", &bundle.to_string_lossy());
         }

@@ -11,7 +11,8 @@ use serde::Serialize;
 
 use crate::{Outcome, Report, causes, harmless, harmless_lines, numbers, words};
 
-const NEEDLESS: &str = "It was left out, as this kind can vary nothing in it.";
+const NEEDLESS: &str =
+    "It was left out, as nothing in it can be varied here, or there was no time for it.";
 
 #[derive(Template)]
 #[template(path = "report.html")]

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use jriffle_kinds::KINDS;
-use jriffle_model::Results;
+use jriffle_model::{Execution, ExecutionId, Results};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -75,9 +75,14 @@ fn check(results: &Results) -> Result<(), String> {
     if !(results.varied).is_sorted_by(|&a, &b| KINDS.position(a) < KINDS.position(b)) {
         return Err("the varied kinds are repeated, or out of order".to_owned());
     }
-    let mut scheduled = HashSet::<_>::from_iter(KINDS.scheduled(results));
-    let mut ids = results.executions.iter().map(|execution| execution.id);
-    if let Some(id) = ids.find(|id| !scheduled.remove(id)) {
+    let rounds = KINDS.rounds(results.schedule, &results.varied);
+    let ids = rounds.iter().flat_map(|it| it.parts.iter().chain([&it.id]));
+    let (scheduled, mut stored) = (HashSet::<_>::from_iter(ids), HashSet::new());
+    let is_wrong = |it: &&Execution| {
+        let is_single = |id: &ExecutionId| scheduled.contains(id) && !id.is_combined();
+        !stored.insert(it.id) || !scheduled.contains(&it.id) || !it.ids().iter().all(is_single)
+    };
+    if let Some(Execution { id, .. }) = results.executions.iter().find(is_wrong) {
         return Err(format!(
             "execution {id} is repeated, or not in the schedule"
         ));

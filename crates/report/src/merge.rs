@@ -71,7 +71,7 @@ fn flags(results: &Results) -> String {
     let schedule = results.schedule;
     let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
     flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
-    if results.varied != [KINDS.0[0].name] {
+    if results.varied.len() < KINDS.0.len() {
         flags += &format!(" --vary {}", results.varied.iter().join(","));
     }
     flags.extend((results.options.0.iter()).map(|(name, value)| format!(" --{name} {value}")));
@@ -94,7 +94,11 @@ fn in_one_suite<'a>(a: &'a Results, b: &'a Results) -> Option<&'a TestId> {
 }
 
 fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
-    let positions: HashMap<_, _> = KINDS.scheduled(&parts[0]).into_iter().zip(0..).collect();
+    let rounds = KINDS
+        .rounds(parts[0].schedule, &parts[0].varied)
+        .into_iter();
+    let ids = rounds.flat_map(|round| [round.id].into_iter().chain(round.parts));
+    let positions: HashMap<_, _> = ids.zip(0..).collect();
     let position = |id: ExecutionId| positions.get(&id).copied().unwrap_or(usize::MAX);
 
     let mut by_test = BTreeMap::<TestId, Vec<Finding>>::new();
@@ -155,6 +159,10 @@ fn combine(mut parts: Vec<Results>, all_present: bool) -> Results {
         unjudged,
         left_out,
         awaiting_cause,
+        unexplored: parts
+            .iter()
+            .flat_map(|part| part.unexplored.clone())
+            .collect(),
         launches: total(&parts, |part| part.launches),
         knock_on: knock_on.into_iter().collect(),
         notes: notes.into_iter().unique().collect(),

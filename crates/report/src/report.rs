@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
+use jriffle_engine::Round;
 use jriffle_kinds::KINDS;
 use jriffle_model::{Execution, Finding, KindName, Mode, Results, Shard, TestRemark, Verdict};
 use serde::Serialize;
@@ -56,8 +57,16 @@ impl Report {
     /// Why these results do not cover all that was asked for.
     pub fn gap(&self) -> Option<String> {
         let results = &self.results;
-        let scheduled = KINDS.own_executions(results).len();
-        let ended = results.executions.len();
+        let rounds = KINDS.own_rounds(results);
+        let covered = results.executions.iter().flat_map(Execution::ids);
+        let covered = HashSet::<_>::from_iter(covered.chain(&results.unexplored));
+        let is_covered = |round: &&Round| round.parts.iter().all(|id| covered.contains(id));
+        let (ended, scheduled) = (rounds.iter().filter(is_covered).count(), rounds.len());
+        // A shard that an earlier release has stored had another share of the executions.
+        let is_whole_share = results.complete
+            && results.shard.is_some()
+            && results.varied.len() > 1
+            && results.executions.iter().all(|it| it.parts.is_empty());
         let is_idle = |it: &Execution| it.run.tests_run == 0 && it.run.failed.is_empty();
         if !self.missing_shards.is_empty() {
             Some(match &self.missing_shards[..] {
@@ -66,7 +75,7 @@ impl Report {
             })
         } else if results.only_debugged {
             Some("only the tests that `jriffle debug` was asked about were tried".to_owned())
-        } else if ended < scheduled {
+        } else if ended < scheduled && !is_whole_share {
             Some(format!("only {ended} of {scheduled} executions ended"))
         } else if !results.complete {
             Some("the run stopped before every failure had a verdict".to_owned())
@@ -78,7 +87,10 @@ impl Report {
             Some("no test ran".to_owned())
         } else if results.unaffected == 0 && self.every_test_already_fails() {
             Some("every test already fails, so nothing could be judged".to_owned())
-        } else if results.unaffected == 0 && ended > 0 && results.executions.iter().all(is_idle) {
+        } else if results.unaffected == 0
+            && !results.executions.is_empty()
+            && results.executions.iter().all(is_idle)
+        {
             Some("no test ran in any execution".to_owned())
         } else {
             None
@@ -93,11 +105,14 @@ impl Report {
         self.results.suite.iter().all(|test| red.contains(test))
     }
 
-    /// The kinds that were varied, less one that ran only as a control.
+    /// The kinds that were varied, less one that ran only as a control and those that there was no time for.
     pub(crate) fn really_varied(&self) -> impl Iterator<Item = KindName> {
         let control = self.results.schedule.mode.filter(|mode| *mode == Mode::Off);
         let varied = self.results.varied.iter().copied();
-        varied.filter(move |kind| control.is_none_or(|mode| mode.kind() != *kind))
+        let ids = || self.results.executions.iter().flat_map(Execution::ids);
+        let had_time =
+            move |kind| self.results.unexplored.is_empty() || ids().any(|id| id.kind() == kind);
+        varied.filter(move |&kind| control.is_none_or(|it| it.kind() != kind) && had_time(kind))
     }
 
     /// What to call a finding, if one kind with a word for that was varied, and debugging has found nothing else.

@@ -25,6 +25,9 @@ pub(crate) fn headline(report: &Report) -> String {
         Outcome::Findings if report.gap().is_some() => format!("{} so far", count(new, noun)),
         Outcome::Findings => count(new, noun),
         Outcome::Incomplete => "the results are incomplete".to_owned(),
+        Outcome::NothingNew if !report.results.unexplored.is_empty() => {
+            format!("no {noun}s in what there was time to explore")
+        }
         Outcome::NothingNew => format!("no {noun}s"),
     };
     if let unjudged @ 1.. = report.results.unjudged.len() {
@@ -138,7 +141,7 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
         let own = results
             .executions
             .iter()
-            .filter(|it| it.id.kind() == kind.name);
+            .filter(|it| it.id.kind() == kind.name && !results.unexplored.contains(&it.id));
         let most = own.filter_map(|it| Some(it.only.as_ref()?.len())).max();
         notes.extend(most.zip(kind.words.needless).map(|(most, needless)| {
             format!(
@@ -149,8 +152,29 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
             )
         }));
     }
+    notes.extend(unexplored(report));
     notes.extend(awaiting_cause(report));
     notes
+}
+
+/// What `--time-limit` has left out.
+fn unexplored(report: &Report) -> Option<String> {
+    let results = &report.results;
+    let rounds = KINDS.rounds(results.schedule, &results.varied).into_iter();
+    let cut = rounds.filter(|round| results.unexplored.contains(&round.parts[0]));
+    let mut cut = Vec::from_iter(cut.map(|round| {
+        let ran = results.executions.iter().find(|it| it.id == round.id);
+        let reached = ran.map(|it| it.only.as_ref().unwrap_or(&results.suite).len());
+        match reached.map(|reached| results.suite.len().saturating_sub(reached)) {
+            Some(rest) => format!("{} under {}", count(rest, "test"), round.id),
+            None => round.id.to_string(),
+        }
+    }));
+    if cut.len() > 2 * NAMED {
+        let more = cut.split_off(2 * NAMED).len();
+        cut.push(count(more, "more execution"));
+    }
+    (!cut.is_empty()).then(|| format!("Not explored within the time limit: {}.", cut.join(", ")))
 }
 
 /// What went wrong, without the stack. It may have several lines.
@@ -176,6 +200,12 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
                 .to_owned(),
         );
     }
+    remarks.extend(finding.with.map(|with| {
+        format!(
+            "Fails only while {} is varied too, as in {with}.",
+            with.kind()
+        )
+    }));
     if !finding.needs.is_empty() {
         let fails = (finding.kind()).map_or("fails", |kind| KINDS.get(kind).words.fails);
         remarks.push(format!(

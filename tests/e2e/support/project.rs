@@ -133,9 +133,15 @@ impl Project {
         command
     }
 
+    /// One kind is enough for most tests, so `test` varies `collections` unless it names the kinds.
     pub fn jriffle(&self, arguments: &[&str]) -> Command {
         let mut jriffle = self.command("jriffle");
-        jriffle.args(arguments);
+        match arguments {
+            ["test", rest @ ..] if !rest.contains(&"--vary") => {
+                jriffle.args(["test", "--vary", "collections"]).args(rest)
+            }
+            _ => jriffle.args(arguments),
+        };
         jriffle
     }
 

@@ -21,7 +21,7 @@ use crate::project::ProjectArgs;
 
 Exit codes: 0 the tests pass, 1 the failure is back, 2 the job could not be done.")]
 pub struct Args {
-    /// The execution, such as stable-42
+    /// The execution, such as stable-42 or all-2
     #[arg(value_parser = crate::values::id)]
     id: ExecutionId,
     /// The test or class [default: all]
@@ -47,7 +47,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         test: args.test,
         after: options.list("after"),
         only: options.each("only"),
-
+        with: options.get("with"),
         bundle: options.path("bundle"),
         debugger: options.get("debugger"),
     };

@@ -12,7 +12,7 @@ use jriffle_jvm::invocation::indirect::run_indirectly;
 use jriffle_jvm::plan::{Chosen, Plan, entry};
 use jriffle_jvm::{Cache, Java};
 use jriffle_kinds::KINDS;
-use jriffle_model::{ExecutionId, Mode, Seed};
+use jriffle_model::{ExecutionId, Mode, Results, Seed};
 use jriffle_process::hand_over;
 
 use crate::error::Error;
@@ -53,7 +53,10 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
-    if let Some(id) = args.id.filter(|&id| KINDS.of(id).arranges_tests()) {
+    if let Some(id) = args
+        .id
+        .filter(|&id| !id.is_combined() && KINDS.of(id).arranges_tests())
+    {
         return Err(Error::ArrangesTests(id));
     }
     let program = PathBuf::from(args.command.remove(0));
@@ -84,8 +87,10 @@ impl Args {
     fn plan(&self, id: Option<ExecutionId>) -> Result<Plan, Error> {
         let mut scenario = Scenario::default();
         if let Some(id) = id {
-            let part = KINDS.narrowed(id, &self.only);
-            scenario.variation = part.map_err(jriffle_project::Error::BadChoice)?.into();
+            let mut ids = KINDS.parts(id, &Results::default());
+            ids.retain(|&id| !KINDS.of(id).arranges_tests());
+            let parts = KINDS.narrowed(&ids, &self.only);
+            scenario.variation.parts = parts.map_err(jriffle_project::Error::BadChoice)?;
         }
         let chosen = Chosen {
             include: self.include.clone(),

@@ -1,11 +1,12 @@
 //! `jriffle test`.
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use jriffle_investigate::{Exploration, explore};
 use jriffle_kinds::KINDS;
 use jriffle_model::{Schedule, Shard};
-use jriffle_project::StockRun;
+use jriffle_project::{Project, StockRun};
 use jriffle_report::Folder;
 
 use crate::conclusion::Conclusion;
@@ -14,12 +15,14 @@ use crate::output::Output;
 use crate::progress::say;
 use crate::project::ProjectArgs;
 use crate::recorder::record;
-use crate::values::{self, SeedChoice};
+use crate::values::{self, SeedChoice, TimeLimit};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jriffle test
-  jriffle test --vary all --debug
+  jriffle test --debug
+  jriffle test --changed-since origin/main --time-limit 10m
+  jriffle test --vary collections,test-order
   jriffle test --runs 10 --tests 'com.example.json.*'
   jriffle test --baseline jriffle-baseline.txt --write-baseline
   jriffle test -- ant test
@@ -34,6 +37,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    let started = Instant::now();
     args.project.options.read_keys()?;
     let options = &args.project.options;
     let shard: Option<Shard> = options.get("shard");
@@ -47,7 +51,8 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     schedule.seed = seed.map_or(schedule.seed, SeedChoice::draw);
     schedule.mode = options.get("mode");
     // The table has checked the names, so only a missing option is left to fail.
-    let vary = values::kinds(&options.each("vary").join(",")).unwrap_or(vec![KINDS.0[0].name]);
+    let all = || KINDS.iter().map(|kind| kind.name).collect();
+    let vary = values::kinds(&options.each("vary").join(",")).unwrap_or_else(|_| all());
     let has_others = vary != [schedule.seeded.kind()];
     schedule.other_runs = options.get("runs").filter(|_| has_others);
     let conclusion = Conclusion::prepare(options, args.output.format(options))?;
@@ -55,7 +60,10 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     let mut folder = Folder::open(&options.out())?;
     folder.clear()?;
     let exploration = Exploration {
-        project: args.project.project(folder.logs()?)?,
+        project: Project {
+            deadline: options.get("time-limit").map(|TimeLimit(it)| started + it),
+            ..args.project.project(folder.logs()?)?
+        },
         schedule,
         vary,
         shard,

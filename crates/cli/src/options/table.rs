@@ -6,7 +6,7 @@ use jriffle_kinds::KINDS;
 use jriffle_model::Mode;
 
 use super::setting::Setting;
-use crate::values::{self, Format, SeedChoice};
+use crate::values::{self, Format, SeedChoice, TimeLimit};
 
 const RUN_TESTS: &[&str] = &["test", "debug", "replay", "verify", "fix"];
 const WITH_RESULTS: &[&str] = &[
@@ -67,8 +67,12 @@ const OWN: &[Setting] = &[
     Setting::new("vary", &["test"])
         .taking("KINDS")
         .help("The kinds of hidden input to vary, separated by commas, or `all`")
-        .by_default(KINDS.0[0].name.0)
+        .by_default("all")
         .check(|text| values::kinds(text).map(drop)),
+    Setting::new("time-limit", &["test"])
+        .taking("DURATION")
+        .help("Stop exploring in time to end by then, such as 10m; the likeliest work goes first")
+        .check(|text| text.parse::<TimeLimit>().map(drop)),
     Setting::new("shard", &["test"])
         .taking("K/N")
         .help("Run the Kth of N shares of the executions; `jriffle report` merges them")
@@ -132,6 +136,10 @@ const OWN: &[Setting] = &[
     Setting::new("only", &["replay"])
         .taking("API@SITE[#CALLS]")
         .help("Change only this call or setting, as `jriffle debug` prints it"),
+    Setting::new("with", &["replay"])
+        .taking("ID")
+        .help("Also vary this other kind, for a failure that takes two")
+        .check(|text| values::id(text).map(drop).map_err(|it| it.to_string())),
     Setting::new("bundle", &["replay"])
         .taking("FILE")
         .help("Serve the clock and random reads that `jriffle debug` stored for a flaky test"),

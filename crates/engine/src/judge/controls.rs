@@ -5,45 +5,67 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use jriffle_model::{ExecutionId, TestId};
 
-use super::{Judge, REPEATS};
+use super::{Judge, Suspects};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
 use crate::scenario::{OFF, Variation};
 use crate::suite::Reach;
 
+/// For a test that has failed with nothing varied before. Several kinds give a coin more chances than one does.
+const FURTHER_CONTROLS: usize = 3;
 const NAMED_FILES: usize = 5;
 pub(super) const NEVER_AGAIN: &str = "it no longer passes with nothing varied either. Something outside the JVM may have changed since the stock run, as when a service goes down";
 
+/// How the tests ended that always ended in one way, with the suspects in the stock order and backwards.
+pub(super) struct Controls {
+    variation: Variation,
+    ways: [BTreeMap<TestId, Ending>; 2],
+}
+
 impl Judge<'_> {
-    /// Returns the failures of `seen` that are still suspect: those that always pass in the control,
-    /// and those that pass there only in some company.
-    pub(super) fn control(
-        &mut self,
-        id: ExecutionId,
-        seen: &Observation,
-        doubted: Vec<TestId>,
-    ) -> Result<(Vec<TestId>, Vec<TestId>)> {
-        let (suite, control) = (self.suite, Variation::control(id));
-        if !doubted.is_empty() {
-            let alone = 2 * suite.methods_of(&doubted).len().min(2);
-            let phase = format!("confirming {} suspects of {id}", doubted.len());
-            suite.announce(2 * REPEATS + alone, &phase);
-        }
-        // Both ways round, or one suspect could set up for another what that one lacks alone.
-        let mut scenario = suite.scenario(control.clone(), &doubted);
-        let forwards = suite.steady(
-            &suite.with_stock_failures(scenario.clone()),
-            &doubted,
-            REPEATS / 2,
-        )?;
+    /// Both ways round, or one suspect could set up for another what that one lacks alone.
+    pub(super) fn run_controls(
+        &self,
+        control: &Variation,
+        tests: &[TestId],
+        times: usize,
+    ) -> Result<Controls> {
+        let suite = self.suite;
+        let mut scenario = suite.scenario(control.clone(), tests);
+        let forwards = suite.with_stock_failures(scenario.clone());
+        let forwards = suite.steady(&forwards, tests, times / 2)?;
         scenario.steps.reverse();
         let watched = Vec::from_iter(forwards.keys().cloned());
-        let backwards =
-            suite.steady(&suite.with_stock_failures(scenario), &watched, REPEATS / 2)?;
+        let backwards = suite.with_stock_failures(scenario);
+        let mut ended = suite.steady(&backwards, &watched, times.div_ceil(2))?;
+        let passed = ended.iter().filter(|(_, it)| **it == Ending::Passed);
+        let wavering = passed.filter(|(test, _)| self.wavering.contains(test));
+        let wavering = Vec::from_iter(wavering.map(|(test, _)| test.clone()));
+        let further = suite.steady(&backwards, &wavering, FURTHER_CONTROLS)?;
+        for test in wavering
+            .iter()
+            .filter(|it| further.get(it) != Some(&Ending::Passed))
+        {
+            ended.remove(test);
+        }
+        Ok(Controls {
+            variation: control.clone(),
+            ways: [forwards, ended],
+        })
+    }
 
+    /// Settles those of `doubted` that do badly in their controls too, and returns the failures of `seen` that are still suspect.
+    pub(super) fn sort<'o>(
+        &mut self,
+        id: ExecutionId,
+        seen: &'o Observation,
+        doubted: Vec<TestId>,
+        controls: &Controls,
+    ) -> Result<Suspects<'o>> {
+        let suite = self.suite;
         let (mut clean, mut mixed, mut never, mut unsteady) = (vec![], vec![], vec![], vec![]);
         for test in doubted {
-            match [&forwards, &backwards].map(|way| way.get(&test)) {
+            match controls.ways.each_ref().map(|way| way.get(&test)) {
                 [Some(Ending::Passed), Some(Ending::Passed)] => clean.push(test),
                 [Some(Ending::Passed), Some(_)] | [Some(_), Some(Ending::Passed)] => {
                     mixed.push(test)
@@ -53,7 +75,7 @@ impl Judge<'_> {
             }
         }
         let has_failed = |test: &TestId| seen.failed(test);
-        let broken = suite.vet(&control, never.clone())?;
+        let broken = suite.vet(&controls.variation, never.clone())?;
         mixed.extend(never.into_iter().filter(|test| !broken.contains_key(test)));
         let (broken, absent): (Vec<_>, Vec<_>) =
             broken.into_iter().partition(|(test, _)| has_failed(test));
@@ -66,7 +88,7 @@ impl Judge<'_> {
             .chain(never_ran.cloned());
         for test in absent.filter(|test| *seen.ending(test) == Ending::Skipped) {
             let reason = format!("It was skipped under {id}, but {NEVER_AGAIN}.");
-            self.unjudged.insert(test, reason);
+            self.leave_unjudged(test, id, reason);
         }
         self.explain_broken(id, seen, broken)?;
         for test in unsteady.iter().filter(|test| has_failed(test)) {
@@ -74,7 +96,12 @@ impl Judge<'_> {
         }
         clean.retain(has_failed);
         mixed.retain(has_failed);
-        Ok((clean, mixed))
+        Ok(Suspects {
+            id,
+            seen,
+            clean,
+            mixed,
+        })
     }
 
     /// These passed in the stock run, and pass in no control.
@@ -116,13 +143,12 @@ impl Judge<'_> {
                     files.iter().take(NAMED_FILES).join(", ")
                 ),
                 (Some(_), _) if !suite.missed_lately.lock().contains(&test.method()) => NEVER_AGAIN.to_owned(),
-_ => {
+                _ => {
                     self.give_up_on(&test, id, seen);
                     continue;
                 }
             };
-            self.unjudged
-                .insert(test, format!("It failed under {id}, but {reason}."));
+            self.leave_unjudged(test, id, format!("It failed under {id}, but {reason}."));
         }
         Ok(())
     }

@@ -1,23 +1,28 @@
 //! Verdicts. A test is blamed only if it keeps failing in one way under an ID, and keeps passing in the control.
 
+mod accounts;
 mod controls;
+mod course;
+mod desk;
+mod pairs;
 mod rulings;
+mod split;
 mod together;
 mod unsteady;
 mod widen;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use jriffle_model::{ExecutionId, Finding, Results, Schedule, TestId, TestName, Verdict};
+use jriffle_model::{ExecutionId, Finding, KindName, Schedule, TestId, Verdict};
 
-use crate::about::About;
 use crate::executor::Result;
-use crate::kind::{Kind, Proof, REPEATS};
-use crate::log::Entry;
+use crate::kind::{Proof, REPEATS};
 use crate::observation::{Ending, Hindrance, Observation, Step};
 use crate::registry::Kinds;
-use crate::scenario::Scenario;
-use crate::suite::Suite;
+use crate::scenario::{Scenario, Variation};
+use crate::suite::{Reach, Suite};
+pub use course::Course;
+use desk::Desk;
 
 /// How often the tests that an execution did not reach are run again.
 const MORE_CHANCES: usize = 2;
@@ -25,140 +30,148 @@ const MORE_CHANCES: usize = 2;
 pub struct Judge<'a> {
     kinds: Kinds,
     suite: &'a Suite<'a>,
-    about: &'static About,
-    kind: Box<dyn Kind>,
-    /// The methods in which this kind has nothing to vary. None before its first execution.
-    needless: Option<BTreeSet<TestId>>,
-    /// The tests that this kind has had its say on.
-    settled: BTreeSet<TestId>,
+    desks: BTreeMap<KindName, Desk>,
     schedule: Schedule,
     findings: BTreeMap<TestId, Finding>,
     /// The findings that their kind has reviewed.
     reviewed: BTreeSet<TestId>,
     knock_on: BTreeSet<TestId>,
     unjudged: BTreeMap<TestId, String>,
-    /// By an earlier kind. A file that stops one kind from judging a test may be what the next blames it for.
-    unjudged_before: BTreeMap<TestId, String>,
     left_out: BTreeMap<TestId, String>,
     /// Tests that failed in the stock run and passed in some execution.
     recovered: BTreeSet<TestId>,
-    /// Tests and classes whose failure under this kind is not their own doing.
+    /// Tests that have failed in the stock order with nothing varied, as most coins do.
+    wavering: HashSet<TestId>,
+    /// Tests and classes whose failure is not their own doing.
     excused: BTreeSet<TestId>,
+    /// Methods that no execution leaves out, since a test after them fails alone.
+    needed: HashSet<TestId>,
+}
+
+/// Tests that failed under one kind, and have been through their controls.
+struct Suspects<'o> {
+    id: ExecutionId,
+    seen: &'o Observation,
+    /// They always pass in the control.
+    clean: Vec<TestId>,
+    /// They pass there only in some company.
+    mixed: Vec<TestId>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(kinds: Kinds, suite: &'a Suite<'a>, schedule: Schedule) -> Self {
-        let about = kinds.0[0];
         Self {
             kinds,
             suite,
-            about,
-            kind: (about.make)(),
-            needless: None,
-            settled: BTreeSet::new(),
+            desks: kinds.iter().map(|it| (it.name, Desk::new(it))).collect(),
             schedule,
             findings: BTreeMap::new(),
             reviewed: BTreeSet::new(),
             knock_on: BTreeSet::new(),
-            unjudged: BTreeMap::new(),
-            unjudged_before: suite.stock.unseen.iter().map(unseen).collect(),
+            unjudged: suite.stock.unseen.iter().map(accounts::unseen).collect(),
             left_out: BTreeMap::new(),
             recovered: BTreeSet::new(),
+            wavering: HashSet::new(),
             excused: BTreeSet::new(),
+            needed: HashSet::new(),
         }
     }
 
-    /// The scenario of an execution. A test that one kind could not blame is open again for the next.
-    pub fn begin(&mut self, id: ExecutionId) -> Result<Scenario> {
-        if self.about.name != id.kind() {
-            self.turn_to(self.kinds.of(id));
-            self.settled.clear();
-            self.excused.clear();
-            self.unjudged_before = self.all_unjudged();
-            self.unjudged.clear();
-        }
-        self.scenario(id)
+    fn desk(&self, id: ExecutionId) -> &Desk {
+        &self.desks[&id.kind()]
     }
 
-    fn turn_to(&mut self, about: &'static About) {
-        (self.about, self.kind, self.needless) = (about, (about.make)(), None);
-    }
-
-    fn scenario(&self, id: ExecutionId) -> Result<Scenario> {
-        let mut scenario = self.kind.execution(self.suite, id)?;
-        if let Some(needless) = &self.needless {
-            let steps = scenario
-                .steps
-                .extract_if(.., |step| needless.contains(step));
-            scenario.needless = steps.collect();
-        }
-        Ok(scenario)
-    }
-
-    /// The methods that have passed in `seen`, and around which the kind has logged nothing.
-    fn untouched(&self, seen: &Observation) -> BTreeSet<TestId> {
-        let mut scopes = Vec::from_iter(seen.log_of(self.about.name));
-        scopes.sort_by_key(|entry| &entry.atom.during);
-        scopes.dedup_by_key(|entry| &entry.atom.during);
-        // A suite's set-up counts for all that runs in it.
-        let is_touched = |step: &&Step| {
-            let is_own = |it: &&Entry| {
-                it.is_around(&step.test) || step.root.as_ref() == Some(&it.atom.during)
-            };
-            !seen.passed(&step.test) || scopes.iter().any(is_own)
-        };
-        let (touched, others): (Vec<_>, Vec<_>) = seen
-            .steps()
-            .filter(|step| step.is_test())
-            .partition(is_touched);
-        let [touched, others] = [touched, others]
-            .map(|steps| BTreeSet::from_iter(steps.iter().map(|step| step.test.method())));
-        &others - &touched
-    }
-
-    /// Accounts for every test in `seen`, which gains the runs that this takes.
-    pub fn execution(&mut self, id: ExecutionId, seen: &mut Observation) -> Result<()> {
-        let suite = self.suite;
+    /// Accounts for every test of `course`. `seen` is the run of its `opening`, and gains the runs that this takes.
+    pub fn execution(
+        &mut self,
+        course: &Course,
+        opening: &Scenario,
+        seen: &mut Observation,
+    ) -> Result<()> {
+        let (suite, round) = (self.suite, &course.round);
         let stock_failures = suite.stock.failures().map(|(test, _)| test);
         self.recovered
             .extend(stock_failures.filter(|test| seen.passed(test)).cloned());
+        let ran = HashSet::<_>::from_iter(&opening.steps);
+        let mut main = course.only(&round.parts, |method| ran.contains(method));
+        self.judge(&mut main, seen)?;
+        self.mark_absent(&main.order, seen);
+        self.run_exceptions(course, seen)?;
+        let desks = self.desks.values_mut();
+        desks
+            .filter(|desk| round.parts.iter().any(|id| id.kind() == desk.about.name))
+            .for_each(|desk| desk.learn(seen));
+        self.account(round.id, seen);
+        Ok(())
+    }
+
+    /// A test that one kind stops would hide what the others do to it, so it runs apart, under those others.
+    fn run_exceptions(&mut self, course: &Course, seen: &mut Observation) -> Result<()> {
+        let (suite, mut tried) = (self.suite, BTreeSet::new());
+        loop {
+            let mut groups = BTreeMap::<_, HashSet<_>>::new();
+            for (method, parts) in self.exceptions(course) {
+                let is_open = |test: &TestId| !seen.passed(test) && !self.is_blamed(test);
+                if !parts.is_empty()
+                    && suite.method(&method).tests.iter().any(is_open)
+                    && tried.insert((method.clone(), parts.clone()))
+                {
+                    groups.entry(parts).or_default().insert(method);
+                }
+            }
+            if groups.is_empty() {
+                return Ok(());
+            }
+            for (parts, methods) in groups {
+                let mut apart = course.only(&parts, |method| methods.contains(method));
+                let mut own = suite.run(&apart.scenario(suite))?;
+                self.judge(&mut apart, &mut own)?;
+                if own.through_build && !seen.through_build {
+                    seen.forget(|step| own.passed(&step.test));
+                }
+                seen.absorb(own);
+            }
+        }
+    }
+
+    /// Gives a verdict to each test that did badly in `seen`, the run of `course`.
+    fn judge(&mut self, course: &mut Course, seen: &mut Observation) -> Result<()> {
+        let (suite, id) = (self.suite, course.round.id);
         let mut tried = BTreeSet::new();
         let mut chances = MORE_CHANCES;
         loop {
             suite.missed_lately.lock().clear();
-            let is_open = |test: &TestId| {
-                self.is_open(test) && !seen.step(test).is_some_and(|step| step.opts_out)
+            let mut doubted = self.doubted(course, seen);
+            doubted.retain(|test| {
+                let ending = seen.ending(test);
+                tried.insert((test.clone(), seen.failed(test), *ending == Ending::Skipped))
+            });
+            let lacking = match course.round.parts[..] {
+                [id] if course.arranged.is_some() => self.ask(id, seen, &|_| true).map(|()| None),
+                [_] => self.examine(course, seen, doubted),
+                _ => self.split(course, seen, doubted),
             };
-            if let Some(arrangement) = self.kind.arrangement() {
-                let rulings = arrangement.confirm(suite, id, seen, &is_open)?;
-                self.follow(id, seen, rulings)?;
-            } else {
-                let mut doubted = self.doubted(seen);
-                doubted.retain(|test| {
-                    let ending = seen.ending(test);
-                    tried.insert((test.clone(), seen.failed(test), *ending == Ending::Skipped))
-                });
-                let (clean, mixed) = self.control(id, seen, doubted)?;
-                if !seen.through_build && !suite.need_build.lock().is_empty() {
-                    *seen = suite.run(&self.scenario(id)?)?;
-                    seen.through_build = true;
-                    suite
-                        .host
-                        .say(&seen.summary(&format!("{id} through the build")));
-                    tried.clear();
-                    continue;
-                }
-                self.widen(id, seen, clean, mixed)?;
+            if let Some(company) = lacking? {
+                self.needed.extend(company.iter().cloned());
+                course.order.extend(company);
+                let scenario = course.scenario(suite);
+                *seen = suite.run(&scenario)?;
+                seen.through_build |= scenario.through_build;
+                suite.host.say(&seen.summary(&match scenario.through_build {
+                    true => format!("{id} through the build"),
+                    false => format!("{id} with the tests that others need"),
+                }));
+                tried.clear();
+                continue;
             }
+            self.spare_hindered(course, seen);
 
-            let missed = Vec::from_iter(
-                suite
-                    .stock
-                    .tests()
-                    .filter(|test| self.is_missed(test, seen)),
-            );
+            let mut missed = course.tests(suite);
+            missed.retain(|test| self.is_missed(test, id, seen));
+            let exceptions = self.exceptions(course);
+            missed.retain(|test| !exceptions.contains_key(&test.method()));
             if missed.is_empty() || chances == 0 {
-                break;
+                return Ok(());
             }
             chances -= 1;
             suite.host.phase(&format!(
@@ -166,90 +179,122 @@ impl<'a> Judge<'a> {
                 missed.len()
             ));
             let missed = BTreeSet::from_iter(suite.methods_of(missed));
-            let mut scenario = self.scenario(id)?;
-            scenario.steps.retain(|step| missed.contains(step));
-            seen.absorb(suite.run(&scenario)?);
+            let rest = course.only(&course.round.parts, |step| missed.contains(step));
+            seen.absorb(suite.run(&rest.scenario(suite))?);
         }
-        if self.about.words.needless.is_some() && self.needless.is_none() {
-            self.needless = Some(self.untouched(seen));
-        }
-        self.account(id, seen);
-        self.review(id)?;
-        Ok(())
     }
 
-    /// What did worse than in the stock run, has no verdict, and is not explained by another's failure.
-    fn doubted(&self, seen: &Observation) -> Vec<TestId> {
+    /// Judges the tests that did badly under one kind, unless the run has to be made again, as [`Self::lacking`] says.
+    fn examine(
+        &mut self,
+        course: &Course,
+        seen: &Observation,
+        doubted: Vec<TestId>,
+    ) -> Result<Option<Vec<TestId>>> {
+        let id = course.round.id;
+        self.announce(id, &doubted);
+        let controls = self.run_controls(&Variation::control(id), &doubted, REPEATS)?;
+        let suspects = self.sort(id, seen, doubted, &controls)?;
+        let lacking = self.lacking(course, seen, &suspects.mixed);
+        if lacking.is_none() {
+            self.convict_all(vec![suspects], Reach::Jvm)?;
+        }
+        Ok(lacking)
+    }
+
+    fn announce(&self, id: ExecutionId, doubted: &[TestId]) {
+        if !doubted.is_empty() {
+            let alone = 2 * self.suite.methods_of(doubted).len().min(2);
+            let phase = format!("confirming {} suspects of {id}", doubted.len());
+            self.suite.announce(2 * REPEATS + alone, &phase);
+        }
+    }
+
+    /// If `seen` lacked the build, or tests that the `dependent` ones may need: the methods to add when it is made again.
+    fn lacking(
+        &self,
+        course: &Course,
+        seen: &Observation,
+        dependent: &[TestId],
+    ) -> Option<Vec<TestId>> {
+        let suite = self.suite;
+        if course.arranged.is_some() || dependent.is_empty() && suite.need_build.lock().is_empty() {
+            return None;
+        }
+        let present = HashSet::<_>::from_iter(&course.order);
+        let none = BTreeSet::new();
+        let mut company =
+            (suite.in_company(Variation::default(), dependent, Reach::Jvm, &none)).steps;
+        company.retain(|it| !present.contains(it) && self.standing(it) != Some(true));
+        let lacks_build = !seen.through_build && course.scenario(suite).through_build;
+        (lacks_build || !company.is_empty()).then_some(company)
+    }
+
+    /// Notes the tests that a finding has kept from starting.
+    fn spare_hindered(&mut self, course: &Course, seen: &Observation) {
+        for test in course.tests(self.suite) {
+            if let Ending::NotRun(Hindrance::Behind(other)) = seen.ending(test)
+                && let Some(kind) = self.findings.get(other).and_then(Finding::kind)
+                && let Some(desk) = self.desks.get_mut(&kind)
+            {
+                desk.spared.insert(test.method());
+            }
+        }
+    }
+
+    /// What did worse than in the stock run, is open to some part of `course`, and is not explained by another's failure.
+    fn doubted(&self, course: &Course, seen: &Observation) -> Vec<TestId> {
         let stock = &self.suite.stock;
-        let failed = seen
-            .steps()
-            .filter(|step| step.ending.failure().is_some() && !step.opts_out);
-        let absent = stock.tests().filter(|test| match seen.ending(test) {
-            Ending::NotRun(Hindrance::Behind(_) | Hindrance::Needless) => false,
+        let failed = seen.failures().map(|(test, _)| test);
+        let mut absent = course.tests(self.suite);
+        absent.retain(|test| match seen.ending(test) {
+            Ending::NotRun(Hindrance::Behind(_)) => false,
             ending => ending.why_not_run().is_some() && !self.left_out.contains_key(test),
         });
-        let is_open = |test: &&TestId| !stock.failed(test) && self.is_open(test);
-        let doubted = failed.map(|step| &step.test).chain(absent);
-        doubted.filter(is_open).cloned().collect()
+        let is_open = |test: &&TestId| {
+            let mut parts = course.round.parts.iter();
+            !stock.failed(test) && parts.any(|&id| self.is_open(test, id, seen))
+        };
+        failed.chain(absent).filter(is_open).cloned().collect()
     }
 
-    fn is_wanted(&self, test: &TestId) -> bool {
-        self.suite
-            .lead
-            .tests
-            .as_ref()
-            .is_none_or(|tests| tests.contains(test))
+    fn is_wanted(&self, test: &TestId, id: ExecutionId) -> bool {
+        let suite = self.suite;
+        let is_barred = || {
+            let need_build = suite.need_build.lock();
+            !need_build.is_empty()
+                && !id.is_combined()
+                && self.desk(id).kind.arrangement().is_some()
+                && suite
+                    .methods_of([test])
+                    .iter()
+                    .all(|it| need_build.contains(it))
+        };
+        (suite.lead.tests.as_ref()).is_none_or(|tests| tests.contains(test)) && !is_barred()
     }
 
-    fn is_open(&self, test: &TestId) -> bool {
-        self.is_wanted(test)
-            && !self.is_blamed(test)
-            && !self.settled.contains(test)
-            && !self.unjudged.contains_key(test)
-    }
-
-    /// Whether it did not run, and no rule excuses that.
-    fn is_missed(&self, test: &TestId, seen: &Observation) -> bool {
-        let stock = &self.suite.stock;
-        match seen.ending(test) {
-            _ if self.is_blamed(test) || !self.is_wanted(test) => false,
-            Ending::NotRun(
-                Hindrance::EndsStockJvm | Hindrance::Needless | Hindrance::FewerCases,
-            ) => false,
-            Ending::NotRun(Hindrance::Behind(other)) => {
-                !self.is_blamed(other)
-                    && !self.knock_on.contains(other)
-                    && !self.excused.contains(other)
-                    && !stock.ending(other).is_fatal()
-            }
-            ending => matches!(ending, Ending::NotRun(_)),
-        }
-    }
-
-    /// Notes the tests that got no say in this execution.
-    fn account(&mut self, id: ExecutionId, seen: &Observation) {
-        let stock = &self.suite.stock;
-        for test in self.suite.meant_for(seen).filter(|test| !seen.passed(test)) {
-            let opts_out = seen.step(test).is_some_and(|step| step.opts_out);
-            let reason = match seen.ending(test).why_not_run() {
-                Some(why) => format!("It did not run under {id}: {why}."),
-                None if opts_out && stock.passed(test) => {
-                    format!("It failed under {id}, but it opts out of shuffling.")
-                }
-                None => continue,
-            };
-            let list = if self.is_missed(test, seen) {
-                &mut self.unjudged
-            } else {
-                &mut self.left_out
-            };
-            list.entry(test.clone()).or_insert(reason);
-        }
+    /// Whether the kind of `id` may still judge how `test` ended in `seen`.
+    fn is_open(&self, test: &TestId, id: ExecutionId, seen: &Observation) -> bool {
+        let desk = self.desk(id);
+        // Each further trial would be another chance to blame a coin. A kind that forces luck must also name what it forced.
+        let is_known_flake =
+            |it: &Finding| seen.fails_like(test, &it.failure) && !desk.about.nature.forces_luck;
+        self.is_wanted(test, id)
+            && !desk.settled.contains(test)
+            && !seen.step(test).is_some_and(|step| step.opts_out)
+            && !(self.findings.get(test)).is_some_and(|it| it.is_blamed() || is_known_flake(it))
     }
 
     fn is_blamed(&self, test: &TestId) -> bool {
         let finding = self.findings.get(test);
         finding.is_some_and(|finding| finding.verdict.blames())
+    }
+
+    /// The kind of `id` has had its say on `test`.
+    fn settle(&mut self, test: &TestId, id: ExecutionId) {
+        if let Some(desk) = self.desks.get_mut(&id.kind()) {
+            desk.settled.insert(test.clone());
+        }
     }
 
     fn record(
@@ -261,7 +306,7 @@ impl<'a> Judge<'a> {
     ) {
         let finding = self.suite.finding(test, verdict, id, step);
         self.knock_on.remove(test);
-        self.settled.insert(test.clone());
+        id.into_iter().for_each(|id| self.settle(test, id));
         self.findings.insert(test.clone(), finding);
     }
 
@@ -272,7 +317,7 @@ impl<'a> Judge<'a> {
             let reason = format!(
                 "It failed under {id}, but it could not be run often enough to confirm that."
             );
-            self.unjudged.insert(test.clone(), reason);
+            self.leave_unjudged(test.clone(), id, reason);
         } else {
             self.record(test, Verdict::Flaky, Some(id), seen.step(test));
         }
@@ -295,41 +340,4 @@ impl<'a> Judge<'a> {
             tried_with_others: false,
         })
     }
-
-    /// Each with its first reason.
-    fn all_unjudged(&self) -> BTreeMap<TestId, String> {
-        let mut all = self.unjudged.clone();
-        all.extend(self.unjudged_before.clone());
-        all
-    }
-
-    pub fn fill(&self, results: &mut Results) {
-        let unjudged = self.all_unjudged();
-        let remarks = |reasons: &BTreeMap<TestId, String>, outranked: &dyn Fn(&TestId) -> bool| {
-            let listed = reasons
-                .iter()
-                .filter(|(test, _)| !self.is_blamed(test) && !outranked(test));
-            Vec::from_iter(listed.map(|(test, reason)| (test.clone(), reason.clone()).into()))
-        };
-        let has_more_to_say =
-            |test: &TestId| unjudged.contains_key(test) || self.findings.contains_key(test);
-        results.unjudged = remarks(&unjudged, &|_| false);
-        results.left_out = remarks(&self.left_out, &has_more_to_say);
-        results.tests = self.findings.values().cloned().collect();
-        results.knock_on = self.knock_on.iter().cloned().collect();
-    }
-
-    pub fn note(&self) -> Option<String> {
-        let tests = self.suite.need_build.lock();
-        let start = "Each execution ran the build, because these tests do not pass without it";
-        Some(match (tests.first()?, tests.len() - 1) {
-            (first, 0) => format!("{start}: {first}."),
-            (first, more) => format!("{start}: {first} and {more} more."),
-        })
-    }
-}
-
-fn unseen(name: &TestName) -> (TestId, String) {
-    let reason = "The build runs it, but not in a way that jriffle can follow: it needs JUnit 4.8 or later, or TestNG, in a JVM that reads JAVA_TOOL_OPTIONS.";
-    (TestId::new("", &name.0), reason.to_owned())
 }

@@ -6,25 +6,31 @@ use super::Judge;
 use crate::executor::Result;
 use crate::kind::{Proof, Ruling};
 use crate::observation::Observation;
+use crate::scenario::OFF;
 
 impl Judge<'_> {
-    pub(super) fn follow(
+    /// Has the kind that arranged the tests of `seen` rule on those that are `meant`.
+    pub(super) fn ask(
         &mut self,
         id: ExecutionId,
         seen: &Observation,
-        rulings: Vec<(TestId, Ruling)>,
+        meant: &dyn Fn(&TestId) -> bool,
     ) -> Result<()> {
-        for (test, ruling) in rulings {
-            self.settled.insert(test.clone());
+        let Some(arrangement) = self.desk(id).kind.arrangement() else {
+            return Ok(());
+        };
+        let is_open = |test: &TestId| meant(test) && self.is_open(test, id, seen);
+        for (test, ruling) in arrangement.confirm(self.suite, id, seen, &is_open)? {
+            self.settle(&test, id);
             match ruling {
                 Ruling::Blamed(proof) => self.convict(*proof)?,
                 Ruling::Unconfirmed if !seen.failed(&test) => {}
                 Ruling::Unconfirmed => self.give_up_on(&test, id, seen),
-                Ruling::Excused(reason) => self.excuse(test, reason),
-                Ruling::Unjudged(reason) => _ = self.unjudged.insert(test, reason),
+                Ruling::Excused(reason) => self.excuse(test, id, reason),
+                Ruling::Unjudged(reason) => self.leave_unjudged(test, id, reason),
             }
         }
-        Ok(())
+        self.review(id)
     }
 
     pub(super) fn review(&mut self, id: ExecutionId) -> Result<()> {
@@ -35,32 +41,28 @@ impl Judge<'_> {
         });
         let mut new = Vec::from_iter(new);
         self.reviewed.extend(new.iter().map(|it| it.test.clone()));
-        for (test, reason) in self.kind.review(self.suite, id, &mut new)? {
+        if new.is_empty() {
+            return Ok(());
+        }
+        for (test, reason) in (self.desks[&id.kind()].kind).review(self.suite, id, &mut new)? {
             self.reviewed.remove(&test);
             self.findings.remove(&test);
-            self.excuse(test, reason);
+            self.excuse(test, id, reason);
         }
         Ok(())
     }
 
-    pub(super) fn excuse(&mut self, test: TestId, reason: String) {
-        self.excused.insert(test.clone());
-        self.left_out.insert(test, reason);
-    }
-
     pub(super) fn convict(&mut self, proof: Proof) -> Result<()> {
         let (test, scenario) = (&proof.step.test, &proof.scenario);
-        self.record(
-            test,
-            Verdict::Blamed(self.about.verdict),
-            scenario.variation.id(),
-            Some(&proof.step),
-        );
+        let id = scenario.variation.id().unwrap_or(OFF);
+        let verdict = Verdict::Blamed(self.desk(id).about.verdict);
+        self.record(test, verdict, Some(id), Some(&proof.step));
         let target = test.sibling(&proof.step.lasting_name().0);
         let replay = self.suite.host.replay_command(scenario, &target)?;
         let names = |tests: &[TestId]| tests.iter().map(|test| test.name.clone()).collect();
         self.findings.entry(test.clone()).and_modify(|finding| {
             finding.replay = Some(replay);
+            finding.with = scenario.variation.parts.get(1).map(|part| part.id);
             finding.needs = names(&proof.needs);
             finding.passes_after = Some(names(&proof.passes_after));
             finding.leftovers.clone_from(&scenario.hidden);

@@ -1,41 +1,43 @@
-//! Confirms many suspects in a few launches, by shuffling a different part of them in each.
+//! Confirms many suspects in a few launches, by varying a different part of them in each.
 //!
-//! Each suspect is shuffled in its own set of the launches, and no one's set lies within another's. A test that only
+//! Each suspect is varied in its own set of the launches, and no one's set lies within another's. A test that only
 //! suffers from other suspects fails in their launches, so it cannot fail in exactly its own. A test whose message
 //! shows a reordering needs no set, and so may share a cached order with the others.
 
 use std::collections::HashMap;
 
-use jriffle_model::{ExecutionId, TestId};
+use itertools::Itertools;
+use jriffle_model::TestId;
 
-use super::{Judge, REPEATS};
+use super::{Judge, REPEATS, Suspects};
 use crate::executor::Result;
-use crate::observation::Observation;
 use crate::reordering::shows_reordering;
 use crate::scenario::Variation;
 
-/// Fewer methods are cheaper to run alone.
+/// Fewer methods of one kind are cheaper to run alone.
 const FEWEST_METHODS: usize = 3;
 
 impl Judge<'_> {
-    /// Blames the suspects that fail exactly when they themselves are shuffled, and returns the others.
-    pub(super) fn confirm_together(
-        &mut self,
-        id: ExecutionId,
-        seen: &Observation,
-        mut suspects: Vec<TestId>,
-    ) -> Result<Vec<TestId>> {
+    /// Blames the clean suspects that fail exactly when they themselves are varied, and takes them out of `groups`.
+    /// The repeats vary the kinds of all groups at once, and a last launch for each group varies only its own.
+    pub(super) fn confirm_together(&mut self, groups: &mut [Suspects]) -> Result<()> {
         let suite = self.suite;
-        let fits = |test: &&TestId| !test.name.is_class() && !seen.ending(test).is_fatal();
-        let mut candidates = Vec::from_iter(suspects.iter().filter(fits).cloned());
-        let methods = suite.methods_of(&candidates);
-        if methods.len() < FEWEST_METHODS || seen.through_build {
-            return Ok(suspects);
+        let direct = groups.iter().filter(|group| !group.seen.through_build);
+        let candidates = direct.flat_map(|group| group.clean.iter().map(move |test| (test, group)));
+        let mut candidates =
+            Vec::from_iter(candidates.filter(|(test, group)| {
+                !test.name.is_class() && !group.seen.ending(test).is_fatal()
+            }));
+        let ids = Vec::from_iter(candidates.iter().map(|(_, group)| group.id).dedup());
+        let methods = suite.methods_of(candidates.iter().map(|(test, _)| *test));
+        if methods.len() < FEWEST_METHODS && ids.len() < 2 {
+            return Ok(());
         }
-        let is_plain = |test: &&TestId| {
-            self.about.nature.is_global || seen.failure(test).is_some_and(shows_reordering)
-        };
-        let unclear = suite.methods_of(candidates.iter().filter(|test| !is_plain(test)));
+        let unclear = candidates.iter().filter(|(test, group)| {
+            !self.desk(group.id).about.nature.is_global
+                && !group.seen.failure(test).is_some_and(shows_reordering)
+        });
+        let unclear = suite.methods_of(unclear.map(|(test, _)| *test));
         // A further set leaves each of the others a launch to pass in beside the plain ones.
         let (launches, sets) =
             launch_sets(unclear.len() + usize::from(unclear.len() < methods.len()));
@@ -48,7 +50,7 @@ impl Judge<'_> {
         for side_by_side in Vec::from_iter(0..launches).chunks(suite.jobs) {
             let scenarios = side_by_side.iter().map(|&launch| {
                 let spared = methods.iter().filter(|step| is_spared(step, launch));
-                let mut variation = Variation::from(id);
+                let mut variation = Variation::of(&ids);
                 variation.spared = spared.cloned().collect();
                 let mut scenario = suite.scenario(variation, &methods);
                 scenario.steps.reverse();
@@ -56,38 +58,42 @@ impl Judge<'_> {
             });
             let runs = suite.run_all(&Vec::from_iter(scenarios))?;
             for (&launch, again) in side_by_side.iter().zip(runs) {
-                candidates.retain(|test| match is_spared(test, launch) {
+                candidates.retain(|(test, group)| match is_spared(test, launch) {
                     true => again.passed(test),
-                    false => again.agrees_on(test, seen),
+                    false => again.agrees_on(test, group.seen),
                 });
                 let steps = again.all_steps();
                 places = steps.map(|step| step.test.method()).zip(0..).collect();
             }
             if candidates.is_empty() {
-                return Ok(suspects);
+                return Ok(());
             }
         }
 
         // One that fails at either end hardly needs an earlier test. A framework keeps a declared order, though.
         let pairs = methods.windows(2).map(|pair| (&pair[1], &pair[0]));
         let previous = HashMap::<_, _>::from_iter(pairs);
-        candidates.retain(|test| {
+        candidates.retain(|(test, _)| {
             let earlier = previous.get(&test.method());
             let earlier = earlier.filter(|earlier| earlier.module == test.module);
             earlier.is_none_or(|earlier| places.get(earlier) > places.get(&test.method()))
         });
-        let forwards = suite.run(&suite.with_stock_failures(suite.scenario(id, &candidates)))?;
-        for test in candidates
-            .iter()
-            .filter(|test| forwards.agrees_on(test, seen))
-        {
-            self.blame(test, &suite.scenario(id, [test]), &[], seen)?;
-            self.findings
-                .entry(test.clone())
-                .and_modify(|finding| finding.tried_with_others = true);
+        for own in candidates.chunk_by(|a, b| a.1.id == b.1.id) {
+            let (Suspects { id, seen, .. }, tests) = (own[0].1, own.iter().map(|it| it.0));
+            let scenario = suite.scenario(*id, tests.clone());
+            let has_others = scenario.steps.len() > 1;
+            let forwards = suite.run(&suite.with_stock_failures(scenario))?;
+            for test in tests.filter(|test| forwards.agrees_on(test, seen)) {
+                self.blame(test, &suite.scenario(*id, [test]), &[], seen)?;
+                self.findings
+                    .entry(test.clone())
+                    .and_modify(|finding| finding.tried_with_others = has_others);
+            }
         }
-        suspects.retain(|test| !self.is_blamed(test));
-        Ok(suspects)
+        for group in groups {
+            group.clean.retain(|test| !self.is_blamed(test));
+        }
+        Ok(())
     }
 }
 

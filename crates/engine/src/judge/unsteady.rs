@@ -16,26 +16,26 @@ use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
 const SEARCHED_IDS: usize = 6;
 
 impl Judge<'_> {
-    /// Returns the kinds' notes.
+    /// Returns what the user should know of the run.
     pub fn finish(&mut self, varied: &[KindName]) -> Result<Vec<String>> {
         self.judge_stock_failures()?;
         let mut notes = Vec::new();
         for &name in varied {
-            self.turn_to(self.kinds.get(name));
-            if self.about.nature.fixes_luck {
-                self.look_again_at_flaky()?;
+            if self.kinds.get(name).nature.fixes_luck {
+                self.look_again_at_flaky(name)?;
             }
             let own = self
                 .findings
                 .values_mut()
                 .filter(|it| it.kind() == Some(name));
-            notes.extend(self.kind.conclude(
+            notes.extend(self.desks[&name].kind.conclude(
                 self.suite,
                 self.schedule,
                 &mut Vec::from_iter(own),
             )?);
         }
         self.withdraw_what_never_passes();
+        notes.extend(self.account_for_build(varied));
         Ok(notes)
     }
 
@@ -57,7 +57,7 @@ impl Judge<'_> {
     fn judge_stock_failures(&mut self) -> Result<()> {
         let (suite, stock) = (self.suite, &self.suite.stock);
         let open = StockRepeats::repeatable(stock).filter(|test| {
-            !suite.repeats.is_settled(test) && !self.is_blamed(test) && self.is_wanted(test)
+            !suite.repeats.is_settled(test) && !self.is_blamed(test) && self.is_wanted(test, OFF)
         });
         let tests = Vec::from_iter(open.cloned());
         if !tests.is_empty() {
@@ -80,7 +80,7 @@ impl Judge<'_> {
 
     /// What changes from run to run, as the stock order of `Set.of` does, makes a test that depends on it
     /// look like a coin in the control. Unlike a coin it is steady under each ID, and another ID is its control.
-    fn look_again_at_flaky(&mut self) -> Result<()> {
+    fn look_again_at_flaky(&mut self, kind: KindName) -> Result<()> {
         let suite = self.suite;
         let flaky = self.findings.values().filter(|finding| {
             finding.verdict == Verdict::Flaky && finding.failure.kind == FailureKind::Exception
@@ -92,7 +92,7 @@ impl Judge<'_> {
             other_runs: Some(SEARCHED_IDS),
             ..self.schedule
         };
-        for id in self.kinds.executions(schedule, self.about.name) {
+        for id in self.kinds.executions(schedule, kind) {
             if tests
                 .iter()
                 .all(|test| failing.contains_key(test) && passing.contains_key(test))

@@ -2,27 +2,43 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jriffle_model::{ExecutionId, TestId};
 
-use super::{Judge, REPEATS};
+use super::{Judge, REPEATS, Suspects};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
-use crate::scenario::Variation;
+use crate::scenario::{OFF, Variation};
 use crate::suite::Reach;
 
 impl Judge<'_> {
-    /// Gives each suspect its verdict. The `clean` ones have passed their controls already.
-    pub(super) fn widen(
-        &mut self,
-        id: ExecutionId,
-        seen: &Observation,
-        clean: Vec<TestId>,
-        mut mixed: Vec<TestId>,
-    ) -> Result<()> {
+    /// Gives each suspect its verdict. With `Reach::Alone`, one that does not fail alone gets none.
+    pub(super) fn convict_all(&mut self, mut groups: Vec<Suspects>, reach: Reach) -> Result<()> {
+        let clean = groups.iter().flat_map(|group| &group.clean);
+        let shared = !clean.map(TestId::method).all_equal()
+            || groups.iter().any(|group| !group.mixed.is_empty());
+        self.confirm_together(&mut groups)?;
+        for group in groups {
+            let id = group.id;
+            self.widen(group, shared, reach)?;
+            self.review(id)?;
+        }
+        Ok(())
+    }
+
+    /// `shared` says whether the controls had other tests in them.
+    fn widen(&mut self, suspects: Suspects, shared: bool, widest: Reach) -> Result<()> {
+        let Suspects {
+            id,
+            seen,
+            clean,
+            mut mixed,
+        } = suspects;
         let suite = self.suite;
-        let shared =
-            clean.iter().any(|test| test.method() != clean[0].method()) || !mixed.is_empty();
-        let clean = self.confirm_together(id, seen, clean)?;
+        mixed.retain(|_| widest != Reach::Alone);
+        if clean.is_empty() && mixed.is_empty() {
+            return Ok(());
+        }
         suite
             .host
             .expect_launches(2 * suite.methods_of(&clean).len() + REPEATS);
@@ -53,6 +69,9 @@ impl Judge<'_> {
             (Reach::Jvm, false),
             (Reach::Jvm, true),
         ] {
+            if reach != Reach::Alone && widest == Reach::Alone {
+                return Ok(());
+            }
             let mut groups: BTreeMap<TestId, Vec<TestId>> = BTreeMap::new();
             let waiting = if reach == Reach::Alone {
                 &mut mixed
@@ -82,14 +101,14 @@ impl Judge<'_> {
     }
 
     /// It passes its controls, and did not keep failing under `id`.
-    fn drop_suspect(&mut self, test: &TestId, id: ExecutionId, seen: &Observation) {
-        if self.about.nature.has_near_misses
+    pub(super) fn drop_suspect(&mut self, test: &TestId, id: ExecutionId, seen: &Observation) {
+        if self.desk(id).about.nature.has_near_misses
             && !self.suite.missed_lately.lock().contains(&test.method())
         {
             let reason = format!(
                 "It failed under {id} by chance on top of what was forced, and not with nothing varied."
             );
-            self.excuse(test.clone(), reason);
+            self.excuse(test.clone(), id, reason);
         } else {
             self.give_up_on(test, id, seen);
         }
@@ -139,7 +158,7 @@ impl Judge<'_> {
                             "It fails when shuffled, but its framework cannot run it without {}, which fails first and may be why.",
                             other.test
                         );
-                        self.unjudged.insert(case, reason);
+                        self.leave_unjudged(case, variation.id().unwrap_or(OFF), reason);
                     }
                 }
             }
@@ -148,7 +167,7 @@ impl Judge<'_> {
     }
 
     /// The methods that failed in `seen` and are findings.
-    fn blamed_methods(&self, seen: &Observation) -> BTreeSet<TestId> {
+    pub(super) fn blamed_methods(&self, seen: &Observation) -> BTreeSet<TestId> {
         let blamed = seen
             .failures()
             .map(|(test, _)| test)

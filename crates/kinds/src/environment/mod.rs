@@ -7,10 +7,10 @@ mod surroundings;
 
 use chrono::NaiveDate;
 use itertools::Itertools;
-use jriffle_engine::{About, Atom, Budget, Kind, Nature, Observation, Probe, Result, Suite};
+use jriffle_engine::{About, Atom, Budget, Kind, Nature, Observation, Part, Probe, Result, Suite};
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
 
-use surroundings::{Surrounding, stored, surroundings_of};
+use surroundings::{Aspect, Surrounding, stored, surroundings_of};
 
 pub const ABOUT: About = About {
     runs: surroundings::RUNS,
@@ -68,6 +68,12 @@ impl Kind for Environment {
         let (listed, pinned) = (surroundings_of(id.seed, today), machine::pinned(stock));
         let free = listed.iter().filter(|it| !pinned.contains(&it.aspect));
         Some(free.map(Atom::from).collect())
+    }
+
+    /// A shifted clock can fail a correct test, which only this kind's own review finds out.
+    fn as_background(&self, mut part: Part) -> Option<Part> {
+        (part.settings.iter_mut()).for_each(|all| all.retain(|it| it.api != Aspect::Date.name()));
+        Some(part)
     }
 
     fn review(

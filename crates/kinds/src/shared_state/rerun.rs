@@ -8,8 +8,8 @@ use super::layout::Layout;
 use super::twice::{self, Runs, Twice};
 use super::{files, naming, set_up_once};
 use jriffle_engine::{
-    About, Arrangement, Budget, Ending, Kind, Observation, Probe, Proof, REPEATS, Reach, Result,
-    Ruling, Scenario, Step, Suite, Variation, Words, fails_if, reduce, sharing,
+    About, Arrangement, Budget, Ending, Kind, Nature, Observation, Probe, Proof, REPEATS, Reach,
+    Result, Ruling, Scenario, Step, Suite, Variation, Words, fails_if, reduce, sharing,
 };
 
 /// For the earlier tests that one test needs.
@@ -19,6 +19,10 @@ const DEPENDENCE: &str = "fails when it runs twice";
 
 pub const ABOUT: About = About {
     runs: 1,
+    nature: Nature {
+        repeats_tests: true,
+        ..Nature::PLAIN
+    },
     words: Words {
         fails: "fails a second time",
         ..Words::new(DEPENDENCE)

@@ -1,9 +1,10 @@
 //! The order of classes and methods.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
-use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, TestName, Verdict};
 use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -14,8 +15,8 @@ use super::partners::{Pairing, Partners, predecessors, writers};
 use super::state::{self, StateUse};
 use super::{files, naming};
 use jriffle_engine::{
-    About, Arrangement, Budget, Ending, Kind, Nature, Observation, Probe, Proof, REPEATS, Reach,
-    Result, Ruling, Scenario, Step, Suite, Variation, sharing,
+    About, Arrangement, Budget, Ending, Kind, Nature, Observation, Part, Probe, Proof, REPEATS,
+    Reach, Result, Ruling, Scenario, Step, Suite, Variation, sharing,
 };
 
 /// For the partners of one test, and their confirmation.
@@ -34,10 +35,27 @@ pub const ABOUT: About = About {
     )
 };
 
-/// The suite in the stock run's order, with the project's state tracked.
+/// The suite in the stock run's order, with the project's state tracked. A test that ran twice there counts by its first run.
 struct Survey {
-    seen: Observation,
+    passed: HashSet<TestId>,
     state: Vec<StateUse>,
+    /// The methods that leave some state other than they found it.
+    writers: HashSet<TestName>,
+}
+
+impl Survey {
+    fn of(seen: &Observation, id: ExecutionId) -> Self {
+        let first_runs = seen.all_steps().unique_by(|step| &step.test);
+        let passed = first_runs.filter(|step| step.ending == Ending::Passed);
+        let uses = state::uses(seen, id.kind()).into_iter();
+        let state = Vec::from_iter(uses.unique_by(|used| (used.scope.clone(), used.state.clone())));
+        let changes = state.iter().filter(|used| used.change.is_some());
+        Self {
+            passed: passed.map(|step| step.test.clone()).collect(),
+            writers: changes.map(|used| used.scope.clone()).collect(),
+            state,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -56,8 +74,7 @@ impl TestOrder {
         let in_order = suite.arranged(id.into(), suite.methods_of(suite.stock.tests()));
         let seen = suite.run(&state::tracking(in_order, false, &[]))?;
         suite.host.say(&seen.summary("tracking state"));
-        let state = state::uses(&seen, id.kind());
-        Ok(self.survey.get_or_init(|| Survey { seen, state }))
+        Ok(self.survey.get_or_init(|| Survey::of(&seen, id)))
     }
 
     /// Rules on the suspects that no longer pass in the stock run's order. Returns those that do once files are hidden.
@@ -240,7 +257,7 @@ impl Arrangement for TestOrder {
         let (survey, mut rulings) = (self.survey(suite, id)?, Vec::new());
         let doubted = suspects
             .iter()
-            .filter(|test| !seen.passed(test) && !survey.seen.passed(test));
+            .filter(|test| !seen.passed(test) && !survey.passed.contains(test));
         let doubted = doubted.cloned().collect();
         let mut cured = Self::vet(suite, id, seen, &mut suspects, doubted, &mut rulings)?;
         rulings.extend(self.pair_up(suite, (id, &[]), seen, suspects)?);
@@ -262,6 +279,23 @@ impl Arrangement for TestOrder {
 impl Kind for TestOrder {
     fn arrangement(&self) -> Option<&dyn Arrangement> {
         Some(self)
+    }
+
+    fn watcher(&self, id: ExecutionId) -> Option<Part> {
+        let idle = Scenario {
+            variation: id.into(),
+            ..Scenario::default()
+        };
+        let mut tracking = state::tracking(idle, false, &[]).variation;
+        tracking.parts.pop().filter(|_| self.survey.get().is_none())
+    }
+
+    fn watched(&self, id: ExecutionId, seen: &Observation) {
+        self.survey.get_or_init(|| Survey::of(seen, id));
+    }
+
+    fn may_disturb_others(&self, method: &TestId) -> bool {
+        (self.survey.get()).is_none_or(|survey| survey.writers.contains(&method.name))
     }
 
     fn conclude(

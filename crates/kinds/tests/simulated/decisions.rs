@@ -157,7 +157,16 @@ fn a_replay_is_clear_only_if_the_test_ran_with_every_choice() {
         let world = world(&[behaviour]);
         let only = only.map(|choice| vec![choice.parse().unwrap()]);
         let part = Part { only, ..id.into() };
-        let replayed = replay(KINDS, &world.explore().0, part, None, None, None, None).unwrap();
+        let replayed = replay(
+            KINDS,
+            &world.explore().0,
+            vec![part],
+            None,
+            None,
+            None,
+            None,
+        )
+        .unwrap();
         (replayed.failed.len(), replayed.doubt.is_some())
     };
     assert_eq!(
@@ -293,7 +302,16 @@ fn a_debugger_gets_every_call_at_the_site_and_cannot_make_a_failure_look_gone() 
     };
     let debugged = |world: &World| {
         let suite = KINDS.discover(world, world, 1).unwrap();
-        replay(KINDS, &suite, part.clone(), None, None, None, Some(5005)).unwrap()
+        replay(
+            KINDS,
+            &suite,
+            vec![part.clone()],
+            None,
+            None,
+            None,
+            Some(5005),
+        )
+        .unwrap()
     };
     let ordered = world(&[Ordered(Exception)]);
     assert_eq!(debugged(&ordered).failed.len(), 1);

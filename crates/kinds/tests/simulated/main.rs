@@ -2,6 +2,8 @@
 
 mod decisions;
 mod draw;
+mod mixed;
+mod one_pass;
 mod random;
 mod reads;
 mod shared_state;

@@ -76,8 +76,10 @@ fn no_test_is_lost(world: &World, results: &Results) {
                     execution.id
                 );
             } else {
+                // A finding may run unvaried, for the sake of the tests that need it.
                 assert!(
-                    world.state().ran.contains(&(execution.id, test.method())),
+                    world.state().ran.contains(&(execution.id, test.method()))
+                        || blamed(results).any(|finding| finding == test),
                     "{test}"
                 );
             }

@@ -353,7 +353,7 @@ impl World {
                     && last.why_not_run().is_none()
                     && !variation.control
                     && variation.parts.iter().all(|part| part.only.is_none())
-                    && variation.spared.is_empty()
+                    && !variation.spared.contains(test)
                 {
                     state
                         .ran

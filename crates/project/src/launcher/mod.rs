@@ -207,6 +207,11 @@ impl<'a> Launcher<'a> {
         })
     }
 
+    /// Whether tests can be run in another order than the build's.
+    pub fn can_arrange(&self) -> bool {
+        self.stock.lock().can_start_forks()
+    }
+
     /// A path of ours that a JVM cannot open under `LC_ALL=C`, if that is the locale.
     pub fn unreadable_path(&self) -> Option<PathBuf> {
         let mut settings = ["LC_ALL", "LC_CTYPE", "LANG"]

@@ -265,6 +265,7 @@ mod tests {
             options: Default::default(),
             exclude: Vec::new(),
             timeout: None,
+            deadline: None,
             jobs: 1,
             inputs: Vec::new(),
             logs: PathBuf::new(),

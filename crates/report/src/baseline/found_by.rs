@@ -28,9 +28,13 @@ impl FoundBy {
         let found = Self {
             id,
             needs_others: !finding.needs.is_empty() && !KINDS.get(kind).nature.needs_others,
-            flags: flags(kind, results),
+            flags: match finding.with {
+                // No run has these flags, so none is taken to show that the entry is stale.
+                Some(with) => format!("--with {with}"),
+                None => flags(kind, results),
+            },
         };
-        let is_usual = has_defaults(kind, results) && usual(kind, results).contains(&id);
+        let is_usual = found.flags.is_empty() && usual(kind, results).contains(&id);
         (!is_usual || found.needs_others).then_some(found)
     }
 
@@ -39,7 +43,10 @@ impl FoundBy {
         let (rest, flags) = rest.split_once(WITH).unwrap_or((rest, ""));
         let id = rest.strip_suffix(AFTER_OTHERS);
         Some(Self {
-            id: KINDS.id(id.unwrap_or(rest)).ok()?,
+            id: KINDS
+                .id(id.unwrap_or(rest))
+                .ok()
+                .filter(|id| !id.is_combined())?,
             needs_others: id.is_some(),
             flags: flags.to_owned(),
         })
@@ -73,7 +80,7 @@ fn usual(kind: KindName, results: &Results) -> Vec<ExecutionId> {
 }
 
 fn has_run(id: ExecutionId, results: &Results) -> bool {
-    results.executions.iter().any(|it| it.id == id)
+    results.executions.iter().any(|it| it.ids().contains(&id)) && !results.unexplored.contains(&id)
 }
 
 /// The settings that change what an execution of `kind` does.

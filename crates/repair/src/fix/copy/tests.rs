@@ -24,6 +24,7 @@ fn project(folder: &Path) -> Project {
         include: Vec::new(),
         exclude: Vec::new(),
         timeout: None,
+        deadline: None,
         options: Default::default(),
         jobs: 1,
         inputs: Vec::new(),

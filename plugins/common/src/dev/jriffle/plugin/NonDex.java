@@ -5,6 +5,8 @@ import java.util.Locale;
 /** What NonDex's options mean here. */
 final class NonDex {
     static final String PREFIX = "nondex";
+    /** All that NonDex varies. */
+    static final String KIND = "collections";
 
     private NonDex() {}
 

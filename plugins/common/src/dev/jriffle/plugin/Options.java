@@ -64,6 +64,12 @@ public final class Options {
         return this;
     }
 
+    /** For a goal that has NonDex's name: varies only what NonDex does, unless the kinds were chosen. */
+    public Options likeNonDex() {
+        own.putIfAbsent(Option.VARY, NonDex.KIND);
+        return this;
+    }
+
     /** {@code command} and its flags. One block configures every command, so the options of the others are left out. */
     public List<String> arguments(String command) throws JriffleException {
         List<String> arguments = new ArrayList<>();

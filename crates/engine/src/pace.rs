@@ -1,0 +1,79 @@
+//! Fits executions into `--time-limit`.
+
+use std::collections::{BTreeMap, HashSet};
+
+use jriffle_model::TestId;
+
+use crate::suite::Suite;
+
+/// The share of the time after the stock run that is kept for judging what fails.
+const FOR_JUDGING: f64 = 0.2;
+const START_UP_SECONDS: f64 = 0.5;
+/// How many times as long as in the stock run tests are taken to need, until an execution has shown it.
+const FIRST_GUESS: f64 = 1.5;
+
+pub struct Pace<'a> {
+    suite: &'a Suite<'a>,
+    reserve: f64,
+    /// The last execution's time, against what the stock run suggests.
+    slowness: f64,
+}
+
+impl<'a> Pace<'a> {
+    /// None if there is no limit.
+    pub fn of(suite: &'a Suite<'a>) -> Option<Self> {
+        Some(Self {
+            suite,
+            reserve: suite.host.seconds_left()? * FOR_JUDGING,
+            slowness: FIRST_GUESS,
+        })
+    }
+
+    /// For each class of `order`, its steps and their seconds in the stock run, with its set-up.
+    fn classes<'o>(&self, order: &'o [TestId]) -> BTreeMap<TestId, (Vec<&'o TestId>, f64)> {
+        let millis = |test: &TestId| self.suite.stock.step(test).map_or(0, |step| step.millis);
+        let of_method = |it: &TestId| self.suite.method(it).tests.iter().map(millis).sum::<u64>();
+        let mut set_ups = BTreeMap::new();
+        for method in &self.suite.methods {
+            let rest = set_ups.entry(method.id.class()).or_insert_with_key(millis);
+            *rest = rest.saturating_sub(of_method(&method.id));
+        }
+        let mut classes = BTreeMap::new();
+        for step in order {
+            let class = classes.entry(step.class());
+            let (steps, seconds) =
+                class.or_insert_with_key(|class| (Vec::new(), set_ups[class] as f64 / 1000.0));
+            steps.push(step);
+            *seconds += of_method(step) as f64 / 1000.0;
+        }
+        classes
+    }
+
+    pub fn measure(&mut self, order: &[TestId], seconds: f64) {
+        let usual: f64 = self.classes(order).values().map(|class| class.1).sum();
+        if !order.is_empty() {
+            self.slowness = seconds / (START_UP_SECONDS + usual);
+        }
+    }
+
+    /// Keeps the classes of `order` that there is time for: those with the most `promise` for each second. False if any had to go.
+    pub fn fit(&self, order: &mut Vec<TestId>, promise: impl Fn(&TestId) -> usize) -> bool {
+        let left = self.suite.host.seconds_left().unwrap_or(f64::INFINITY);
+        let mut room = (left - self.reserve) / self.slowness - START_UP_SECONDS;
+        let classes = self.classes(order).into_iter();
+        let mut classes = Vec::from_iter(classes.map(|(class, (steps, seconds))| {
+            let worth: usize = steps.into_iter().map(|step| 1 + 4 * promise(step)).sum();
+            (seconds / worth as f64, seconds, class)
+        }));
+        classes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let fitting = classes.into_iter().filter(|(_, seconds, _)| {
+            let fits = *seconds < room;
+            room -= if fits { *seconds } else { 0.0 };
+            fits
+        });
+        let fitting = HashSet::<_>::from_iter(fitting.map(|(.., class)| class));
+        let whole = order.len();
+        order.retain(|step| fitting.contains(&step.class()));
+        order.len() == whole
+    }
+}
