@@ -3,6 +3,7 @@
 use crate::error::{Problem, mismatch};
 use crate::modules::Modules;
 use crate::{Error, Runtime};
+pub use jriffle_classlib::package_of as package;
 use jriffle_classlib::{ClassFile, Error as LibraryError, Kind, Malformed, Member, Type, access};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -17,10 +18,6 @@ const MAX_SUPERTYPES: usize = 256;
 /// An internal name as Java source has it.
 pub fn dotted(name: &str) -> String {
     name.replace('/', ".")
-}
-
-pub fn package(name: &str) -> &str {
-    name.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
 /// Where the classes that rules edit come from.

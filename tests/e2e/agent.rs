@@ -5,6 +5,7 @@ mod plan;
 mod rows;
 mod session;
 mod steps;
+mod warm;
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -20,6 +20,6 @@ pub use class::uses::Uses;
 pub use class::{Attribute, ClassFile, Member, access};
 pub use error::{Error, Malformed};
 pub use inputs::{Visited, visit_classes};
-pub use jar::write_jar;
+pub use jar::{jar_packages, package_of, write_jar};
 pub use library::release::{Os, Release};
 pub use library::{Library, MAX_CLASS_SIZE, library_files};

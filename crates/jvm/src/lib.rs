@@ -8,6 +8,7 @@ pub mod plan;
 pub mod scratch;
 pub mod session;
 pub mod supervise;
+pub mod warm;
 
 pub use cache::Cache;
 pub use error::Error;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
-use jriffle_engine::{Atom, ITEM_END, Observation, Properties, Read, Scenario};
+use jriffle_engine::{Atom, ITEM_END, OFF, Observation, Properties, Read, Scenario};
 use jriffle_instrumenter::entropy_sources;
 use jriffle_kinds::KINDS;
 use jriffle_model::{ExecutionId, KindName, Options};
@@ -87,6 +87,24 @@ impl Plan {
             plan.entries.extend(atoms.map(|it| entry(READ, it)));
         }
         plan
+    }
+
+    /// The plan with which a warm JVM starts if it is to run this one.
+    pub fn for_warm_jvm(&self) -> Self {
+        Self {
+            id: Some(OFF),
+            needs_boot_jar: self.needs_boot_jar,
+            settings: Vec::new(),
+            entries: vec![entry(OFF.kind(), Atom::setting("id", OFF))],
+        }
+    }
+
+    /// The settings by which the agent edits classes as they load.
+    pub fn edits(&self) -> impl Iterator<Item = &str> {
+        let atoms = self.entries.iter().filter_map(|it| it.split_once(':'));
+        atoms
+            .map(|(_, atom)| atom)
+            .filter(|atom| atom.starts_with("track="))
     }
 
     pub fn properties(&self, jdk: u16) -> Properties {

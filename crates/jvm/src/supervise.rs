@@ -14,8 +14,10 @@ use jriffle_process::{Tree, end_tree_of, interrupted};
 use crate::Error;
 use crate::session::JvmLog;
 
-const POLL: Duration = Duration::from_millis(4);
-const POLLS_PER_READ: u32 = 16;
+/// Waiting for the next look adds about a hundredth to a run, and a long one costs few wake-ups.
+const NAPS_PER_RUN: u32 = 64;
+const SHORTEST_NAP: Duration = Duration::from_millis(1);
+const LONGEST_NAP: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Limits {
@@ -82,15 +84,25 @@ pub fn supervise(
     limits: Limits,
     on_tests: &dyn Fn(u64),
 ) -> Result<Ended, Error> {
-    let open = |path: &Path| {
-        let file = File::options().create(true).append(true).open(path);
-        file.map_err(Error::writing(path))
-    };
     command
         .stdin(Stdio::null())
-        .stdout(open(stdout)?)
-        .stderr(open(stderr)?);
-    let mut tree = Tree::start(command)?;
+        .stdout(appending(stdout)?)
+        .stderr(appending(stderr)?);
+    watch(&mut Tree::start(command)?, logs, limits, on_tests)
+}
+
+pub(crate) fn appending(path: &Path) -> Result<File, Error> {
+    let file = File::options().create(true).append(true).open(path);
+    file.map_err(Error::writing(path))
+}
+
+/// Until `tree` has ended, or its warm JVM has finished a plan, which counts as a success.
+pub(crate) fn watch(
+    tree: &mut Tree,
+    logs: &Path,
+    limits: Limits,
+    on_tests: &dyn Fn(u64),
+) -> Result<Ended, Error> {
     let mut watch = Watch {
         logs,
         jvms: BTreeMap::new(),
@@ -98,7 +110,7 @@ pub fn supervise(
         longest_silence: Duration::ZERO,
         on_tests,
     };
-    let status = watch.until_end(&mut tree, limits);
+    let status = watch.until_end(tree, limits);
     if !matches!(status, Ok(Some(_))) {
         tree.end();
         // Gradle's test JVMs belong to its daemon, not to the tree.
@@ -145,27 +157,24 @@ fn timed_out(limit: Option<Duration>) -> String {
 
 impl Watch<'_> {
     fn until_end(&mut self, tree: &mut Tree, limits: Limits) -> Result<Option<ExitStatus>, Error> {
-        let mut polls = 0;
+        let began = Instant::now();
         loop {
             if interrupted() {
                 return Err(jriffle_process::Error::Interrupted.into());
             }
             let status = tree.status()?;
-            polls += 1;
-            if status.is_some() || polls % POLLS_PER_READ == 0 {
-                self.catch_up().map_err(Error::reading(self.logs))?;
-                if status.is_some() {
-                    return Ok(status);
-                }
-                self.end_hanging(limits.test);
-                if limits
-                    .command
-                    .is_some_and(|limit| self.last_event.elapsed() > limit)
-                {
-                    return Ok(None);
-                }
+            self.catch_up().map_err(Error::reading(self.logs))?;
+            if status.is_some() || self.jvms.values().any(|jvm| jvm.log.fitness.is_some()) {
+                return Ok(Some(status.unwrap_or_default()));
             }
-            sleep(POLL);
+            self.end_hanging(limits.test);
+            if limits
+                .command
+                .is_some_and(|limit| self.last_event.elapsed() > limit)
+            {
+                return Ok(None);
+            }
+            sleep((began.elapsed() / NAPS_PER_RUN).clamp(SHORTEST_NAP, LONGEST_NAP));
         }
     }
 

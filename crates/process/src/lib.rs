@@ -4,6 +4,7 @@ mod error;
 #[cfg(unix)]
 mod guard;
 mod hand_over;
+mod holdings;
 mod interrupts;
 mod tree;
 
@@ -13,6 +14,7 @@ use std::{env, io};
 
 pub use error::Error;
 pub use hand_over::hand_over;
+pub use holdings::holds_anything;
 pub use interrupts::{catch_interrupts, interrupted};
 pub use tree::{Tree, end_tree_of};
 

@@ -43,7 +43,7 @@ pub struct Session {
 impl Session {
     pub fn new(fixture: &str, framework: &[&str]) -> Self {
         let oldest = match fixture {
-            "jupiter" => &[PLATFORM_1],
+            "jupiter" | "warm" => &[PLATFORM_1],
             "junit4" => JUNIT_4_12,
             _ => TESTNG_6,
         };

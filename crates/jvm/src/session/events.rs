@@ -24,9 +24,24 @@ pub enum Event {
     },
     /// The driver has run every step.
     Done,
+    /// A warm JVM has finished a plan.
+    Rested {
+        fitness: Fitness,
+    },
     Error {
         message: String,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fitness {
+    /// It can take another plan.
+    Fit,
+    /// What it has reported stands, but its tests have left too much behind.
+    Spent,
+    /// It has not run the tests as a new JVM would.
+    Unfit,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -77,6 +92,8 @@ pub struct End {
     pub blocked: bool,
     #[serde(default)]
     pub millis: u64,
+    #[serde(default)]
+    pub loaded: u64,
     #[serde(default)]
     pub choices: u64,
     pub failure: Option<Failure>,

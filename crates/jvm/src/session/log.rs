@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use jriffle_engine::{Ending, Hindrance};
 use jriffle_model::{Failure, FailureKind, TestName};
 
-use super::events::{Event, Jvm, Launch, Outcome, Start};
+use super::events::{Event, Fitness, Jvm, Launch, Outcome, Start};
 
 /// A test or a class that started.
 #[derive(Debug, Clone)]
@@ -18,6 +18,8 @@ pub struct Record {
     /// Not run, until it ends.
     pub ending: Ending,
     pub millis: u64,
+    /// How many classes the JVM loaded meanwhile.
+    pub loaded: u64,
 }
 
 #[derive(Debug, Default)]
@@ -35,6 +37,8 @@ pub struct JvmLog {
     discovering: Vec<TestName>,
     /// The driver got to its end.
     pub done: bool,
+    /// Set once a warm JVM has finished its plan.
+    pub fitness: Option<Fitness>,
     pub tests_ended: u64,
     pub choices: u64,
     pub error: Option<String>,
@@ -93,6 +97,7 @@ impl JvmLog {
             Event::Discovered => drop(self.discovering.pop()),
             Event::Unseen { name } => self.unseen.push(name),
             Event::Done => self.done = true,
+            Event::Rested { fitness } => self.fitness = Some(fitness),
             Event::Start(start) => self.start(start),
             Event::End(end) => {
                 self.choices = self.choices.max(end.choices);
@@ -102,7 +107,7 @@ impl JvmLog {
                     .rposition(|&index| self.records[index].start.name == end.name)
                 {
                     let record = &mut self.records[self.open.remove(at)];
-                    record.millis = end.millis;
+                    (record.millis, record.loaded) = (end.millis, end.loaded);
                     record.ending = match end.outcome {
                         Outcome::Passed => Ending::Passed,
                         Outcome::Failed => Ending::Failed(end.failure.unwrap_or_default().into()),
@@ -121,6 +126,7 @@ impl JvmLog {
             start,
             ending: Ending::NotRun(Hindrance::NotOffered),
             millis: 0,
+            loaded: 0,
         });
     }
 

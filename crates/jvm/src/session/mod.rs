@@ -5,7 +5,7 @@ mod exchange;
 mod folder;
 mod log;
 
-pub use events::{Jvm, Launch, Start};
+pub use events::{Fitness, Jvm, Launch, Start};
 pub use exchange::Exchange;
 pub use folder::{RELAUNCHED, Session, Setup, TOOL_OPTIONS};
 pub use log::{JvmLog, Record};

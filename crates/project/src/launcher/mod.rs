@@ -1,21 +1,25 @@
 //! The executor for a project's tests: through its build, or in JVMs that we start as the stock run's were.
 
+mod flags;
 mod fork;
 mod generated;
 mod given;
 mod masking;
 mod modules;
-
+mod own_classes;
 mod recall;
 mod recalled;
 mod shadow;
 mod stock;
 mod unseen;
+mod warm;
+mod work;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Instant, SystemTime};
 
@@ -38,12 +42,15 @@ use crate::command;
 use crate::error::Error;
 use crate::leftovers::written_by;
 use crate::project::{Observer, Project};
+use fork::{DRIVER, Fork};
 use generated::Generated;
 use modules::Modules;
+use own_classes::OwnClasses;
 use recalled::Recalled;
 pub use recalled::StockRun;
 use shadow::Shadow;
 use stock::Stock;
+use warm::WarmJvms;
 
 /// How many times as long a test may take while its choices are logged.
 const PATIENCE: u32 = 5;
@@ -54,6 +61,8 @@ pub struct Launcher<'a> {
     on_tests: &'a (dyn Fn(u64) + Sync),
     build: Build,
     setup: Setup,
+    warm: WarmJvms,
+    own_classes: Mutex<HashMap<Vec<PathBuf>, Arc<OwnClasses>>>,
     _installed: Scratch,
     secrets: Secrets,
     modules: Modules,
@@ -151,6 +160,8 @@ impl<'a> Launcher<'a> {
                 agent: cache.agent_jar()?,
                 cache,
             },
+            warm: WarmJvms::default(),
+            own_classes: Mutex::default(),
             _installed: installed,
             secrets: Secrets::of(&command, &build.root()),
             modules: Modules::of(&project.folder)?,
@@ -308,7 +319,6 @@ impl<'a> Launcher<'a> {
             .iter()
             .filter(|fork| scenario.steps.iter().any(|step| fork.holds(step)))
         {
-            let session = self.session(setup, scenario)?;
             let hidden = &scenario.hidden;
             let shadow = (!hidden.is_empty()).then(|| Shadow::of(&fork.folder, hidden));
             let folder = match &shadow {
@@ -317,15 +327,18 @@ impl<'a> Launcher<'a> {
                 // Windows lets few users make links.
                 Some(Err(_)) => continue,
             };
-            seen.launches += 1;
-            let ended = fork.command(&session, &scenario.steps, folder);
-            match ended.and_then(|command| self.supervise(command, &session, scenario)) {
+            let warm = self.run_warm(fork, setup, scenario, seen).transpose();
+            let ran = warm.unwrap_or_else(|| {
+                seen.launches += 1;
+                self.run_cold(fork, setup, scenario, folder)
+            });
+            match ran {
                 // Such as a class path that is too long for a command line.
                 Err(Error::Jvm(error)) if error.prevents_start() => {
                     seen.cut_short = Some(error.to_string())
                 }
                 Err(error) => return Err(error),
-                Ok(mut ended) => {
+                Ok((session, mut ended)) => {
                     if !ended.jvms.iter().any(|jvm| jvm.done && !jvm.cut_short) {
                         seen.cut_short =
                             Some(self.how_it_ended("its JVM", &ended.in_words(), setup.plan.id));
@@ -343,10 +356,47 @@ impl<'a> Launcher<'a> {
         Ok(())
     }
 
-    /// Runs `command` to its end, and checks each test JVM's receipt.
+    fn run_cold(
+        &self,
+        fork: &Fork,
+        setup: &Setup,
+        scenario: &Scenario,
+        folder: &Path,
+    ) -> Result<(Session, Ended), Error> {
+        let session = self.session(setup, scenario)?;
+        fork.plan(&session, &scenario.steps, false)?;
+        let arguments = fork.arguments(&scenario.steps, &self.own_classes(fork))?;
+        let command = fork.command(&session, arguments, DRIVER, folder)?;
+        let ended = self.supervise(command, &session, scenario)?;
+        Ok((session, ended))
+    }
+
+    /// Many forks may share one class path.
+    fn own_classes(&self, fork: &Fork) -> Arc<OwnClasses> {
+        let class_path = &fork.launch().class_path;
+        let mut known = self.own_classes.lock();
+        let read = || OwnClasses::of(class_path, &self.build.root()).into();
+        known.entry(class_path.clone()).or_insert_with(read).clone()
+    }
+
+    /// Runs `command` to its end.
     fn supervise(
         &self,
         command: Command,
+        session: &Session,
+        scenario: &Scenario,
+    ) -> Result<Ended, Error> {
+        self.warm.make_way();
+        let logs = session.exchange.logs();
+        let run =
+            |output: &Path, limits| supervise(command, &logs, [output; 2], limits, self.on_tests);
+        self.supervised(run, session, scenario)
+    }
+
+    /// Gives `run` a file for its output and its limits, and checks each test JVM's receipt.
+    fn supervised(
+        &self,
+        run: impl FnOnce(&Path, Limits) -> Result<Ended, jriffle_jvm::Error>,
         session: &Session,
         scenario: &Scenario,
     ) -> Result<Ended, Error> {
@@ -358,16 +408,10 @@ impl<'a> Launcher<'a> {
             Some(_) => Limits::default(),
             None => usual.times(if scenario.patient { PATIENCE } else { 1 }),
         };
-        let (id, logs) = (session.setup.plan.id, session.exchange.logs());
+        let id = session.setup.plan.id;
         let log = self.log(id);
         let ended = masking::through_private_log(&self.secrets, session, &log, |output| {
-            Ok(supervise(
-                command,
-                &logs,
-                [output; 2],
-                limits,
-                self.on_tests,
-            )?)
+            Ok(run(output, limits)?)
         });
         session.exchange.check_intact()?;
         let ended = ended?;

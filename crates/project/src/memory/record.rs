@@ -47,6 +47,8 @@ struct StoredTest {
     start: Start,
     outcome: Outcome,
     millis: u64,
+    #[serde(default)]
+    loaded: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -72,6 +74,7 @@ impl StoredJvm {
                 _ => Outcome::Other,
             },
             millis: record.millis,
+            loaded: record.loaded,
         });
         Some(Self {
             jvm: log.jvm.clone(),
@@ -155,6 +158,7 @@ impl Record {
                             Outcome::Other => return None,
                         },
                         millis: test.millis,
+                        loaded: test.loaded,
                     });
                 }
             }

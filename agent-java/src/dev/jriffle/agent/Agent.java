@@ -44,8 +44,17 @@ public final class Agent {
         // On the boot jar, the plan is part of java.base.
         Modules.openPackageOf(Reflect.find("dev.jriffle.runtime.wire.Plan", null));
         Relaunch.ifAsked();
+        List<Edit> edits = startWatchers();
+        edits.add(0, new FrameworkHooks());
+        given.addTransformer(new Transformer(edits));
+        if (Plan.ofJvm().of(Footprints.NAME).has("track")) {
+            recordFootprints(given);
+        }
+    }
+
+    /** Starts those that the plan turns on, and returns their edits. */
+    static List<Edit> startWatchers() {
         List<Edit> edits = new ArrayList<>();
-        edits.add(new FrameworkHooks());
         for (Watcher watcher : watchers()) {
             Settings settings = Plan.ofJvm().serve(watcher.name());
             if (settings.isOn() && watcher.start(settings)) {
@@ -53,10 +62,7 @@ public final class Agent {
                 edits.addAll(watcher.edits());
             }
         }
-        given.addTransformer(new Transformer(edits));
-        if (Plan.ofJvm().of(Footprints.NAME).has("track")) {
-            recordFootprints(given);
-        }
+        return edits;
     }
 
     private static void recordFootprints(Instrumentation given) {

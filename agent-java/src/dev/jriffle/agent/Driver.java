@@ -18,7 +18,8 @@ public final class Driver {
             throw Stderr.halt("the driver needs -javaagent, and a plan with steps");
         }
         try {
-            Steps.run();
+            Steps.setProperties();
+            Steps.run(ClassLoader.getSystemClassLoader());
         } catch (Throwable e) {
             String trace = Failures.trace(e instanceof Reflect.Thrown ? e.getCause() : e);
             // An OutOfMemoryError ends the platform's whole run. The test that is left open takes the blame.

@@ -22,6 +22,15 @@ public final class Harness {
         whole = new Scope("", "", false, null, ThreadState.current());
         sole = whole;
         kinds = new Kind[0];
+        choices = 0;
+    }
+
+    public static void stop() {
+        Kind[] stopped = kinds;
+        kinds = new Kind[0];
+        for (Kind kind : stopped) {
+            kind.stop();
+        }
     }
 
     public static void switchOn(Kind kind) {

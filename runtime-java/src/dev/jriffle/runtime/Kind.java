@@ -19,6 +19,12 @@ public interface Kind {
      */
     boolean start(Settings settings);
 
+    /** Declares its {@link ClassEdits}. A warm JVM asks every kind at once, since its libraries are loaded only once. */
+    default void editClasses() {}
+
+    /** In a warm JVM, the plan is over. The hooks must be inert again, and ready for another {@link #start}. */
+    default void stop() {}
+
     /** Agents have started too, and no class of the program has been loaded. It may throw as {@link #start} does. */
     default void programStarting() {}
 

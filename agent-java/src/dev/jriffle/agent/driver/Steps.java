@@ -23,27 +23,30 @@ import java.util.Properties;
 
 /** Runs the plan's steps. The hooks select, order and report the tests, as they do under a build tool. */
 public final class Steps {
-    private static final ClassLoader LOADER = ClassLoader.getSystemClassLoader();
+    private final ClassLoader loader;
 
-    private Steps() {}
+    private Steps(ClassLoader loader) {
+        this.loader = loader;
+    }
 
-    public static void run() throws IOException {
-        setProperties();
+    public static void run(ClassLoader loader) {
+        if (Session.plan().has("assertions")) {
+            ClassLoader.getSystemClassLoader().setDefaultAssertionStatus(true);
+            loader.setDefaultAssertionStatus(true);
+        }
         Events.announce();
         for (Pass pass : Pass.cut(Session.plan().all("step"))) {
             if (Pass.current() != null) {
                 RuntimeLink.repeating();
             }
             pass.begin();
-            run(pass.roots());
+            new Steps(loader).run(pass.roots());
         }
+        Pass.endAll();
         Events.done();
     }
 
-    private static void setProperties() throws IOException {
-        if (Session.plan().has("assertions")) {
-            LOADER.setDefaultAssertionStatus(true);
-        }
+    public static void setProperties() throws IOException {
         Properties properties = new Properties();
         properties.load(new StringReader(String.join("\n", Session.plan().values("property"))));
         for (String name : properties.stringPropertyNames()) {
@@ -52,7 +55,7 @@ public final class Steps {
     }
 
     /** Neighbours of one framework share a run. */
-    private static void run(Collection<Pass.Root> roots) {
+    private void run(Collection<Pass.Root> roots) {
         String framework = null;
         List<Class<?>> classes = new ArrayList<>();
         for (Pass.Root root : roots) {
@@ -70,13 +73,13 @@ public final class Steps {
     }
 
     /** Null if the class is skipped, or fails because it cannot be loaded. */
-    private static Class<?> load(Pass.Root root) {
-        Subject subject = Subject.ofClass(root.framework, null, root.className, Reflect.find(root.className, LOADER));
+    private Class<?> load(Pass.Root root) {
+        Subject subject = Subject.ofClass(root.framework, null, root.className, Reflect.find(root.className, loader));
         if (Selection.skips(subject)) {
             return null;
         }
         try {
-            Class<?> type = Class.forName(root.className, false, LOADER);
+            Class<?> type = Class.forName(root.className, false, loader);
             // A signature that names a missing class would end the discovery of all classes.
             type.getDeclaredMethods();
             return type;
@@ -86,19 +89,19 @@ public final class Steps {
         }
     }
 
-    private static void run(String framework, List<Class<?>> classes) {
+    private void run(String framework, List<Class<?>> classes) {
         if (classes.isEmpty()) {
             return;
         }
         switch (framework) {
             case PlatformNode.FRAMEWORK:
-                PlatformDriver.run(classes, LOADER);
+                PlatformDriver.run(classes, loader);
                 break;
             case Junit4Run.FRAMEWORK:
-                Junit4Driver.run(classes, LOADER);
+                Junit4Driver.run(classes, loader);
                 break;
             case TestNgRun.FRAMEWORK:
-                TestNgDriver.run(classes, LOADER);
+                TestNgDriver.run(classes, loader);
                 break;
             default:
                 throw new IllegalArgumentException("unknown framework " + framework);

@@ -71,7 +71,8 @@ public final class ClassPath {
         return fileOf(new URL(inJar ? base.substring("jar:".length(), base.length() - "!/".length()) : base));
     }
 
-    static File fileOf(URL url) {
+    /** Null if it is no file. */
+    public static File fileOf(URL url) {
         if (!url.getProtocol().equals("file")) {
             return null;
         }

@@ -2,6 +2,7 @@ package dev.jriffle.agent.jvm;
 
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.ThreadState;
+import dev.jriffle.runtime.boot.Boot;
 
 /** The runtime in the boot jar. On a stock JDK there is none, and these methods do nothing. */
 public final class RuntimeLink {
@@ -16,6 +17,26 @@ public final class RuntimeLink {
             Harness.attach();
         }
         return harness != null;
+    }
+
+    /** This JVM is a warm one, and has loaded no library yet. */
+    public static void prepareForPlans() {
+        if (EXISTS) {
+            Modules.openPackageOf(Reflect.find("dev.jriffle.runtime.boot.Boot", null));
+            Boot.editClasses();
+        }
+    }
+
+    public static void startPlan() {
+        if (EXISTS) {
+            Boot.restart();
+        }
+    }
+
+    public static void stopPlan() {
+        if (EXISTS) {
+            Harness.stop();
+        }
     }
 
     public static long choices() {

@@ -15,17 +15,17 @@ import java.io.IOException;
 public final class Events {
     private static final int DISPLAY_BYTES = 1024;
 
-    private static boolean isAnnounced;
+    private static Plan announced;
     private static boolean launchReported;
 
     private Events() {}
 
     /** A framework begins to look for tests. */
     public static synchronized void announce() {
-        if (isAnnounced || !Log.isOn()) {
+        if (announced == Plan.ofJvm() || !Log.isOn()) {
             return;
         }
-        isAnnounced = true;
+        announced = Plan.ofJvm();
         write(new Json().put("event", "jvm").put("pid", pid()).put("main", MainClass.name())
                 .put("java_home", Startup.property("java.home")).put("jdk", Startup.property("java.runtime.version"))
                 .put("folder", Startup.property("user.dir")).put("id", Plan.ofJvm().receipt()));
@@ -53,10 +53,10 @@ public final class Events {
         return first;
     }
 
-    public static void end(Subject subject, String outcome, boolean blocked, long millis, Throwable failure) {
+    public static void end(Subject subject, String outcome, boolean blocked, long millis, long loaded, Throwable failure) {
         if (Log.isOn()) {
             Json event = new Json().put("event", "end").put("name", subject.name()).put("outcome", outcome)
-                    .put("millis", millis).put("choices", RuntimeLink.choices());
+                    .put("millis", millis).put("loaded", loaded).put("choices", RuntimeLink.choices());
             if (blocked) {
                 event.put("blocked", true);
             }
@@ -87,6 +87,11 @@ public final class Events {
     /** The driver has run all of its steps. */
     public static void done() {
         write(new Json().put("event", "done"));
+    }
+
+    /** A warm JVM has finished a plan, and says whether it can take another. */
+    public static void rested(String fitness) {
+        write(new Json().put("event", "rested").put("fitness", fitness));
     }
 
     public static void error(String message) {

@@ -79,6 +79,10 @@ public final class Pass {
         current = this;
     }
 
+    public static void endAll() {
+        current = null;
+    }
+
     /** In the order of their first steps. */
     public Collection<Root> roots() {
         return roots.values();

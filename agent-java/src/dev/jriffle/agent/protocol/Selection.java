@@ -6,11 +6,18 @@ import java.lang.reflect.Method;
 
 /** Which tests run: the plan's {@code filter}, {@code only} and {@code skip}, and the driver's pass. */
 public final class Selection {
-    private static final Patterns FILTER = new Patterns(Session.plan().values("filter"));
+    private static final PerPlan<Selection> CURRENT = new PerPlan<Selection>() {
+        @Override
+        protected Selection create() {
+            return new Selection();
+        }
+    };
+
+    private final Patterns filter = new Patterns(Session.plan().values("filter"));
     /** Null when there is no such list. */
-    private static final NameList ONLY = list("only");
-    private static final NameList SKIP = list("skip");
-    private static final NameList SPARED = list("spared");
+    private final NameList only = list("only");
+    private final NameList skip = list("skip");
+    private final NameList spared = list("spared");
 
     private Selection() {}
 
@@ -19,37 +26,42 @@ public final class Selection {
     }
 
     public static boolean restricts() {
-        return Pass.current() != null || ONLY != null || SKIP != null || !FILTER.isEmpty();
+        Selection chosen = CURRENT.get();
+        return Pass.current() != null || chosen.only != null || chosen.skip != null || !chosen.filter.isEmpty();
     }
 
     public static boolean selects(Subject test) {
+        Selection chosen = CURRENT.get();
         Pass pass = Pass.current();
-        return !skips(test) && FILTER.admit(test) && (ONLY == null || ONLY.lists(test)) && (pass == null || pass.lists(test));
+        return !skips(test) && chosen.filter.admit(test) && (chosen.only == null || chosen.only.lists(test)) && (pass == null || pass.lists(test));
     }
 
     /** Whether {@code skip} names the test or its class. */
     public static boolean skips(Subject subject) {
-        return SKIP != null && SKIP.lists(subject);
+        Selection chosen = CURRENT.get();
+        return chosen.skip != null && chosen.skip.lists(subject);
     }
 
     /** Whether the test is to run with the stock orders this time. */
     public static boolean spares(Subject subject) {
-        return SPARED != null && subject.method != null && SPARED.lists(subject);
+        Selection chosen = CURRENT.get();
+        return chosen.spared != null && subject.method != null && chosen.spared.lists(subject);
     }
 
     /** For a class whose tests the framework could not list. In doubt it runs, so that no failure is hidden. */
     public static boolean mayHaveTests(Subject subject) {
+        Selection chosen = CURRENT.get();
         Pass pass = Pass.current();
-        if (skips(subject) || ONLY != null && !ONLY.listsPartOf(subject) || pass != null && !pass.listsPartOf(subject)) {
+        if (skips(subject) || chosen.only != null && !chosen.only.listsPartOf(subject) || pass != null && !pass.listsPartOf(subject)) {
             return false;
         }
-        if (subject.type == null || FILTER.admit(subject) || FILTER.nameTestOf(subject)) {
+        if (subject.type == null || chosen.filter.admit(subject) || chosen.filter.nameTestOf(subject)) {
             return true;
         }
         try {
             for (Class<?> type : Hierarchy.of(subject.type)) {
                 for (Method method : type.getDeclaredMethods()) {
-                    if (FILTER.admit(subject.test(method.getName(), "", ""))) {
+                    if (chosen.filter.admit(subject.test(method.getName(), "", ""))) {
                         return true;
                     }
                 }

@@ -1,5 +1,6 @@
 package dev.jriffle.agent.run;
 
+import dev.jriffle.agent.protocol.PerPlan;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
 import java.util.Set;
@@ -9,29 +10,37 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Hollow extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private static final boolean IS_ON = Session.plan().has("hollow");
-    private static final Set<String> STARTED = ConcurrentHashMap.newKeySet();
+    private static final PerPlan<Set<String>> STARTED = new PerPlan<Set<String>>() {
+        @Override
+        protected Set<String> create() {
+            return ConcurrentHashMap.newKeySet();
+        }
+    };
     private static final Set<String> STOPPED = ConcurrentHashMap.newKeySet();
 
     private Hollow() {
         super("only the set-up of the class was to run");
     }
 
+    private static boolean isOn() {
+        return Session.plan().has("hollow");
+    }
+
     static void started(Subject test) {
-        if (IS_ON && STARTED.add(test.name())) {
+        if (isOn() && STARTED.get().add(test.name())) {
             STOPPED.add(test.name());
         }
     }
 
     static void ended(Subject test) {
-        if (IS_ON) {
+        if (isOn()) {
             STOPPED.remove(test.name());
         }
     }
 
     /** A framework is about to call a test, or a method that sets one up or tears it down. */
     static void calling() {
-        if (IS_ON && STOPPED.contains(Running.currentName())) {
+        if (isOn() && STOPPED.contains(Running.currentName())) {
             throw new Hollow();
         }
     }

@@ -6,6 +6,7 @@ import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.agent.rewrite.FrameworkHooks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class Running {
     /** For a test, its class, which it holds open. */
     private final Running owner;
     private final long began = System.nanoTime();
+    private final int loadedBefore = FrameworkHooks.classesLoaded();
     private volatile Object scope;
     private final List<Runnable> closings = new CopyOnWriteArrayList<>();
     /** Parallel tests, and the runners of a parameterized class, share one start and end of their class. */
@@ -41,9 +43,15 @@ public final class Running {
         this.owner = owner;
     }
 
-    /** Only before any main method. */
+    /** Only before any test. */
     public static void tell(Watcher watcher) {
         WATCHERS.add(watcher);
+    }
+
+    /** Only after all tests. */
+    public static void stopWatchers() {
+        WATCHERS.forEach(Watcher::stop);
+        WATCHERS.clear();
     }
 
     /** @param parent the class or suite around it, or null */
@@ -161,7 +169,8 @@ public final class Running {
             OPEN.remove(this);
         }
         String outcome = failure != null ? "failed" : skipped ? "skipped" : "passed";
-        Events.end(subject, outcome, blocked && failure == null, (System.nanoTime() - began) / 1_000_000, failure);
+        long millis = (System.nanoTime() - began) / 1_000_000;
+        Events.end(subject, outcome, blocked && failure == null, millis, Math.max(0, FrameworkHooks.classesLoaded() - loadedBefore), failure);
         RuntimeLink.testEnded(scope);
         for (Runnable closing : closings) {
             closing.run();

@@ -13,6 +13,9 @@ public interface Watcher {
     /** Runs before any main method, if the plan has an ID of this kind. Says whether there is anything to watch. */
     boolean start(Settings settings);
 
+    /** In a warm JVM, the plan is over. The next one loads the project's classes anew, and may start another of these. */
+    default void stop() {}
+
     /** What it needs in the program's classes. */
     List<Edit> edits();
 

@@ -47,6 +47,14 @@ final class StaticField {
         return origin != null && new File(origin).isDirectory();
     }
 
+    /** They keep their numbers, which the hooks in libraries still pass. */
+    static void forget(StaticField[] fields) {
+        ROOTS.clear();
+        for (int i = 0; i < fields.length && fields[i] != null; i++) {
+            fields[i] = new StaticField(fields[i].name);
+        }
+    }
+
     /** Initializes the field's class, as the access is about to. Null if there is nothing to follow, or not yet. */
     Root root(Class<?> through) {
         if (isResolved) {

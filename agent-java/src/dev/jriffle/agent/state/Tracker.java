@@ -74,6 +74,13 @@ public final class Tracker implements Watcher {
     }
 
     @Override
+    public void stop() {
+        OF_JDK.clear();
+        UNDONE.clear();
+        StaticField.forget(fields);
+    }
+
+    @Override
     public List<Edit> edits() {
         return Collections.singletonList(new FieldHooks(new OwnCode(settings.values("package")), settings.values("track").contains("libraries")));
     }

@@ -4,6 +4,7 @@ import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Subject;
+import dev.jriffle.runtime.wire.Plan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,13 +28,13 @@ final class TestNgSelection {
         boolean placed;
     }
 
-    private static volatile boolean isClassLeftOut;
+    private static volatile Plan planWithClassLeftOut;
 
     private TestNgSelection() {}
 
     /** From now on, a group without members may be one whose class is in {@code skip}. */
     static void classLeftOut() {
-        isClassLeftOut = true;
+        planWithClassLeftOut = Plan.ofJvm();
     }
 
     /** @param instances of IMethodInstance */
@@ -42,7 +43,7 @@ final class TestNgSelection {
         // A test may be in `skip` because it hangs, so not even a dependency brings it back.
         Deque<Node> pending = new ArrayDeque<>();
         for (Node node : nodes) {
-            if (Selection.skips(node.subject) || isClassLeftOut && node.lacksGroup) {
+            if (Selection.skips(node.subject) || planWithClassLeftOut == Plan.ofJvm() && node.lacksGroup) {
                 pending.add(node);
             }
         }

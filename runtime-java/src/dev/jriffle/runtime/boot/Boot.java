@@ -20,6 +20,26 @@ public final class Boot {
             throw Stderr.halt("this boot jar was made for JDK " + jdk + ", but this is JDK " + running
                     + "; make one for this JDK with: instrument \"" + System.getProperty("java.home") + "\" out.jar");
         }
+        startKinds();
+        signRoll();
+    }
+
+    /** A warm JVM has taken its next plan, which this thread is about to run. */
+    public static void restart() {
+        startKinds();
+        programHasStarted = false;
+        programStarting();
+        Harness.attach();
+    }
+
+    /** Before a warm JVM loads any library. */
+    public static void editClasses() {
+        for (Kind kind : Kinds.all()) {
+            kind.editClasses();
+        }
+    }
+
+    private static void startKinds() {
         Plan plan = Plan.ofJvm();
         Kind[] kinds = Kinds.all();
         Harness.start();
@@ -33,7 +53,6 @@ public final class Boot {
         } catch (IllegalArgumentException e) {
             throw Stderr.halt(e.getMessage());
         }
-        signRoll();
     }
 
     public static void programStarting() {

@@ -36,9 +36,7 @@ public final class Choices {
         isControl = execution.isControl;
         followsInsertion = Mode.followsInsertion(execution.mode);
         swapsPairs = execution.mode == Mode.REVERSE || (execution.seed & 1) != 0;
-        if (followsInsertion) {
-            Order.followInsertion();
-        }
+        Order.followInsertion(followsInsertion);
         if (isControl) {
             Order.prepare(seed, Order.AS_STOCK);
         }
@@ -50,6 +48,16 @@ public final class Choices {
         }
         fixedOrder = order;
         decidesEachCall = drawsAnew || filter != null || recorder != null;
+    }
+
+    static void stop() {
+        fixedOrder = Order.STOCK;
+        decidesEachCall = false;
+        followsTests = false;
+        drawsAnew = false;
+        isControl = false;
+        filter = null;
+        recorder = null;
     }
 
     /** From now on, each choice is put to the {@link Harness}. */

@@ -29,9 +29,19 @@ public final class CollectionsKind implements Kind {
             Origins.start(settings);
         }
         Recorder recorder = Recorder.of(settings);
-        IdentityHashes.start(execution, recorder);
+        // The generator of a control is dry for as long as its JVM lives.
+        if (!execution.isControl || !settings.isWarm()) {
+            IdentityHashes.start(execution, recorder);
+        }
         Choices.start(execution, recorder);
         return true;
+    }
+
+    @Override
+    public void stop() {
+        Choices.stop();
+        IdentityHashes.stop();
+        Origins.stop();
     }
 
     @Override

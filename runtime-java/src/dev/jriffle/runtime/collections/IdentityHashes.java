@@ -67,6 +67,12 @@ public final class IdentityHashes {
         }
     }
 
+    static void stop() {
+        seedsThreads = false;
+        pinsConstants = false;
+        recorder = null;
+    }
+
     /** What the launcher did to find the main class must not shift the program's hashes. */
     public static void mainClassLoaded() {
         restartCurrentThread(Mix.of(0, "main method"));
@@ -277,7 +283,9 @@ public final class IdentityHashes {
             return byName;
         }
         String loaderName = loader.getClass().getName();
-        boolean builtIn = loaderName.startsWith("jdk.internal.loader.") || loaderName.startsWith("sun.misc.Launcher$");
+        // The agent's loader stands in for the JDK's in a warm JVM.
+        boolean builtIn = loaderName.startsWith("jdk.internal.loader.") || loaderName.startsWith("sun.misc.Launcher$")
+                || loaderName.startsWith("dev.jriffle.agent.");
         return builtIn ? byName : Mix.of(byName, System.identityHashCode(loader));
     }
 

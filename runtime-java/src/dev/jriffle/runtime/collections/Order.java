@@ -38,9 +38,9 @@ public final class Order {
 
     private Order() {}
 
-    /** From now on each chain is walked forwards or backwards, and is not sorted by its keys' hashes. */
-    static void followInsertion() {
-        chainsFollowInsertion = true;
+    /** Whether each chain is walked forwards or backwards, and is not sorted by its keys' hashes. */
+    static void followInsertion(boolean follows) {
+        chainsFollowInsertion = follows;
     }
 
     /** Fills the rows that {@code order} uses. */

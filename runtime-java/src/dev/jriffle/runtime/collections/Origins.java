@@ -32,6 +32,12 @@ public final class Origins {
         ofConcurrentMaps = settings.mentions("ConcurrentHashMap");
     }
 
+    static void stop() {
+        ofHashMaps = false;
+        ofConcurrentMaps = false;
+        stacks = 0;
+    }
+
     public static boolean ofHashMaps() {
         return ofHashMaps;
     }

@@ -22,6 +22,10 @@ final class Calls {
         recorder = Recorder.of(given);
     }
 
+    static void stop() {
+        recorder = null;
+    }
+
     static boolean areFollowed() {
         return recorder != null;
     }

@@ -38,16 +38,27 @@ public final class Defaults {
         String encoding = settings.has("charset") ? settings.get("charset").value() : null;
         if (encoding != null && (encoding.equals("UTF-8") || Double.parseDouble(System.getProperty("java.specification.version")) < ALWAYS_UTF8)) {
             require(Charset.isSupported(encoding), "charset " + encoding);
-            charset = Calls.areFollowed() ? Charset.forName(encoding) : null;
+            charset = Calls.areFollowed() || settings.isWarm() ? Charset.forName(encoding) : null;
         }
         if (settings.has("locale") && Calls.areFollowed()) {
             locale = Locale.forLanguageTag(settings.get("locale").value());
+        } else if (settings.has("locale") && settings.isWarm()) {
+            // The JDK has read its flags long ago.
+            Locale.setDefault(new Locale.Builder().setLanguageTag(settings.get("locale").value()).setScript(null).build());
         }
         Atom date = settings.get("date");
         if (date != null) {
             long millis = utcMillis(date);
             Shift.moveTo(date.value().endsWith("Z") ? millis : inZone(millis, named != null ? named : machineZone()));
         }
+    }
+
+    static void stop() {
+        locale = null;
+        zone = null;
+        charset = null;
+        isLocalePinned = false;
+        isZonePinned = false;
     }
 
     private static void require(boolean isKnown, String what) {
@@ -96,7 +107,7 @@ public final class Defaults {
     }
 
     public static Charset charset(Charset live) {
-        return charset != null && Calls.chooses("charset", live.name()) ? charset : live;
+        return charset != null && (!Calls.areFollowed() || Calls.chooses("charset", live.name())) ? charset : live;
     }
 
     public static void settingLocale(Locale chosen) {

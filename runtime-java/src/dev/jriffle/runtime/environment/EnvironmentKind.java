@@ -1,5 +1,6 @@
 package dev.jriffle.runtime.environment;
 
+import dev.jriffle.runtime.Clocks;
 import dev.jriffle.runtime.Kind;
 import dev.jriffle.runtime.wire.Atom;
 import dev.jriffle.runtime.wire.Settings;
@@ -21,6 +22,18 @@ public final class EnvironmentKind implements Kind {
             throw id.malformed("this kind needs more than a property; use: jriffle run --id " + id.value());
         }
         return id != null;
+    }
+
+    @Override
+    public void editClasses() {
+        Clocks.follow();
+    }
+
+    @Override
+    public void stop() {
+        Shift.stop();
+        Defaults.stop();
+        Calls.stop();
     }
 
     @Override

@@ -21,6 +21,10 @@ public final class Shift {
         Clocks.follow();
     }
 
+    static void stop() {
+        offset = 0;
+    }
+
     private static boolean applies() {
         return offset != 0 && (!Calls.areFollowed() || Calls.chooses(DATE, ""));
     }

@@ -29,6 +29,11 @@ public final class RandomKind implements Kind {
         Draws.forcer = new Forcer(settings);
     }
 
+    @Override
+    public void stop() {
+        Draws.forcer = null;
+    }
+
     /** What a constructor draws counts for the class, and must not depend on the instances before it. */
     @Override
     public void instantiating(String name) {

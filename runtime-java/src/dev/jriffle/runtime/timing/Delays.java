@@ -28,6 +28,10 @@ public final class Delays {
         plan = given;
     }
 
+    static void stop() {
+        plan = null;
+    }
+
     public static void threadStarting(String point, Thread child) {
         if (plan == null || isCarrier()) {
             return;

@@ -8,6 +8,8 @@ import dev.jriffle.runtime.wire.Settings;
 
 /** Threads and tasks that begin or go on late. */
 public final class TimingKind implements Kind {
+    private static boolean editsClasses;
+
     private DelayPlan plan;
 
     @Override
@@ -22,10 +24,23 @@ public final class TimingKind implements Kind {
     }
 
     @Override
+    public void editClasses() {
+        if (!editsClasses) {
+            editsClasses = true;
+            ClassEdits.redirect(Thread.class, "sleep", "(J)V", JriffleThreads.class);
+            ClassEdits.beforeRun(JriffleThreads.class, "running");
+        }
+    }
+
+    @Override
     public void programStarting() {
-        ClassEdits.redirect(Thread.class, "sleep", "(J)V", JriffleThreads.class);
-        ClassEdits.beforeRun(JriffleThreads.class, "running");
+        editClasses();
         Delays.start(plan);
+    }
+
+    @Override
+    public void stop() {
+        Delays.stop();
     }
 
     /** What a constructor starts counts for the class, and must not depend on the instances before it. */

@@ -14,7 +14,9 @@ public final class Log {
 
     private Log() {}
 
-    static void prepare(Settings harness) {
+    /** An earlier log is left for the collector to close, since some thread may still be writing a line. */
+    static synchronized void prepare(Settings harness) {
+        out = null;
         path = harness.has("log") ? harness.get("log").value() : null;
         intact = harness.has("intact") ? harness.get("intact").value() : null;
     }
@@ -47,9 +49,10 @@ public final class Log {
         if (out == null) {
             open();
         }
+        FileOutputStream file = out;
         try {
-            if (out != null) {
-                out.write(line.concat("\n").getBytes(StandardCharsets.UTF_8));
+            if (file != null) {
+                file.write(line.concat("\n").getBytes(StandardCharsets.UTF_8));
             }
         } catch (IOException e) {
             throw unwritable(e);

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 public final class Plan {
     static final String PROPERTY = "jriffle.plan";
 
-    private static Plan ofJvm;
+    private static volatile Plan ofJvm;
 
     /** The kinds with an ID, in the order of those entries. */
     final List<Settings> switchedOn = new ArrayList<>();
@@ -59,14 +59,19 @@ public final class Plan {
     /** The first call comes before any main method. It ends the JVM if the plan is malformed. */
     public static Plan ofJvm() {
         if (ofJvm == null) {
-            try {
-                ofJvm = parse(System.getProperty(PROPERTY, ""));
-            } catch (IllegalArgumentException e) {
-                throw Stderr.halt(e.getMessage());
-            }
-            Log.prepare(ofJvm.harness());
+            take(System.getProperty(PROPERTY, ""));
         }
         return ofJvm;
+    }
+
+    /** Makes that the JVM's plan, with a log of its own. Only a warm JVM takes more than one. */
+    public static void take(String given) {
+        try {
+            ofJvm = parse(given);
+        } catch (IllegalArgumentException e) {
+            throw Stderr.halt(e.getMessage());
+        }
+        Log.prepare(ofJvm.harness());
     }
 
     public synchronized Settings of(String kind) {

@@ -85,6 +85,11 @@ public final class Settings {
         return plan.harness().has("control");
     }
 
+    /** The JVM runs one plan after another. */
+    public boolean isWarm() {
+        return plan.harness().has("warm");
+    }
+
     /** Each call is to be logged. */
     public boolean isTraced() {
         return plan.harness().has("traced");
