@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use jriffle_model::TestId;
 use rand::Rng;
 
@@ -24,6 +25,8 @@ pub struct Layout<'a> {
     /// For each method, its nodes from the top. Nodes are numbered in the stock run's order.
     paths: Vec<Vec<usize>>,
     nodes: Vec<Freedom>,
+    /// For each node, its methods.
+    members: Vec<Vec<usize>>,
 }
 
 /// One for each node.
@@ -65,10 +68,15 @@ impl<'a> Layout<'a> {
             }
             paths.push(path);
         }
+        let mut members = vec![Vec::new(); nodes.len()];
+        for (method, path) in paths.iter().enumerate() {
+            path.iter().for_each(|&node| members[node].push(method));
+        }
         Self {
             suite,
             paths,
             nodes,
+            members,
         }
     }
 
@@ -144,26 +152,36 @@ impl<'a> Layout<'a> {
             .collect()
     }
 
-    /// The methods of `test`, after those that are declared to come before it.
-    pub fn with_prerequisites(&self, test: &TestId) -> Vec<TestId> {
-        let own = self.suite.positions_of(test);
-        let earlier = own.first().into_iter().flat_map(|&at| {
-            let is_declared =
-                move |level: usize| self.nodes[self.paths[at][level]] == Freedom::Declared;
-            (0..at).filter(move |&other| self.parting(other, at).is_some_and(is_declared))
-        });
-        self.methods(earlier.chain(own.iter().copied()))
+    /// The methods of `tests`, each after those that are declared to come before it. Some may repeat.
+    pub fn with_prerequisites(&self, tests: &[TestId]) -> Vec<TestId> {
+        // For a node, how many of its methods are in.
+        let (mut taken, mut positions) = (HashMap::<usize, usize>::new(), Vec::new());
+        for test in tests {
+            let own = self.suite.positions_of(test);
+            let path = own.first().map_or(&[][..], |&at| &self.paths[at]);
+            for (&parent, &node) in path.iter().tuple_windows() {
+                if self.nodes[node] == Freedom::Declared {
+                    let siblings = &self.members[parent];
+                    let end = siblings.partition_point(|&it| it < self.members[node][0]);
+                    let start = taken.entry(parent).or_default();
+                    positions.extend(siblings.get(*start..end).unwrap_or_default());
+                    *start = end.max(*start);
+                }
+            }
+            positions.extend(own);
+        }
+        self.methods(positions)
     }
 
-    /// What can be repeated: each method, and each class that declares the order of its methods as a whole.
-    pub fn blocks(&self) -> Vec<Vec<TestId>> {
-        let order = self.order(&self.ranks(|stock| stock));
-        let blocks = order.chunk_by(|&a, &b| {
-            self.is_declared(a) && self.parting(a, b) == Some(self.paths[a].len() - 1)
-        });
-        blocks
-            .map(|block| self.methods(block.iter().copied()))
-            .collect()
+    /// What is repeated with a method: itself, or its whole class if that declares the order of its methods.
+    pub fn block_of(&self, method: usize) -> &[usize] {
+        let path = &self.paths[method];
+        &self.members[path[path.len() - 1 - usize::from(self.is_declared(method))]]
+    }
+
+    /// Sorts methods as the stock run had them, but with the tests of each node together.
+    pub fn sort(&self, methods: &mut [usize]) {
+        methods.sort_by_key(|&method| &self.paths[method]);
     }
 
     fn is_declared(&self, method: usize) -> bool {

@@ -1,9 +1,12 @@
 //! State that tests share: the kinds `test-order` and `rerun`.
 
 mod aim;
+mod claims;
 mod files;
+mod inquiry;
 mod layout;
 mod naming;
+mod pair_up;
 mod partners;
 mod rerun;
 mod set_up_once;

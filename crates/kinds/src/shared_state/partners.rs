@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use jriffle_ddmin::{Outcome, Reduced};
+use jriffle_ddmin::Outcome;
 use jriffle_model::{ExecutionId, TestId};
 
 use super::layout::Layout;
@@ -13,15 +13,19 @@ use jriffle_engine::{
 };
 
 /// Runs tests after partners.
+#[derive(Clone, Copy)]
 pub struct Pairing<'a> {
     pub suite: &'a Suite<'a>,
     pub layout: &'a Layout<'a>,
     pub budget: &'a Budget<'a>,
     pub id: ExecutionId,
     /// Files that the tests must not find.
-    pub hidden: Vec<String>,
+    pub hidden: &'a [String],
+    /// Whether its runs are only hints.
+    pub warm: bool,
 }
 
+#[derive(Clone)]
 pub struct Partners {
     pub tests: Vec<TestId>,
     /// If not, the test fails alone and they make it pass.
@@ -32,7 +36,7 @@ pub struct Partners {
 pub fn predecessors(seen: &Observation, test: &TestId) -> Vec<TestId> {
     let holds = |steps: &&Vec<Step>| steps.iter().any(|step| step.test == *test);
     let steps = seen.jvms().iter().find(holds).into_iter().flatten();
-    let earlier = steps.take_while(|step| step.test.method() != test.method());
+    let earlier = steps.take_while(|step| step.test.name.method() != test.name.method());
     let tests = earlier.filter(|step| step.is_test());
     tests.map(|step| step.test.method()).unique().collect()
 }
@@ -54,17 +58,45 @@ pub fn writers(survey: &[StateUse], earlier: &[TestId], test: &TestId) -> Vec<Te
         .collect()
 }
 
+/// Those of `earlier` that are in the class of `test`, or in one that is nested with it.
+pub fn classmates(earlier: &[TestId], test: &TestId) -> Vec<TestId> {
+    let is_near = |other: &&TestId| outer_class(other) == outer_class(test);
+    earlier.iter().filter(is_near).cloned().collect()
+}
+
+pub fn outer_class(test: &TestId) -> &str {
+    test.name.class().split('$').next().unwrap_or_default()
+}
+
+/// The fewest tests of the first of `guesses` that has the effect.
+pub fn fewest(
+    guesses: Vec<Vec<TestId>>,
+    budget: &Budget,
+    reserve: usize,
+    try_after: impl Fn(&[TestId]) -> Result<Outcome> + Sync,
+) -> Result<Option<Vec<TestId>>> {
+    for guess in guesses.iter().filter(|guess| !guess.is_empty()).unique() {
+        if try_after(guess)? == Outcome::Fail {
+            return Ok(Some(reduce(guess, budget, reserve, 1, try_after)?.items));
+        }
+    }
+    Ok(None)
+}
+
 impl Pairing<'_> {
+    pub fn steps(&self, partners: &[TestId], tests: &[TestId]) -> Vec<TestId> {
+        let own = self.layout.with_prerequisites(tests);
+        partners.iter().cloned().chain(own).unique().collect()
+    }
+
     pub fn scenario(&self, partners: &[TestId], tests: &[TestId]) -> Scenario {
-        let own = tests
-            .iter()
-            .flat_map(|test| self.layout.with_prerequisites(test));
-        self.arranged(partners.iter().cloned().chain(own).unique().collect())
+        self.arranged(self.steps(partners, tests))
     }
 
     pub fn arranged(&self, steps: Vec<TestId>) -> Scenario {
         Scenario {
-            hidden: self.hidden.clone(),
+            hidden: self.hidden.to_vec(),
+            warm: self.warm,
             ..self.suite.arranged(self.id.into(), steps)
         }
     }
@@ -90,59 +122,16 @@ impl Pairing<'_> {
             Ending::Failed(_) => (passing.to_vec(), &Ending::Passed),
             _ => return Ok(None),
         };
-        let own = self.layout.with_prerequisites(test);
+        let own = HashSet::<_>::from_iter(self.layout.with_prerequisites(tests));
         earlier.retain(|other| !own.contains(other));
         let try_after = |partners: &[TestId]| {
-            Ok(outcome(
-                self.run(partners, tests)?.ending(test),
-                &alone,
-                sought,
-            ))
+            let seen = self.run(partners, tests)?;
+            Ok(outcome(seen.ending(test), &alone, sought))
         };
         let mut guesses = likely(&earlier);
         guesses.push(earlier);
-        guesses.dedup();
-        for guess in guesses.into_iter().filter(|guess| !guess.is_empty()) {
-            if try_after(&guess)? == Outcome::Fail {
-                let Reduced { items, .. } = reduce(&guess, self.budget, 2 * REPEATS, 1, try_after)?;
-                return Ok(Some(Partners {
-                    tests: items,
-                    pollute: alone == Ending::Passed,
-                }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Those of `tests` that always fail in one way on one side of `partners` and pass on the other, as they failed.
-    /// They run both ways round, so that none owes its outcome to another.
-    pub fn confirm(&self, partners: &Partners, mut tests: Vec<TestId>) -> Result<Vec<Step>> {
-        let (failing, passing): (&[TestId], &[TestId]) = match partners.pollute {
-            true => (&partners.tests, &[]),
-            false => (&[], &partners.tests),
-        };
-        let mut first: Option<Observation> = None;
-        for _ in 0..REPEATS {
-            let seen = self.run(failing, &tests)?;
-            tests.retain(|test| {
-                seen.failed(test)
-                    && first
-                        .as_ref()
-                        .is_none_or(|first| seen.agrees_on(test, first))
-            });
-            first.get_or_insert(seen);
-            if !tests.is_empty() {
-                let control = self.run(passing, &tests)?;
-                tests.retain(|test| control.passed(test));
-            }
-            if tests.is_empty() {
-                break;
-            }
-            tests.reverse();
-        }
-        Ok(tests
-            .iter()
-            .filter_map(|test| first.as_ref()?.step(test).cloned())
-            .collect())
+        let found = fewest(guesses, self.budget, 2 * REPEATS, try_after)?;
+        let pollute = alone == Ending::Passed;
+        Ok(found.map(|tests| Partners { tests, pollute }))
     }
 }

@@ -1,15 +1,18 @@
 //! Each test twice in one JVM.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 
+use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId};
 
 use super::layout::Layout;
+use super::partners::{classmates, fewest};
 use super::twice::{self, Runs, Twice};
 use super::{files, naming, set_up_once};
 use jriffle_engine::{
     About, Arrangement, Budget, Ending, Kind, Nature, Observation, Probe, Proof, REPEATS, Reach,
-    Result, Ruling, Scenario, Step, Suite, Variation, Words, fails_if, reduce, sharing,
+    Result, Ruling, Scenario, Step, Suite, Variation, Words, fails_if, reduce,
 };
 
 /// For the earlier tests that one test needs.
@@ -61,6 +64,7 @@ impl Trial<'_> {
         company: &[TestId],
         tests: &[TestId],
         hidden: &[String],
+        repeats: usize,
     ) -> Result<BTreeMap<TestId, Twice>> {
         let first = self
             .suite
@@ -68,7 +72,7 @@ impl Trial<'_> {
         let runs = Runs::of(&first);
         let mut fates =
             BTreeMap::from_iter(tests.iter().map(|test| (test.clone(), runs.twice(test))));
-        for turn in 1..REPEATS {
+        for turn in 1..repeats {
             let failing = fates
                 .iter()
                 .filter(|(_, fate)| matches!(fate, Twice::FailsAgain(_)));
@@ -92,22 +96,47 @@ impl Trial<'_> {
         Ok(fates)
     }
 
+    /// Whether `test` passes and then fails after `company`.
+    fn fails_again(
+        &self,
+        budget: &Budget,
+        company: &[TestId],
+        test: &TestId,
+        warm: bool,
+    ) -> Result<Outcome> {
+        let scenario = Scenario {
+            warm,
+            ..self.scenario(company, slice::from_ref(test), &[], false)
+        };
+        let seen = self.suite.run_on(budget, &scenario)?;
+        Ok(fails_if(matches!(
+            Runs::of(&seen).twice(test),
+            Twice::FailsAgain(_)
+        )))
+    }
+
+    /// The earlier tests that `test` seems to need, as a warm JVM shows it twice.
+    fn hint(&self, test: &TestId) -> Result<Option<Vec<TestId>>> {
+        let budget = Budget::new(self.suite.executor, LAUNCHES);
+        let try_after = |company: &[TestId]| self.fails_again(&budget, company, test, true);
+        let earlier = Vec::from_iter(self.suite.company(test, Reach::Jvm).into_iter().cloned());
+        let guesses = vec![classmates(&earlier, test), earlier];
+        Ok(match fewest(guesses, &budget, 1, try_after)? {
+            Some(needs) if try_after(&needs)? == Outcome::Fail => Some(needs),
+            _ => None,
+        })
+    }
+
     fn blame(
         &mut self,
         step: Step,
-        company: &[TestId],
+        needs: Vec<TestId>,
         hidden: &[String],
         tried_with_others: bool,
     ) -> Result<()> {
         let (suite, tests) = (self.suite, [step.test.clone()]);
         let fails_again =
             |seen: &Observation| matches!(Runs::of(seen).twice(&step.test), Twice::FailsAgain(_));
-        let budget = Budget::new(suite.executor, LAUNCHES);
-        let try_after = |earlier: &[TestId]| {
-            let seen = suite.run_on(&budget, &self.scenario(earlier, &tests, hidden, false))?;
-            Ok(fails_if(fails_again(&seen)))
-        };
-        let needs = reduce(company, &budget, 0, 1, try_after)?.items;
         let mut scenario = self.scenario(&needs, &tests, hidden, false);
         scenario.hidden = files::fewest(suite, &scenario, fails_again)?;
         let [test] = tests;
@@ -139,12 +168,12 @@ impl Trial<'_> {
 
     /// Tries `tests` with no company. Returns those that this does not settle.
     fn try_apart(&mut self, tests: Vec<TestId>, hidden: &[String]) -> Result<Vec<TestId>> {
-        let (mut fates, mut open) = (self.repeat(&[], &tests, hidden)?, Vec::new());
+        let (mut fates, mut open) = (self.repeat(&[], &tests, hidden, REPEATS)?, Vec::new());
         let (runs, shared) = (Runs::of(self.seen), self.suite.methods_of(&tests).len() > 1);
         for test in tests {
             match (fates.remove(&test), runs.twice(&test)) {
                 (Some(Twice::FailsAgain(step)), _) => {
-                    self.blame(*step, &[], hidden, shared && !test.name.is_class())?
+                    self.blame(*step, Vec::new(), hidden, shared && !test.name.is_class())?
                 }
                 (Some(Twice::Passes), Twice::Untried) => self.excuse(test),
                 (None, _) if !shared => self.rulings.push((test, Ruling::Unconfirmed)),
@@ -154,32 +183,64 @@ impl Trial<'_> {
         Ok(open)
     }
 
-    fn try_in_company(&mut self, tests: Vec<TestId>) -> Result<()> {
+    /// Tries the tests that failed again with the company that a warm JVM suggests. Returns those that this does not settle.
+    fn try_hints(&mut self, tests: Vec<TestId>) -> Result<Vec<TestId>> {
+        let (runs, mut hints) = (Runs::of(self.seen), BTreeMap::new());
+        for test in &tests {
+            if matches!(runs.twice(test), Twice::FailsAgain(_)) {
+                hints.extend(self.hint(test)?.map(|needs| (test.clone(), needs)));
+            }
+        }
+        let company = self.suite.methods_of(hints.values().flatten());
+        let hinted = Vec::from_iter(hints.keys().cloned());
+        let (mut fates, mut open) = (self.repeat(&company, &hinted, &[], REPEATS)?, Vec::new());
+        let is_shared = self.suite.methods_of(&hinted).len() > 1;
+        let budget = Budget::new(self.suite.executor, hinted.len());
+        for test in tests {
+            match (fates.remove(&test), hints.remove(&test)) {
+                (Some(Twice::FailsAgain(step)), Some(needs))
+                    if needs == company
+                        || self.fails_again(&budget, &needs, &test, false)? == Outcome::Fail =>
+                {
+                    self.blame(*step, needs, &[], is_shared)?
+                }
+                _ => open.push(test),
+            }
+        }
+        Ok(open)
+    }
+
+    /// Tries `tests` after the earlier ones within `reach`. Returns those that need more, unless there are no more.
+    fn try_in_company(&mut self, tests: Vec<TestId>, reach: Reach) -> Result<Vec<TestId>> {
         let suite = self.suite;
-        let company =
-            |test: &TestId| Vec::from_iter(suite.company(test, Reach::Jvm).into_iter().cloned());
-        let all = suite.methods_of(
-            tests
-                .iter()
-                .flat_map(|test| suite.company(test, Reach::Jvm)),
-        );
-        let mut fates = self.repeat(&all, &tests, &[])?;
+        let all = suite
+            .in_company(self.id.into(), &tests, reach, &BTreeSet::new())
+            .steps;
+        if reach == Reach::Class && all == suite.methods_of(&tests) {
+            return Ok(tests);
+        }
+        // These are a coin's later chances, so they take one more repeat.
+        let mut fates = self.repeat(&all, &tests, &[], REPEATS + 1)?;
         let untried = tests
             .iter()
-            .filter(|test| matches!(fates.get(test), Some(Twice::Untried)));
+            .filter(|test| reach == Reach::Jvm && matches!(fates.get(test), Some(Twice::Untried)));
         let untried = Vec::from_iter(untried.cloned());
-        let once = suite.arranged(self.id.into(), suite.methods_of(all.iter().chain(&untried)));
-        let steady = suite.steady(&once, &untried, REPEATS)?;
+        let steady = suite.steady(&suite.arranged(self.id.into(), all), &untried, REPEATS)?;
+        let (runs, mut open) = (Runs::of(self.seen), Vec::new());
         for test in tests {
             match (fates.remove(&test), steady.get(&test)) {
                 (Some(Twice::FailsAgain(step)), _) => {
-                    self.blame(*step, &company(&test), &[], false)?
+                    let budget = Budget::new(suite.executor, LAUNCHES);
+                    let try_after =
+                        |earlier: &[TestId]| self.fails_again(&budget, earlier, &test, false);
+                    let company = Vec::from_iter(suite.company(&test, reach).into_iter().cloned());
+                    let needs = reduce(&company, &budget, 0, 1, try_after)?.items;
+                    self.blame(*step, needs, &[], false)?
                 }
-                (Some(Twice::Passes), _)
-                    if matches!(Runs::of(self.seen).twice(&test), Twice::Untried) =>
-                {
+                (Some(Twice::Passes), _) if matches!(runs.twice(&test), Twice::Untried) => {
                     self.excuse(test)
                 }
+                _ if reach == Reach::Class => open.push(test),
                 (_, Some(Ending::Passed)) => {
                     let reason = format!(
                         "It could not be run twice under {} in any company that it passes in.",
@@ -194,7 +255,7 @@ impl Trial<'_> {
                 _ => self.rulings.push((test, Ruling::Unconfirmed)),
             }
         }
-        Ok(())
+        Ok(open)
     }
 }
 
@@ -263,8 +324,11 @@ impl Arrangement for Rerun {
             }
             left.extend(cases);
         }
-        if !left.is_empty() {
-            trial.try_in_company(left)?;
+        left = trial.try_hints(left)?;
+        for reach in [Reach::Class, Reach::Jvm] {
+            if !left.is_empty() {
+                left = trial.try_in_company(left, reach)?;
+            }
         }
         let mut rulings = std::mem::take(&mut trial.rulings);
         set_up_once::excuse(suite, &mut rulings, |tests| {
@@ -290,11 +354,6 @@ impl Kind for Rerun {
         id: ExecutionId,
         findings: &[&Finding],
     ) -> Result<Vec<(TestId, Diagnosis)>> {
-        let can_share = |finding: &Finding| {
-            finding.needs.is_empty()
-                && finding.leftovers.is_empty()
-                && !finding.test.name.is_class()
-        };
-        naming::explain_together(suite, budget, id, &sharing(suite, findings, can_share))
+        naming::explain_together(suite, budget, id, findings)
     }
 }

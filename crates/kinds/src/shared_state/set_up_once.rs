@@ -3,11 +3,12 @@
 //! The control is the same run with the first of the two left hollow: the class is set up and torn down, and the test's
 //! code does not run. A failure that is still there is not the test's doing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 use jriffle_model::TestId;
 
+use super::twice::Runs;
 use jriffle_engine::{Observation, Proof, Result, Ruling, Scenario, Step, Suite};
 
 /// Excuses those of `rulings` whose class is at fault. `twice` makes the run of some tests with no company.
@@ -27,7 +28,8 @@ pub fn excuse(
     // One launch clears most. The others are tried by class, so that none is excused for another class's teardown.
     if !plain.iter().map(|it| it.step.test.name.class()).all_equal() {
         let seen = run_hollow(suite, twice(&tests(&plain)))?;
-        plain.retain(|proof| !passes_second_time(&seen, &proof.step));
+        let runs = Runs::of(&seen);
+        plain.retain(|proof| !passes_second_time(&runs, &proof.step));
     }
     let mut by_class = BTreeMap::<_, Vec<_>>::new();
     for proof in plain {
@@ -39,16 +41,19 @@ pub fn excuse(
     let trials = by_class
         .into_values()
         .map(|proofs| (twice(&tests(&proofs)), proofs));
-    let mut innocent = Vec::new();
+    let mut innocent = HashSet::new();
     for (scenario, proofs) in trials.chain(
         special
             .into_iter()
             .map(|proof| (proof.scenario.clone(), vec![proof])),
     ) {
         let seen = run_hollow(suite, scenario)?;
+        let runs = Runs::of(&seen);
+        let hollow = seen.all_steps().filter(|step| step.is_hollow());
+        let hollow = HashSet::from_iter(hollow.map(|step| &step.test));
         let excused = proofs
             .into_iter()
-            .filter(|proof| fails_regardless(&seen, &proof.step));
+            .filter(|proof| fails_regardless(&runs, &hollow, &proof.step));
         innocent.extend(excused.map(|proof| proof.step.test.clone()));
     }
     for (test, ruling) in rulings
@@ -68,22 +73,18 @@ fn run_hollow(suite: &Suite, mut scenario: Scenario) -> Result<Observation> {
     suite.run(&scenario)
 }
 
-fn runs_of<'o>(seen: &'o Observation, test: &'o TestId) -> impl Iterator<Item = &'o Step> {
-    seen.all_steps().filter(move |step| step.test == *test)
-}
-
-fn passes_second_time(seen: &Observation, failed: &Step) -> bool {
-    let second = runs_of(seen, &failed.test).nth(1);
+fn passes_second_time(runs: &Runs, failed: &Step) -> bool {
+    let second = runs.second(&failed.test);
     second
         .is_some_and(|step| step.ending.why_not_run().is_none() && step.ending.failure().is_none())
 }
 
 /// Not every framework lets a test be left hollow, and then the run shows nothing.
-fn fails_regardless(seen: &Observation, failed: &Step) -> bool {
-    let is_own = |step: &&Step| step.test == failed.test || failed.test.name.is_class();
-    let was_hollow = seen.all_steps().filter(is_own).any(Step::is_hollow);
-    was_hollow
-        && runs_of(seen, &failed.test)
-            .nth(1)
-            .is_some_and(|second| second.ending.is_same_as(&failed.ending))
+fn fails_regardless(runs: &Runs, hollow: &HashSet<&TestId>, failed: &Step) -> bool {
+    let was_hollow = match failed.test.name.is_class() {
+        true => !hollow.is_empty(),
+        false => hollow.contains(&failed.test),
+    };
+    let second = runs.second(&failed.test);
+    was_hollow && second.is_some_and(|second| second.ending.is_same_as(&failed.ending))
 }

@@ -1,6 +1,6 @@
 //! The order of classes and methods.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
 use itertools::Itertools;
@@ -10,17 +10,16 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::aim::{AIMED_ORDERS, Aim};
+use super::claims::{self, Claim};
 use super::layout::Layout;
-use super::partners::{Pairing, Partners, predecessors, writers};
+use super::pair_up::Matchmaker;
+use super::partners::{Pairing, classmates, predecessors};
 use super::state::{self, StateUse};
 use super::{files, naming};
 use jriffle_engine::{
-    About, Arrangement, Budget, Ending, Kind, Nature, Observation, Part, Probe, Proof, REPEATS,
-    Reach, Result, Ruling, Scenario, Step, Suite, Variation, sharing,
+    About, Arrangement, Budget, Ending, Kind, Nature, Observation, Part, Probe, REPEATS, Reach,
+    Result, Ruling, Scenario, Suite, Variation,
 };
-
-/// For the partners of one test, and their confirmation.
-const LAUNCHES: usize = 80;
 
 pub const ABOUT: About = About {
     nature: Nature {
@@ -62,7 +61,7 @@ impl Survey {
 struct TestOrder {
     survey: OnceLock<Survey>,
     /// The polluters so far, which are the first guess for a later victim.
-    polluters: Mutex<Vec<TestId>>,
+    polluters: Mutex<HashSet<TestId>>,
 }
 
 impl TestOrder {
@@ -86,20 +85,30 @@ impl TestOrder {
         doubted: Vec<TestId>,
         rulings: &mut Vec<(TestId, Ruling)>,
     ) -> Result<Vec<TestId>> {
-        let earlier = doubted
-            .iter()
-            .flat_map(|test| suite.company(test, Reach::Jvm));
-        let control = suite.arranged(id.into(), suite.methods_of(earlier.chain(&doubted)));
-        let steady = suite.steady(&control, &doubted, REPEATS)?;
-        let mut broken = Vec::new();
+        let in_company = |tests: &[TestId], reach| {
+            let steps = suite
+                .in_company(id.into(), tests, reach, &BTreeSet::new())
+                .steps;
+            suite.arranged(id.into(), steps)
+        };
+        // Only those that do not pass after their own class are worth the set-up of all others.
+        let mut far = doubted.clone();
+        let seen_near = suite.run(&in_company(&doubted, Reach::Class))?;
+        let near = Vec::from_iter(far.extract_if(.., |test| seen_near.passed(test)));
+        let control = in_company(&far, Reach::Jvm);
+        let mut steady = suite.steady(&in_company(&near, Reach::Class), &near, REPEATS - 1)?;
+        steady.retain(|_, ending| *ending == Ending::Passed);
+        steady.extend(suite.steady(&control, &far, REPEATS)?);
+        let (mut broken, mut dropped) = (Vec::new(), HashSet::new());
         for test in doubted {
             match steady.get(&test) {
                 Some(Ending::Passed) => continue,
                 Some(_) => broken.push(test.clone()),
                 None => rulings.push((test.clone(), Ruling::Unconfirmed)),
             }
-            suspects.retain(|suspect| *suspect != test);
+            dropped.insert(test);
         }
+        suspects.retain(|suspect| !dropped.contains(suspect));
         let mut cured = Vec::new();
         if !broken.is_empty() && !suite.stock.written.is_empty() {
             let hidden = suite.run(&files::hiding(&control, &suite.stock.written))?;
@@ -111,103 +120,23 @@ impl TestOrder {
         Ok(cured)
     }
 
-    /// Finds the partners of one suspect, tries them on all the others at once, and goes on with those that are left.
     fn pair_up(
         &self,
         suite: &Suite,
         (id, hidden): (ExecutionId, &[String]),
         seen: &Observation,
-        mut suspects: Vec<TestId>,
+        suspects: Vec<TestId>,
     ) -> Result<Vec<(TestId, Ruling)>> {
-        let (layout, survey, mut rulings) =
-            (Layout::of(suite), self.survey(suite, id)?, Vec::new());
-        while !suspects.is_empty() {
-            let lead = suspects.remove(0);
-            suite.announce(4 * REPEATS, &format!("looking for the partner of {lead}"));
-            let budget = Budget::new(suite.executor, LAUNCHES);
-            let pairing = Pairing {
-                suite,
-                layout: &layout,
-                budget: &budget,
-                id,
-                hidden: hidden.to_vec(),
-            };
-            let (bad, good) = if seen.passed(&lead) {
-                (&suite.stock, seen)
-            } else {
-                (seen, &suite.stock)
-            };
-            let failing = (&predecessors(bad, &lead)[..], bad.ending(&lead));
-            let likely = |earlier: &[TestId]| {
-                let known = earlier
-                    .iter()
-                    .rfind(|test| self.polluters.lock().contains(test));
-                vec![
-                    Vec::from_iter(known.cloned()),
-                    writers(&survey.state, earlier, &lead),
-                ]
-            };
-            let mut confirmed = Vec::new();
-            if let Some(partners) =
-                pairing.find(&lead, failing, &predecessors(good, &lead), likely)?
-            {
-                let fits = |test: &&TestId| {
-                    test.module == lead.module && !partners.tests.contains(&test.method())
-                };
-                let mut group = vec![lead.clone()];
-                group.extend(suspects.iter().filter(fits).cloned());
-                let budget = Budget::new(suite.executor, 4 * REPEATS);
-                let pairing = Pairing {
-                    budget: &budget,
-                    ..pairing
-                };
-                let steps = pairing.confirm(&partners, group.clone())?;
-                let shared = !steps.iter().map(|step| step.test.method()).all_equal();
-                confirmed.extend(steps.into_iter().map(|step| (step, shared)));
-                if group.len() > 1 && confirmed.iter().all(|(step, _)| step.test != lead) {
-                    let alone = pairing.confirm(&partners, vec![lead.clone()])?.pop();
-                    confirmed.extend(alone.map(|step| (step, false)));
-                }
-                for (step, shared) in &confirmed {
-                    let proof = prove(&pairing, &partners, step.clone(), *shared)?;
-                    self.polluters.lock().extend(proof.needs.iter().cloned());
-                    rulings.push((step.test.clone(), Ruling::Blamed(proof.into())));
-                }
-            }
-            let is_confirmed = |test: &TestId| confirmed.iter().any(|(step, _)| step.test == *test);
-            suspects.retain(|test| !is_confirmed(test));
-            // A failure of the stock run gets its verdict at the end.
-            if !is_confirmed(&lead) && !seen.passed(&lead) {
-                rulings.push((lead, Ruling::Unconfirmed));
-            }
-        }
-        Ok(rulings)
+        let matchmaker = Matchmaker {
+            suite,
+            id,
+            hidden,
+            seen,
+            survey: &self.survey(suite, id)?.state,
+            polluters: &self.polluters,
+        };
+        matchmaker.pair_up(suspects)
     }
-}
-
-fn prove(
-    pairing: &Pairing,
-    partners: &Partners,
-    step: Step,
-    tried_with_others: bool,
-) -> Result<Proof> {
-    let (needs, passes_after) = match partners.pollute {
-        true => (partners.tests.clone(), Vec::new()),
-        false => (Vec::new(), partners.tests.clone()),
-    };
-    let tests = [step.test.clone()];
-    let mut scenario = pairing.scenario(&needs, &tests);
-    if !scenario.hidden.is_empty() {
-        let passing = pairing.scenario(&passes_after, &tests);
-        scenario.hidden = files::fewest(pairing.suite, &passing, |seen| seen.passed(&step.test))?;
-    }
-    Ok(Proof {
-        step,
-        scenario,
-        needs,
-        passes_after,
-        tried_with_others,
-    })
 }
 
 impl Arrangement for TestOrder {
@@ -323,32 +252,35 @@ impl Kind for TestOrder {
         let (suite, test) = (probe.suite, probe.test.clone());
         let layout = Layout::of(suite);
         let id = Schedule::default().executions_of(ABOUT.name, 1)[0];
-        let pairing = Pairing {
-            suite,
-            layout: &layout,
-            budget: &probe.budget,
-            id,
-            hidden: Vec::new(),
-        };
         let earlier = predecessors(&suite.stock, &test);
         let later = suite.positions_of(&test).last().map_or(Vec::new(), |&at| {
             let mut order = layout.order(&layout.backwards());
             order.retain(|&other| other > at && suite.methods[other].jvm == suite.methods[at].jvm);
             layout.methods(order)
         });
-        let of_its_class = |tests: &[TestId]| {
-            let is_in_class = |other: &&TestId| other.name.class() == test.name.class();
-            vec![tests.iter().filter(is_in_class).cloned().collect()]
-        };
-        let Some(partners) =
-            pairing.find(&test, (&earlier, &probe.failing), &later, of_its_class)?
-        else {
+        let mut proof = None;
+        for (warm, repeats) in [(true, REPEATS), (false, REPEATS + 1)] {
+            let pairing = Pairing {
+                suite,
+                layout: &layout,
+                budget: &probe.budget,
+                id,
+                hidden: &[],
+                warm,
+            };
+            let near = |tests: &[TestId]| vec![classmates(tests, &test)];
+            let found = pairing.find(&test, (&earlier, &probe.failing), &later, near)?;
+            let tests = vec![test.clone()];
+            let mut claims = Vec::from_iter(found.map(|partners| Claim { partners, tests }));
+            claims::try_out(&pairing, &mut claims, usize::from(warm))?;
+            proof = claims::prove(&pairing, claims, repeats)?.pop();
+            if proof.is_some() {
+                break;
+            }
+        }
+        let Some(proof) = proof else {
             return Ok(None);
         };
-        let Some(step) = pairing.confirm(&partners, vec![test])?.pop() else {
-            return Ok(None);
-        };
-        let proof = prove(&pairing, &partners, step, false)?;
         (probe.earlier, probe.setters, probe.failing) =
             (proof.needs, proof.passes_after, proof.step.ending);
         naming::explain(probe, id).map(Some)
@@ -365,7 +297,6 @@ impl Kind for TestOrder {
         id: ExecutionId,
         findings: &[&Finding],
     ) -> Result<Vec<(TestId, Diagnosis)>> {
-        let can_share = |finding: &Finding| finding.leftovers.is_empty();
-        naming::explain_together(suite, budget, id, &sharing(suite, findings, can_share))
+        naming::explain_together(suite, budget, id, findings)
     }
 }

@@ -1,6 +1,6 @@
 //! Running tests twice, and what comes of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use jriffle_model::{KindName, TestId};
@@ -25,6 +25,10 @@ impl<'o> Runs<'o> {
         Self(seen.all_steps().into_group_map_by(|&step| &step.test))
     }
 
+    pub fn second(&self, test: &TestId) -> Option<&'o Step> {
+        self.0.get(test)?.get(1).copied()
+    }
+
     pub fn twice(&self, test: &TestId) -> Twice {
         match self.0.get(test).map(Vec::as_slice) {
             Some([first, later @ ..]) if first.ending == Ending::Passed && !later.is_empty() => {
@@ -46,31 +50,30 @@ pub fn steps(
     tests: &[TestId],
     backwards: bool,
 ) -> Vec<TestId> {
-    let repeated = HashSet::<_>::from_iter(suite.methods_of(tests));
-    let mut whole = HashMap::new();
-    for class in tests.iter().filter(|test| test.name.is_class()) {
-        for method in suite.methods_of([class]) {
-            whole.insert(method, class);
+    // For each method that is repeated, the first of its block.
+    let mut repeated = HashMap::new();
+    let (classes, methods): (Vec<_>, Vec<_>) = tests.iter().partition(|it| it.name.is_class());
+    for test in classes.into_iter().chain(methods) {
+        let own = suite.positions_of(test);
+        for &at in &own {
+            if !repeated.contains_key(&at) {
+                let first = layout.block_of(own[0])[0];
+                repeated.extend(layout.block_of(at).iter().map(|&it| (it, first)));
+            }
         }
     }
-    let company = HashSet::<_>::from_iter(company);
-    let blocks = layout.blocks();
-    let joined = blocks.chunk_by(|a, b| {
-        whole
-            .get(&a[0])
-            .is_some_and(|class| whole.get(&b[0]) == Some(class))
-    });
-    let mut blocks = Vec::from_iter(joined.map(<[_]>::concat));
+    let once = company.iter().flat_map(|test| suite.positions_of(test));
+    let mut all = Vec::from_iter(once.chain(repeated.keys().copied()).unique());
+    layout.sort(&mut all);
+    let block = |at: &usize| repeated.get(at).unwrap_or(&layout.block_of(*at)[0]);
+    let mut blocks = Vec::from_iter(all.chunk_by(|a, b| block(a) == block(b)));
     if backwards {
         blocks.reverse();
     }
-    let mut steps = Vec::new();
-    for block in blocks {
-        if block.iter().any(|method| repeated.contains(method)) {
-            steps.extend(block.iter().chain(&block).cloned());
-        } else {
-            steps.extend(block.into_iter().filter(|method| company.contains(method)));
-        }
-    }
-    steps
+    let times = |block: &[usize]| 1 + usize::from(repeated.contains_key(&block[0]));
+    layout.methods(
+        blocks
+            .into_iter()
+            .flat_map(|block| block.repeat(times(block))),
+    )
 }

@@ -1,6 +1,6 @@
 //! `test-order` and `rerun` on suites whose tests use numbered variables.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Mutex;
 
 use jriffle_engine::{
@@ -29,7 +29,34 @@ enum Act {
     Coin,
     /// Uses what the teardown of its class closes for good.
     UsePool,
+    /// A coin that is thrown once in each JVM.
+    LastingCoin,
+    /// Passes unless both variables are set.
+    ExpectEither(usize, usize),
+    /// Sets the second variable, and fails if both were set.
+    ConsumeAfter(usize, usize),
 }
+
+/// What becomes of a warm scenario.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Warmth {
+    RunsCold,
+    Truthful,
+    /// Every variable keeps its value from the scenario before, as one in a library does.
+    Remembers,
+    /// No test changes any variable.
+    Forgets,
+    /// Each test ends at random.
+    Raves,
+}
+
+const WARMTHS: [Warmth; 5] = [
+    Warmth::RunsCold,
+    Warmth::Truthful,
+    Warmth::Remembers,
+    Warmth::Forgets,
+    Warmth::Raves,
+];
 
 /// A class whose name starts with `Ordered` declares its order. One that starts with `Forked` has a JVM of its own.
 struct Lab {
@@ -37,6 +64,8 @@ struct Lab {
     acts: HashMap<TestId, Act>,
     /// Whether the tracker sees the variables.
     is_visible: bool,
+    warmth: Warmth,
+    remembered: Mutex<BTreeMap<usize, i32>>,
     random: Mutex<ChaCha8Rng>,
     scenarios: Mutex<Vec<Scenario>>,
 }
@@ -58,6 +87,8 @@ fn lab<S: AsRef<str>>(classes: &[(S, &[Act])]) -> Lab {
         tests: tests.iter().map(|(test, _)| test.clone()).collect(),
         acts: tests.into_iter().collect(),
         is_visible: true,
+        warmth: Warmth::Truthful,
+        remembered: Mutex::default(),
         random: ChaCha8Rng::seed_from_u64(1).into(),
         scenarios: Mutex::default(),
     }
@@ -73,13 +104,22 @@ impl Executor for Lab {
             &scenario.steps
         };
         let mut has_file = variation.id().is_some() && scenario.hidden.is_empty();
+        let warmth = if scenario.warm {
+            self.warmth
+        } else {
+            Warmth::RunsCold
+        };
         for forked in [false, true] {
             let (mut values, mut ran) = (BTreeMap::new(), Vec::new());
+            if warmth == Warmth::Remembers {
+                values = self.remembered.lock().unwrap().clone();
+            }
+            let (mut begun, mut coin) = (HashSet::new(), None);
             for test in steps
                 .iter()
                 .filter(|test| test.name.0.starts_with("Forked") == forked)
             {
-                let is_repeat = ran.iter().any(|step: &Step| step.test == *test);
+                let is_repeat = !begun.insert(test);
                 if scenario.hollow && !is_repeat {
                     let hollow = Failure {
                         exception: "dev.jriffle.agent.run.Hollow".to_owned(),
@@ -90,6 +130,16 @@ impl Executor for Lab {
                 }
                 let (act, before) = (self.acts[test], values.clone());
                 let passes = match act {
+                    _ if warmth == Warmth::Raves => self.random.lock().unwrap().random(),
+                    LastingCoin => {
+                        *coin.get_or_insert_with(|| self.random.lock().unwrap().random())
+                    }
+                    ExpectEither(one, other) => {
+                        !(values.contains_key(&one) && values.contains_key(&other))
+                    }
+                    ConsumeAfter(one, other) => {
+                        values.insert(other, 1).is_none() || !values.contains_key(&one)
+                    }
                     UsePool => !is_repeat,
                     Nothing => true,
                     Set(variable, value) => {
@@ -143,6 +193,9 @@ impl Executor for Lab {
                         seen.log.extend(Entry::parse(&line));
                     }
                 }
+                if warmth == Warmth::Forgets {
+                    values.clear();
+                }
                 let ending = if passes {
                     Ending::Passed
                 } else {
@@ -154,7 +207,10 @@ impl Executor for Lab {
                 });
             }
             if !ran.is_empty() {
-                seen.launches += 1;
+                seen.launches += usize::from(warmth == Warmth::RunsCold);
+                if warmth == Warmth::Remembers {
+                    *self.remembered.lock().unwrap() = values;
+                }
                 seen.add_jvm(ran);
             }
         }
@@ -291,18 +347,23 @@ fn many_victims_of_one_polluter_cost_what_one_does() {
 fn one_polluter_among_ten_thousand_tests_takes_few_launches() {
     // The stock run, five executions and the survey. Eight more confirm the pair.
     const BESIDES: usize = 7 + 8;
-    for (is_visible, most) in [(true, 2), (false, 20)] {
+    for (is_visible, warmth, most) in [
+        (false, Warmth::Truthful, 0),
+        (true, Warmth::RunsCold, 4),
+        (false, Warmth::RunsCold, 22),
+    ] {
         let mut classes =
             Vec::from_iter((0..1000).map(|at| (format!("C{at}"), &[Nothing; 10][..])));
         classes[0].1 = &[Expect(0, 0)];
         classes[617].1 = &[Set(0, 1)];
         let results = Lab {
             is_visible,
+            warmth,
             ..lab(&classes)
         }
         .run_all(TEST_ORDER, false);
         assert_eq!(results.tests[0].needs, [TestName("C617#t0".to_owned())]);
-        assert!(results.launches - BESIDES <= most, "{}", results.launches);
+        assert!(results.launches <= BESIDES + most, "{}", results.launches);
     }
 }
 
@@ -338,14 +399,137 @@ fn a_rerun_blames_only_those_that_pollute_themselves() {
 
 #[test]
 fn a_coin_is_rarely_blamed() {
-    let lab = lab(&[("A", &[Nothing, Coin, Nothing]), ("B", &[Nothing])]);
-    for kind in [TEST_ORDER, RERUN] {
-        let runs = (0..500).map(|_| lab.run_all(kind, false));
-        let blamed = runs
-            .filter(|results| results.tests.iter().any(|it| it.verdict.blames()))
-            .count();
-        assert!(blamed <= 2, "{kind:?}: {blamed}");
+    for (coin, warmth) in [Coin, LastingCoin]
+        .into_iter()
+        .flat_map(|coin| WARMTHS.map(|it| (coin, it)))
+    {
+        let lab = Lab {
+            warmth,
+            ..lab(&[("A", &[Nothing, coin, Nothing]), ("B", &[Nothing])])
+        };
+        for kind in [TEST_ORDER, RERUN] {
+            let runs = (0..1000).map(|_| lab.run_all(kind, false));
+            let blamed = runs
+                .filter(|results| results.tests.iter().any(|it| it.verdict.blames()))
+                .count();
+            assert!(blamed <= 4, "{kind:?} {warmth:?}: {blamed}");
+        }
     }
+}
+
+#[test]
+fn a_warm_jvm_that_lies_changes_no_finding() {
+    for warmth in WARMTHS {
+        let lab = |classes: &[(&str, &[Act])]| Lab {
+            warmth,
+            ..lab(classes)
+        };
+        let orders = lab(&[
+            ("A", &[Expect(0, 0), Set(1, 5), ExpectEither(2, 3)][..]),
+            ("B", &[Set(0, 1), Expect(1, 5)]),
+            ("C", &[Set(2, 1), Nothing]),
+            ("D", &[Nothing, Set(3, 1)]),
+        ]);
+        let expected = [
+            "A#t0 test-order-dependent after B#t0 S.v0",
+            "A#t2 test-order-dependent after D#t1 after C#t0",
+            "B#t1 test-order-dependent without A#t1 S.v1",
+        ];
+        let found = orders.findings(TEST_ORDER);
+        assert_eq!(found.len(), expected.len(), "{warmth:?}: {found:?}");
+        assert_eq!(
+            [&found[0], &found[2]],
+            [expected[0], expected[2]],
+            "{warmth:?}"
+        );
+        // Putting back either variable is enough.
+        let named = found[1].strip_prefix(expected[1]);
+        assert!(
+            matches!(named, Some(" S.v2" | " S.v3")),
+            "{warmth:?}: {found:?}"
+        );
+
+        let reruns = lab(&[
+            ("A", &[Nothing, Set(0, 1)]),
+            ("B", &[Nothing, ConsumeAfter(0, 1)]),
+        ]);
+        assert_eq!(
+            reruns.findings(RERUN),
+            ["B#t1 fails-on-rerun after A#t1"],
+            "{warmth:?}"
+        );
+    }
+}
+
+#[test]
+fn victims_of_many_polluters_share_their_launches() {
+    let launches = |pairs: usize| {
+        let victims = (0..pairs).map(|at| (format!("A{at}"), vec![Expect(at, 0)]));
+        let polluters = (0..pairs).map(|at| (format!("B{at}"), vec![Set(at, 1)]));
+        let within = (pairs..2 * pairs).flat_map(|at| [Expect(at, 0), Set(at, 1)]);
+        let classes = Vec::from_iter(
+            victims
+                .chain(polluters)
+                .chain([("C".to_owned(), within.collect())]),
+        );
+        let classes = Vec::from_iter(classes.iter().map(|(name, acts)| (name, &acts[..])));
+        let lab = lab(&classes);
+        let results = lab.run_all(TEST_ORDER, true);
+        assert_eq!(results.tests.len(), 2 * pairs);
+        for finding in &results.tests {
+            let Expect(variable, _) = lab.acts[&finding.test] else {
+                panic!("{} is correct", finding.test);
+            };
+            let needs = finding.test.siblings(&finding.needs);
+            assert!(
+                matches!(&needs[..], [only] if matches!(lab.acts[only], Set(it, _) if it == variable))
+            );
+            assert_eq!(finding.causes()[0].subject, format!("S.v{variable}"));
+        }
+        results.launches
+    };
+    assert_eq!(launches(12), launches(1));
+}
+
+#[test]
+fn a_partner_in_the_own_class_starts_no_other_class() {
+    for (kind, acts) in [
+        (TEST_ORDER, [Nothing, Expect(0, 0), Set(0, 1)]),
+        (RERUN, [Nothing, Set(0, 1), ConsumeAfter(0, 1)]),
+    ] {
+        let lab = Lab {
+            is_visible: false,
+            ..lab(&[("A", &[Nothing][..]), ("M", &acts), ("Z", &[Nothing])])
+        };
+        assert_eq!(lab.run_all(kind, true).tests[0].needs.len(), 1);
+        for scenario in lab.scenarios.lock().unwrap().iter() {
+            let has = |class| scenario.steps.iter().any(|step| step.name.class() == class);
+            assert_eq!(
+                has("A"),
+                has("Z"),
+                "only an execution runs both: {scenario:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn thousands_of_victims_in_a_large_suite_are_found() {
+    let mut classes = Vec::from_iter((0..2000).map(|at| (format!("C{at}"), &[Nothing; 10][..])));
+    classes[..500]
+        .iter_mut()
+        .for_each(|class| class.1 = &[Expect(0, 0); 10]);
+    classes[1617].1 = &[Set(0, 1)];
+    let results = lab(&classes).run_all(TEST_ORDER, true);
+    assert_eq!(
+        results
+            .tests
+            .iter()
+            .filter(|it| it.causes().len() == 1)
+            .count(),
+        5000
+    );
+    assert!(results.launches <= 17, "{}", results.launches);
 }
 
 #[test]

@@ -106,9 +106,12 @@ impl<'a> Footprint<'a> {
             (first @ ("reads" | "overwrites"), owner) => {
                 let (field, has_changed) =
                     (State::Field(jvm, &entry.subject), !entry.extra.is_empty());
-                let is_setting = owner == "jdk" || (first, owner) == ("overwrites", "library");
+                // What lies inside a standard stream is the build tool's, and changes all the time.
+                let is_setting = owner == "jdk" && entry.extra(1).is_empty()
+                    || (first, owner) == ("overwrites", "library");
                 self.reads.extend((first == "reads").then_some(field));
-                self.writes.extend(has_changed.then_some(field));
+                self.writes
+                    .extend((has_changed && owner != "jdk").then_some(field));
                 self.writes
                     .extend((has_changed && is_setting).then_some(State::Settings(jvm)));
             }

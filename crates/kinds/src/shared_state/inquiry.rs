@@ -1,0 +1,223 @@
+//! What the partners of some findings change, and what it says about a finding when that is put back.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use itertools::Itertools;
+use jriffle_model::{Cause, Diagnosis, TestId, TestName};
+
+use super::partners::Pairing;
+use super::state::{self, Owner, StateUse, Undo};
+use super::twice::{self, Runs, Twice};
+use jriffle_engine::{Ending, Observation, Probe, Result, Scenario};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dependence {
+    FailsAfter,
+    PassesAfter,
+    FailsAgain,
+}
+
+/// The likeliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likelihood {
+    /// The test uses it, and it is the project's or the JDK's.
+    Near,
+    InLibrary,
+    Unused,
+}
+
+/// A run with the state tracked.
+pub struct Tracked {
+    seen: Observation,
+    by_scope: HashMap<TestName, Vec<StateUse>>,
+    /// The tests that passed and ran again.
+    ran_twice: HashSet<TestId>,
+}
+
+impl Tracked {
+    pub fn of(pairing: &Pairing, seen: Observation) -> Self {
+        let uses = state::uses(&seen, pairing.id.kind()).into_iter();
+        let runs = Runs::of(&seen);
+        let tests = seen.steps().map(|step| &step.test);
+        let ran_twice = tests.filter(|test| !matches!(runs.twice(test), Twice::Untried));
+        Self {
+            by_scope: uses.into_group_map_by(|it| it.scope.clone()),
+            ran_twice: ran_twice.cloned().collect(),
+            seen,
+        }
+    }
+
+    fn uses(&self, scope: &str) -> &[StateUse] {
+        let uses = self.by_scope.get(&TestName(scope.to_owned()));
+        uses.map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Findings with the same partners, or one that is its own.
+pub struct Inquiry<'a> {
+    dependence: Dependence,
+    partners: Vec<TestId>,
+    pub tests: Vec<TestId>,
+    /// Those that have no diagnosis yet.
+    pub open: Vec<&'a Probe<'a>>,
+    /// Whether a class may stand for its test. Two tests that run twice in one launch may share a set-up.
+    pub counts_set_up: bool,
+}
+
+/// Runs all tests of `inquiries`, each after its partners.
+pub fn scenario(pairing: &Pairing, inquiries: &[Inquiry]) -> Scenario {
+    if pairing.id.kind() == twice::KIND {
+        let partners = inquiries.iter().map(|it| it.partners.clone()).concat();
+        let tests = inquiries.iter().map(|it| it.tests.clone()).concat();
+        let steps = twice::steps(pairing.suite, pairing.layout, &partners, &tests, false);
+        return pairing.arranged(steps);
+    }
+    let steps = inquiries.iter().flat_map(|it| it.steps(pairing));
+    pairing.arranged(steps.unique().collect())
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(pairing: &Pairing, probes: Vec<&'a Probe<'a>>) -> Self {
+        let dependence = match pairing.id.kind() {
+            twice::KIND => Dependence::FailsAgain,
+            _ if probes[0].setters.is_empty() => Dependence::FailsAfter,
+            _ => Dependence::PassesAfter,
+        };
+        Self {
+            dependence,
+            partners: [&probes[0].earlier[..], &probes[0].setters].concat(),
+            tests: probes.iter().map(|probe| probe.test.clone()).collect(),
+            open: probes,
+            counts_set_up: true,
+        }
+    }
+
+    pub fn steps(&self, pairing: &Pairing) -> Vec<TestId> {
+        pairing.steps(&self.partners, &self.tests)
+    }
+
+    /// Whether the partners had their effect on the test in `run`. None if it ended in a third way.
+    pub fn had_effect(&self, probe: &Probe, run: &Tracked) -> Option<bool> {
+        if self.dependence == Dependence::FailsAgain && !run.ran_twice.contains(&probe.test) {
+            return None;
+        }
+        let ending = run.seen.ending(&probe.test);
+        let has_failed = ending.is_same_as(&probe.failing);
+        (has_failed || *ending == Ending::Passed)
+            .then_some(has_failed != (self.dependence == Dependence::PassesAfter))
+    }
+
+    /// Whose changes count. A class stands for its test, unless the finding needs that set-up itself.
+    fn scopes<'t>(&'t self, test: &'t TestId) -> BTreeSet<&'t str> {
+        let is_rerun = self.dependence == Dependence::FailsAgain;
+        let writers = match is_rerun {
+            true => std::slice::from_ref(test),
+            false => &self.partners,
+        };
+        let scopes = writers.iter().map(|TestId { name, .. }| {
+            match self.counts_set_up && (is_rerun || name.class() != test.name.class()) {
+                true => name.class(),
+                false => name.method(),
+            }
+        });
+        scopes.collect()
+    }
+
+    /// What may be behind the outcome of `test` in `run`.
+    pub fn candidates(&self, test: &TestId, run: &Tracked) -> Vec<(Likelihood, Undo)> {
+        let class = test.name.class();
+        let shares_class = self.partners.iter().any(|it| it.name.class() == class);
+        let own = [test.name.method()]
+            .into_iter()
+            .chain((!shares_class).then_some(class));
+        let used = HashSet::<_>::from_iter(own.flat_map(|it| run.uses(it)).map(|it| &it.state));
+        let uses = self.scopes(test).into_iter().flat_map(|it| run.uses(it));
+        let ranked = uses.filter(|it| it.change.is_some()).map(|it| {
+            let likelihood = match (it.owner, used.contains(&it.state)) {
+                (Owner::Jdk, _) | (Owner::Project, true) => Likelihood::Near,
+                (Owner::Library, true) => Likelihood::InLibrary,
+                _ => Likelihood::Unused,
+            };
+            let (scope, state) = (it.scope.clone(), it.state.clone());
+            (likelihood, Undo { scope, state })
+        });
+        ranked.sorted().dedup().collect()
+    }
+
+    /// The first of `runs` that shows the change describes it. Only state that is undone has its write looked for.
+    pub fn cause(
+        &self,
+        pairing: &Pairing,
+        test: &TestId,
+        undo: &Undo,
+        runs: [&Tracked; 2],
+    ) -> Cause {
+        let uses = runs.into_iter().flat_map(|run| run.uses(&undo.scope.0));
+        let mut uses = uses.filter(|it| it.state == undo.state);
+        let change = uses.find_map(|it| it.change.clone()).unwrap_or_default();
+        let host = pairing.suite.host;
+        let source = change
+            .stack
+            .iter()
+            .find_map(|frame| host.source(frame, &test.module));
+        let source = source.or_else(|| host.declaration(&test.sibling(&undo.scope.0)));
+        let (mut passing, mut failing) = (change.before, change.after);
+        let fix = match self.dependence {
+            Dependence::PassesAfter => {
+                std::mem::swap(&mut passing, &mut failing);
+                "Set it in the set-up of the test that needs it."
+            }
+            _ if undo.state.starts_with("file ") => {
+                "Write into a temporary folder of the test's own, or delete the file in its tear-down."
+            }
+            Dependence::FailsAfter => {
+                "Put it back in the tear-down of the test that changes it, or reset it in the set-up of those that read it."
+            }
+            Dependence::FailsAgain => "Reset it in the test's set-up or tear-down.",
+        };
+        let declared = || source.as_ref().map(|source| source.frame.clone());
+        Cause {
+            kind: pairing.id.kind().to_string(),
+            subject: format!("{}{}", undo.state, change.path),
+            api: undo.state.clone(),
+            site: change
+                .stack
+                .first()
+                .cloned()
+                .or_else(declared)
+                .unwrap_or_default(),
+            stack: change.stack,
+            source,
+            passing_value: Some(passing),
+            failing_value: Some(failing),
+            fix: fix.to_owned(),
+            ..Cause::default()
+        }
+    }
+
+    pub fn diagnosis(
+        &self,
+        pairing: &Pairing,
+        test: &TestId,
+        causes: Vec<Cause>,
+        remark: Option<&str>,
+    ) -> Result<Diagnosis> {
+        let replayed = Inquiry {
+            partners: match self.dependence {
+                Dependence::PassesAfter => Vec::new(),
+                _ => self.partners.clone(),
+            },
+            tests: vec![test.clone()],
+            open: Vec::new(),
+            ..*self
+        };
+        let scenario = scenario(pairing, &[replayed]);
+        Ok(Diagnosis {
+            replay: Some(pairing.suite.host.replay_command(&scenario, test)?),
+            causes,
+            minimal: remark.is_none(),
+            remark: remark.map(str::to_owned),
+            ..Diagnosis::default()
+        })
+    }
+}
