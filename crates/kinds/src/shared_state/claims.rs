@@ -7,7 +7,12 @@ use jriffle_model::TestId;
 
 use super::files;
 use super::partners::{Pairing, Partners, outer_class};
-use jriffle_engine::{Observation, Proof, Result, Step, Suite};
+use jriffle_engine::{Observation, Proof, REPEATS, Result, Step, Suite};
+
+/// Forwards and backwards. A hint that is a coin's doing seldom lasts that long.
+pub const HINT_TURNS: usize = 2;
+/// For the proof after a hint has failed, which gives a coin a second chance.
+pub const LATER_REPEATS: usize = REPEATS + 2;
 
 /// That each of `tests` fails on one side of `partners`, and passes on the other.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jriffle_model::{ExecutionId, TestId};
 use parking_lot::Mutex;
 
-use super::claims::{self, Claim};
+use super::claims::{self, Claim, HINT_TURNS, LATER_REPEATS};
 use super::layout::Layout;
 use super::partners::{Pairing, classmates, predecessors, writers};
 use super::state::StateUse;
@@ -88,11 +88,11 @@ impl Matchmaker<'_> {
                 partners: claim.partners.clone(),
                 tests: vec![lead.clone()],
             });
-            claims::try_out(warm, &mut found, 1)?;
+            claims::try_out(warm, &mut found, HINT_TURNS)?;
             // Another suspect may have cleaned up before it, or set it up.
             if !found.iter().any(|claim| claim.tests.contains(&lead)) {
                 let mut alone = Vec::from_iter(alone);
-                claims::try_out(warm, &mut alone, 1)?;
+                claims::try_out(warm, &mut alone, HINT_TURNS)?;
                 found.extend(alone);
             }
             let hinted = HashSet::<_>::from_iter(found.iter().flat_map(|claim| &claim.tests));
@@ -105,18 +105,18 @@ impl Matchmaker<'_> {
         Ok(hints)
     }
 
-    /// The proofs for the partners of the first suspect. This is a coin's second chance, so they take one more repeat.
+    /// The proofs for the partners of the first suspect.
     fn search_cold(&self, cold: &Pairing, suspects: &[TestId]) -> Result<Vec<Proof>> {
         let Some(claim) = self.claim(cold, suspects)? else {
             return Ok(Vec::new());
         };
-        let mut proofs = claims::prove(cold, vec![claim.clone()], REPEATS + 1)?;
+        let mut proofs = claims::prove(cold, vec![claim.clone()], LATER_REPEATS)?;
         if claim.tests.len() > 1 && proofs.iter().all(|proof| proof.step.test != suspects[0]) {
             let tests = suspects[..1].to_vec();
             proofs.extend(claims::prove(
                 cold,
                 vec![Claim { tests, ..claim }],
-                REPEATS + 1,
+                LATER_REPEATS,
             )?);
         }
         Ok(proofs)

@@ -6,6 +6,7 @@ use std::slice;
 use jriffle_ddmin::Outcome;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId};
 
+use super::claims::LATER_REPEATS;
 use super::layout::Layout;
 use super::partners::{classmates, fewest};
 use super::twice::{self, Runs, Twice};
@@ -219,8 +220,7 @@ impl Trial<'_> {
         if reach == Reach::Class && all == suite.methods_of(&tests) {
             return Ok(tests);
         }
-        // These are a coin's later chances, so they take one more repeat.
-        let mut fates = self.repeat(&all, &tests, &[], REPEATS + 1)?;
+        let mut fates = self.repeat(&all, &tests, &[], LATER_REPEATS)?;
         let untried = tests
             .iter()
             .filter(|test| reach == Reach::Jvm && matches!(fates.get(test), Some(Twice::Untried)));

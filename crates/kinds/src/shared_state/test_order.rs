@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::aim::{AIMED_ORDERS, Aim};
-use super::claims::{self, Claim};
+use super::claims::{self, Claim, HINT_TURNS, LATER_REPEATS};
 use super::layout::Layout;
 use super::pair_up::Matchmaker;
 use super::partners::{Pairing, classmates, predecessors};
@@ -259,7 +259,7 @@ impl Kind for TestOrder {
             layout.methods(order)
         });
         let mut proof = None;
-        for (warm, repeats) in [(true, REPEATS), (false, REPEATS + 1)] {
+        for (warm, repeats) in [(true, REPEATS), (false, LATER_REPEATS)] {
             let pairing = Pairing {
                 suite,
                 layout: &layout,
@@ -272,7 +272,7 @@ impl Kind for TestOrder {
             let found = pairing.find(&test, (&earlier, &probe.failing), &later, near)?;
             let tests = vec![test.clone()];
             let mut claims = Vec::from_iter(found.map(|partners| Claim { partners, tests }));
-            claims::try_out(&pairing, &mut claims, usize::from(warm))?;
+            claims::try_out(&pairing, &mut claims, if warm { HINT_TURNS } else { 0 })?;
             proof = claims::prove(&pairing, claims, repeats)?.pop();
             if proof.is_some() {
                 break;

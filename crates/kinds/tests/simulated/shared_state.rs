@@ -349,8 +349,8 @@ fn one_polluter_among_ten_thousand_tests_takes_few_launches() {
     const BESIDES: usize = 7 + 8;
     for (is_visible, warmth, most) in [
         (false, Warmth::Truthful, 0),
-        (true, Warmth::RunsCold, 4),
-        (false, Warmth::RunsCold, 22),
+        (true, Warmth::RunsCold, 6),
+        (false, Warmth::RunsCold, 24),
     ] {
         let mut classes =
             Vec::from_iter((0..1000).map(|at| (format!("C{at}"), &[Nothing; 10][..])));
@@ -408,11 +408,11 @@ fn a_coin_is_rarely_blamed() {
             ..lab(&[("A", &[Nothing, coin, Nothing]), ("B", &[Nothing])])
         };
         for kind in [TEST_ORDER, RERUN] {
-            let runs = (0..1000).map(|_| lab.run_all(kind, false));
+            let runs = (0..500).map(|_| lab.run_all(kind, false));
             let blamed = runs
                 .filter(|results| results.tests.iter().any(|it| it.verdict.blames()))
                 .count();
-            assert!(blamed <= 4, "{kind:?} {warmth:?}: {blamed}");
+            assert!(blamed <= 2, "{kind:?} {warmth:?}: {blamed}");
         }
     }
 }
