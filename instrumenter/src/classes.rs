@@ -8,7 +8,7 @@ use jriffle_classlib::{ClassFile, Error as LibraryError, Kind, Malformed, Member
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub const OBJECT: &str = "java/lang/Object";
 
@@ -43,7 +43,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn class(self, name: &str) -> Result<Option<ClassFile>, LibraryError> {
+    pub fn class(self, name: &str) -> Result<Option<ClassFile>, LibraryError> {
         match self {
             Self::Jdk(modules) => modules
                 .holder(name)?
@@ -67,13 +67,13 @@ pub struct Classes<'a> {
     library: Source<'a>,
     runtime: &'a Runtime<'a>,
     /// For look-ups: the stock classes, but for added fields. `None` records an absent class.
-    loaded: HashMap<String, Option<Rc<ClassFile>>>,
+    loaded: HashMap<String, Option<Arc<ClassFile>>>,
     changed: BTreeMap<String, ClassFile>,
 }
 
 /// A field or method, in the class that declares it.
 pub struct Declared {
-    pub class: Rc<ClassFile>,
+    pub class: Arc<ClassFile>,
     is_field: bool,
     index: usize,
 }
@@ -87,9 +87,9 @@ fn members(class: &ClassFile, fields: bool) -> &[Member] {
 }
 
 impl Declared {
-    fn find(class: &Rc<ClassFile>, is_field: bool, name: &str, of: Option<&str>) -> Option<Self> {
+    fn find(class: &Arc<ClassFile>, is_field: bool, name: &str, of: Option<&str>) -> Option<Self> {
         let index = members(class, is_field).iter().position(|member| {
-            class.name_of(member) == name && of.is_none_or(|it| class.descriptor_of(member) == it)
+            class.is_named(member, name) && of.is_none_or(|it| class.descriptor_of(member) == it)
         })?;
         Some(Self {
             class: class.clone(),
@@ -142,14 +142,23 @@ impl<'a> Classes<'a> {
         let library = self.library;
         let parsed: Vec<_> = names
             .into_par_iter()
+            .filter(|name| !self.loaded.contains_key(*name))
             .map(|name| (name, library.class(name)))
             .collect();
         for (name, class) in parsed {
             if let Some(class) = class? {
-                self.loaded.insert(name.to_owned(), Some(Rc::new(class)));
+                self.loaded.insert(name.to_owned(), Some(Arc::new(class)));
             }
         }
         Ok(())
+    }
+
+    /// Takes classes that were parsed elsewhere, unless it has them.
+    pub fn offer(&mut self, classes: Vec<ClassFile>) {
+        for class in classes {
+            let known = self.loaded.entry(class.name().to_owned());
+            known.or_insert_with(|| Some(class.into()));
+        }
     }
 
     /// Whether a class exists, without reading it.
@@ -157,13 +166,13 @@ impl<'a> Classes<'a> {
         Ok(self.is_runtime(name) || self.library.has_class(name)?)
     }
 
-    pub fn get(&mut self, name: &str) -> Result<Rc<ClassFile>, Problem> {
+    pub fn get(&mut self, name: &str) -> Result<Arc<ClassFile>, Problem> {
         if !self.loaded.contains_key(name) {
             let class = match self.runtime.get(name) {
                 Some(bytes) => Some(ClassFile::parse(bytes)?),
                 None => self.library.class(name)?,
             };
-            self.loaded.insert(name.to_owned(), class.map(Rc::new));
+            self.loaded.insert(name.to_owned(), class.map(Arc::new));
         }
         self.loaded[name]
             .clone()
@@ -203,26 +212,28 @@ impl<'a> Classes<'a> {
             name,
             of.descriptor(),
         )?;
-        let view = Rc::new(edited.clone());
+        let view = Arc::new(edited.clone());
         self.loaded.insert(class.to_owned(), Some(view));
         Ok(())
     }
 
     pub fn into_changed(self) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+        // Nothing needs to wait for the memory.
+        rayon::spawn(move || drop(self.loaded));
         let write = |(name, class): (String, ClassFile)| {
             let bytes = class
                 .to_bytes()
                 .map_err(|reason| self.library.damaged(&name, reason))?;
             Ok((name, bytes))
         };
-        self.changed.into_iter().map(write).collect()
+        self.changed.into_par_iter().map(write).collect()
     }
 
     /// The first answer from the class itself, then its superclasses, then their interfaces.
     fn search<T>(
         &mut self,
         class: &str,
-        mut visit: impl FnMut(&Rc<ClassFile>) -> Option<T>,
+        mut visit: impl FnMut(&Arc<ClassFile>) -> Option<T>,
     ) -> Result<Option<T>, Problem> {
         let mut order = vec![class.to_owned()];
         let mut next = 0;

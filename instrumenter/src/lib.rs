@@ -114,13 +114,19 @@ pub fn identify(library: &Path) -> Result<Jdk, Error> {
 /// Writes the boot jar for `library`: an `rt.jar`, a jmod, a `jmods` folder, an image or a home.
 /// On failure `out` is as it was.
 pub fn instrument(library: &Path, out: &Path, options: &Options) -> Result<Summary, Error> {
-    let (opened, release) = open(library, &Runtime::embedded())?;
+    let (opened, catalogue) = rayon::join(
+        || open(library, &Runtime::embedded()),
+        || Catalogue::parse(embedded::SPECS),
+    );
+    let ((opened, release), catalogue) = (opened?, catalogue?);
     let runtime = Runtime::embedded().fitted_to(release.feature);
     output::check_destination(library, out)?;
-    let mut catalogue = Catalogue::parse(embedded::SPECS)?;
-    let clock = wall_clock::rules(&opened, release.feature, &catalogue)?;
-    catalogue.add("the rules for the wall clock", &clock)?;
-    write(&catalogue, &runtime, (opened, release), out, options)
+    let feature = release.feature;
+    let clock = |library: &Library| {
+        let rules = wall_clock::rules(library, feature, &catalogue)?;
+        Catalogue::parse(&[("the rules for the wall clock", &rules)])
+    };
+    write(&catalogue, clock, &runtime, (opened, release), out, options)
 }
 
 /// As [`instrument`], with another catalogue and runtime.
@@ -133,22 +139,45 @@ pub fn instrument_with(
 ) -> Result<Summary, Error> {
     let opened = open(input, runtime)?;
     output::check_destination(input, out)?;
-    write(catalogue, runtime, opened, out, options)
+    let no_more = |_: &Library| Ok(Catalogue::default());
+    write(catalogue, no_more, runtime, opened, out, options)
 }
 
+/// `derive` finds further rules in the JDK, while those of `catalogue` are being applied.
 fn write(
     catalogue: &Catalogue,
+    derive: impl Fn(&Library) -> Result<Catalogue, Error> + Sync,
     runtime: &Runtime,
     (library, release): (Library, Release),
     out: &Path,
     options: &Options,
 ) -> Result<Summary, Error> {
     let modules = modules::Modules::open(library, catalogue, release.feature)?;
-    let mut classes = classes::Classes::new(classes::Source::Jdk(&modules), runtime);
-    let hooks = rewrite::apply(catalogue, &release, &mut classes)?;
-    let reached = link::reach(hooks, &mut classes)?;
-    let changed = classes.into_changed()?;
-    let unknown_walks = walks::unknown(catalogue, &release, &modules.base)?;
+    let source = classes::Source::Jdk(&modules);
+    let mut classes = classes::Classes::new(source, runtime);
+    let edited = catalogue
+        .rules(release.feature)
+        .flat_map(|rule| &rule.classes);
+    let edited = edited.map(String::as_str).collect();
+    let (hooks, (derived, linked)) = rayon::join(
+        || rewrite::apply(catalogue, &release, &mut classes),
+        || {
+            rayon::join(
+                || derive(&modules.base),
+                || link::read_ahead(source, runtime, &edited),
+            )
+        },
+    );
+    let rewrite = || -> Result<_, Error> {
+        let mut hooks = hooks?;
+        classes.offer(linked);
+        hooks.extend(rewrite::apply(&derived?, &release, &mut classes)?);
+        Ok((link::reach(hooks, &mut classes)?, classes.into_changed()?))
+    };
+    let (rewritten, unknown_walks) = rayon::join(rewrite, || {
+        walks::unknown(catalogue, &release, &modules.base)
+    });
+    let ((reached, changed), unknown_walks) = (rewritten?, unknown_walks?);
 
     if let Some(folder) = &options.dump {
         output::dump(folder, &modules, &changed)?;

@@ -2,10 +2,11 @@
 //!
 //! The runtime is compiled against stubs, so javac's word that a member exists counts for nothing.
 
-use crate::Error;
-use crate::classes::{Classes, OBJECT, dotted};
+use crate::classes::{Classes, OBJECT, Source, dotted};
 use crate::error::{Problem, mismatch};
-use jriffle_classlib::{MemberRef, RefKind, access};
+use crate::{Error, Runtime};
+use jriffle_classlib::{ClassFile, MemberRef, RefKind, access};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// The classes whose native methods accept any descriptor.
@@ -13,6 +14,21 @@ const POLYMORPHIC: [&str; 2] = [
     "java/lang/invoke/MethodHandle",
     "java/lang/invoke/VarHandle",
 ];
+
+/// Most of the classes that [`reach`] will read, except those in `known`. It reports the ones that cannot be read.
+pub fn read_ahead(library: Source, runtime: &Runtime, known: &BTreeSet<&str>) -> Vec<ClassFile> {
+    let parsed = runtime.classes().map(|(_, bytes)| ClassFile::parse(bytes));
+    let mut classes = Vec::from_iter(parsed.flatten());
+    let members = classes.iter().flat_map(|class| class.pool.members());
+    let owners = BTreeSet::from_iter(members.map(|member| member.owner));
+    let of_jdk: Vec<_> = owners
+        .into_par_iter()
+        .filter(|name| runtime.get(name).is_none() && !known.contains(name))
+        .filter_map(|name| library.class(name).ok()?)
+        .collect();
+    classes.extend(of_jdk);
+    classes
+}
 
 /// The runtime classes reachable from `hooks`. Private JDK members that they use are opened.
 pub fn reach(hooks: BTreeSet<String>, classes: &mut Classes) -> Result<BTreeSet<String>, Error> {

@@ -7,8 +7,8 @@ use crate::catalogue::Table;
 use crate::catalogue::rule::{Action, Rule};
 use crate::classes::{dotted, package};
 use crate::rewrite::selects;
-use jriffle_classlib::{ClassFile, Error, Library, Malformed, MemberRef, Release, opcode};
-use rayon::prelude::*;
+use jriffle_classlib::{ClassFile, Error, Library, Malformed, MemberRef, Pool, Release, opcode};
+use memchr::memmem;
 use std::collections::BTreeSet;
 
 /// Each such method, as `package.Class#method`.
@@ -33,33 +33,27 @@ pub fn unknown(
     if watched.is_empty() {
         return Ok(BTreeSet::new());
     }
-    let walks_in = |name: &String| -> Result<Vec<String>, Error> {
-        // No table is visible outside its package.
-        let mut near: Vec<_> = watched
-            .iter()
-            .filter(|table| package(&table.owner) == package(name))
-            .collect();
-        if !near.is_empty() {
-            let bytes = library.class_bytes(name)?.unwrap_or_default();
-            let text = String::from_utf8_lossy(&bytes);
-            near.retain(|table| table.may_be_read_in(&text));
-        }
-        let Some(class) = (if near.is_empty() {
-            None
-        } else {
-            library.class(name)?
-        }) else {
-            return Ok(Vec::new());
-        };
-        unknown_in(&class, &near, &rules).map_err(|reason| library.damaged(name, reason))
+    // No table is visible outside its package.
+    let near = |name: &str| {
+        let own = package(name);
+        Vec::from_iter(watched.iter().filter(|table| table.package == own))
     };
-    let found: Result<Vec<_>, _> = library.class_names()?.par_iter().map(walks_in).collect();
-    Ok(found?.into_iter().flatten().collect())
+    let found = library.search(
+        |name| !near(name).is_empty(),
+        |name, bytes| near(name).iter().any(|table| table.may_be_read_in(bytes)),
+        |class| {
+            let mut tables = near(class.name());
+            tables.retain(|table| class.pool.members().any(|member| table.is_table(member)));
+            unknown_in(class, &tables, &rules)
+        },
+    )?;
+    Ok(found.into_iter().flatten().collect())
 }
 
 struct Watched<'a> {
     table: &'a Table,
     owner: String,
+    package: String,
     descriptor: String,
     /// The owner's methods that return the table, such as javac's `access$000`.
     getters: Vec<String>,
@@ -75,6 +69,7 @@ impl<'a> Watched<'a> {
         let mut watched = Self {
             table,
             owner: owner.name().to_owned(),
+            package: package(owner.name()).to_owned(),
             descriptor: descriptor.to_owned(),
             getters: Vec::new(),
         };
@@ -91,23 +86,20 @@ impl<'a> Watched<'a> {
     }
 
     /// Spares most classes the parsing.
-    fn may_be_read_in(&self, class_file: &str) -> bool {
-        class_file.contains(&self.owner)
-            && self
-                .getters
-                .iter()
-                .chain([&self.table.field])
-                .any(|name| class_file.contains(name))
+    fn may_be_read_in(&self, class_file: &[u8]) -> bool {
+        let holds = |bytes: &[u8]| memmem::find(class_file, bytes).is_some();
+        let mut names = self.getters.iter().chain([&self.table.field]);
+        holds(self.owner.as_bytes()) && names.any(|name| holds(&Pool::encoded(name)))
     }
 
     fn is_table(&self, member: MemberRef) -> bool {
         // javac names a field after the subclass through which it is read. A table of nodes is known by its type.
-        let is_owners =
-            member.owner == self.owner || member.descriptor.contains(&format!("L{}$", self.owner));
-        is_owners
+        let is_owners = || {
+            member.owner == self.owner || member.descriptor.contains(&format!("L{}$", self.owner))
+        };
+        (member.name == self.table.field || self.getters.iter().any(|getter| getter == member.name))
             && member.descriptor.ends_with(&self.descriptor)
-            && (member.name == self.table.field
-                || self.getters.iter().any(|getter| getter == member.name))
+            && is_owners()
     }
 
     fn use_in(&self, class: &ClassFile, method: usize) -> Result<Use, Malformed> {

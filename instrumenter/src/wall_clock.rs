@@ -1,8 +1,7 @@
 //! `System.currentTimeMillis` is native, so the JDK's own calls of it are turned to the shifted clock one class at a time.
 
-use jriffle_classlib::{ClassFile, Library};
+use jriffle_classlib::{ClassFile, Library, Pool};
 use memchr::memmem;
-use rayon::prelude::*;
 
 use crate::catalogue::rule::{Action, Glue, Rule};
 use crate::{Catalogue, Error};
@@ -33,20 +32,14 @@ pub fn rules(library: &Library, feature: u16, catalogue: &Catalogue) -> Result<S
             .filter(turns_clock)
             .flat_map(|rule| &rule.classes),
     );
-    let clock = memmem::Finder::new(CLOCK);
-    let shifted = |name: &String| -> Result<Option<String>, Error> {
-        let may_read = PACKAGES.iter().any(|package| name.starts_with(package))
-            && !turned.contains(&name)
-            // This spares most classes the parsing.
-            && clock.find(&library.class_bytes(name)?.unwrap_or_default()).is_some();
-        let reads = may_read
-            && library
-                .class(name)?
-                .is_some_and(|class| needs_shift(&class));
-        Ok(reads.then(|| name.replace('/', ".")))
-    };
-    let found: Result<Vec<_>, _> = library.class_names()?.par_iter().map(shifted).collect();
-    let classes = Vec::from_iter(found?.into_iter().flatten());
+    let name = Pool::encoded(CLOCK);
+    let clock = memmem::Finder::new(&name);
+    let found = library.search(
+        |name| PACKAGES.iter().any(|package| name.starts_with(package)),
+        |name, bytes| clock.find(bytes).is_some() && !turned.iter().any(|it| *it == name),
+        |class| Ok(needs_shift(class).then(|| class.name().replace('/', "."))),
+    )?;
+    let classes = Vec::from_iter(found.into_iter().flatten());
     Ok(format!(
         r#"[[support]]
 name = "the wall clock"

@@ -65,7 +65,7 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    pub(crate) fn add(&mut self, file: &str, text: &str) -> Result<(), Error> {
+    fn add(&mut self, file: &str, text: &str) -> Result<(), Error> {
         for entry in parse_file(file, text, &mut self.tables)? {
             entry
                 .check_names(&self.entries)

@@ -159,19 +159,20 @@ pub fn selects(selector: &Selector, class: &ClassFile, method: &Member) -> bool 
         && match selector {
             Selector::All => true,
             // A bridge calls the real method, so hooking both would shuffle twice.
-            Selector::Named(name) => class.name_of(method) == name && !method.has(access::BRIDGE),
+            Selector::Named(name) => class.is_named(method, name) && !method.has(access::BRIDGE),
             Selector::Exact { name, descriptor } => {
-                class.name_of(method) == name && class.descriptor_of(method) == descriptor
+                class.is_named(method, name) && class.descriptor_of(method) == descriptor
             }
         }
 }
 
 /// Whether the stock method has the call that a `redirect` is after. Other kinds need none.
 fn has_call(class: &ClassFile, method: usize, glue: &Glue) -> Result<bool, Problem> {
-    match (glue, class.code(method)?) {
-        (Glue::Redirect { call }, Some(code)) => {
-            Ok(!glue::calls(&code, &class.pool, call)?.is_empty())
-        }
+    match glue {
+        Glue::Redirect { call } => match class.code(method)? {
+            Some(code) => Ok(!glue::calls(&code, &class.pool, call)?.is_empty()),
+            None => Ok(true),
+        },
         _ => Ok(true),
     }
 }

@@ -1,7 +1,7 @@
 //! Class files, with attributes kept as bytes so that what is not edited is written back exactly.
 //!
-//! ristretto reads and writes the constant pool. Its whole-class parser is not used: it refuses
-//! versions that it does not know, and does not write stack frames back as it found them.
+//! ristretto is not used: it refuses versions that it does not know, does not write stack
+//! frames back as it found them, and allocates for each constant.
 
 mod annotations;
 pub(crate) mod calls;
@@ -57,7 +57,7 @@ impl Attribute {
     }
 
     fn is(&self, pool: &Pool, name: &str) -> bool {
-        pool.utf8(self.name) == Ok(name)
+        pool.is_utf8(self.name, name)
     }
 
     fn among<'a>(all: &'a [Self], pool: &Pool, name: &str) -> Option<&'a Self> {
@@ -151,7 +151,7 @@ impl ClassFile {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = MAGIC.to_vec();
         put_u16s(&mut out, &[self.minor_version, self.major_version]);
-        self.pool.write(&mut out)?;
+        self.pool.write(&mut out);
         put_u16s(&mut out, &[self.flags, self.this, self.parent]);
         put_rows(&mut out, self.interfaces.iter().map(|&index| [index]))?;
         put_list(&mut out, &self.fields, Member::write)?;
@@ -186,6 +186,11 @@ impl ClassFile {
     /// The name of one of this class's members.
     pub fn name_of(&self, member: &Member) -> &str {
         self.pool.utf8(member.name).unwrap_or_default()
+    }
+
+    /// Whether one of this class's members has that name.
+    pub fn is_named(&self, member: &Member, name: &str) -> bool {
+        self.pool.is_utf8(member.name, name)
     }
 
     /// The descriptor of one of this class's members.

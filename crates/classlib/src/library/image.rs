@@ -3,10 +3,14 @@
 //! After the header come a redirect table, a table of location offsets, the locations, their
 //! strings and the resources. Fixed-size numbers are in the byte order of the image's platform.
 
-use super::{Fault, read_exactly};
+use super::{Fault, check_size, read_exactly};
 use crate::Malformed;
 use crate::reader::{Reader, Result as Parsed};
 use flate2::bufread::ZlibDecoder;
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const MAGIC: u32 = 0xCAFE_DADA;
 const COMPRESSED_MAGIC: u32 = 0xCAFE_FAFA;
@@ -25,11 +29,13 @@ pub(super) struct Image {
     locations: usize,
     strings: usize,
     resources: usize,
+    /// The slots of each module, by where its name is in the string table.
+    modules: Arc<BTreeMap<u64, Vec<usize>>>,
 }
 
 /// One resource. The first four are positions in the string table.
 #[derive(Default)]
-struct Location {
+pub(super) struct Location {
     module: u64,
     parent: u64,
     base: u64,
@@ -61,7 +67,7 @@ impl Image {
         if slots == 0 || resources > file.len() as u64 {
             return Err(Malformed::new("the image's index is incomplete").into());
         }
-        let image = Self {
+        let mut image = Self {
             module: "java.base".into(),
             big_endian,
             slots: slots as usize,
@@ -69,11 +75,16 @@ impl Image {
             locations: locations as usize,
             strings: strings as usize,
             resources: resources as usize,
+            modules: Arc::default(),
         };
         // The header has no total size, and a cut can spare all of java.base.
+        let mut modules = BTreeMap::<_, Vec<_>>::new();
         for slot in 0..image.slots {
-            image.stored(file, &image.location(file, slot)?)?;
+            let location = image.location(file, slot)?;
+            image.stored(file, &location)?;
+            modules.entry(location.module).or_default().push(slot);
         }
+        image.modules = modules.into();
         Ok(image)
     }
 
@@ -81,28 +92,39 @@ impl Image {
         Ok(self.find(file, entry)?.is_some())
     }
 
-    pub fn read(&self, file: &[u8], entry: &str) -> Result<Option<Vec<u8>>, Fault> {
-        let Some(location) = self.find(file, entry)? else {
-            return Ok(None);
-        };
-        let stored = self.stored(file, &location)?;
+    pub fn read<'a>(&self, file: &'a [u8], entry: &str) -> Result<Option<Cow<'a, [u8]>>, Fault> {
+        let location = self.find(file, entry)?;
+        location.map(|it| self.read_at(file, &it)).transpose()
+    }
+
+    pub fn read_at<'a>(&self, file: &'a [u8], location: &Location) -> Result<Cow<'a, [u8]>, Fault> {
+        let stored = self.stored(file, location)?;
         if location.compressed_size == 0 {
-            return Ok(Some(read_exactly(stored, location.size)?));
+            check_size(location.size)?;
+            return Ok(stored.into());
         }
         // jlink can stack compressors, each with a header of its own.
         let bytes = self.decompress(file, stored)?;
         if self.is_compressed(&bytes) {
-            return self.decompress(file, &bytes).map(Some);
+            return Ok(self.decompress(file, &bytes)?.into());
         }
-        Ok(Some(bytes))
+        Ok(bytes.into())
     }
 
-    pub fn names(&self, file: &[u8]) -> Result<Vec<String>, Fault> {
-        let mut names = Vec::new();
-        for slot in 0..self.slots {
-            names.extend(self.entry_name(file, &self.location(file, slot)?)?);
+    /// Those of the module, in the order in which they lie in the file.
+    pub fn entries(&self, file: &[u8]) -> Result<Vec<(String, Location)>, Fault> {
+        let mut entries = Vec::new();
+        for (&module, slots) in &*self.modules {
+            if self.string(file, module)? == self.module {
+                let locations = slots.par_iter().map(|&slot| {
+                    let location = self.location(file, slot)?;
+                    Ok((self.name_in_module(file, &location)?, location))
+                });
+                entries.append(&mut locations.collect::<Parsed<_>>()?);
+            }
         }
-        Ok(names)
+        entries.sort_unstable_by_key(|(_, location): &(_, Location)| location.offset);
+        Ok(entries)
     }
 
     fn is_compressed(&self, bytes: &[u8]) -> bool {
@@ -141,7 +163,9 @@ impl Image {
         };
         // The hash is perfect only for names that are present, so any other lands on a stranger.
         let location = self.location(file, slot)?;
-        Ok((self.entry_name(file, &location)?.as_deref() == Some(entry)).then_some(location))
+        let is_it = self.string(file, location.module)? == self.module
+            && self.name_in_module(file, &location)? == entry;
+        Ok(is_it.then_some(location))
     }
 
     fn table(&self, file: &[u8], table: usize, slot: usize) -> Parsed<u32> {
@@ -183,17 +207,13 @@ impl Image {
         Reader::at(&file[self.resources..], clamp(location.offset))?.take(clamp(size))
     }
 
-    /// The resource's name within its module, or `None` if it is another module's.
-    fn entry_name(&self, file: &[u8], location: &Location) -> Parsed<Option<String>> {
-        if self.string(file, location.module)? != self.module {
-            return Ok(None);
-        }
+    fn name_in_module(&self, file: &[u8], location: &Location) -> Parsed<String> {
         let parent = self.string(file, location.parent)?;
         let base = self.string(file, location.base)?;
         let extension = self.string(file, location.extension)?;
         let slash = if parent.is_empty() { "" } else { "/" };
         let dot = if extension.is_empty() { "" } else { "." };
-        Ok(Some([parent, slash, base, dot, extension].concat()))
+        Ok([parent, slash, base, dot, extension].concat())
     }
 
     fn string<'a>(&self, file: &'a [u8], offset: u64) -> Parsed<&'a str> {

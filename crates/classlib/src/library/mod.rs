@@ -7,12 +7,14 @@ pub(crate) mod release;
 
 use crate::{ClassFile, Error, Malformed};
 use archive::Archive;
-use image::Image;
+use image::{Image, Location};
 use memmap2::Mmap;
+use rayon::prelude::*;
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use locate::library_files;
 
@@ -26,7 +28,11 @@ pub struct Library {
     path: PathBuf,
     map: Arc<Mmap>,
     container: Container,
+    listing: OnceLock<Vec<Listed>>,
 }
+
+/// The internal name of a class, and its place if it is in an image.
+type Listed = (String, Option<Location>);
 
 enum Container {
     Archive {
@@ -108,6 +114,7 @@ impl Library {
             path,
             map: Arc::new(map),
             container,
+            listing: OnceLock::new(),
         })
     }
 
@@ -126,6 +133,7 @@ impl Library {
                     path: self.path.clone(),
                     map: Arc::clone(&self.map),
                     container: Container::Image(image),
+                    listing: OnceLock::new(),
                 };
                 Ok(module.has_class("module-info")?.then_some(module))
             }
@@ -155,11 +163,15 @@ impl Library {
 
     /// The bytes of a class, if the library has it.
     pub fn class_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.read_class(name)?.map(Cow::into_owned))
+    }
+
+    fn read_class(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>, Error> {
         let entry = format!("{name}.class");
         match &self.container {
-            Container::Archive { archive, prefix } => {
-                archive.read(&self.map, &format!("{prefix}{entry}"))
-            }
+            Container::Archive { archive, prefix } => archive
+                .read(&self.map, &format!("{prefix}{entry}"))
+                .map(|bytes| bytes.map(Cow::from)),
             Container::Image(image) => image.read(&self.map, &entry),
         }
         .map_err(|fault| fault.at(&self.path, Some(&entry)))
@@ -167,30 +179,80 @@ impl Library {
 
     /// A parsed class, if the library has it.
     pub fn class(&self, name: &str) -> Result<Option<ClassFile>, Error> {
-        let Some(bytes) = self.class_bytes(name)? else {
-            return Ok(None);
-        };
-        let class = ClassFile::parse(&bytes).map_err(|reason| self.damaged(name, reason))?;
+        let bytes = self.read_class(name)?;
+        bytes.map(|bytes| self.parse(name, &bytes)).transpose()
+    }
+
+    fn parse(&self, name: &str, bytes: &[u8]) -> Result<ClassFile, Error> {
+        let class = ClassFile::parse(bytes).map_err(|reason| self.damaged(name, reason))?;
         if class.name() != name {
             return Err(self.damaged(name, Malformed(format!("it holds {}", class.name()))));
         }
-        Ok(Some(class))
+        Ok(class)
     }
 
     /// The internal names of all classes, sorted.
     pub fn class_names(&self) -> Result<Vec<String>, Error> {
-        let (entries, prefix) = match &self.container {
-            Container::Archive { archive, prefix } => (archive.names(&self.map), *prefix),
-            Container::Image(image) => (image.names(&self.map), ""),
-        };
-        let entries = entries.map_err(|fault| fault.at(&self.path, None))?;
-        let class_name = |entry: &String| {
-            let name = entry.strip_prefix(prefix)?.strip_suffix(".class")?;
-            Some(name.to_owned())
-        };
-        let mut names: Vec<_> = entries.iter().filter_map(class_name).collect();
+        let mut names = Vec::from_iter(self.listing()?.iter().map(|(name, _)| name.clone()));
         names.sort_unstable();
         Ok(names)
+    }
+
+    /// Visits on all cores the classes whose name and then whose bytes pass a test. The results are in the order of the names.
+    pub fn search<T: Send>(
+        &self,
+        is_named: impl Fn(&str) -> bool + Sync,
+        may_match: impl Fn(&str, &[u8]) -> bool + Sync,
+        visit: impl Fn(&ClassFile) -> Result<T, Malformed> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let search = |(name, location): &'_ Listed| -> Result<Option<(String, T)>, Error> {
+            let bytes = match (&self.container, location) {
+                (Container::Image(image), Some(location)) => {
+                    (image.read_at(&self.map, location))
+                        .map_err(|fault| fault.at(&self.path, Some(&format!("{name}.class"))))?
+                }
+                _ => self.read_class(name)?.unwrap_or_default(),
+            };
+            if !may_match(name, &bytes) {
+                return Ok(None);
+            }
+            let found = visit(&self.parse(name, &bytes)?);
+            Ok(Some((
+                name.clone(),
+                found.map_err(|reason| self.damaged(name, reason))?,
+            )))
+        };
+        let named = self
+            .listing()?
+            .par_iter()
+            .filter(|(name, _)| is_named(name));
+        let found = named.filter_map(|class| search(class).transpose());
+        let mut found = found.collect::<Result<Vec<_>, _>>()?;
+        found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(found.into_iter().map(|(_, found)| found).collect())
+    }
+
+    fn listing(&self) -> Result<&[Listed], Error> {
+        if let Some(listing) = self.listing.get() {
+            return Ok(listing);
+        }
+        let damaged = |fault: Fault| fault.at(&self.path, None);
+        let (mut entries, prefix): (Vec<Listed>, _) = match &self.container {
+            Container::Archive { archive, prefix } => {
+                let names = archive.names(&self.map).map_err(damaged)?;
+                (names.into_iter().map(|it| (it, None)).collect(), *prefix)
+            }
+            Container::Image(image) => {
+                let entries = image.entries(&self.map).map_err(damaged)?.into_iter();
+                (entries.map(|(name, at)| (name, Some(at))).collect(), "")
+            }
+        };
+        entries.retain(|(name, _)| name.starts_with(prefix) && name.ends_with(".class"));
+        for (name, _) in &mut entries {
+            name.truncate(name.len() - ".class".len());
+            name.drain(..prefix.len());
+        }
+        Ok(self.listing.get_or_init(|| entries))
     }
 
     /// The error for a class of this library that turns out to be malformed.
@@ -199,13 +261,18 @@ impl Library {
     }
 }
 
-/// Reads exactly `size` bytes, which is what the container claims that `source` holds.
-fn read_exactly(source: impl Read, size: u64) -> Result<Vec<u8>, Malformed> {
+fn check_size(size: u64) -> Result<(), Malformed> {
     if size > MAX_CLASS_SIZE as u64 {
         return Err(Malformed(format!(
             "its size of {size} bytes is past the limit of {MAX_CLASS_SIZE}"
         )));
     }
+    Ok(())
+}
+
+/// Reads exactly `size` bytes, which is what the container claims that `source` holds.
+fn read_exactly(source: impl Read, size: u64) -> Result<Vec<u8>, Malformed> {
+    check_size(size)?;
     let mut bytes = Vec::with_capacity(size as usize);
     source
         .take(size + 1)
