@@ -11,13 +11,18 @@ use jriffle_process::Tree;
 use crate::error::Error;
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(600);
+const MAVEN_OPTIONS: &str = "MAVEN_OPTS";
 
 /// What `command` printed with these further arguments, however it ended.
 pub fn ask(mut command: Command, question: Vec<OsString>) -> Result<String, Error> {
     let scratch = Scratch::new()?;
     let output = scratch.path().join("output");
     let file = File::create(&output).map_err(jriffle_jvm::Error::TemporaryFolder)?;
+    // An answer is nearly all start-up. The user's own options come later, and so win.
+    let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+    options.extend(std::env::var_os(MAVEN_OPTIONS));
     command
+        .env(MAVEN_OPTIONS, options)
         .args(question)
         .stdin(Stdio::null())
         .stdout(file)

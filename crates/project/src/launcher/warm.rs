@@ -87,8 +87,7 @@ impl Launcher<'_> {
         scenario: &Scenario,
         seen: &mut Observation,
     ) -> Result<Option<(Session, Ended)>, Error> {
-        let is_plain =
-            scenario.hidden.is_empty() && scenario.debugger.is_none() && scenario.reads.is_none();
+        let is_plain = scenario.hidden.is_empty() && scenario.debugger.is_none();
         if !(scenario.warm && is_plain && self.warm.admit(fork)) {
             return Ok(None);
         }

@@ -31,6 +31,10 @@ public final class Reads {
         attribution = new Attribution(settings.all("source"));
     }
 
+    static void stop() {
+        attribution = null;
+    }
+
     public static boolean isOn() {
         return attribution != null;
     }

@@ -20,8 +20,18 @@ public final class ReadsKind implements Kind {
     }
 
     @Override
-    public void programStarting() {
+    public void editClasses() {
         Clocks.follow();
+    }
+
+    @Override
+    public void stop() {
+        Reads.stop();
+    }
+
+    @Override
+    public void programStarting() {
+        editClasses();
         Reads.start(settings);
     }
 
