@@ -1,4 +1,4 @@
-# Twelve executions on four machines. Copy this to .github/workflows/.
+# Twelve executions of every kind, on four machines. Copy this to .github/workflows/.
 name: jriffle
 
 on:

@@ -5,7 +5,7 @@ enter_project commons-lang 8
 classes=$(tail -n +2 "$ROOT/tests/data/known-order-dependent.csv" | sed -E 's/.*\.([A-Za-z]+)#.*/\1/' | sort -u | paste -sd,)
 classes=${BENCH_CLASSES:-$classes}
 
-jriffle test -- mvn -B test "-Dtest=$classes" >"$WORK/output" 2>&1 || true
+jriffle test --vary collections -- mvn -B test "-Dtest=$classes" >"$WORK/output" 2>&1 || true
 ours=$(seconds jriffle debug)
 debugged='[.tests[] | select(.debug)]'
 echo "jriffle: $ours s for $(query "$debugged | length") tests; without a cause: $(query "$debugged | map(select(.debug.causes == [])) | length")"

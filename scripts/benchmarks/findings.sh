@@ -9,9 +9,9 @@ if [[ -n ${BENCH_PACKAGES:-} ]]; then
 fi
 blamed='.tests[] | select(.verdict == "order-dependent")'
 
-echo "jriffle: $(seconds jriffle test -- "${maven[@]}") s, $(query "$blamed | .name" | known_among)"
+echo "jriffle: $(seconds jriffle test --vary collections -- "${maven[@]}") s, $(query "$blamed | .name" | known_among)"
 echo "  fail alone: $(query "[$blamed | select(.needs == [])] | length"); flaky: $(query '[.tests[] | select(.verdict == "flaky") | .name] | join(" ")')"
 echo "  seconds of the stock build and of each execution: $(query '[.stock.seconds, .executions[].seconds] | map(. * 10 | round / 10) | join(" ")')"
-echo "jriffle --mode full: $(seconds jriffle test --mode full -- "${maven[@]}") s, $(query "$blamed | .name" | known_among)"
+echo "jriffle --mode full: $(seconds jriffle test --vary collections --mode full -- "${maven[@]}") s, $(query "$blamed | .name" | known_among)"
 query "$blamed | select(.only_in_full) | \"  only in full: \" + .name"
 echo "NonDex: $(seconds mvn -B "$NONDEX_PLUGIN:nondex" "${maven[@]:3}") s, $(cat .nondex/[!c]*/failures | known_among)"

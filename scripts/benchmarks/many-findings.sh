@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# A suite of 1,300 quick tests with 60 findings from three causes, one inside Jackson.
+# A suite of 1,300 quick tests with 60 findings from three causes: one inside Jackson, and one a map that each test prints itself.
 # BENCH_FINDINGS sets their number.
 
 # write_tests FINDINGS: thirteen classes of a hundred tests, with the findings spread over them.
 write_tests() {
     local class test number body
-    local guilty=(tags fields json)
+    local guilty=(prints fields json)
     mkdir -p src/test/java/many
     for ((class = 0; class < 13; class++)); do
         {
@@ -14,7 +14,11 @@ write_tests() {
                 number=$((test * 13 + class))
                 body=correct
                 if ((number < $1)); then body=${guilty[number % 3]}; fi
-                echo "    @org.junit.jupiter.api.Test void test$test() throws Exception { Checks.$body($number); }"
+                body="Checks.$body($number)"
+                if [[ $body == Checks.prints* ]]; then
+                    body="org.junit.jupiter.api.Assertions.assertEquals(\"{a=$number, b=0}\", Stock.amounts($number).toString())"
+                fi
+                echo "    @org.junit.jupiter.api.Test void test$test() throws Exception { $body; }"
             done
             echo "}"
         } >"src/test/java/many/Part${class}Test.java"

@@ -7,7 +7,7 @@ for jdk in $BENCH_JDKS; do
     # In turns, so that a slow minute of the machine hits all three.
     for _ in 1 2 3; do
         seconds mvn -B "$NONDEX_PLUGIN:nondex" -DnondexRuns=10 >>nondex.times
-        for jobs in 1 2; do seconds jriffle test --runs 10 --jobs "$jobs" >>"$jobs.times"; done
+        for jobs in 1 2; do seconds jriffle test --vary collections --runs 10 --jobs "$jobs" >>"$jobs.times"; done
     done
     nondex=$(median <nondex.times)
     for jobs in 1 2; do

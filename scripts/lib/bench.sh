@@ -111,7 +111,7 @@ query() {
 # measure_jriffle LABEL COMMAND...
 measure_jriffle() {
     rm -rf .jriffle
-    echo "  $1: $(seconds "${@:2}") s, $(query '"\(.tests | length) findings, \([.tests[].debug.causes[]?.site] | unique | length) causes, \(.launches // "uncounted") launches"')"
+    echo "  $1: $(seconds "${@:2}") s, $(grep -cE ' \([0-9]+ tests?\)$' "$WORK/output") causes shown, $(query '"\(.tests | length) findings, \(.launches) launches"')"
 }
 
 # compare_finding_and_debugging JDK: in the current project. BENCH_BEFORE names an older jriffle binary to measure too.
@@ -119,9 +119,9 @@ compare_finding_and_debugging() {
     mvn -B test >"$WORK/output" 2>&1
     echo "JDK $1"
     echo "  NonDex: $(seconds mvn -B "$NONDEX_PLUGIN:nondex") s"
-    measure_jriffle "test" jriffle test
-    measure_jriffle "test --debug" jriffle test --debug
+    measure_jriffle "test" jriffle test --vary collections
+    measure_jriffle "test --debug" jriffle test --vary collections --debug
     if [[ -n ${BENCH_BEFORE:-} ]]; then
-        measure_jriffle "test --debug, before" "$BENCH_BEFORE" test --debug
+        measure_jriffle "test --debug, before" "$BENCH_BEFORE" test --vary collections --debug
     fi
 }

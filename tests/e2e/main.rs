@@ -19,6 +19,7 @@ mod javac;
 mod maven_plugin;
 mod nulls;
 mod nulls_project;
+mod one_pass;
 mod orders;
 mod properties;
 mod random;

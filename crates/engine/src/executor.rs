@@ -57,11 +57,12 @@ pub trait Host: Sync {
     fn replay_command(&self, scenario: &Scenario, target: &TestId) -> Result<String>;
 }
 
-/// Once it is spent, a scenario runs nothing.
+/// Once it is spent, a scenario runs nothing. One that a warm JVM takes is free.
 pub struct Budget<'a> {
     executor: &'a dyn Executor,
     limit: usize,
     asked: AtomicUsize,
+    free: AtomicUsize,
 }
 
 impl<'a> Budget<'a> {
@@ -70,11 +71,17 @@ impl<'a> Budget<'a> {
             executor,
             limit,
             asked: AtomicUsize::new(0),
+            free: AtomicUsize::new(0),
         }
     }
 
     pub fn spent(&self) -> usize {
         self.asked.load(Ordering::Relaxed).min(self.limit)
+    }
+
+    /// How many scenarios have run in a JVM that had run others.
+    pub fn warm_runs(&self) -> usize {
+        self.free.load(Ordering::Relaxed)
     }
 
     pub fn left(&self) -> usize {
@@ -89,10 +96,14 @@ impl<'a> Budget<'a> {
 
 impl Executor for Budget<'_> {
     fn run(&self, scenario: &Scenario) -> Result<Observation> {
-        if self.asked.fetch_add(1, Ordering::Relaxed) < self.limit {
-            self.executor.run(scenario)
-        } else {
-            Ok(Observation::default())
+        if self.asked.fetch_add(1, Ordering::Relaxed) >= self.limit {
+            return Ok(Observation::default());
         }
+        let seen = self.executor.run(scenario)?;
+        if scenario.warm && seen.launches == 0 {
+            self.asked.fetch_sub(1, Ordering::Relaxed);
+            self.free.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(seen)
     }
 }

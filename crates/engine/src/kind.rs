@@ -15,6 +15,9 @@ pub const NOT_REPRODUCED: &str = "The failure did not come back, alone or after 
 /// Four failures and four passing controls: a coin gives both once in 256 times.
 pub const REPEATS: usize = 4;
 
+/// Fewer findings cost little to debug one by one.
+pub const FEWEST_TO_SHARE: usize = 4;
+
 /// What a kind that confirms its own suspects says of one.
 pub enum Ruling {
     Blamed(Box<Proof>),
@@ -161,10 +164,9 @@ pub fn sharing<'f>(
     findings: &[&'f Finding],
     can_share: impl Fn(&Finding) -> bool,
 ) -> Vec<&'f Finding> {
-    const FEWEST: usize = 4;
     const USUAL_LAUNCHES: usize = 12;
     let sharing = Vec::from_iter(findings.iter().copied().filter(|it| can_share(it)));
-    if sharing.len() < FEWEST {
+    if sharing.len() < FEWEST_TO_SHARE {
         return Vec::new();
     }
     suite.announce(

@@ -32,7 +32,10 @@ pub use ci_run::{CiFailure, CiMachine, CiRun, CiTest};
 pub use debug::{diagnose, is_unreproduced};
 pub use executor::{Budget, Error, Executor, Host, Result};
 pub use explore::explore;
-pub use kind::{Arrangement, Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, sharing, unexplained};
+pub use kind::{
+    Arrangement, FEWEST_TO_SHARE, Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, sharing,
+    unexplained,
+};
 pub use log::{Entry, ITEM_END, is_in_framework};
 pub use observation::{Ending, Given, Hindrance, Observation, ProgramOutcome, Step};
 pub use probe::{Probe, fails_if, outcome, reduce};

@@ -21,6 +21,8 @@ pub struct Probe<'a> {
     /// The ending that a search looks for the least change for, and the one that it gets with none.
     pub failing: Ending,
     pub passing: Ending,
+    /// While its trials may be warm: how many were before.
+    warm_since: Option<usize>,
 }
 
 impl<'a> Probe<'a> {
@@ -32,6 +34,7 @@ impl<'a> Probe<'a> {
             earlier: finding.test.siblings(&finding.needs),
             setters: finding.test.siblings(finding.setters()),
             passing: Ending::Passed,
+            warm_since: None,
             finding: finding.clone(),
             failing: Ending::Failed(finding.failure.clone().into()),
         }
@@ -54,6 +57,7 @@ impl<'a> Probe<'a> {
         Scenario {
             // A stack trace at each choice slows a test down, but a hang must stay a hang.
             patient: variation.traced && !self.failing.is_fatal(),
+            warm: self.warm_since.is_some(),
             ..self
                 .suite
                 .scenario(variation, earlier.iter().chain([&self.test]))
@@ -86,6 +90,29 @@ impl<'a> Probe<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// Runs `search` with warm trials, and again with cold ones if it gives no answer.
+    /// Before it answers, it must [cool down](Self::cool_down).
+    pub fn warm_first<T>(&mut self, search: impl Fn(&mut Self) -> Result<Option<T>>) -> Result<T> {
+        let before = (
+            self.test.clone(),
+            self.earlier.clone(),
+            self.failing.clone(),
+        );
+        self.warm_since = (!self.failing.is_fatal()).then_some(self.budget.warm_runs());
+        loop {
+            if let Some(answer) = search(self)? {
+                return Ok(answer);
+            }
+            (self.test, self.earlier, self.failing) = before.clone();
+        }
+    }
+
+    /// From now on, trials run in new JVMs. True if some have not, so that what they have shown still has to be proved.
+    pub fn cool_down(&mut self) -> bool {
+        let before = self.warm_since.take();
+        before.is_some_and(|before| self.budget.warm_runs() > before)
     }
 
     /// For a test that fails in the stock run: has `search` look for what makes it pass.

@@ -117,18 +117,18 @@ impl Kinds {
             (varied.iter().copied()).partition(|&kind| self.get(kind).nature.repeats_tests);
         let lists = Vec::from_iter(joint.iter().map(|&kind| self.executions(schedule, kind)));
         let count = lists.iter().map(Vec::len).max().unwrap_or(0);
-        let unbounded = Schedule {
+        let usual = Schedule {
             other_runs: None,
             ..schedule
         };
-        let names = unbounded.executions_of(KindName::ALL, count).into_iter();
+        let names = usual.executions_of(KindName::ALL, count).into_iter();
         let rounds = names.enumerate().map(|(place, name)| {
             let parts = lists.iter().filter_map(|ids| ids.get(place).copied());
             Round::of(name, parts.collect())
         });
-        let apart = apart
-            .iter()
-            .flat_map(|&kind| self.executions(schedule, kind));
+        // More of these would only repeat the first, which is worth it only when nothing else was asked for.
+        let own = if joint.is_empty() { schedule } else { usual };
+        let apart = apart.iter().flat_map(|&kind| self.executions(own, kind));
         rounds.chain(apart.map(Round::from)).collect()
     }
 

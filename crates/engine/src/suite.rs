@@ -304,9 +304,7 @@ impl<'a> Suite<'a> {
             rows::align(&self.cases, steps);
             name_blockers(steps);
         });
-        if !scenario.warm {
-            self.take_note(&seen, scenario.hollow);
-        }
+        self.take_note(scenario, &seen);
         let methods = scenario
             .steps
             .iter()
@@ -332,9 +330,12 @@ impl<'a> Suite<'a> {
         Ok(seen)
     }
 
-    fn take_note(&self, seen: &Observation, is_hollow: bool) {
-        if !is_hollow {
+    fn take_note(&self, scenario: &Scenario, seen: &Observation) {
+        if !scenario.hollow {
             self.repeats.count(&self.stock, seen);
+        }
+        if scenario.warm && seen.launches == 0 {
+            return;
         }
         let direct = (!seen.through_build).then_some(&self.passed_directly);
         for list in direct.into_iter().chain([&self.passed_again]) {

@@ -120,8 +120,7 @@ fn of_group(group: &Group) -> Alert {
         message: Some(describe(finding)),
         ..Location::at(finding.source.as_ref(), &finding.test.to_string())
     });
-    let subject = causes::editable_subject(cause);
-    let suffix = subject.map(|subject| format!(" for {}", causes::without_line(subject)));
+    let subject = group.editable_subject();
     Alert {
         rule: rule_of(KINDS.named(&cause.kind), true),
         level: Level::Error,
@@ -136,12 +135,7 @@ fn of_group(group: &Group) -> Alert {
         fixes: Vec::new(),
         related: related.collect(),
         stack: cause.stack.iter().map(|frame| location(frame)).collect(),
-        fingerprint: format!(
-            "{} at {}{}",
-            cause.api,
-            causes::without_line(&cause.site),
-            suffix.unwrap_or_default()
-        ),
+        fingerprint: group.fingerprint(),
         accepted: group.accepted(),
     }
 }

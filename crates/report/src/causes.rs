@@ -10,12 +10,15 @@ use jriffle_model::{Cause, Finding};
 use crate::{harmless, numbers};
 
 /// The tests that share an API, a site and, if the site is in a library, a subject in the project.
+/// Or else those that walk one collection of the project, each at its own site.
 pub(crate) struct Group<'a> {
     /// As seen in `example`.
     pub cause: &'a Cause,
     /// The test whose stack, orders and replay command stand for the group.
     pub example: &'a Finding,
     pub findings: Vec<&'a Finding>,
+    /// It has several sites, so the edit goes where its collection is created.
+    is_of_subject: bool,
 }
 
 /// The command that changes only the causes' choices, if they are known.
@@ -52,6 +55,12 @@ pub(crate) fn title(cause: &Cause) -> String {
     })
 }
 
+/// The line of the project that created the collection.
+fn creation(cause: &Cause) -> Option<&str> {
+    let is_frame = cause.subject.ends_with(')') && cause.subject_source.is_some();
+    (is_frame && stands_apart(cause) && !cause.guess).then_some(&cause.subject)
+}
+
 fn stands_apart(cause: &Cause) -> bool {
     (KINDS.named(&cause.kind)).is_some_and(|kind| kind.words.subject_stands_apart)
 }
@@ -63,32 +72,42 @@ fn rank(cause: &Cause) -> usize {
 
 /// Largest first, with the subjects of one library call together. A test with several causes is in the group of each.
 pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group<'a>> {
+    let causes = findings
+        .into_iter()
+        .flat_map(|it| it.causes().iter().map(move |cause| (it, cause)));
+    let causes = Vec::from_iter(causes);
+    let walks = causes
+        .iter()
+        .filter_map(|(_, it)| Some((creation(it)?, &it.site)));
+    let sites = walks.unique().counts_by(|(created, _)| created);
     let mut members = BTreeMap::<_, Vec<_>>::new();
-    for finding in findings {
-        for cause in finding.causes() {
-            let key = (
-                rank(cause),
-                &cause.api,
-                &cause.site,
-                editable_subject(cause),
-                cause.guess,
-            );
-            members.entry(key).or_default().push((finding, cause));
-        }
+    for (finding, cause) in causes {
+        let shared = creation(cause).filter(|created| sites[created] > 1);
+        let call = (
+            &cause.api,
+            &cause.site,
+            editable_subject(cause),
+            cause.guess,
+        );
+        let key = (rank(cause), shared, shared.is_none().then_some(call));
+        members.entry(key).or_default().push((finding, cause));
     }
-    let groups = members.into_values().filter_map(|mut members| {
-        members.dedup_by_key(|(finding, _)| &finding.test);
-        let &(example, cause) = members.iter().min_by_key(|(finding, _)| {
-            let minimal = finding.debug.as_ref().is_some_and(|found| found.minimal);
-            let size = (finding.causes().len(), finding.needs.len());
-            (finding.accepted, !minimal, size)
-        })?;
-        Some(Group {
-            cause,
-            example,
-            findings: members.into_iter().map(|(finding, _)| finding).collect(),
-        })
-    });
+    let groups = members
+        .into_iter()
+        .filter_map(|((_, shared, _), mut members)| {
+            members.dedup_by_key(|(finding, _)| &finding.test);
+            let &(example, cause) = members.iter().min_by_key(|(finding, _)| {
+                let minimal = finding.debug.as_ref().is_some_and(|found| found.minimal);
+                let size = (finding.causes().len(), finding.needs.len());
+                (finding.accepted, !minimal, size)
+            })?;
+            Some(Group {
+                cause,
+                example,
+                is_of_subject: shared.is_some(),
+                findings: members.into_iter().map(|(finding, _)| finding).collect(),
+            })
+        });
     let mut groups: Vec<_> = groups.collect();
     let call = |group: &Group<'a>| {
         let cause = group.cause;
@@ -116,9 +135,38 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
     groups
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
     pub fn title(&self) -> String {
-        title(self.cause)
+        match self.is_of_subject {
+            true => harmless(&format!(
+                "{} created at {}",
+                self.cause.api, self.cause.subject
+            )),
+            false => title(self.cause),
+        }
+    }
+
+    /// The subject, if that is what the user has to edit.
+    pub fn editable_subject(&self) -> Option<&'a str> {
+        editable_subject(self.cause).or(creation(self.cause).filter(|_| self.is_of_subject))
+    }
+
+    /// What tells it from other groups, and stays when lines move.
+    pub fn fingerprint(&self) -> String {
+        let Cause {
+            api, site, subject, ..
+        } = self.cause;
+        if self.is_of_subject {
+            return format!("{api} created at {}", without_line(subject));
+        }
+        let suffix = self
+            .editable_subject()
+            .map(|it| format!(" for {}", without_line(it)));
+        format!(
+            "{api} at {}{}",
+            without_line(site),
+            suffix.unwrap_or_default()
+        )
     }
 
     pub fn size(&self) -> String {

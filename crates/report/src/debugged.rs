@@ -107,7 +107,7 @@ impl Serialize for Debugged<'_> {
         let groups = groups.iter().map(|group| Group {
             api: &group.cause.api,
             site: &group.cause.site,
-            subject: causes::editable_subject(group.cause),
+            subject: group.editable_subject(),
             accepted: group.accepted(),
             tests: group.findings.iter().map(|finding| &finding.test).collect(),
         });

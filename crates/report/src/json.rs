@@ -76,7 +76,9 @@ fn check(results: &Results) -> Result<(), String> {
         return Err("the varied kinds are repeated, or out of order".to_owned());
     }
     let rounds = KINDS.rounds(results.schedule, &results.varied);
-    let ids = rounds.iter().flat_map(|it| it.parts.iter().chain([&it.id]));
+    let of_kinds =
+        (results.varied.iter()).flat_map(|&kind| KINDS.executions(results.schedule, kind));
+    let ids = rounds.iter().map(|round| round.id).chain(of_kinds);
     let (scheduled, mut stored) = (HashSet::<_>::from_iter(ids), HashSet::new());
     let is_wrong = |it: &&Execution| {
         let is_single = |id: &ExecutionId| scheduled.contains(id) && !id.is_combined();

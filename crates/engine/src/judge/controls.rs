@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use jriffle_model::{ExecutionId, TestId};
 
-use super::{Judge, Suspects};
+use super::{Judge, REPEATS, Suspects};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
 use crate::scenario::{OFF, Variation};
 use crate::suite::Reach;
 
-/// For a test that has failed with nothing varied before. Several kinds give a coin more chances than one does.
+/// For a test that has wavered before. Several kinds give a coin more chances than one does.
 const FURTHER_CONTROLS: usize = 3;
 const NAMED_FILES: usize = 5;
 pub(super) const NEVER_AGAIN: &str = "it no longer passes with nothing varied either. Something outside the JVM may have changed since the stock run, as when a service goes down";
@@ -24,20 +24,15 @@ pub(super) struct Controls {
 
 impl Judge<'_> {
     /// Both ways round, or one suspect could set up for another what that one lacks alone.
-    pub(super) fn run_controls(
-        &self,
-        control: &Variation,
-        tests: &[TestId],
-        times: usize,
-    ) -> Result<Controls> {
+    pub(super) fn run_controls(&self, control: &Variation, tests: &[TestId]) -> Result<Controls> {
         let suite = self.suite;
         let mut scenario = suite.scenario(control.clone(), tests);
         let forwards = suite.with_stock_failures(scenario.clone());
-        let forwards = suite.steady(&forwards, tests, times / 2)?;
+        let forwards = suite.steady(&forwards, tests, REPEATS / 2)?;
         scenario.steps.reverse();
         let watched = Vec::from_iter(forwards.keys().cloned());
         let backwards = suite.with_stock_failures(scenario);
-        let mut ended = suite.steady(&backwards, &watched, times.div_ceil(2))?;
+        let mut ended = suite.steady(&backwards, &watched, REPEATS / 2)?;
         let passed = ended.iter().filter(|(_, it)| **it == Ending::Passed);
         let wavering = passed.filter(|(test, _)| self.wavering.contains(test));
         let wavering = Vec::from_iter(wavering.map(|(test, _)| test.clone()));

@@ -40,10 +40,12 @@ pub struct Judge<'a> {
     left_out: BTreeMap<TestId, String>,
     /// Tests that failed in the stock run and passed in some execution.
     recovered: BTreeSet<TestId>,
-    /// Tests that have failed in the stock order with nothing varied, as most coins do.
+    /// Tests that have been seen to end in two ways for no known reason, as most coins are.
     wavering: HashSet<TestId>,
     /// Tests and classes whose failure is not their own doing.
     excused: BTreeSet<TestId>,
+    /// The executor has started a new JVM where it was asked for a warm one.
+    lacks_warm_jvms: bool,
     /// Methods that no execution leaves out, since a test after them fails alone.
     needed: HashSet<TestId>,
 }
@@ -73,6 +75,7 @@ impl<'a> Judge<'a> {
             recovered: BTreeSet::new(),
             wavering: HashSet::new(),
             excused: BTreeSet::new(),
+            lacks_warm_jvms: false,
             needed: HashSet::new(),
         }
     }
@@ -189,15 +192,18 @@ impl<'a> Judge<'a> {
         &mut self,
         course: &Course,
         seen: &Observation,
-        doubted: Vec<TestId>,
+        mut doubted: Vec<TestId>,
     ) -> Result<Option<Vec<TestId>>> {
         let id = course.round.id;
         self.announce(id, &doubted);
-        let controls = self.run_controls(&Variation::control(id), &doubted, REPEATS)?;
+        self.confirm_warm(&[(id, seen, &doubted)])?;
+        doubted.retain(|test| !self.is_blamed(test));
+        let controls = self.run_controls(&Variation::control(id), &doubted)?;
         let suspects = self.sort(id, seen, doubted, &controls)?;
         let lacking = self.lacking(course, seen, &suspects.mixed);
-        if lacking.is_none() {
-            self.convict_all(vec![suspects], Reach::Jvm)?;
+        match lacking {
+            None => self.convict_all(vec![suspects], Reach::Jvm)?,
+            Some(_) => self.review(id)?,
         }
         Ok(lacking)
     }

@@ -6,10 +6,10 @@ use jriffle_model::{ExecutionId, TestId};
 
 use super::controls::Controls;
 use super::course::Course;
-use super::{Judge, REPEATS, Suspects};
+use super::{Judge, Suspects};
 use crate::executor::Result;
 use crate::observation::{Ending, Observation};
-use crate::scenario::Variation;
+use crate::scenario::{Scenario, Variation};
 use crate::suite::Reach;
 
 /// Tests that have failed under one kind alone.
@@ -35,15 +35,23 @@ impl Judge<'_> {
         });
         self.announce(id, &fresh);
         let control = Variation::of(&plain).into_control();
-        let first =
-            suite.run(&suite.with_stock_failures(suite.scenario(control.clone(), &fresh)))?;
+        let first = suite.run(&Scenario {
+            warm: true,
+            ..suite.scenario(control.clone(), &fresh)
+        })?;
         let (fine, others): (Vec<_>, Vec<_>) = fresh.into_iter().partition(|it| first.passed(it));
         let failed = Vec::from_iter(fine.iter().filter(|test| seen.failed(test)).cloned());
-        let sightings = self.sight(&plain, seen, failed, Reach::Alone)?;
+        let mut sightings = self.sight(&plain, seen, failed, Reach::Alone)?;
+        let groups = sightings.iter().map(|it| (it.id, &it.seen, &it.tests[..]));
+        self.confirm_warm(&Vec::from_iter(groups))?;
+        for sighting in &mut sightings {
+            sighting.tests.retain(|test| !self.is_blamed(test));
+            self.review(sighting.id)?;
+        }
 
         let sighted = sightings.iter().flat_map(|it| &it.tests);
         let tried = Vec::from_iter(sighted.chain(&others).cloned());
-        let controls = self.run_controls(&control, &tried, REPEATS - 1)?;
+        let controls = self.run_controls(&control, &tried)?;
         let mut dependent = self.sort(id, seen, others, &controls)?.mixed;
         let suspects = self.sort_sighted(&sightings, &controls)?;
         dependent.extend(suspects.iter().flat_map(|it| &it.mixed).cloned());
@@ -110,12 +118,11 @@ impl Judge<'_> {
             };
             let mut own = tests.clone();
             own.retain(|test| self.may_be_behind(id, test, seen) && is_in_reach(test));
-            let again = suite.run(&suite.with_stock_failures(suite.in_company(
-                id.into(),
-                &own,
-                reach,
-                &blamed,
-            )))?;
+            // What a warm JVM hides comes to light in the wider company, in new ones.
+            let again = suite.run(&Scenario {
+                warm: reach == Reach::Alone,
+                ..suite.in_company(id.into(), &own, reach, &blamed)
+            })?;
             own.retain(|test| again.failed(test));
             let sighted = HashSet::<_>::from_iter(&own);
             tests.retain(|test| !sighted.contains(test));
@@ -252,7 +259,7 @@ impl Judge<'_> {
     pub(super) fn control_and_convict(&mut self, sightings: &[Sighting]) -> Result<()> {
         let ids = Vec::from_iter(sightings.iter().map(|it| it.id));
         let tests = Vec::from_iter(sightings.iter().flat_map(|it| &it.tests).cloned());
-        let controls = self.run_controls(&Variation::of(&ids).into_control(), &tests, REPEATS)?;
+        let controls = self.run_controls(&Variation::of(&ids).into_control(), &tests)?;
         let suspects = self.sort_sighted(sightings, &controls)?;
         self.convict_all(suspects, Reach::Jvm)
     }

@@ -85,6 +85,7 @@ impl Judge<'_> {
         let flaky = self.findings.values().filter(|finding| {
             finding.verdict == Verdict::Flaky && finding.failure.kind == FailureKind::Exception
         });
+        let flaky = flaky.filter(|it| self.desks[&kind].has_use_for(&it.test.method()));
         let tests = Vec::from_iter(flaky.map(|finding| finding.test.clone()));
         let (mut failing, mut passing) = (BTreeMap::new(), BTreeMap::new());
         let schedule = Schedule {

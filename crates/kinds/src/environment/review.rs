@@ -7,7 +7,7 @@ use chrono::{Datelike, Days};
 use jriffle_model::{ExecutionId, Finding, TestId};
 
 use super::surroundings::{Aspect, Surrounding, resolved, store, surrounded};
-use jriffle_engine::{Entry, Observation, Result, Suite, Variation};
+use jriffle_engine::{Entry, Observation, Result, Scenario, Suite, Variation};
 
 /// The API of the runtime's note that a test has read a file's time, or talked to a server or a process.
 const OUTSIDE: &str = "outside";
@@ -43,7 +43,9 @@ pub fn review(
     parts.dedup();
     let mut open = Vec::from_iter(findings.iter_mut().map(|it| &mut **it));
     let mut dated = Vec::new();
-    for part in parts.iter().filter(|part| !part.is_empty()) {
+    parts.retain(|part| !part.is_empty());
+    put_likeliest_first(suite, id, &mut parts, &open)?;
+    for part in &parts {
         let variation = surrounded(id, part);
         let seen = run(suite, variation.clone(), &open)?;
         for finding in open.extract_if(.., |finding| fails(&seen, finding)) {
@@ -65,6 +67,38 @@ pub fn review(
         .into_iter()
         .map(|test| (test, reason.clone()))
         .collect())
+}
+
+/// Asks a warm JVM, if there is one, which single settings matter to some finding.
+fn put_likeliest_first(
+    suite: &Suite,
+    id: ExecutionId,
+    parts: &mut [Vec<Surrounding>],
+    findings: &[&mut Finding],
+) -> Result<()> {
+    let tests = Vec::from_iter(findings.iter().flat_map(|finding| finding.with_needs()));
+    let (mut open, mut likely) = (Vec::from_iter(findings), Vec::new());
+    for part in parts
+        .iter()
+        .filter(|it| it.len() == 1 && it[0].aspect != Aspect::Date)
+    {
+        let scenario = suite.scenario(surrounded(id, part), &tests);
+        if open.is_empty() || scenario.through_build {
+            break;
+        }
+        let seen = suite.run(&Scenario {
+            warm: true,
+            ..scenario
+        })?;
+        if open.extract_if(.., |it| fails(&seen, it)).count() > 0 {
+            likely.push(part.clone());
+        }
+        if seen.launches > 0 {
+            break;
+        }
+    }
+    parts.sort_by_key(|part| !likely.contains(part));
+    Ok(())
 }
 
 /// Those that fail on any other day than today, and those that look outside the JVM and fail on an ordinary day as far off.

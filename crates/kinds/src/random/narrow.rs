@@ -20,28 +20,18 @@ pub fn to_likely_draws(
     suite
         .host
         .phase(&format!("weighing the draws of {}", finding.test));
-    let probe = Probe::new(suite, finding, LAUNCHES);
-    let seen = probe.run(&probe.earlier, id.into())?;
-    let mut atoms = Vec::new();
-    for draw in draws::forced(&probe, &seen) {
-        atoms.extend(Some(draw.atom.anytime()).filter(|it| !atoms.contains(it)));
-    }
-    // The other draws are real ones, so a single failure may be luck.
-    let fails = |atoms: &[Atom]| match probe.ends(&Variation::only(id, atoms))? {
-        Outcome::Fail => probe.ends(&Variation::only(id, atoms)),
-        other => Ok(other),
-    };
-    let mut atoms = reduce(&atoms, &probe.budget, 2, 1, fails)?.items;
-    // Draws at one end are equal too. If that is all that matters, any value will do, which is far likelier.
-    let equal = Vec::from_iter(atoms.iter().map(draws::repeating));
-    if atoms.len() > 1 && equal != atoms && fails(&equal)? == Outcome::Fail {
-        atoms = equal;
-    }
-    let variation = Variation::only(id, &atoms);
-    let seen = suite.run(&probe.scenario(&probe.earlier, variation.clone()))?;
+    let mut probe = Probe::new(suite, finding, LAUNCHES);
+    let (atoms, seen) = probe.warm_first(|probe| {
+        let atoms = fewest_draws(probe, id)?;
+        let is_unproved = probe.cool_down();
+        let seen = suite.run(&probe.scenario(&probe.earlier, Variation::only(id, &atoms)))?;
+        let holds = !atoms.is_empty() && probe.outcome(&seen) == Outcome::Fail;
+        Ok((holds || !is_unproved).then_some((atoms, seen)))
+    })?;
     if atoms.is_empty() || probe.outcome(&seen) != Outcome::Fail {
         return Ok(Err("no draws were found that always make it fail"));
     }
+    let variation = Variation::only(id, &atoms);
     let chance = chance::estimate(&probe, id, &atoms, &seen)?;
     if chance < RAREST {
         return Ok(Err(
@@ -54,4 +44,22 @@ pub fn to_likely_draws(
     let draws = atoms.iter().map(Atom::to_string).collect();
     finding.details.set(Luck::FIELD, Luck { draws, chance });
     Ok(Ok(()))
+}
+
+fn fewest_draws(probe: &Probe, id: ExecutionId) -> Result<Vec<Atom>> {
+    let seen = probe.run(&probe.earlier, id.into())?;
+    let mut atoms = Vec::new();
+    for draw in draws::forced(probe, &seen) {
+        atoms.extend(Some(draw.atom.anytime()).filter(|it| !atoms.contains(it)));
+    }
+    // The other draws are real ones, so a single failure may be luck.
+    let fails = |atoms: &[Atom]| match probe.ends(&Variation::only(id, atoms))? {
+        Outcome::Fail => probe.ends(&Variation::only(id, atoms)),
+        other => Ok(other),
+    };
+    let atoms = reduce(&atoms, &probe.budget, 2, 1, fails)?.items;
+    // Draws at one end are equal too. If that is all that matters, any value will do, which is far likelier.
+    let equal = Vec::from_iter(atoms.iter().map(draws::repeating));
+    let is_enough = atoms.len() > 1 && equal != atoms && fails(&equal)? == Outcome::Fail;
+    Ok(if is_enough { equal } else { atoms })
 }

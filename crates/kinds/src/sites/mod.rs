@@ -7,7 +7,7 @@ mod search;
 mod shared;
 mod subject;
 
-use jriffle_model::{Cause, Diagnosis};
+use jriffle_model::{Cause, Diagnosis, KindName};
 
 use jriffle_engine::{Atom, NOT_REPRODUCED, Part, Probe, Result, Variation, unexplained};
 
@@ -26,8 +26,18 @@ pub fn explain(
     let kind = base.id.kind();
     let is_alike = |cause: &&Cause| cause.kind == kind.0;
     let known = &Vec::from_iter(known.iter().filter(is_alike).cloned());
-    let mut search = Search::new(probe, base);
-    let (choices, remark) = match search.run(known, control)? {
+    probe.warm_first(|probe| {
+        let mut search = Search::new(probe, base.clone());
+        let found = search.run(known, control.clone())?;
+        if search.probe.cool_down() && !search.holds(&found)? {
+            return Ok(None);
+        }
+        diagnosis(&search, kind, found).map(Some)
+    })
+}
+
+fn diagnosis(search: &Search, kind: KindName, found: Found) -> Result<Diagnosis> {
+    let (choices, remark) = match found {
         Found::NotReproduced => return Ok(unexplained(NOT_REPRODUCED)),
         Found::FailsUnshuffled => {
             return Ok(unexplained("It now fails without shuffling too."));

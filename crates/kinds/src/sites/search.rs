@@ -80,6 +80,14 @@ impl<'p, 'a> Search<'p, 'a> {
         Ok(Found::Choices { choices, minimal })
     }
 
+    /// Whether the test fails with the choices that were `found`, and passes with none.
+    pub fn holds(&self, found: &Found) -> Result<bool> {
+        let Found::Choices { choices, .. } = found else {
+            return Ok(false);
+        };
+        Ok(self.with(choices)? == Outcome::Fail && self.with(&[])? == Outcome::Pass)
+    }
+
     /// With only `choices` changed, or with all.
     pub fn variation(&self, choices: Option<&[Atom]>) -> Variation {
         let mut part = Part {

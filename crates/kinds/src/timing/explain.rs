@@ -23,7 +23,7 @@ pub fn explain(probe: &mut Probe, id: ExecutionId) -> Result<Diagnosis> {
 /// `seen` has the failure under `delay`. A length counts as enough once the test has failed with it `times` times in a row.
 /// Also gives the least length.
 pub fn diagnosis(
-    probe: &Probe,
+    probe: &mut Probe,
     id: ExecutionId,
     delay: &Atom,
     seen: &Observation,
@@ -33,8 +33,14 @@ pub fn diagnosis(
     let Some(call) = calls.into_iter().find(|call| call.atom.anytime() == *delay) else {
         return Ok((unexplained("It now fails without that delay too."), 0));
     };
-    let least = least_delay(delay, times, |shorter| {
-        Ok(probe.ends(&Variation::only(id, [shorter]))? == Outcome::Fail)
+    let least = probe.warm_first(|probe| {
+        let fails = |probe: &Probe, delay: &Atom| {
+            Ok(probe.ends(&Variation::only(id, [delay]))? == Outcome::Fail)
+        };
+        let least = least_delay(delay, times, |shorter| fails(probe, shorter))?;
+        // A new JVM is slower, which hides a short delay.
+        let holds = !probe.cool_down() || fails(probe, &delay.with_value(least))?;
+        Ok(holds.then_some(least))
     })?;
     let has_stopped = probe.budget.has_refused();
     let found = Diagnosis {

@@ -18,11 +18,16 @@ pub struct Mixed {
     /// The seconds that are left. Each launch takes one, and each test whose name has `slow` ten more.
     pub clock: Mutex<Option<f64>>,
     pub scenarios: Mutex<Vec<Scenario>>,
+    pub has_warm_jvms: bool,
+    /// The coin that the warm JVM has thrown for itself, once it has started.
+    warm_coin: Mutex<Option<bool>>,
     random: Mutex<ChaCha8Rng>,
 }
 
 #[derive(Default)]
 struct Jvm {
+    coin: bool,
+    is_reused: bool,
     flags: BTreeSet<&'static str>,
     runs: HashMap<TestId, usize>,
 }
@@ -95,6 +100,8 @@ impl Mixed {
             tests: names.into_iter().map(|it| TestId::new("", it)).collect(),
             clock: None.into(),
             scenarios: Mutex::default(),
+            has_warm_jvms: true,
+            warm_coin: None.into(),
             random: ChaCha8Rng::seed_from_u64(seed).into(),
         }
     }
@@ -142,6 +149,9 @@ impl Mixed {
         let has_date = inputs.setting("date").is_some();
         match behaviour {
             "coin" => self.random.lock().unwrap().random(),
+            "coinOfTheJvm" => jvm.coin,
+            "orderedUnlessWarm" => jvm.is_reused || !inputs.is_shuffled(),
+            "failsWhenWarm" => !jvm.is_reused,
             "turkish" => !inputs.is_in("tr-TR"),
             "thai" => !inputs.is_in("th-TH"),
             "victim" => !jvm.flags.contains("dirty"),
@@ -174,6 +184,12 @@ impl Executor for Mixed {
             false => &scenario.steps,
         };
         let (mut jvm, mut steps, mut seconds) = (Jvm::default(), Vec::new(), 1.0);
+        jvm.coin = self.random.lock().unwrap().random();
+        if scenario.warm && self.has_warm_jvms && !seen.through_build {
+            let mut coin = self.warm_coin.lock().unwrap();
+            jvm.is_reused = coin.is_some();
+            jvm.coin = *coin.get_or_insert(jvm.coin);
+        }
         for members in tests.chunk_by(|a, b| a.name.class() == b.name.class()) {
             let class = members[0].class();
             let inputs = |test| Inputs { variation, test };
@@ -196,7 +212,7 @@ impl Executor for Mixed {
             }
         }
         (self.clock.lock().unwrap().iter_mut()).for_each(|left| *left -= seconds);
-        (seen.seconds, seen.launches) = (seconds, 1);
+        (seen.seconds, seen.launches) = (seconds, usize::from(!jvm.is_reused));
         seen.add_jvm(steps);
         Ok(seen)
     }

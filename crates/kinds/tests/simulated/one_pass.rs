@@ -97,8 +97,8 @@ fn each_finding_has_the_id_of_its_own_kind() {
 fn suspects_of_several_kinds_share_their_controls_and_repeats() {
     let (_, results) = explore("A#ordered A#turkish B#fine");
     assert_eq!(verdicts(&results).len(), 2);
-    // 4 controls, 2 launches to tell the kinds, 4 shared repeats, 1 for each kind, and 1 to name the setting.
-    assert_eq!(results.launches, 8 + 13);
+    // A warm JVM, a control, a launch for each kind, and one to name the setting.
+    assert_eq!(results.launches, 8 + 5);
 }
 
 #[test]
@@ -188,8 +188,10 @@ fn a_time_limit_takes_the_likeliest_work_first_and_names_the_rest() {
 }
 
 /// Each behaviour, with the verdict that it must get wherever it stands.
-const CERTAIN: [(&str, Option<&str>); 11] = [
+const CERTAIN: [(&str, Option<&str>); 13] = [
     ("fine", None),
+    ("failsWhenWarm", None),
+    ("orderedUnlessWarm", Some("order-dependent")),
     ("sumsDelays", None),
     ("readsRealClock", None),
     ("needsBuild", None),
@@ -217,9 +219,10 @@ const SOCIAL: [&str; 9] = [
 #[test]
 fn random_suites_get_sound_verdicts_and_coins_are_seldom_blamed() {
     let (mut coins, mut mistaken, mut findings) = (0, 0, 0);
-    for seed in 0..6000 {
+    for seed in 0..4000 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
-        let mut behaviours = vec!["coin"; random.random_range(0..=4)];
+        let mut behaviours = vec!["coin"; random.random_range(0..=5)];
+        behaviours.extend(random.random_bool(0.5).then_some("coinOfTheJvm"));
         for _ in 0..random.random_range(1..=6) {
             behaviours.push(match random.random_bool(0.7) {
                 true => CERTAIN.choose(random).unwrap().0,
@@ -229,7 +232,8 @@ fn random_suites_get_sound_verdicts_and_coins_are_seldom_blamed() {
         behaviours.shuffle(random);
         let names = behaviours.iter().enumerate();
         let names = Vec::from_iter(names.map(|(at, it)| format!("C{}#{it}{at}", at / 3)));
-        let world = Mixed::new(names.iter().map(String::as_str), seed);
+        let mut world = Mixed::new(names.iter().map(String::as_str), seed);
+        world.has_warm_jvms = seed % 2 == 0;
         let results = world.explore().1;
         let verdicts = BTreeMap::from_iter(results.tests.iter().map(|it| (&it.test, it.verdict)));
         for (test, behaviour) in world.tests.iter().zip(behaviours) {
@@ -238,7 +242,7 @@ fn random_suites_get_sound_verdicts_and_coins_are_seldom_blamed() {
             let context = format!("{test} in seed {seed}: {names:?}");
             match CERTAIN.iter().find(|it| it.0 == behaviour) {
                 Some((_, expected)) => assert_eq!(blame, *expected, "{context}"),
-                None if behaviour == "coin" => {
+                None if behaviour.starts_with("coin") => {
                     coins += 1;
                     mistaken += usize::from(blame.is_some());
                     continue;

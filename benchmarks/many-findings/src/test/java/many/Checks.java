@@ -20,10 +20,6 @@ final class Checks {
         assertEquals(number - 1, new HashSet<>(Arrays.asList(number, -1)).stream().mapToInt(n -> n).sum());
     }
 
-    static void tags(int number) {
-        assertEquals(number + " a,b,c", number + " " + String.join(",", new HashSet<>(Arrays.asList("a", "b", "c"))));
-    }
-
     static void fields(int number) {
         StringBuilder names = new StringBuilder().append(number);
         for (Field field : Point.class.getDeclaredFields()) {
