@@ -16,6 +16,7 @@ mod gradle_plugin;
 mod harm;
 mod identity;
 mod javac;
+mod launches;
 mod maven_plugin;
 mod nulls;
 mod nulls_project;

@@ -152,6 +152,8 @@ fn a_plan_finds_nothing_of_the_last_or_the_jvm_says_so() {
             let alone = warm.run(&tracked, &["isClean"]);
             assert!(alone.failed().is_empty() && alone.fitness() == "fit");
         }
+        assert_eq!(warm.run(&tracked, &["addsHook"]).fitness(), "spent");
+        assert_eq!(warm.run(&tracked, &["isClean"]).fitness(), "fit");
         assert_eq!(warm.run(&tracked, &["leavesThread"]).fitness(), "spent");
         assert_eq!(
             warm.run(&tracked, &["isLoadedByLibrary"]).fitness(),

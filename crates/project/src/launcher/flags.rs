@@ -62,3 +62,47 @@ fn without_coverage(flag: &str, own: &OwnClasses) -> String {
     options.push("output=none".to_owned());
     format!("-javaagent:{jar}={}", options.join(","))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn own(packages: &[&str], needs_verifier: bool) -> OwnClasses {
+        let mut own = OwnClasses::of(&[], Path::new(""));
+        own.packages
+            .extend(packages.iter().map(|it| it.to_string()));
+        own.needs_verifier = needs_verifier;
+        own
+    }
+
+    #[test]
+    fn the_builds_flags_come_last_and_the_verifier_stays_where_it_may_matter() {
+        let flags = |jdk, needs_verifier| {
+            let builds = ["-XX:TieredStopAtLevel=4".to_owned()];
+            of_fork(&builds, jdk, &own(&[], needs_verifier), Work::default()).join(" ")
+        };
+        assert!(flags(17, false).ends_with("Remote -XX:TieredStopAtLevel=4"));
+        assert!(!flags(17, true).contains("Verification"));
+        assert_eq!(
+            flags(99, false),
+            "-XX:TieredStopAtLevel=1 -XX:TieredStopAtLevel=4"
+        );
+    }
+
+    #[test]
+    fn jacoco_keeps_to_the_projects_packages_unless_the_build_has_chosen() {
+        let options = |given: &str, packages: &[&str]| {
+            let flag = without_coverage(
+                &format!("-javaagent:jacoco.jar{given}"),
+                &own(packages, false),
+            );
+            flag.split_once('=').unwrap().1.to_owned()
+        };
+        assert_eq!(
+            options("", &["a/b", "a/b/c", "a/bc"]),
+            "includes=a.b.*:a.bc.*,output=none"
+        );
+        assert_eq!(options("=includes=x.*", &["a"]), "includes=x.*,output=none");
+        assert_eq!(options("=destfile=f", &["", "a"]), "destfile=f,output=none");
+    }
+}

@@ -13,6 +13,7 @@ mod shadow;
 mod stock;
 mod unseen;
 mod warm;
+mod warm_jvms;
 mod work;
 
 use std::collections::{BTreeSet, HashMap};
@@ -50,7 +51,7 @@ use recalled::Recalled;
 pub use recalled::StockRun;
 use shadow::Shadow;
 use stock::Stock;
-use warm::WarmJvms;
+use warm_jvms::WarmJvms;
 
 /// How many times as long a test may take while its choices are logged.
 const PATIENCE: u32 = 5;

@@ -9,74 +9,14 @@ use jriffle_jvm::supervise::Ended;
 use jriffle_jvm::warm::WarmJvm;
 use jriffle_model::Failure;
 use jriffle_process::holds_anything;
-use parking_lot::Mutex;
 
 use super::Launcher;
 use super::fork::{Fork, WARM_DRIVER};
+use super::warm_jvms::{Idle, Start};
 use crate::error::Error;
 
-/// Each keeps the memory of a test JVM.
-const MOST_IDLE: usize = 6;
 /// What a second loader causes, where one loader would not.
 const LOADER_TROUBLE: [&str; 3] = ["FreshLoader", "loader constraint", "IllegalAccessError"];
-
-/// What a JVM cannot change once it has started.
-struct Start {
-    fork: Arc<Fork>,
-    arguments: Vec<String>,
-    needs_boot_jar: bool,
-    edits: Vec<String>,
-}
-
-impl Start {
-    fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.fork, &other.fork)
-            && self.arguments == other.arguments
-            && self.needs_boot_jar == other.needs_boot_jar
-            && self.edits == other.edits
-    }
-}
-
-struct Idle {
-    start: Start,
-    jvm: WarmJvm,
-    /// Whether we know that it holds no port and no lock.
-    is_harmless: bool,
-}
-
-#[derive(Default)]
-pub struct WarmJvms {
-    /// The one that has waited longest comes first.
-    idle: Mutex<Vec<Idle>>,
-    /// Their tests have been seen not to work with a second loader.
-    unfit: Mutex<Vec<Arc<Fork>>>,
-}
-
-impl WarmJvms {
-    fn admit(&self, fork: &Arc<Fork>) -> bool {
-        !fork.has_module_path() && !self.unfit.lock().iter().any(|it| Arc::ptr_eq(it, fork))
-    }
-
-    fn take(&self, start: &Start) -> Option<WarmJvm> {
-        let mut idle = self.idle.lock();
-        let at = idle.iter().rposition(|it| it.start.is(start))?;
-        Some(idle.remove(at).jvm)
-    }
-
-    fn put_back(&self, idle: Idle) {
-        let mut all = self.idle.lock();
-        all.push(idle);
-        let oldest = (all.len() > MOST_IDLE).then(|| all.remove(0));
-        // Ending a JVM takes a while.
-        drop(all);
-        drop(oldest);
-    }
-
-    /// A test in a new JVM must not fail for a port or a lock that a warm one has kept.
-    pub fn make_way(&self) {
-        self.idle.lock().retain(|idle| idle.is_harmless);
-    }
-}
 
 impl Launcher<'_> {
     /// Runs this fork's part of `scenario`. None if that takes a new JVM after all.
@@ -123,7 +63,7 @@ impl Launcher<'_> {
             ended => Some(ended?),
         };
         let Some(ended) = ended.filter(is_telling) else {
-            self.warm.unfit.lock().push(fork.clone());
+            self.warm.refuse(fork);
             return Ok(None);
         };
         let log = &ended.jvms[0];

@@ -11,6 +11,7 @@ import dev.jriffle.agent.rewrite.Edit;
 import dev.jriffle.agent.rewrite.Transformer;
 import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.state.JdkState;
+import dev.jriffle.agent.warm.ExitWork;
 import dev.jriffle.agent.warm.FreshLoader;
 import dev.jriffle.agent.warm.ProjectClasses;
 import dev.jriffle.agent.warm.Remains;
@@ -55,6 +56,7 @@ public final class WarmDriver {
             run(loader);
             // A test may have left it set.
             Thread.interrupted();
+            ExitWork.deleteFiles();
             Events.rested(project.areDoubled() ? "unfit" : Remains.exist(reader, loader) ? "spent" : "fit");
         } catch (Throwable e) {
             Stderr.say(Failures.trace(e instanceof Reflect.Thrown ? e.getCause() : e));

@@ -20,7 +20,7 @@ public final class Remains {
             }
             Thread.sleep(2);
         }
-        return Reflect.callStatic(System.class, "getSecurityManager") != null || isHeapFilling();
+        return Reflect.callStatic(System.class, "getSecurityManager") != null || ExitWork.hasHookOf(project) || isHeapFilling();
     }
 
     private static boolean hasBusyThread(Thread reader, FreshLoader project) {
