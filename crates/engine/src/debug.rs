@@ -116,6 +116,10 @@ fn diagnose_together(
             && finding.verdict.blames()
             && finding.with.is_none()
         {
+            // Such a finding brings its own order of tests, so its ID is only a name.
+            let is_alike =
+                |it: &&ExecutionId| it.kind() == id.kind() && kinds.of(id).arranges_tests();
+            let id = alike.keys().find(is_alike).copied().unwrap_or(id);
             alike.entry(id).or_default().push(at);
         }
     }

@@ -81,9 +81,10 @@ fn changed_tests_bring_only_those_that_share_state_and_a_build_file_brings_all()
         explore(
             "echo >>app/src/test/java/app/Polluters.java && echo >>app/src/test/resources/changed.txt",
         );
+        // ContextTest builds no main code, so nothing shows that its context is not an earlier one.
         assert_eq!(
             explored(&project),
-            "BasketVictim FlagVictim NewBasket NewFlag Resource"
+            "BasketVictim Context FlagVictim NewBasket NewFlag Resource"
         );
         let said = explore("echo >>lib/pom.xml");
         assert!(

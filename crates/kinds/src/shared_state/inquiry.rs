@@ -28,6 +28,8 @@ pub enum Likelihood {
 
 /// A run with the state tracked.
 pub struct Tracked {
+    /// Whether the static fields of libraries were tracked too.
+    pub libraries: bool,
     seen: Observation,
     by_scope: HashMap<TestName, Vec<StateUse>>,
     /// The tests that passed and ran again.
@@ -35,7 +37,7 @@ pub struct Tracked {
 }
 
 impl Tracked {
-    pub fn of(pairing: &Pairing, seen: Observation) -> Self {
+    pub fn of(pairing: &Pairing, libraries: bool, seen: Observation) -> Self {
         let uses = state::uses(&seen, pairing.id.kind()).into_iter();
         let runs = Runs::of(&seen);
         let tests = seen.steps().map(|step| &step.test);
@@ -43,6 +45,7 @@ impl Tracked {
         Self {
             by_scope: uses.into_group_map_by(|it| it.scope.clone()),
             ran_twice: ran_twice.cloned().collect(),
+            libraries,
             seen,
         }
     }
@@ -102,7 +105,10 @@ impl<'a> Inquiry<'a> {
             return None;
         }
         let ending = run.seen.ending(&probe.test);
-        let has_failed = ending.is_same_as(&probe.failing);
+        // How a victim fails may depend on the other victims before it.
+        let is_shared = self.dependence == Dependence::FailsAfter && self.tests.len() > 1;
+        let has_failed =
+            ending.is_same_as(&probe.failing) || is_shared && ending.failure().is_some();
         (has_failed || *ending == Ending::Passed)
             .then_some(has_failed != (self.dependence == Dependence::PassesAfter))
     }
@@ -141,6 +147,7 @@ impl<'a> Inquiry<'a> {
             let (scope, state) = (it.scope.clone(), it.state.clone());
             (likelihood, Undo { scope, state })
         });
+        let ranked = ranked.filter(|it| run.libraries || it.0 == Likelihood::Near);
         ranked.sorted().dedup().collect()
     }
 

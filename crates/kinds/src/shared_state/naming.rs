@@ -1,8 +1,9 @@
 //! Names the state behind findings: what their partners change, and whose undoing turns the outcome round.
 //!
+//! The project's own state comes first, since tracking that of libraries is slow and disturbs more.
 //! Each answer rests on two runs in new JVMs, with and without the undoing, and many findings share those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::slice;
 
 use itertools::Itertools;
@@ -36,18 +37,23 @@ impl Answer {
     }
 }
 
-fn track(pairing: &Pairing, inquiries: &[Inquiry], undo: &[Undo]) -> Result<Tracked> {
-    let scenario = state::tracking(inquiry::scenario(pairing, inquiries), true, undo);
+fn track(
+    pairing: &Pairing,
+    inquiries: &[Inquiry],
+    libraries: bool,
+    undo: &[Undo],
+) -> Result<Tracked> {
+    let scenario = state::tracking(inquiry::scenario(pairing, inquiries), libraries, undo);
     let seen = pairing.suite.run_on(pairing.budget, &scenario)?;
-    Ok(Tracked::of(pairing, seen))
+    Ok(Tracked::of(pairing, libraries, seen))
 }
 
-/// The likeliest state of the inquiry's first test, if nothing else is as likely. A search would cost more than trying it.
-fn obvious(inquiry: &Inquiry, base: &Tracked) -> Option<Answer> {
+/// The likeliest state of the inquiry's first test, if a try costs less than a search:
+/// nothing else is as likely, or the launch `is_shared` with other inquiries.
+fn first_guess(inquiry: &Inquiry, base: &Tracked, is_shared: bool) -> Option<Answer> {
     let candidates = inquiry.candidates(&inquiry.open[0].test, base);
-    let [(_, undo)] = candidates.chunk_by(|a, b| a.0 == b.0).next()? else {
-        return None;
-    };
+    let likeliest = candidates.chunk_by(|a, b| a.0 == b.0).next();
+    let (_, undo) = &likeliest.filter(|all| is_shared || all.len() == 1)?[0];
     let reduced = Reduced {
         items: vec![undo.clone()],
         runs: 0,
@@ -60,7 +66,8 @@ fn obvious(inquiry: &Inquiry, base: &Tracked) -> Option<Answer> {
 fn search(pairing: &Pairing, inquiry: &Inquiry, base: &Tracked) -> Result<Option<Answer>> {
     let (lead, inquiries) = (inquiry.open[0], slice::from_ref(inquiry));
     let turns = |undo: &[Undo]| {
-        let had_effect = inquiry.had_effect(lead, &track(pairing, inquiries, undo)?);
+        let had_effect =
+            inquiry.had_effect(lead, &track(pairing, inquiries, base.libraries, undo)?);
         Ok(had_effect.map_or(Outcome::Unresolved, |it| fails_if(!it)))
     };
     let (candidates, mut tried) = (inquiry.candidates(&lead.test, base), Vec::new());
@@ -76,7 +83,7 @@ fn search(pairing: &Pairing, inquiry: &Inquiry, base: &Tracked) -> Result<Option
         let size = reduced.items.len();
         if size > 1 && inquiry.open.len() > 1 {
             for fewer in reduced.items.iter().cloned().combinations(size - 1) {
-                let run = track(pairing, inquiries, &fewer)?;
+                let run = track(pairing, inquiries, base.libraries, &fewer)?;
                 let turned = inquiry.open[1..].iter();
                 let turned = turned.filter(|it| inquiry.had_effect(it, &run) == Some(false));
                 modest.extend(turned.map(|it| it.test.clone()));
@@ -84,7 +91,7 @@ fn search(pairing: &Pairing, inquiry: &Inquiry, base: &Tracked) -> Result<Option
         }
         return Ok(Some(Answer::Turns(reduced, modest)));
     }
-    Ok(Some(Answer::NoneOf(tried)))
+    Ok(base.libraries.then_some(Answer::NoneOf(tried)))
 }
 
 /// What `undone`, the run with `answer` put back, shows of the probe's test. None if that is not what was expected.
@@ -94,6 +101,15 @@ fn conclude(
     answer: &Answer,
     [undone, base]: [&Tracked; 2],
 ) -> Result<Option<Diagnosis>> {
+    // The findings of an inquiry may be of several IDs.
+    let pairing = &Pairing {
+        id: probe
+            .finding
+            .id
+            .filter(|it| it.kind() == pairing.id.kind())
+            .unwrap_or(pairing.id),
+        ..*pairing
+    };
     let (test, had_effect) = (&probe.test, inquiry.had_effect(probe, undone));
     let cause = |undo: &Undo| inquiry.cause(pairing, test, undo, [undone, base]);
     let candidates = inquiry.candidates(test, base);
@@ -134,7 +150,7 @@ fn try_answers(
     base: &Tracked,
 ) -> Result<Vec<(TestId, Diagnosis)>> {
     let undo = Vec::from_iter(answers.iter().flatten().flat_map(Answer::undo).cloned());
-    let undone = (!undo.is_empty()).then(|| track(pairing, inquiries, &undo));
+    let undone = (!undo.is_empty()).then(|| track(pairing, inquiries, base.libraries, &undo));
     let undone = undone.transpose()?;
     let (runs, mut explained) = ([undone.as_ref().unwrap_or(base), base], Vec::new());
     for (inquiry, answer) in inquiries.iter_mut().zip(answers) {
@@ -161,6 +177,7 @@ fn settle(
     };
     // For each inquiry, the test that the last search was for.
     let (mut explained, mut searched) = (Vec::new(), vec![None; inquiries.len()]);
+    let is_shared = inquiries.len() > 1;
     for round in 0..SHARED_ROUNDS {
         let mut answers = Vec::new();
         for (inquiry, searched) in inquiries.iter_mut().zip(&mut searched) {
@@ -168,7 +185,8 @@ fn settle(
                 .open
                 .retain(|probe| Some(&probe.test) != searched.as_ref());
             let lead = inquiry.open.first().map(|probe| probe.test.clone());
-            let guess = (round == 0 && lead.is_some()).then(|| obvious(inquiry, base));
+            let guess =
+                (round == 0 && lead.is_some()).then(|| first_guess(inquiry, base, is_shared));
             answers.push(match guess.flatten() {
                 None if lead.is_some() => {
                     *searched = lead;
@@ -193,13 +211,19 @@ pub fn explain(probe: &Probe, id: ExecutionId) -> Result<Diagnosis> {
     };
     let inquiry = || [Inquiry::new(pairing, vec![probe])];
     let [only] = &inquiry();
-    let base = track(pairing, &inquiry(), &[])?;
+    let base = track(pairing, &inquiry(), false, &[])?;
+    if only.had_effect(probe, &base) == Some(true)
+        && let Some((_, diagnosis)) = settle(pairing, &mut inquiry(), &base)?.pop()
+    {
+        return Ok(diagnosis);
+    }
+    let base = track(pairing, &inquiry(), true, &[])?;
     if only.had_effect(probe, &base) != Some(true) {
         let plain = probe
             .suite
             .run_on(&probe.budget, &inquiry::scenario(pairing, &inquiry()))?;
         let remark = "It ends in another way while state is tracked, so the state cannot be named.";
-        return match only.had_effect(probe, &Tracked::of(pairing, plain)) {
+        return match only.had_effect(probe, &Tracked::of(pairing, false, plain)) {
             Some(true) => only.diagnosis(pairing, &probe.test, Vec::new(), Some(remark)),
             _ => Ok(unexplained(NOT_REPRODUCED)),
         };
@@ -260,21 +284,28 @@ pub fn explain_together(
     };
     let mut explained = Vec::new();
     for mut batch in batches {
-        let count: usize = batch.iter().map(|it| it.open.len()).sum();
-        if count < 2 {
-            continue;
+        let all = Vec::from_iter(batch.iter().map(|it| it.open.clone()));
+        let mut done = HashSet::new();
+        for libraries in [false, true] {
+            let count = all.iter().flatten().count() - done.len();
+            if count < 2 {
+                break;
+            }
+            suite.announce(
+                1 + SHARED_ROUNDS,
+                &format!("debugging {count} findings together"),
+            );
+            let base = track(pairing, &batch, libraries, &[])?;
+            for (inquiry, probes) in batch.iter_mut().zip(&all) {
+                let is_open = |it: &&Probe| {
+                    !done.contains(&it.test) && inquiry.had_effect(it, &base) == Some(true)
+                };
+                inquiry.open = probes.iter().copied().filter(is_open).collect();
+            }
+            let settled = settle(pairing, &mut batch, &base)?;
+            done.extend(settled.iter().map(|(test, _)| test.clone()));
+            explained.extend(settled);
         }
-        suite.announce(
-            1 + SHARED_ROUNDS,
-            &format!("debugging {count} findings together"),
-        );
-        let base = track(pairing, &batch, &[])?;
-        for inquiry in &mut batch {
-            let mut open = std::mem::take(&mut inquiry.open);
-            open.retain(|probe| inquiry.had_effect(probe, &base) == Some(true));
-            inquiry.open = open;
-        }
-        explained.extend(settle(pairing, &mut batch, &base)?);
     }
     Ok(explained)
 }

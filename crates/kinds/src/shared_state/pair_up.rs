@@ -88,7 +88,8 @@ impl Matchmaker<'_> {
                 partners: claim.partners.clone(),
                 tests: vec![lead.clone()],
             });
-            claims::try_out(warm, &mut found, HINT_TURNS)?;
+            // Many victims leave much in the libraries, and each one that this drops by mistake costs a cold search.
+            claims::try_out(warm, &mut found, if has_others { 1 } else { HINT_TURNS })?;
             // Another suspect may have cleaned up before it, or set it up.
             if !found.iter().any(|claim| claim.tests.contains(&lead)) {
                 let mut alone = Vec::from_iter(alone);
@@ -130,7 +131,9 @@ impl Matchmaker<'_> {
             true => (&suite.stock, self.seen),
             false => (self.seen, &suite.stock),
         };
-        let failing = (&predecessors(bad, lead)[..], bad.ending(lead));
+        // One polluter can break a test in many ways. Only a failure of the stock run must be explained as it was.
+        let failure = self.seen.passed(lead).then(|| bad.ending(lead));
+        let failing = (&predecessors(bad, lead)[..], failure);
         let budget = &Budget::new(suite.executor, TRIALS);
         let likely = |earlier: &[TestId]| self.likely(earlier, lead);
         let found = Pairing { budget, ..*pairing }.find(

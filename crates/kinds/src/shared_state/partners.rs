@@ -9,7 +9,7 @@ use jriffle_model::{ExecutionId, TestId};
 use super::layout::Layout;
 use super::state::{Owner, StateUse};
 use jriffle_engine::{
-    Budget, Ending, Observation, REPEATS, Result, Scenario, Step, Suite, outcome, reduce,
+    Budget, Ending, Observation, REPEATS, Result, Scenario, Step, Suite, fails_if, outcome, reduce,
 };
 
 /// Runs tests after partners.
@@ -106,12 +106,12 @@ impl Pairing<'_> {
             .run_on(self.budget, &self.scenario(partners, tests))
     }
 
-    /// `failing` and `passing` are the tests before it in two runs, and `failure` is how it ended in the first.
+    /// `failing` and `passing` are the tests before it in two runs, and `failure` is how it must fail, if any way will not do.
     /// `likely` narrows such tests to the first guesses. None if neither run repeats.
     pub fn find(
         &self,
         test: &TestId,
-        (failing, failure): (&[TestId], &Ending),
+        (failing, failure): (&[TestId], Option<&Ending>),
         passing: &[TestId],
         likely: impl Fn(&[TestId]) -> Vec<Vec<TestId>>,
     ) -> Result<Option<Partners>> {
@@ -119,14 +119,17 @@ impl Pairing<'_> {
         let alone = self.run(&[], tests)?.ending(test).clone();
         let (mut earlier, sought) = match alone {
             Ending::Passed => (failing.to_vec(), failure),
-            Ending::Failed(_) => (passing.to_vec(), &Ending::Passed),
+            Ending::Failed(_) => (passing.to_vec(), Some(&Ending::Passed)),
             _ => return Ok(None),
         };
         let own = HashSet::<_>::from_iter(self.layout.with_prerequisites(tests));
         earlier.retain(|other| !own.contains(other));
         let try_after = |partners: &[TestId]| {
             let seen = self.run(partners, tests)?;
-            Ok(outcome(seen.ending(test), &alone, sought))
+            Ok(match sought {
+                Some(sought) => outcome(seen.ending(test), &alone, sought),
+                None => fails_if(seen.failed(test)),
+            })
         };
         let mut guesses = likely(&earlier);
         guesses.push(earlier);

@@ -1,6 +1,6 @@
 //! Each test twice in one JVM.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::slice;
 
 use jriffle_ddmin::Outcome;
@@ -38,13 +38,15 @@ pub const ABOUT: About = About {
 
 struct Rerun;
 
+type Rulings = Vec<(TestId, Ruling)>;
+
 /// The confirmation of one execution's suspects.
 struct Trial<'a> {
     suite: &'a Suite<'a>,
     layout: Layout<'a>,
     id: ExecutionId,
     seen: &'a Observation,
-    rulings: Vec<(TestId, Ruling)>,
+    rulings: Rulings,
 }
 
 impl Trial<'_> {
@@ -150,6 +152,14 @@ impl Trial<'_> {
         };
         self.rulings.push((test, Ruling::Blamed(proof.into())));
         Ok(())
+    }
+
+    /// Those so far, and the classes among them that can be set up only once.
+    fn take_rulings(&mut self) -> Result<(Rulings, HashSet<TestId>)> {
+        let mut rulings = std::mem::take(&mut self.rulings);
+        let twice = |tests: &[TestId]| self.scenario(&[], tests, &[], false);
+        let spent = set_up_once::excuse(self.suite, &mut rulings, twice)?;
+        Ok((rulings, spent))
     }
 
     fn excuse(&mut self, test: TestId) {
@@ -315,6 +325,9 @@ impl Arrangement for Rerun {
         if suite.methods_of(&methods).len() > 1 {
             methods = trial.try_apart(methods, &[])?;
         }
+        let (mut rulings, spent) = trial.take_rulings()?;
+        let spoilt = methods.extract_if(.., |test| spent.contains(&test.class()));
+        rulings.extend(spoilt.map(|test| (test.clone(), set_up_once::ruling_on(&test))));
         open.extend(methods);
         let mut left = Vec::new();
         for cases in open.chunk_by(|a, b| a.method() == b.method()) {
@@ -330,10 +343,7 @@ impl Arrangement for Rerun {
                 left = trial.try_in_company(left, reach)?;
             }
         }
-        let mut rulings = std::mem::take(&mut trial.rulings);
-        set_up_once::excuse(suite, &mut rulings, |tests| {
-            trial.scenario(&[], tests, &[], false)
-        })?;
+        rulings.extend(trial.take_rulings()?.0);
         Ok(rulings)
     }
 }

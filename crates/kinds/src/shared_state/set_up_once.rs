@@ -12,11 +12,12 @@ use super::twice::Runs;
 use jriffle_engine::{Observation, Proof, Result, Ruling, Scenario, Step, Suite};
 
 /// Excuses those of `rulings` whose class is at fault. `twice` makes the run of some tests with no company.
+/// Returns those classes.
 pub fn excuse(
     suite: &Suite,
     rulings: &mut [(TestId, Ruling)],
     twice: impl Fn(&[TestId]) -> Scenario,
-) -> Result<()> {
+) -> Result<HashSet<TestId>> {
     let proofs = rulings.iter().filter_map(|(_, ruling)| match ruling {
         Ruling::Blamed(proof) => Some(&**proof),
         _ => None,
@@ -60,12 +61,17 @@ pub fn excuse(
         .iter_mut()
         .filter(|(test, _)| innocent.contains(test))
     {
-        *ruling = Ruling::Excused(format!(
-            "It cannot be run twice, because the set-up or teardown of {} can run only once in a JVM.",
-            test.name.class()
-        ));
+        *ruling = ruling_on(test);
     }
-    Ok(())
+    Ok(innocent.iter().map(TestId::class).collect())
+}
+
+/// For a test of such a class.
+pub fn ruling_on(test: &TestId) -> Ruling {
+    Ruling::Excused(format!(
+        "It cannot be run twice, because the set-up or teardown of {} can run only once in a JVM.",
+        test.name.class()
+    ))
 }
 
 fn run_hollow(suite: &Suite, mut scenario: Scenario) -> Result<Observation> {

@@ -269,7 +269,7 @@ impl Kind for TestOrder {
                 warm,
             };
             let near = |tests: &[TestId]| vec![classmates(tests, &test)];
-            let found = pairing.find(&test, (&earlier, &probe.failing), &later, near)?;
+            let found = pairing.find(&test, (&earlier, Some(&probe.failing)), &later, near)?;
             let tests = vec![test.clone()];
             let mut claims = Vec::from_iter(found.map(|partners| Claim { partners, tests }));
             claims::try_out(&pairing, &mut claims, if warm { HINT_TURNS } else { 0 })?;
