@@ -13,6 +13,7 @@ import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.state.JdkState;
 import dev.jriffle.agent.warm.ExitWork;
 import dev.jriffle.agent.warm.FreshLoader;
+import dev.jriffle.agent.warm.LibraryCaches;
 import dev.jriffle.agent.warm.ProjectClasses;
 import dev.jriffle.agent.warm.Remains;
 import dev.jriffle.runtime.wire.Plan;
@@ -57,6 +58,7 @@ public final class WarmDriver {
             // A test may have left it set.
             Thread.interrupted();
             ExitWork.deleteFiles();
+            LibraryCaches.clear();
             Events.rested(project.areDoubled() ? "unfit" : Remains.exist(reader, loader) ? "spent" : "fit");
         } catch (Throwable e) {
             Stderr.say(Failures.trace(e instanceof Reflect.Thrown ? e.getCause() : e));
