@@ -231,13 +231,17 @@ fn shards_merge_into_the_unsharded_result() {
     let merged: serde_json::Value = serde_json::from_str(&merged.stdout).unwrap();
     assert_eq!(merged["tests"], whole["tests"]);
     for position in 0..3 {
-        for key in ["id", "failed", "tests_run"] {
-            assert_eq!(
-                merged["executions"][position][key],
-                whole["executions"][position][key]
-            );
-        }
+        let id = |report: &serde_json::Value| report["executions"][position]["id"].clone();
+        assert_eq!(id(&merged), id(&whole));
     }
+    // Each shard runs a test until it is a finding there.
+    let failures = |report: &serde_json::Value| {
+        [0, 1, 2].map(|at| report["executions"][at]["failed"].as_array().unwrap().len())
+    };
+    assert_eq!(
+        [failures(&whole), failures(&merged)],
+        [[1, 0, 0], [1, 1, 0]]
+    );
 }
 
 #[test]

@@ -109,14 +109,14 @@ impl Explorer<'_> {
 
     /// As much of `round` as there is time for, if that is anything.
     fn plan(&mut self, round: &Round) -> Result<Option<Course>> {
-        let is_late = self.suite.host.seconds_left().is_some_and(|it| it <= 0.0);
         // Some orders take a launch to plan.
-        let mut course = (!is_late)
+        let has_time = self.pace.as_ref().is_none_or(|pace| pace.room() > 0.0);
+        let mut course = has_time
             .then(|| self.judge.course(round.clone()))
             .transpose()?;
         let is_whole = course.as_mut().is_some_and(|course| {
             let promise = |method: &_| self.judge.promise(round, method);
-            (self.pace.as_ref()).is_none_or(|pace| pace.fit(&mut course.order, promise))
+            (self.pace.as_mut()).is_none_or(|pace| pace.fit(&mut course.order, promise))
         });
         if !is_whole {
             self.results.unexplored.extend(&round.parts);

@@ -56,10 +56,15 @@ impl<'a> Pace<'a> {
         }
     }
 
-    /// Keeps the classes of `order` that there is time for: those with the most `promise` for each second. False if any had to go.
-    pub fn fit(&self, order: &mut Vec<TestId>, promise: impl Fn(&TestId) -> usize) -> bool {
+    /// For how many seconds of the stock run's work there is time.
+    pub fn room(&self) -> f64 {
         let left = self.suite.host.seconds_left().unwrap_or(f64::INFINITY);
-        let mut room = (left - self.reserve) / self.slowness - START_UP_SECONDS;
+        (left - self.reserve) / self.slowness - START_UP_SECONDS
+    }
+
+    /// Keeps the classes of `order` that there is time for: those with the most `promise` for each second. False if any had to go.
+    pub fn fit(&mut self, order: &mut Vec<TestId>, promise: impl Fn(&TestId) -> usize) -> bool {
+        let mut room = self.room();
         let classes = self.classes(order).into_iter();
         let mut classes = Vec::from_iter(classes.map(|(class, (steps, seconds))| {
             let worth: usize = steps.into_iter().map(|step| 1 + 4 * promise(step)).sum();
@@ -74,6 +79,10 @@ impl<'a> Pace<'a> {
         let fitting = HashSet::<_>::from_iter(fitting.map(|(.., class)| class));
         let whole = order.len();
         order.retain(|step| fitting.contains(&step.class()));
+        if order.is_empty() && whole > 0 {
+            // No later execution would find room either.
+            self.reserve = f64::INFINITY;
+        }
         order.len() == whole
     }
 }

@@ -42,6 +42,7 @@ fn check((first, a): &(PathBuf, Results), (second, b): &(PathBuf, Results)) -> R
     let shard = a.shard.ok_or_else(|| Error::NotShard(first.clone()))?;
     let other = b.shard.ok_or_else(|| Error::NotShard(second.clone()))?;
     let (first, second) = (first.clone(), second.clone());
+    let flags = |results| flags(results, a.varied != b.varied);
     let difference = if flags(a) != flags(b) {
         format!("one has `{}`, the other `{}`", flags(a), flags(b))
     } else if a.schedule != b.schedule {
@@ -67,11 +68,11 @@ fn check((first, a): &(PathBuf, Results), (second, b): &(PathBuf, Results)) -> R
 }
 
 /// The command is left out, as its paths may differ between machines.
-fn flags(results: &Results) -> String {
+fn flags(results: &Results, with_kinds: bool) -> String {
     let schedule = results.schedule;
     let mut flags = format!("--runs {} --seed {}", schedule.runs, schedule.seed);
     flags.extend(schedule.mode.map(|mode| format!(" --mode {mode}")));
-    if results.varied.len() < KINDS.0.len() {
+    if with_kinds {
         flags += &format!(" --vary {}", results.varied.iter().join(","));
     }
     flags.extend((results.options.0.iter()).map(|(name, value)| format!(" --{name} {value}")));

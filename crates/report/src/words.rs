@@ -161,7 +161,8 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
 fn unexplored(report: &Report) -> Option<String> {
     let results = &report.results;
     let rounds = KINDS.rounds(results.schedule, &results.varied).into_iter();
-    let cut = rounds.filter(|round| results.unexplored.contains(&round.parts[0]));
+    let unexplored = BTreeSet::from_iter(&results.unexplored);
+    let cut = rounds.filter(|round| unexplored.contains(&round.parts[0]));
     let mut cut = Vec::from_iter(cut.map(|round| {
         let ran = results.executions.iter().find(|it| it.id == round.id);
         let reached = ran.map(|it| it.only.as_ref().unwrap_or(&results.suite).len());

@@ -14,7 +14,7 @@ use crate::executor::Result;
 use crate::observation::Observation;
 use crate::reordering::shows_reordering;
 use crate::scenario::{Scenario, Variation};
-use crate::suite::Suite;
+use crate::suite::{Reach, Suite};
 
 /// Fewer methods of one kind are as cheap to run alone.
 const FEWEST_METHODS: usize = 3;
@@ -131,7 +131,42 @@ impl Judge<'_> {
         }
         let control = suite.run(&roster.control(suite, true))?;
         roster.candidates.retain(|it| control.passed(it.0));
-        self.blame_confirmed(roster)
+        let mut rest = roster.candidates.clone();
+        self.blame_confirmed(roster)?;
+        rest.retain(|it| !self.is_blamed(it.0));
+        for &(test, id, seen) in rest.iter().filter(|_| rest.len() < FEWEST_METHODS) {
+            self.blame_after_class(test, id, seen)?;
+        }
+        Ok(())
+    }
+
+    /// A test may fail only in a JVM that is warm, as its class makes it.
+    fn blame_after_class(
+        &mut self,
+        test: &TestId,
+        id: ExecutionId,
+        seen: &Observation,
+    ) -> Result<()> {
+        let suite = self.suite;
+        let mut company = suite.company(test, Reach::Class);
+        company.retain(|it| self.standing(it).is_none() && !seen.failed(it));
+        if company.is_empty() {
+            return Ok(());
+        }
+        let with_company =
+            |variation| suite.scenario(variation, company.iter().copied().chain([test]));
+        let scenario = with_company(id.into());
+        let again = suite.run(&scenario)?;
+        // Another failure there may be why.
+        if again.agrees_on(test, seen)
+            && again.failures().all(|(it, _)| it.method() == test.method())
+            && suite
+                .run(&with_company(Variation::control(id)))?
+                .passed(test)
+        {
+            self.blame(test, &scenario, &company, &again)?;
+        }
+        Ok(())
     }
 
     /// Blames the clean suspects that fail exactly when they themselves are varied, and takes them out of `groups`.

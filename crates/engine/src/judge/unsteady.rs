@@ -9,7 +9,7 @@ use super::{Judge, REPEATS};
 use crate::executor::Result;
 
 use crate::observation::Ending;
-use crate::scenario::OFF;
+use crate::scenario::{OFF, Scenario};
 use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
 
 /// How many IDs to try for one that fails and one that passes.
@@ -122,16 +122,33 @@ impl Judge<'_> {
             }
         }
         for ([fails, passes], mut group) in by_ids {
-            // One more repeat on each side, since this is a coin's second chance.
+            let ends_well = |judge: &Self, test: &TestId, id, ending: Option<&Ending>| match ending
+            {
+                Some(Ending::Failed(failure)) => {
+                    id == fails && failure.is_same_as(&judge.findings[test].failure)
+                }
+                ending => id == passes && ending == Some(&Ending::Passed),
+            };
+            // One more repeat on each side, since this is a coin's second chance. In a warm JVM they take turns.
+            let mut confirmed = group.clone();
+            for (turn, id) in [fails, passes].repeat(REPEATS + 1).into_iter().enumerate() {
+                if confirmed.is_empty() || self.lacks_warm_jvms {
+                    confirmed.clear();
+                    break;
+                }
+                let seen = suite.run(&Scenario {
+                    warm: true,
+                    ..suite.scenario(id, &tests)
+                })?;
+                self.lacks_warm_jvms = turn > 0 && seen.launches > 0;
+                confirmed.retain(|test| ends_well(self, test, id, Some(seen.ending(test))));
+            }
+            group.retain(|test| !confirmed.contains(test));
             for id in [fails, passes] {
                 let steady = suite.steady(&suite.scenario(id, &tests), &group, REPEATS + 1)?;
-                group.retain(|test| match steady.get(test) {
-                    Some(Ending::Failed(failure)) => {
-                        id == fails && failure.is_same_as(&self.findings[test].failure)
-                    }
-                    ending => id == passes && ending == Some(&Ending::Passed),
-                });
+                group.retain(|test| ends_well(self, test, id, steady.get(test)));
             }
+            group.extend(confirmed);
             for test in group {
                 let scenario = suite.scenario(fails, [&test]);
                 let alone = suite.run(&scenario)?;
