@@ -168,6 +168,7 @@ pub struct Observation {
     pub(crate) unreached: BTreeMap<TestId, Ending>,
     pub receipts: Vec<Receipt>,
     pub seconds: f64,
+    /// The JVMs that were started for it, which is none if a warm one ran it.
     pub launches: usize,
     pub through_build: bool,
     /// How a JVM or the build ended, if that may have been before its last test.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jriffle_model::{ExecutionId, KindName, Results, TestId, TestName};
+use jriffle_model::{ExecutionId, KindName, Results, TestId};
 
 use super::Judge;
 use crate::observation::{Ending, Hindrance, Observation};
@@ -97,9 +97,4 @@ impl Judge<'_> {
             (first, more) => format!("{start}: {first} and {more} more."),
         })
     }
-}
-
-pub(super) fn unseen(name: &TestName) -> (TestId, String) {
-    let reason = "The build runs it, but not in a way that jriffle can follow: it needs JUnit 4.8 or later, or TestNG, in a JVM that reads JAVA_TOOL_OPTIONS.";
-    (TestId::new("", &name.0), reason.to_owned())
 }

@@ -1,6 +1,7 @@
 //! Verdicts. A test is blamed only if it keeps failing in one way under an ID, and keeps passing in the control.
 
 mod accounts;
+mod casting;
 mod controls;
 mod course;
 mod desk;
@@ -13,7 +14,7 @@ mod widen;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use jriffle_model::{ExecutionId, Finding, KindName, Schedule, TestId, Verdict};
+use jriffle_model::{ExecutionId, Finding, KindName, Schedule, TestId, TestName, Verdict};
 
 use crate::executor::Result;
 use crate::kind::{Proof, REPEATS};
@@ -70,7 +71,7 @@ impl<'a> Judge<'a> {
             findings: BTreeMap::new(),
             reviewed: BTreeSet::new(),
             knock_on: BTreeSet::new(),
-            unjudged: suite.stock.unseen.iter().map(accounts::unseen).collect(),
+            unjudged: suite.stock.unseen.iter().map(unseen).collect(),
             left_out: BTreeMap::new(),
             recovered: BTreeSet::new(),
             wavering: HashSet::new(),
@@ -346,4 +347,9 @@ impl<'a> Judge<'a> {
             tried_with_others: false,
         })
     }
+}
+
+fn unseen(name: &TestName) -> (TestId, String) {
+    let reason = "The build runs it, but not in a way that jriffle can follow: it needs JUnit 4.8 or later, or TestNG, in a JVM that reads JAVA_TOOL_OPTIONS.";
+    (TestId::new("", &name.0), reason.to_owned())
 }

@@ -144,9 +144,9 @@ impl Judge<'_> {
                 confirmed.retain(|test| ends_well(self, test, id, Some(seen.ending(test))));
             }
             group.retain(|test| !confirmed.contains(test));
-            for id in [fails, passes] {
-                let steady = suite.steady(&suite.scenario(id, &tests), &group, REPEATS + 1)?;
-                group.retain(|test| ends_well(self, test, id, steady.get(test)));
+            for id in [fails, passes].repeat(REPEATS + 1) {
+                let ended = suite.steady(&suite.scenario(id, &tests), &group, 1)?;
+                group.retain(|test| ends_well(self, test, id, ended.get(test)));
             }
             group.extend(confirmed);
             for test in group {

@@ -46,31 +46,58 @@ impl Probe<'_> {
 
 /// The fewest reads whose values from `bad` turn `good` into it. None if no recorded read explains the difference.
 pub fn pin<'r>(
+    probe: &mut Probe,
+    launches_before: usize,
+    good: &'r Recording,
+    bad: &'r Recording,
+) -> Result<Option<Reduced<&'r Read>>> {
+    probe.warm_first(|probe| {
+        let pinned = search(probe, launches_before, good, bad)?;
+        if !probe.cool_down() {
+            return Ok(Some(pinned));
+        }
+        let Some(pinned) = pinned else {
+            return Ok(None);
+        };
+        let holds = mix(probe, good, bad, &pinned.items)? == Outcome::Fail
+            && mix(probe, good, bad, &[])? == Outcome::Pass;
+        Ok(holds.then_some(Some(pinned)))
+    })
+}
+
+fn volatile(run: &Recording) -> impl Iterator<Item = &Read> {
+    run.reads.iter().filter(|read| read.is_volatile())
+}
+
+/// Serves the reads of `good`, but for the `changed` ones.
+fn mix(probe: &Probe, good: &Recording, bad: &Recording, changed: &[&Read]) -> Result<Outcome> {
+    let in_good = ReadIndex::of(&good.reads);
+    // A read that only the bad run reached follows from the cause, and keeps its value.
+    let only_in_bad = volatile(bad).filter(|read| !in_good.holds(read));
+    let served = volatile(good)
+        .chain(only_in_bad)
+        .chain(changed.iter().copied());
+    let served = served.cloned().collect();
+    drop(in_good);
+    let ending = probe.serve(served)?.ending;
+    Ok(outcome(&ending, &good.ending, &bad.ending))
+}
+
+fn search<'r>(
     probe: &Probe,
     launches_before: usize,
     good: &'r Recording,
     bad: &'r Recording,
 ) -> Result<Option<Reduced<&'r Read>>> {
     let in_good = ReadIndex::of(&good.reads);
-    let volatile = |run: &'r Recording| run.reads.iter().filter(|read| read.is_volatile());
     let differs = |read: &&Read| {
         in_good
             .value_for(read)
             .is_some_and(|value| *value != *read.value)
     };
     let mut suspects = Vec::from_iter(volatile(bad).filter(differs));
-    // A read that only the bad run reached follows from the cause, and keeps its value.
-    let only_in_bad = Vec::from_iter(volatile(bad).filter(|read| !in_good.holds(read)));
     drop(in_good);
-    let test = |changed: &[&Read]| {
-        let from_bad = only_in_bad.iter().chain(changed).map(|&read| read.clone());
-        let served = volatile(good).cloned().chain(from_bad);
-        Ok(outcome(
-            &probe.serve(served.collect())?.ending,
-            &good.ending,
-            &bad.ending,
-        ))
-    };
+    let test = |changed: &[&Read]| mix(probe, good, bad, changed);
     if suspects.is_empty() || test(&[])? != Outcome::Pass {
         return Ok(None);
     }

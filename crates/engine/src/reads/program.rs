@@ -103,7 +103,7 @@ pub fn check(
 
     let pinned = check
         .minimize
-        .then(|| pin(&search, checked.launches, good, bad))
+        .then(|| pin(&mut search, checked.launches, good, bad))
         .transpose()?
         .flatten();
     checked.out_of_budget = search.budget.has_refused();

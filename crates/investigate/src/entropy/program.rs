@@ -82,6 +82,7 @@ impl Executor for ProgramLauncher<'_> {
         }
         self.limit
             .get_or_init(|| Duration::from_secs(10) + 10 * started.elapsed());
+        seen.launches = 1;
         seen.add_jvm(vec![Step::new(
             self.program.as_step(),
             Ending::Exited(outcome),

@@ -33,14 +33,13 @@ pub fn diagnosis(
     let Some(call) = calls.into_iter().find(|call| call.atom.anytime() == *delay) else {
         return Ok((unexplained("It now fails without that delay too."), 0));
     };
+    // The cause has been proved with the whole delay. In a new JVM, loading classes would only blur its least length.
     let least = probe.warm_first(|probe| {
-        let fails = |probe: &Probe, delay: &Atom| {
-            Ok(probe.ends(&Variation::only(id, [delay]))? == Outcome::Fail)
-        };
-        let least = least_delay(delay, times, |shorter| fails(probe, shorter))?;
-        // A new JVM is slower, which hides a short delay.
-        let holds = !probe.cool_down() || fails(probe, &delay.with_value(least))?;
-        Ok(holds.then_some(least))
+        let least = least_delay(delay, times, |shorter| {
+            Ok(probe.ends(&Variation::only(id, [shorter]))? == Outcome::Fail)
+        })?;
+        probe.cool_down();
+        Ok(Some(least))
     })?;
     let has_stopped = probe.budget.has_refused();
     let found = Diagnosis {

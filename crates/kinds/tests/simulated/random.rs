@@ -50,6 +50,7 @@ impl Executor for Dice {
             };
             steps.push(Step::new(test.clone(), ending));
         }
+        seen.launches = 1;
         seen.add_jvm(steps);
         Ok(seen)
     }

@@ -30,6 +30,7 @@ impl Executor for Program {
         let fingerprint = seen.reads[self.reads as usize / 3].value.to_string();
         let exit = fingerprint.parse().ok();
         let ending = Ending::Exited(ProgramOutcome { fingerprint, exit });
+        seen.launches = 1;
         seen.add_jvm(vec![Step::new(scenario.steps[0].clone(), ending)]);
         Ok(seen)
     }
