@@ -234,13 +234,13 @@ fn shards_merge_into_the_unsharded_result() {
         let id = |report: &serde_json::Value| report["executions"][position]["id"].clone();
         assert_eq!(id(&merged), id(&whole));
     }
-    // Each shard runs a test until it is a finding there.
+    // A finding is left out of what starts after its verdict, and two executions start at once.
     let failures = |report: &serde_json::Value| {
         [0, 1, 2].map(|at| report["executions"][at]["failed"].as_array().unwrap().len())
     };
     assert_eq!(
         [failures(&whole), failures(&merged)],
-        [[1, 0, 0], [1, 1, 0]]
+        [[1, 1, 0], [1, 1, 1]]
     );
 }
 

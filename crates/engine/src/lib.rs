@@ -24,6 +24,7 @@ mod rows;
 mod scenario;
 mod stock_repeats;
 mod suite;
+mod turns;
 mod verify;
 
 pub use about::{About, KindOption, Nature, Properties, Words};
@@ -47,4 +48,5 @@ pub use reordering::shows_reordering;
 pub use replay::{Replayed, replay};
 pub use scenario::{OFF, Part, Scenario, Variation};
 pub use suite::{Reach, Suite};
+pub use turns::in_turn;
 pub use verify::{fails, newly_broken, still_failing, verify};

@@ -7,6 +7,7 @@ use crate::executor::{Budget, Result};
 use crate::observation::{Ending, Observation, Step};
 use crate::scenario::{Scenario, Variation};
 use crate::suite::{Reach, Suite};
+use crate::turns::in_turn;
 
 pub struct Probe<'a> {
     pub suite: &'a Suite<'a>,
@@ -84,8 +85,9 @@ impl<'a> Probe<'a> {
         control: &Variation,
         times: usize,
     ) -> Result<bool> {
-        for _ in 0..times {
-            if self.ends(variation)? != Outcome::Fail || self.ends(control)? != Outcome::Pass {
+        let sides = [(variation, Outcome::Fail), (control, Outcome::Pass)];
+        for (variation, expected) in (0..times).flat_map(|repeat| in_turn(repeat, sides)) {
+            if self.ends(variation)? != expected {
                 return Ok(false);
             }
         }

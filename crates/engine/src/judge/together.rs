@@ -15,6 +15,7 @@ use crate::observation::Observation;
 use crate::reordering::shows_reordering;
 use crate::scenario::{Scenario, Variation};
 use crate::suite::{Reach, Suite};
+use crate::turns::in_turn;
 
 /// Fewer methods of one kind are as cheap to run alone.
 const FEWEST_METHODS: usize = 3;
@@ -112,14 +113,20 @@ impl Judge<'_> {
                 return Ok(());
             }
             let suspected = Vec::from_iter(roster.candidates.iter().map(|it| it.0));
-            if (launch as usize) < REPEATS {
-                let control = run(roster.control(suite, launch % 2 == 1))?;
-                roster.candidates.retain(|it| control.passed(it.0));
-            }
-            if !roster.candidates.is_empty() {
-                let again = run(roster.repeat(suite, launch))?;
-                self.lacks_warm_jvms = again.launches > 0;
-                roster.take_in(launch, &again);
+            for is_control in in_turn(launch as usize, [true, false]) {
+                if roster.candidates.is_empty() || is_control && launch as usize >= REPEATS {
+                    continue;
+                }
+                let seen = run(match is_control {
+                    true => roster.control(suite, launch % 2 == 1),
+                    false => roster.repeat(suite, launch),
+                })?;
+                let is_first = launch == 0 && is_control;
+                self.lacks_warm_jvms |= !is_first && seen.launches > 0;
+                match is_control {
+                    true => roster.candidates.retain(|it| seen.passed(it.0)),
+                    false => roster.take_in(launch, &seen),
+                }
             }
             let kept = HashSet::<_>::from_iter(roster.candidates.iter().map(|it| it.0));
             let dropped = suspected.into_iter().filter(|test| !kept.contains(test));

@@ -7,10 +7,10 @@ use jriffle_model::{ExecutionId, FailureKind, Finding, KindName, Schedule, TestI
 use super::controls::NEVER_AGAIN;
 use super::{Judge, REPEATS};
 use crate::executor::Result;
-
 use crate::observation::Ending;
 use crate::scenario::{OFF, Scenario};
 use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
+use crate::turns::in_turn;
 
 /// How many IDs to try for one that fails and one that passes.
 const SEARCHED_IDS: usize = 6;
@@ -130,8 +130,9 @@ impl Judge<'_> {
                 ending => id == passes && ending == Some(&Ending::Passed),
             };
             // One more repeat on each side, since this is a coin's second chance. In a warm JVM they take turns.
+            let turns = (0..=REPEATS).flat_map(|repeat| in_turn(repeat, [fails, passes]));
             let mut confirmed = group.clone();
-            for (turn, id) in [fails, passes].repeat(REPEATS + 1).into_iter().enumerate() {
+            for (turn, id) in turns.clone().enumerate() {
                 if confirmed.is_empty() || self.lacks_warm_jvms {
                     confirmed.clear();
                     break;
@@ -144,7 +145,7 @@ impl Judge<'_> {
                 confirmed.retain(|test| ends_well(self, test, id, Some(seen.ending(test))));
             }
             group.retain(|test| !confirmed.contains(test));
-            for id in [fails, passes].repeat(REPEATS + 1) {
+            for id in turns {
                 let ended = suite.steady(&suite.scenario(id, &tests), &group, 1)?;
                 group.retain(|test| ends_well(self, test, id, ended.get(test)));
             }

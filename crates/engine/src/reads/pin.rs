@@ -8,6 +8,7 @@ use crate::observation::{Ending, Observation};
 use crate::probe::{Probe, outcome, reduce};
 use crate::read::{Read, ReadIndex};
 use crate::scenario::{OFF, Scenario};
+use crate::turns::in_turn;
 
 /// Spare launches up to this many go into repeats, which tell a cause from a coincidence.
 const AFFORDABLE_LAUNCHES: usize = 25;
@@ -122,7 +123,7 @@ fn search<'r>(
         .min(budget.left().saturating_sub(1))
         .clamp(FEWEST_REPEATS, MOST_REPEATS);
     let sides = [(&reduced.items[..], Outcome::Fail), (&[], Outcome::Pass)];
-    for (changed, expected) in sides.into_iter().cycle().take(repeats) {
+    for (changed, expected) in (0..).flat_map(|it| in_turn(it, sides)).take(repeats) {
         if test(changed)? != expected {
             return Ok(None);
         }

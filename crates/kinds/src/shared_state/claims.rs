@@ -7,7 +7,7 @@ use jriffle_model::TestId;
 
 use super::files;
 use super::partners::{Pairing, Partners, outer_class};
-use jriffle_engine::{Observation, Proof, REPEATS, Result, Step, Suite};
+use jriffle_engine::{Observation, Proof, REPEATS, Result, Step, Suite, in_turn};
 
 /// Forwards and backwards. A hint that is a coin's doing seldom lasts that long.
 pub const HINT_TURNS: usize = 2;
@@ -67,8 +67,8 @@ pub fn try_out(
     turns: usize,
 ) -> Result<HashMap<TestId, Step>> {
     let mut failures = HashMap::<TestId, Step>::new();
-    for _ in 0..turns {
-        for with_partners in [true, false] {
+    for turn in 0..turns {
+        for with_partners in in_turn(turn, [true, false]) {
             let steps = claims.iter().flat_map(|Claim { partners, tests }| {
                 pairing.steps(if with_partners { &partners.tests } else { &[] }, tests)
             });

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jriffle_engine::{
     Atom, Ending, Entry, Executor, Host, Observation, Result, Scenario, Step, Suite, Variation,
@@ -21,6 +22,8 @@ pub struct Mixed {
     pub has_warm_jvms: bool,
     /// The coin that the warm JVM has thrown for itself, once it has started.
     warm_coin: Mutex<Option<bool>>,
+    /// As a file would, it outlasts JVMs.
+    pub toggle: AtomicBool,
     random: Mutex<ChaCha8Rng>,
 }
 
@@ -102,6 +105,7 @@ impl Mixed {
             scenarios: Mutex::default(),
             has_warm_jvms: true,
             warm_coin: None.into(),
+            toggle: true.into(),
             random: ChaCha8Rng::seed_from_u64(seed).into(),
         }
     }
@@ -149,6 +153,7 @@ impl Mixed {
         let has_date = inputs.setting("date").is_some();
         match behaviour {
             "coin" => self.random.lock().unwrap().random(),
+            "alternates" => self.toggle.fetch_not(Ordering::Relaxed),
             "coinOfTheJvm" => jvm.coin,
             "orderedUnlessWarm" => jvm.is_reused || !inputs.is_shuffled(),
             "failsWhenWarm" => !jvm.is_reused,

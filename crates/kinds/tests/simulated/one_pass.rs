@@ -187,6 +187,23 @@ fn a_time_limit_takes_the_likeliest_work_first_and_names_the_rest() {
     assert_eq!((verdicts(&results).len(), results.unexplored.len()), (2, 0));
 }
 
+#[test]
+fn a_test_that_fails_every_other_time_is_flaky() {
+    for (begins_well, has_warm_jvms) in [(true, true), (true, false), (false, true), (false, false)]
+    {
+        for others in ["", "A#ordered", "A#fine B#turkish B#pollutes"] {
+            let mut world = Mixed::new(others.split_whitespace().chain(["C#alternates"]), 1);
+            (world.toggle, world.has_warm_jvms) = (begins_well.into(), has_warm_jvms);
+            let verdict = world.explore().1.tests.pop().unwrap().verdict;
+            assert_eq!(
+                verdict,
+                Verdict::Flaky,
+                "{begins_well} {has_warm_jvms} {others}"
+            );
+        }
+    }
+}
+
 /// Each behaviour, with the verdict that it must get wherever it stands.
 const CERTAIN: [(&str, Option<&str>); 13] = [
     ("fine", None),
