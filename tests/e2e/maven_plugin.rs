@@ -145,7 +145,8 @@ fn find_in_reactor(maven: &str, arguments: &str) {
     let report = project.report();
     assert_eq!(verdicts(&report), ["app p.AppTest#ordered order-dependent"]);
     assert_eq!(report["stock"]["tests_run"], 2);
-    assert_eq!(report["executions"].as_array().unwrap().len(), 1);
+    // One run of the kinds that share a JVM, and the rerun.
+    assert_eq!(report["executions"].as_array().unwrap().len(), 2);
 }
 
 #[test]
