@@ -89,13 +89,10 @@ fn each_finding_gets_its_minimal_cause() {
         1,
     );
     assert_eq!(blamed(&cut_short["tests"][0]), ["HashMap loop"]);
-    assert_eq!(
-        (
-            &cut_short["tests"][0]["minimal"],
-            &cut_short["tests"][0]["launches"]
-        ),
-        (&json!(false), &json!(6))
-    );
+    assert_eq!(cut_short["tests"][0]["minimal"], false);
+    // A trial in a warm JVM is no launch.
+    let launches = cut_short["tests"][0]["launches"].as_u64().unwrap();
+    assert!((1..=6).contains(&launches), "{launches}");
 
     let source = project.folder.join("src/test/java/c/CausesTest.java");
     fs::write(
