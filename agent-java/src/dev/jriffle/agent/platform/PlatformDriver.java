@@ -82,10 +82,9 @@ public final class PlatformDriver {
     }
 
     private static void launch(List<Class<?>> classes, ClassLoader loader) {
-        Class<?> selection = Reflect.type("org.junit.platform.engine.discovery.DiscoverySelectors", loader);
         List<Object> selectors = new ArrayList<>();
         for (Class<?> type : classes) {
-            selectors.add(Reflect.callStatic(selection, "selectClass", type));
+            selectors.addAll(Selectors.of(type, loader));
         }
         Object builder = Reflect.callStatic(Reflect.type("org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder", loader), "request");
         Object request = Reflect.call(Reflect.call(builder, "selectors", selectors), "build");

@@ -3,6 +3,7 @@ package dev.jriffle.agent.platform;
 import dev.jriffle.agent.junit4.Descriptions;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.protocol.Events;
+import dev.jriffle.agent.protocol.Pass;
 import dev.jriffle.agent.protocol.Subject;
 import java.util.Collection;
 import java.util.function.Predicate;
@@ -57,6 +58,9 @@ final class PlatformSelection {
             return children.stream().anyMatch(child -> hasSelected(child, node.child(child)));
         }
         Subject subject = node.subject;
+        if (subject != null && subject.method != null && Pass.current() != null) {
+            Selectors.discovered(descriptor, subject);
+        }
         if (subject == null || !Descriptions.isSelected(subject)) {
             return subject == null;
         }

@@ -4,11 +4,9 @@ import dev.jriffle.runtime.wire.Atom;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
@@ -37,7 +35,7 @@ public final class Pass {
     /** The place of the first step of each class, by root and name. */
     private final Map<String, Integer> classPlaces = new HashMap<>();
     private int size;
-    private final Set<String> rootNames = new HashSet<>();
+    private final Map<String, List<String>> stepsByRoot = new HashMap<>();
     private final Map<String, Root> roots = new LinkedHashMap<>();
 
     private Pass() {}
@@ -66,7 +64,7 @@ public final class Pass {
             classPlaces.putIfAbsent(prefix + Subject.classIn(name), size);
         }
         size++;
-        rootNames.add(root);
+        stepsByRoot.computeIfAbsent(root, it -> new ArrayList<>()).add(name);
         roots.putIfAbsent(framework + " " + root, new Root(framework, root));
     }
 
@@ -88,9 +86,13 @@ public final class Pass {
         return roots.values();
     }
 
+    public List<String> stepsIn(String root) {
+        return stepsByRoot.get(root);
+    }
+
     /** A runner that hides its members' root leaves them with one that no step has. */
     private String key(Subject subject, String name) {
-        return (rootNames.contains(subject.root) ? subject.root : ANY_ROOT) + "\t" + name;
+        return (stepsByRoot.containsKey(subject.root) ? subject.root : ANY_ROOT) + "\t" + name;
     }
 
     boolean lists(Subject subject) {
