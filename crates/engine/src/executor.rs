@@ -100,7 +100,7 @@ impl Executor for Budget<'_> {
             return Ok(Observation::default());
         }
         let seen = self.executor.run(scenario)?;
-        if scenario.warm && seen.launches == 0 {
+        if scenario.warm && seen.has_reused_jvms() {
             self.asked.fetch_sub(1, Ordering::Relaxed);
             self.free.fetch_add(1, Ordering::Relaxed);
         }

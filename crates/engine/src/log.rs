@@ -83,10 +83,7 @@ impl Entry {
 
     /// Whether it happened in `test` itself, its method, a class around it, or outside all tests.
     pub fn is_around(&self, test: &TestId) -> bool {
-        let during = &self.atom.during;
-        let rest = test.name.0.strip_prefix(during);
-        during.is_empty()
-            || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '$', '[']))
+        test.name.scopes().any(|scope| scope == self.atom.during)
     }
 }
 
@@ -100,11 +97,7 @@ impl<'l> Scopes<'l> {
 
     /// As [`Entry::is_around`] for any entry. The set-up of `root` counts for all that runs in it.
     pub fn surround(&self, test: &TestId, root: Option<&str>) -> bool {
-        let name = test.name.0.as_str();
-        let outer = name
-            .match_indices(['#', '$', '['])
-            .map(|(at, _)| &name[..at]);
-        let mut scopes = outer.chain(["", name]).chain(root);
+        let mut scopes = test.name.scopes().chain(root);
         scopes.any(|scope| self.0.contains(scope))
     }
 }

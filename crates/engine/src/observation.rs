@@ -211,6 +211,11 @@ impl Observation {
         }
     }
 
+    /// Whether all of it ran in warm JVMs that had run other scenarios.
+    pub fn has_reused_jvms(&self) -> bool {
+        self.launches == 0
+    }
+
     pub fn jvms(&self) -> &[Vec<Step>] {
         &self.jvms
     }

@@ -14,6 +14,8 @@ const FIRST_GUESS: f64 = 1.5;
 
 pub struct Pace<'a> {
     suite: &'a Suite<'a>,
+    /// What each class took in the stock run apart from its tests.
+    set_up_millis: BTreeMap<TestId, u64>,
     reserve: f64,
     /// The last execution's time, against what the stock run suggests.
     slowness: f64,
@@ -22,29 +24,31 @@ pub struct Pace<'a> {
 impl<'a> Pace<'a> {
     /// None if there is no limit.
     pub fn of(suite: &'a Suite<'a>) -> Option<Self> {
+        let reserve = suite.host.seconds_left()? * FOR_JUDGING;
+        let mut set_up_millis = BTreeMap::new();
+        for method in &suite.methods {
+            let class = set_up_millis.entry(method.id.class());
+            let rest = class.or_insert_with_key(|class| stock_millis(suite, [class]));
+            *rest = rest.saturating_sub(stock_millis(suite, &method.tests));
+        }
         Some(Self {
             suite,
-            reserve: suite.host.seconds_left()? * FOR_JUDGING,
+            set_up_millis,
+            reserve,
             slowness: FIRST_GUESS,
         })
     }
 
     /// For each class of `order`, its steps and their seconds in the stock run, with its set-up.
     fn classes<'o>(&self, order: &'o [TestId]) -> BTreeMap<TestId, (Vec<&'o TestId>, f64)> {
-        let millis = |test: &TestId| self.suite.stock.step(test).map_or(0, |step| step.millis);
-        let of_method = |it: &TestId| self.suite.method(it).tests.iter().map(millis).sum::<u64>();
-        let mut set_ups = BTreeMap::new();
-        for method in &self.suite.methods {
-            let rest = set_ups.entry(method.id.class()).or_insert_with_key(millis);
-            *rest = rest.saturating_sub(of_method(&method.id));
-        }
         let mut classes = BTreeMap::new();
         for step in order {
             let class = classes.entry(step.class());
-            let (steps, seconds) =
-                class.or_insert_with_key(|class| (Vec::new(), set_ups[class] as f64 / 1000.0));
+            let (steps, seconds) = class.or_insert_with_key(|class| {
+                (Vec::new(), self.set_up_millis[class] as f64 / 1000.0)
+            });
             steps.push(step);
-            *seconds += of_method(step) as f64 / 1000.0;
+            *seconds += stock_millis(self.suite, &self.suite.method(step).tests) as f64 / 1000.0;
         }
         classes
     }
@@ -85,4 +89,9 @@ impl<'a> Pace<'a> {
         }
         order.len() == whole
     }
+}
+
+fn stock_millis<'t>(suite: &Suite, tests: impl IntoIterator<Item = &'t TestId>) -> u64 {
+    let steps = tests.into_iter().filter_map(|test| suite.stock.step(test));
+    steps.map(|step| step.millis).sum()
 }

@@ -334,7 +334,7 @@ impl<'a> Suite<'a> {
         if !scenario.hollow {
             self.repeats.count(&self.stock, seen);
         }
-        if scenario.warm && seen.launches == 0 {
+        if scenario.warm && seen.has_reused_jvms() {
             return;
         }
         let direct = (!seen.through_build).then_some(&self.passed_directly);

@@ -24,7 +24,7 @@ pub use results::{
     DebugProgress, Execution, FailedTest, Finding, Receipt, Results, Run, TestRemark,
 };
 pub use schedule::{Schedule, Shard};
-pub use test::{Failure, FailureKind, TestId, TestName};
+pub use test::{Failure, FailureKind, TestId, TestName, outermost};
 
 /// Text that does not name a mode, a seed, an execution, a shard or a kind.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

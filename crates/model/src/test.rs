@@ -10,9 +10,25 @@ use serde::{Deserialize, Serialize};
 #[serde(transparent)]
 pub struct TestName(pub String);
 
+/// The class that `class` is nested in at the top, or `class` itself.
+pub fn outermost(class: &str) -> &str {
+    class.split_once('$').map_or(class, |(outer, _)| outer)
+}
+
 impl TestName {
     pub fn class(&self) -> &str {
         self.0.split_once('#').map_or(&self.0, |(class, _)| class)
+    }
+
+    pub fn outermost_class(&self) -> &str {
+        outermost(self.class())
+    }
+
+    /// What it runs inside, from the outside in: no test at all, its classes, its method and itself.
+    pub fn scopes(&self) -> impl Iterator<Item = &str> {
+        let cuts = self.0.match_indices(['#', '$', '[']).map(|(at, _)| at);
+        let ends = [0].into_iter().chain(cuts).chain([self.0.len()]);
+        ends.map(|end| &self.0[..end])
     }
 
     pub fn is_class(&self) -> bool {

@@ -22,9 +22,8 @@ impl Judge<'_> {
         let (kinds, suite, round) = (self.kinds, self.suite, &course.round);
         let steady = suite.steady(&course.scenario(suite), &tests, 2)?;
         let is_unsteady = |it: &mut TestId| steady.get(it).is_none_or(|it| it.failure().is_none());
-        for test in Vec::from_iter(tests.extract_if(.., is_unsteady)) {
-            self.drop_unsplit(&test, course, seen);
-        }
+        let unsteady = Vec::from_iter(tests.extract_if(.., is_unsteady));
+        self.drop_unsplit(&unsteady, course, seen);
         let pairs = round.parts.iter().copied().array_combinations();
         for [earlier, later] in pairs {
             let (id, with) = match course.arranged == Some(earlier) {

@@ -235,24 +235,23 @@ impl Judge<'_> {
             sufferers.retain(|test| control.passed(test));
         }
         let sufferers = BTreeSet::from_iter(sufferers);
-        for test in tests.iter().filter(|test| !sufferers.contains(test)) {
-            self.drop_unsplit(test, course, seen);
-        }
+        tests.retain(|test| !sufferers.contains(test));
+        self.drop_unsplit(&tests, course, seen);
         self.knock_on.extend(sufferers);
         Ok(())
     }
 
-    /// It has failed in `seen`, and does not keep doing so.
-    pub(super) fn drop_unsplit(&mut self, test: &TestId, course: &Course, seen: &Observation) {
-        let root = seen.step(test).and_then(|step| step.root.as_deref());
-        let near_miss = course.round.parts.iter().copied().find(|&id| {
-            let desk = self.desk(id);
-            desk.about.nature.has_near_misses
-                && desk.scopes(seen).is_some_and(|it| it.surround(test, root))
-        });
-        match near_miss {
-            Some(id) => self.drop_suspect(test, id, seen),
-            None => self.give_up_on(test, course.round.id, seen),
+    /// They have failed in `seen`, and do not keep doing so.
+    pub(super) fn drop_unsplit(&mut self, tests: &[TestId], course: &Course, seen: &Observation) {
+        let parts = course.round.parts.iter().copied();
+        let lucky = parts.filter(|&id| self.desk(id).about.nature.has_near_misses);
+        let lucky = Vec::from_iter(lucky.filter_map(|id| Some((id, self.desk(id).scopes(seen)?))));
+        for test in tests {
+            let root = seen.step(test).and_then(|step| step.root.as_deref());
+            match lucky.iter().find(|(_, scopes)| scopes.surround(test, root)) {
+                Some(&(id, _)) => self.drop_suspect(test, id, seen),
+                None => self.give_up_on(test, course.round.id, seen),
+            }
         }
     }
 

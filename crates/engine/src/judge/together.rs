@@ -122,7 +122,7 @@ impl Judge<'_> {
                     false => roster.repeat(suite, launch),
                 })?;
                 let is_first = launch == 0 && is_control;
-                self.lacks_warm_jvms |= !is_first && seen.launches > 0;
+                self.lacks_warm_jvms |= !is_first && !seen.has_reused_jvms();
                 match is_control {
                     true => roster.candidates.retain(|it| seen.passed(it.0)),
                     false => roster.take_in(launch, &seen),

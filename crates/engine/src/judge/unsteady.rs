@@ -141,7 +141,7 @@ impl Judge<'_> {
                     warm: true,
                     ..suite.scenario(id, &tests)
                 })?;
-                self.lacks_warm_jvms = turn > 0 && seen.launches > 0;
+                self.lacks_warm_jvms = turn > 0 && !seen.has_reused_jvms();
                 confirmed.retain(|test| ends_well(self, test, id, Some(seen.ending(test))));
             }
             group.retain(|test| !confirmed.contains(test));

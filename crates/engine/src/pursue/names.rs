@@ -147,7 +147,7 @@ impl<'a> Names<'a> {
             .within
             .iter()
             .find(|it| self.classes.contains_key(it.as_str()));
-        known?.split('$').next()
+        known.map(|class| jriffle_model::outermost(class))
     }
 
     fn may_hold(&self, test: &CiTest, candidate: &TestId) -> bool {
@@ -159,7 +159,7 @@ impl<'a> Names<'a> {
         }
         match self.outermost(test) {
             _ if is_class_name(given) => false,
-            Some(outermost) => class.split('$').next() == Some(outermost),
+            Some(outermost) => jriffle_model::outermost(class) == outermost,
             None => true,
         }
     }

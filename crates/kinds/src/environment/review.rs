@@ -93,7 +93,7 @@ fn put_likeliest_first(
         if open.extract_if(.., |it| fails(&seen, it)).count() > 0 {
             likely.push(part.clone());
         }
-        if seen.launches > 0 {
+        if !seen.has_reused_jvms() {
             break;
         }
     }
@@ -145,7 +145,7 @@ fn compare_with_real_clocks(
             .filter(|it| [OUTSIDE, Entry::OPENED].contains(&&*it.atom.api));
         let scopes = BTreeSet::from_iter(outside.filter_map(|it| it.atom.during.split('[').next()));
         let looks_outside = |test: TestId| {
-            let outer = test.name.class().split('$').next().unwrap_or_default();
+            let outer = test.name.outermost_class();
             [test.name.method(), test.name.class(), outer]
                 .iter()
                 .any(|scope| scopes.contains(scope))

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use jriffle_model::TestId;
 
 use super::files;
-use super::partners::{Pairing, Partners, outer_class};
+use super::partners::{Pairing, Partners};
 use jriffle_engine::{Observation, Proof, REPEATS, Result, Step, Suite, in_turn};
 
 /// Forwards and backwards. A hint that is a coin's doing seldom lasts that long.
@@ -35,7 +35,11 @@ pub fn batches<T>(suite: &Suite, items: Vec<T>, steps: impl Fn(&T) -> Vec<TestId
     let class = |method: &TestId| {
         let at = suite.positions_of(method).first().copied();
         let root = at.and_then(|at| suite.methods[at].root.as_deref());
-        format!("{}:{}", method.module, root.unwrap_or(outer_class(method)))
+        format!(
+            "{}:{}",
+            method.module,
+            root.unwrap_or(method.name.outermost_class())
+        )
     };
     let mut batches = Vec::<(Taken, Vec<T>)>::new();
     let items = items.into_iter().map(|item| (steps(&item), item));

@@ -60,12 +60,8 @@ pub fn writers(survey: &[StateUse], earlier: &[TestId], test: &TestId) -> Vec<Te
 
 /// Those of `earlier` that are in the class of `test`, or in one that is nested with it.
 pub fn classmates(earlier: &[TestId], test: &TestId) -> Vec<TestId> {
-    let is_near = |other: &&TestId| outer_class(other) == outer_class(test);
+    let is_near = |other: &&TestId| other.name.outermost_class() == test.name.outermost_class();
     earlier.iter().filter(is_near).cloned().collect()
-}
-
-pub fn outer_class(test: &TestId) -> &str {
-    test.name.class().split('$').next().unwrap_or_default()
 }
 
 /// The fewest tests of the first of `guesses` that has the effect.

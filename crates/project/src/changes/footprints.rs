@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jriffle_engine::{Atom, Entry, Observation};
 use jriffle_jvm::plan::entry;
-use jriffle_model::KindName;
+use jriffle_model::{KindName, outermost};
 
 const NAME: KindName = KindName("footprint");
 
@@ -13,11 +13,6 @@ pub fn plan(packages: &[String]) -> impl Iterator<Item = String> {
     let packages = packages.iter().map(|it| Atom::setting("package", it));
     let fixed = ["track=project", "await-setters"].map(|atom| entry(NAME, atom));
     packages.map(|atom| entry(NAME, atom)).chain(fixed)
-}
-
-/// A nested class counts as part of the class around it.
-pub fn outermost(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 /// Something that one test class can leave for another.
@@ -161,8 +156,7 @@ impl<'a> Footprints<'a> {
             }
         }
         let suites = HashSet::<_>::from_iter(stock.steps().filter_map(|step| step.root.as_deref()));
-        let with_tests =
-            HashSet::<_>::from_iter(stock.tests().map(|it| outermost(it.name.class())));
+        let with_tests = HashSet::<_>::from_iter(stock.tests().map(|it| it.name.outermost_class()));
         // The tracker counts for a suite all that its members do.
         (all.classes).retain(|it| with_tests.contains(it.class) || !suites.contains(it.class));
         all.link_fixtures();

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use jriffle_analysis::Compiled;
 
-use super::footprints::{Footprints, outermost};
+use jriffle_model::outermost;
+
+use super::footprints::Footprints;
 
 /// A source file of the project.
 pub struct SourceFile {

@@ -14,7 +14,7 @@ use jriffle_engine::{Observation, Step};
 use crate::error::Error;
 use crate::project::Project;
 use crate::sources::{is_source, package_of_file};
-use footprints::{Footprints, outermost};
+use footprints::Footprints;
 use mapping::{Mapping, SourceFile};
 use reach::Reach;
 
@@ -32,7 +32,7 @@ pub struct Unaffected(HashSet<String>);
 
 impl Unaffected {
     pub fn holds(&self, step: &Step) -> bool {
-        self.0.contains(outermost(step.test.name.class()))
+        self.0.contains(step.test.name.outermost_class())
     }
 }
 
@@ -122,7 +122,7 @@ impl Changes {
             ))
         })?;
         let footprints = Footprints::of(stock);
-        let tests = HashSet::from_iter(stock.steps().map(|it| outermost(it.test.name.class())));
+        let tests = HashSet::from_iter(stock.steps().map(|it| it.test.name.outermost_class()));
         let mapping = Mapping {
             repository: &self.repository,
             sources: &self.sources,
@@ -140,7 +140,7 @@ impl Changes {
                 .as_deref()
                 .is_some_and(|root| changed.classes.contains(root))
             {
-                spared.remove(outermost(step.test.name.class()));
+                spared.remove(step.test.name.outermost_class());
             }
         }
         Ok(Unaffected(spared.into_iter().map(str::to_owned).collect()))

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use jriffle_analysis::{Compiled, closure};
 
-use super::footprints::{Footprint, Footprints, State, Uses, outermost};
+use jriffle_model::outermost;
+
+use super::footprints::{Footprint, Footprints, State, Uses};
 use super::mapping::Changed;
 
 pub struct Reach<'a> {

@@ -48,8 +48,8 @@ fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, St
 }
 
 fn proposal(candidate: Candidate, finding: &Finding) -> Proposal<Patch> {
-    let outer = finding.test.name.class().split('$').next();
-    let own_file = format!("/{}.java", outer.unwrap_or_default().replace('.', "/"));
+    let outer = finding.test.name.outermost_class();
+    let own_file = format!("/{}.java", outer.replace('.', "/"));
     let is_own = |file: &String| format!("/{file}").ends_with(&own_file);
     Proposal {
         is_local: candidate.patch.files().iter().all(is_own),

@@ -41,7 +41,7 @@ impl TestSources {
     /// Whether `test`, which `results` lack, no longer exists.
     pub fn lack(&self, test: &TestName, results: &Results) -> bool {
         let (package, class) = test.class().rsplit_once('.').unwrap_or(("", test.class()));
-        let class = class.split('$').next().unwrap_or(class);
+        let class = jriffle_model::outermost(class);
         let folder = PathBuf::from_iter(package.split('.'));
         let in_package = Vec::from_iter(self.0.iter().filter(|(path, text)| {
             path.parent().is_some_and(|it| it.ends_with(&folder))
