@@ -7,6 +7,7 @@ use jriffle_model::{Execution, ExecutionId, Results};
 
 use crate::executor::Result;
 use crate::judge::{Course, Judge};
+use crate::kind::Effort;
 use crate::observation::Observation;
 use crate::pace::Pace;
 use crate::registry::{Kinds, Round};
@@ -43,6 +44,7 @@ pub fn explore(kinds: Kinds, suite: &Suite, results: &mut Results) -> Result<()>
     explorer.run_and_judge(&joint[ahead..])?;
     explorer.judge(early)?;
     explorer.run_and_judge(&apart)?;
+    explorer.search(kinds, &joint)?;
 
     let notes = explorer.judge.finish(&explorer.results.varied)?;
     explorer.results.notes.extend(notes);
@@ -74,6 +76,22 @@ impl Explorer<'_> {
             self.judge(opened)?;
         }
         Ok(())
+    }
+
+    /// Of several shards, the one with a kind's first execution makes its search.
+    fn search(&mut self, kinds: Kinds, rounds: &[Round]) -> Result<()> {
+        for name in self.results.varied.clone() {
+            let ids = kinds.executions(self.results.schedule, name);
+            let is_own = |id: &&ExecutionId| rounds.iter().any(|it| it.parts.contains(id));
+            if let Some(&first) = ids.first().filter(is_own) {
+                let effort = Effort {
+                    runs: ids.len(),
+                    is_alone: self.results.varied.len() == 1,
+                };
+                self.results.notes.extend(self.judge.search(first, effort)?);
+            }
+        }
+        self.save()
     }
 
     fn run(&mut self, rounds: &[Round], watched: &[ExecutionId]) -> Result<Vec<Opened>> {

@@ -1,5 +1,7 @@
 //! What the engine asks of a hidden input.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId};
 
@@ -36,6 +38,25 @@ pub struct Proof {
     pub needs: Vec<TestId>,
     pub passes_after: Vec<TestId>,
     pub tried_with_others: bool,
+}
+
+/// How much a kind may spend on trials of its own.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The number of its executions.
+    pub runs: usize,
+    /// No other kind is varied.
+    pub is_alone: bool,
+}
+
+#[derive(Default)]
+pub struct Searched {
+    /// Each is proved, and has its replay.
+    pub findings: Vec<Finding>,
+    /// Tests that have failed and are not to blame, each with the reason.
+    pub left_out: Vec<(TestId, String)>,
+    /// What the user should know of how far it got.
+    pub note: Option<String>,
 }
 
 /// Only `explain` has to be written. The rest is for a kind that differs from the usual course.
@@ -81,6 +102,21 @@ pub trait Kind: Sync {
 
     /// Its watcher was on in `seen`.
     fn watched(&self, _id: ExecutionId, _seen: &Observation) {}
+
+    /// It was on in `seen`, which is an execution.
+    fn ran(&self, _seen: &Observation) {}
+
+    /// After the executions, of which `id` was its first: looks further into `tests` with trials of its own. It proves what it finds itself.
+    fn search(
+        &self,
+        _suite: &Suite,
+        _id: ExecutionId,
+        _effort: Effort,
+        _tests: Vec<TestId>,
+        _findings: &BTreeMap<TestId, Finding>,
+    ) -> Result<Searched> {
+        Ok(Searched::default())
+    }
 
     /// Whether later tests may fail under this kind because `method` has run.
     fn may_disturb_others(&self, _method: &TestId) -> bool {

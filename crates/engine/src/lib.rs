@@ -34,8 +34,8 @@ pub use debug::{diagnose, is_unreproduced};
 pub use executor::{Budget, Error, Executor, Host, Result};
 pub use explore::explore;
 pub use kind::{
-    Arrangement, FEWEST_TO_SHARE, Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, sharing,
-    unexplained,
+    Arrangement, Effort, FEWEST_TO_SHARE, Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, Searched,
+    sharing, unexplained,
 };
 pub use log::{Entry, ITEM_END, is_in_framework};
 pub use observation::{Ending, Given, Hindrance, Observation, ProgramOutcome, Step};

@@ -57,6 +57,9 @@ pub struct Cause {
     /// What happens, as a sentence, where the values do not tell it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub story: String,
+    /// What each thread did, in order, where the story has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub timeline: Vec<Moment>,
     /// The usual repair for this API.
     pub fix: String,
     #[serde(flatten)]
@@ -78,4 +81,23 @@ pub struct Source {
     pub line: u32,
     /// That line, trimmed.
     pub text: String,
+}
+
+/// One step of a thread, such as `thread 1`, `reads Account.balance` and where.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Moment {
+    pub thread: String,
+    pub text: String,
+    pub frame: String,
+}
+
+/// `B.java:12` for `a.B.c(B.java:12)`.
+pub fn line_of(frame: &str) -> &str {
+    let inside = frame
+        .strip_suffix(')')
+        .and_then(|frame| frame.rsplit_once('('));
+    inside
+        .map(|(_, line)| line)
+        .filter(|line| line.contains(':'))
+        .unwrap_or(frame)
 }

@@ -12,7 +12,7 @@ mod results;
 mod schedule;
 mod test;
 
-pub use cause::{Cause, Diagnosis, Source};
+pub use cause::{Cause, Diagnosis, Moment, Source, line_of};
 pub use details::Details;
 pub use execution::{ExecutionId, Seed};
 pub use kind::{EntropyKind, KindName, Verdict};

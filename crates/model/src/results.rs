@@ -196,6 +196,9 @@ pub struct Finding {
     /// The tests that must run before it. Empty if it fails alone.
     #[serde(default)]
     pub needs: Vec<TestName>,
+    /// The tests that it needs run at the same time, and not before it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub runs_beside: bool,
     /// For a test that fails alone: the fewest earlier tests that make it pass. None in results that were stored without it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passes_after: Option<Vec<TestName>>,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use jriffle_kinds::KINDS;
-use jriffle_model::{Cause, Finding};
+use jriffle_model::{Cause, Finding, Moment, line_of};
 
 use crate::{harmless, numbers};
 
@@ -203,6 +203,22 @@ impl<'a> Group<'a> {
 
     pub fn story(&self) -> Option<String> {
         (!self.cause.story.is_empty()).then(|| harmless(&self.cause.story))
+    }
+
+    /// Those of the timeline, in the order in which they appear.
+    pub fn threads(&self) -> Vec<&'a str> {
+        let moments = self.cause.timeline.iter();
+        moments.map(|it| it.thread.as_str()).unique().collect()
+    }
+
+    /// A row for each moment, with its text and its line in the column of its thread.
+    pub fn timeline(&self) -> Vec<Vec<Option<(String, String)>>> {
+        let threads = self.threads();
+        let row = |moment: &Moment| {
+            let cell = || (harmless(&moment.text), harmless(line_of(&moment.frame)));
+            Vec::from_iter(threads.iter().map(|it| (*it == moment.thread).then(cell)))
+        };
+        self.cause.timeline.iter().map(row).collect()
     }
 
     /// Labelled lines. There are none for an identity hash.

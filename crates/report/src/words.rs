@@ -207,7 +207,12 @@ pub(crate) fn remarks(finding: &Finding) -> Vec<String> {
             with.kind()
         )
     }));
-    if !finding.needs.is_empty() {
+    if finding.runs_beside {
+        let others = names(&finding.needs);
+        remarks.push(format!(
+            "Passes alone, and fails while {others} runs beside it."
+        ));
+    } else if !finding.needs.is_empty() {
         let fails = (finding.kind()).map_or("fails", |kind| KINDS.get(kind).words.fails);
         remarks.push(format!(
             "Passes alone, and {fails} only after {}.",

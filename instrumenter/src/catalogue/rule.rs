@@ -51,6 +51,7 @@ pub enum Glue {
     Takeover,
     Redirect { call: MethodName },
     Store { field: String },
+    Write { field: String },
 }
 
 /// `package.Class#method`, with the class as an internal name.
@@ -107,6 +108,9 @@ impl Rule {
                 call: MethodName::parse(&need("call", raw.call.take())?)?,
             }),
             Kind::Store => Some(Glue::Store {
+                field: need("field", raw.field.take())?,
+            }),
+            Kind::Write => Some(Glue::Write {
                 field: need("field", raw.field.take())?,
             }),
             Kind::Field => None,
@@ -206,9 +210,11 @@ fn selectors(names: Option<syntax::Names>, kind: Kind) -> Result<Vec<Selector>, 
     let selector = |text: &String| {
         let (name, descriptor) = text.split_at(text.find('(').unwrap_or(text.len()));
         if text == "*" {
-            return (kind == Kind::Redirect)
+            return matches!(kind, Kind::Redirect | Kind::Write)
                 .then_some(Selector::All)
-                .ok_or_else(|| "only a `redirect` rule may name every method".to_owned());
+                .ok_or_else(|| {
+                    "only a `redirect` or a `write` rule may name every method".to_owned()
+                });
         }
         if !is_identifier(name) && name != "<init>" && name != "<clinit>" {
             return Err(format!("{text:?} is not a method name"));

@@ -111,6 +111,7 @@ pub enum Kind {
     Redirect,
     Field,
     Store,
+    Write,
 }
 
 impl Kind {
@@ -124,6 +125,7 @@ impl Kind {
             Self::Redirect => "redirect",
             Self::Field => "field",
             Self::Store => "store",
+            Self::Write => "write",
         }
     }
 }

@@ -26,6 +26,7 @@ pub fn insert(mut site: Site, rule: &Hooking) -> Result<(), Problem> {
         Glue::Store { field } => at_returns(&mut site, |site, point| {
             site.store(field, &hook, &rule.pass, point)
         })?,
+        Glue::Write { field } => at_writes(&mut site, &hook, &rule.pass, field)?,
         Glue::Around { exit } => around(&mut site, &hook, exit)?,
         Glue::Takeover => takeover(&mut site, &hook, &rule.pass)?,
         Glue::Redirect { call } => redirect(&mut site, &hook, &rule.pass, call)?,
@@ -56,6 +57,28 @@ fn at_returns(
         patch.before.insert(offset, glue(site, Point::At(offset))?);
     }
     Ok(patch)
+}
+
+fn at_writes(site: &mut Site, hook: &Hook, pass: &[Pass], field: &str) -> Result<Patch, Problem> {
+    let (code, mut patch) = (site.code.clone(), Patch::default());
+    for offset in writes(&code, site.pool()?, field)? {
+        let glue = notify(site, hook, pass, Point::At(offset))?;
+        patch.before.insert(offset, glue);
+    }
+    Ok(patch)
+}
+
+/// The offset of each write of an instance field of that name.
+pub fn writes(code: &Code, pool: &Pool, field: &str) -> Result<Vec<usize>, Problem> {
+    let mut found = Vec::new();
+    for instruction in code.instructions()? {
+        if let (opcode::PUTFIELD, Some(index)) = (instruction.opcode(), instruction.constant())
+            && pool.member(index)?.name == field
+        {
+            found.push(instruction.offset);
+        }
+    }
+    Ok(found)
 }
 
 fn result(site: &mut Site, hook: &Hook, pass: &[Pass]) -> Result<Patch, Problem> {

@@ -126,7 +126,7 @@ fn hook_class(
             .filter(|&index| selects(selector, &class, &class.methods[index]))
             .collect();
         for &index in &selected {
-            if hooked.contains(&index) || !has_call(&class, index, &hooking.glue)? {
+            if hooked.contains(&index) || !has_target(&class, index, &hooking.glue)? {
                 continue;
             }
             let method = &class.methods[index];
@@ -147,6 +147,9 @@ fn hook_class(
                 Glue::Redirect { call } if !selected.is_empty() => {
                     mismatch!("{}#{selector} does not call {call}", dotted(name))
                 }
+                Glue::Write { field } if !selected.is_empty() => {
+                    mismatch!("{}#{selector} does not write {field}", dotted(name))
+                }
                 _ => mismatch!("{} has no method {selector} with a body", dotted(name)),
             });
         }
@@ -166,11 +169,17 @@ pub fn selects(selector: &Selector, class: &ClassFile, method: &Member) -> bool 
         }
 }
 
-/// Whether the stock method has the call that a `redirect` is after. Other kinds need none.
-fn has_call(class: &ClassFile, method: usize, glue: &Glue) -> Result<bool, Problem> {
+/// Whether the stock method has the call that a `redirect` is after, or the write that a `write` is. Other kinds need none.
+fn has_target(class: &ClassFile, method: usize, glue: &Glue) -> Result<bool, Problem> {
     match glue {
         Glue::Redirect { call } => match class.code(method)? {
             Some(code) => Ok(!glue::calls(&code, &class.pool, call)?.is_empty()),
+            None => Ok(true),
+        },
+        Glue::Write { field } => match class.code(method)? {
+            // No other thread has the object yet.
+            Some(_) if class.is_named(&class.methods[method], "<init>") => Ok(false),
+            Some(code) => Ok(!glue::writes(&code, &class.pool, field)?.is_empty()),
             None => Ok(true),
         },
         _ => Ok(true),

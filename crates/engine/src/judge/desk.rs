@@ -41,8 +41,9 @@ impl Desk {
         is_told.then(|| Scopes::of(seen.log_of(self.about.name)))
     }
 
-    /// From its first execution, notes the methods that have passed, and around which it has logged nothing.
+    /// Shows an execution to the kind. From its first, notes the methods that have passed, and around which it has logged nothing.
     pub fn learn(&mut self, seen: &Observation) {
+        self.kind.ran(seen);
         let Some(scopes) = self.scopes(seen).filter(|_| self.needless.is_none()) else {
             return;
         };

@@ -1,11 +1,11 @@
 //! Enters what a kind has ruled on its own suspects.
 
-use jriffle_model::{ExecutionId, TestId, Verdict};
+use jriffle_model::{ExecutionId, Finding, TestId, Verdict};
 
 use super::Judge;
 use crate::executor::Result;
-use crate::kind::{Proof, Ruling};
-use crate::observation::Observation;
+use crate::kind::{Effort, Proof, Ruling};
+use crate::observation::{Observation, Step};
 use crate::scenario::OFF;
 
 impl Judge<'_> {
@@ -31,6 +31,36 @@ impl Judge<'_> {
             }
         }
         self.review(id)
+    }
+
+    /// Lets the kind of `id` make trials of its own. Returns what the user should know of them.
+    pub fn search(&mut self, id: ExecutionId, effort: Effort) -> Result<Option<String>> {
+        let stock = &self.suite.stock;
+        let is_open = |step: &&Step| {
+            let finding = self.findings.get(&step.test);
+            let is_anothers = finding
+                .and_then(Finding::kind)
+                .is_some_and(|it| it != id.kind());
+            step.is_test()
+                && !step.opts_out
+                && !step.ending.is_fatal()
+                && !is_anothers
+                && self.is_wanted(&step.test, id)
+        };
+        let tests = stock
+            .steps()
+            .filter(is_open)
+            .map(|step| step.test.clone())
+            .collect();
+        let searched =
+            (self.desk(id).kind).search(self.suite, id, effort, tests, &self.findings)?;
+        for finding in searched.findings {
+            self.knock_on.remove(&finding.test);
+            self.reviewed.insert(finding.test.clone());
+            self.findings.insert(finding.test.clone(), finding);
+        }
+        self.left_out.extend(searched.left_out);
+        Ok(searched.note)
     }
 
     pub(super) fn review(&mut self, id: ExecutionId) -> Result<()> {

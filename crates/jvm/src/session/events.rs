@@ -22,6 +22,10 @@ pub enum Event {
     Unseen {
         name: TestName,
     },
+    /// The running tests can never go on, so the JVM is about to halt.
+    Stuck {
+        message: String,
+    },
     /// The driver has run every step.
     Done,
     /// A warm JVM has finished a plan.

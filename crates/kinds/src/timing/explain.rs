@@ -1,23 +1,47 @@
-//! From the one delay of a finding to the least that still makes the test fail.
+//! From the holds of a finding to its cause: what the threads did, or the least delay that still makes the test fail.
 
 use jriffle_ddmin::Outcome;
 use jriffle_model::{Diagnosis, ExecutionId};
 
-use super::delay::{Lateness, late_for, millis};
+use super::hold::{self, Lateness, late_for, millis};
 use super::story;
 use jriffle_engine::{Atom, NOT_REPRODUCED, Observation, Probe, Result, Variation, unexplained};
 
 /// Finer than this, the answer would be the machine's noise.
 const STEP_MILLIS: u32 = 10;
+/// A trace slows each thread down, and may let the test pass.
+const TRACED_TRIES: usize = 3;
 
 pub fn explain(probe: &mut Probe, id: ExecutionId) -> Result<Diagnosis> {
-    let Some(delay) = Lateness::delay_of(&probe.finding) else {
-        return Ok(unexplained(NOT_REPRODUCED));
-    };
-    match probe.reproduce(&Variation::only(id, [&delay]))? {
-        Some(seen) => Ok(diagnosis(probe, id, &delay, &seen, 2)?.0),
-        None => Ok(unexplained(NOT_REPRODUCED)),
+    let holds = Lateness::holds_of(&probe.finding);
+    let variation = Variation::only(id, &holds);
+    let mut seen = None;
+    if hold::as_delay(&holds).is_none() {
+        for _ in 0..TRACED_TRIES {
+            let traced = Variation {
+                traced: true,
+                ..variation.clone()
+            };
+            let again = probe.run(&probe.earlier, traced)?;
+            if probe.outcome(&again) == Outcome::Fail {
+                seen = Some(again);
+                break;
+            }
+        }
     }
+    if seen.is_none() && !holds.is_empty() {
+        seen = probe.reproduce(&variation)?;
+    }
+    Ok(match (seen, hold::as_delay(&holds)) {
+        (None, _) => unexplained(NOT_REPRODUCED),
+        (Some(seen), Some(delay)) => diagnosis(probe, id, delay, &seen, 2)?.0,
+        (Some(seen), None) => Diagnosis {
+            replay: Some(probe.replay_command(variation, &seen.lasting_name(&probe.test))?),
+            causes: vec![story::of_holds(probe, &holds, &seen)],
+            minimal: true,
+            ..Diagnosis::default()
+        },
+    })
 }
 
 /// `seen` has the failure under `delay`. A length counts as enough once the test has failed with it `times` times in a row.
@@ -48,7 +72,7 @@ pub fn diagnosis(
             Variation::only(id, [delay]),
             &seen.lasting_name(&probe.test),
         )?),
-        causes: vec![story::cause(probe, call, least, seen)],
+        causes: vec![story::of_delay(probe, call, least, seen)],
         minimal: !has_stopped,
         remark: has_stopped
             .then(|| "The search stopped early; a shorter delay may be enough.".to_owned()),

@@ -3,7 +3,7 @@
 use jriffle_engine::KindOption;
 use jriffle_model::Options;
 
-use super::delay::LONGEST;
+use super::hold::LONGEST;
 
 const USUAL: [u32; 2] = [250, 750];
 const ONE: KindOption = KindOption {

@@ -1,17 +1,32 @@
-//! Threads and tasks that run late.
+//! Threads that are late, and the orders in which they reach what they share.
 
-mod delay;
 mod explain;
+mod frontier;
+mod hold;
 mod limits;
+mod party;
+mod prove;
 mod review;
+mod search;
 mod story;
+mod sweep;
+mod timeline;
+mod trace;
 mod unsteady;
 mod waits;
 
-use jriffle_engine::{About, Kind, Nature, Observation, Probe, Result, Suite, Words};
-use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId, Verdict};
+use std::collections::BTreeMap;
+use std::slice;
 
-use delay::Lateness;
+use jriffle_engine::{
+    About, Effort, Kind, Nature, Observation, Probe, Result, Searched, Suite, Words, fails,
+};
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId, Verdict};
+use parking_lot::Mutex;
+
+use hold::Lateness;
+use party::Threaded;
+use sweep::Sweep;
 
 const DEPENDENCE: &str = "fails when a thread is late";
 
@@ -26,26 +41,53 @@ pub const ABOUT: About = About {
     },
     options: &limits::OPTIONS,
     complete: limits::complete,
-    admit: delay::admit,
-    remarks: |finding| {
-        let late = finding.details.get::<Lateness>(Lateness::FIELD);
-        Vec::from_iter(late.zip(Lateness::delay_of(finding)).map(|(late, delay)| {
-            format!(
-                "With one delay of {} ms, the replay failed {} of {} times.",
-                delay.value, late.failures, late.replays
-            )
-        }))
-    },
-    ..About::new(delay::NAME.0, delay::VERDICT, DEPENDENCE, || {
-        Box::new(Timing)
+    admit: hold::admit,
+    remarks,
+    ..About::new(hold::NAME.0, hold::VERDICT, DEPENDENCE, || {
+        Box::new(Timing::default())
     })
 };
 
-struct Timing;
+fn remarks(finding: &Finding) -> Vec<String> {
+    let (Some(late), holds) = (Lateness::stored(finding), Lateness::holds_of(finding)) else {
+        return Vec::new();
+    };
+    let with = match (hold::as_delay(&holds), holds.len()) {
+        (Some(delay), _) => format!("one delay of {} ms", delay.value),
+        (None, 1) => "one hold".to_owned(),
+        (None, count) => format!("{count} holds"),
+    };
+    let (failures, replays) = (late.failures, late.replays);
+    let died = late
+        .died
+        .map(|it| format!("Another thread ended with {it}."));
+    let count = format!("With {with}, the replay failed {failures} of {replays} times.");
+    died.into_iter().chain([count]).collect()
+}
+
+#[derive(Default)]
+struct Timing {
+    threaded: Mutex<Threaded>,
+}
 
 impl Kind for Timing {
     fn explain(&self, probe: &mut Probe, id: ExecutionId, _known: &[Cause]) -> Result<Diagnosis> {
         explain::explain(probe, id)
+    }
+
+    fn ran(&self, seen: &Observation) {
+        self.threaded.lock().learn(seen);
+    }
+
+    fn search(
+        &self,
+        suite: &Suite,
+        id: ExecutionId,
+        effort: Effort,
+        tests: Vec<TestId>,
+        findings: &BTreeMap<TestId, Finding>,
+    ) -> Result<Searched> {
+        search::search(suite, id, &self.threaded.lock(), effort, tests, findings)
     }
 
     fn cure(&self, probe: &mut Probe) -> Result<Option<Diagnosis>> {
@@ -70,6 +112,27 @@ impl Kind for Timing {
         id: ExecutionId,
         runs: &[Observation],
     ) -> Result<Option<String>> {
-        waits::outlast_sleeps(probe, id, runs)
+        let holds = Lateness::holds_of(&probe.finding);
+        let outlasted = waits::outlast_sleeps(probe, id, &holds, runs)?;
+        if outlasted.is_some() || hold::as_delay(&holds).is_some() {
+            return Ok(outlasted);
+        }
+        // An edit may have moved the race to other sites.
+        let mut threaded = Threaded::default();
+        runs.iter().for_each(|seen| threaded.learn(seen));
+        let tests = [&probe.earlier, slice::from_ref(&probe.test)].concat();
+        let effort = Effort {
+            runs: ABOUT.runs,
+            is_alone: true,
+        };
+        let depth = search::depth(probe.suite, effort);
+        let swept = Sweep::run(probe.suite, id, &threaded, &tests, depth)?;
+        Ok(swept.findings.get(&probe.test).map(|found| {
+            let holds = Lateness::stored(found).map(|it| it.delay);
+            fails(
+                &format!("under {id} with {}", holds.unwrap_or_default()),
+                &found.failure,
+            )
+        }))
     }
 }

@@ -1,8 +1,10 @@
 //! Narrows each finding to one delay. A test that no single delay fails has only suffered from their sum.
 
-use jriffle_model::{ExecutionId, Failure, FailureKind, Finding, TestId};
+use std::slice;
 
-use super::delay::{Lateness, is_sleep, late_for, millis, waits_of};
+use jriffle_model::{ExecutionId, FailureKind, Finding, TestId};
+
+use super::hold::{Lateness, is_sleep, late_for, millis, waits_of};
 use jriffle_engine::{
     Atom, Ending, Entry, Observation, REPEATS, Result, Scenario, Suite, Variation,
 };
@@ -61,7 +63,10 @@ pub fn review(
             .filter(|seen| seen.fails_like(&finding.test, &finding.failure))
             .count();
         if let Some(call) = trial {
-            Lateness::store(finding, &call.atom, 1 + again, 1 + REPEATS);
+            let (delay, test) = (slice::from_ref(&call.atom), &finding.test);
+            let failed = repeats.iter().find(|seen| seen.failed(test));
+            let counts = [1 + again, 1 + REPEATS];
+            Lateness::of(delay, failed.unwrap_or(&seen), test, counts).store(finding);
         }
     }
     let excuse = |it: Suspect| {
@@ -118,18 +123,17 @@ fn try_alone(suite: &Suite, id: ExecutionId, suspect: &mut Suspect, delay: &Atom
     let Ending::Failed(failure) = &step.ending else {
         return Ok(());
     };
-    if has_run_out_of_time(&seen, &finding.test, failure) {
+    let usual = || {
         let mut on_time = scenario.clone();
         on_time.variation = Variation::only(id, []);
-        let usual = suite
+        Ok(suite
             .run(&on_time)?
             .step(&finding.test)
-            .map_or(0, |step| step.millis);
-        // A missed signal would wait for ever, and so takes longer than the delay accounts for.
-        if step.millis <= usual + u64::from(millis(delay)) + JITTER_MILLIS {
-            suspect.excuse = "only because the delay uses up its own time limit";
-            return Ok(());
-        }
+            .map_or(0, |step| step.millis))
+    };
+    if has_only_run_out_of_time(&seen, &finding.test, millis(delay), usual)? {
+        suspect.excuse = "only because the delay uses up its own time limit";
+        return Ok(());
     }
     if !failure.is_same_as(&finding.failure) {
         let other = suite.finding(&finding.test, finding.verdict, Some(id), Some(step));
@@ -170,14 +174,22 @@ fn drop_partners(suite: &Suite, id: ExecutionId, suspect: &mut Suspect) -> Resul
     Ok(())
 }
 
-/// Whether it ran into the framework's time limit, or into a proper wait's. A short timeout is a fault of its own.
-fn has_run_out_of_time(seen: &Observation, test: &TestId, failure: &Failure) -> bool {
+/// Whether being `held` for so many milliseconds has made it run into the framework's time limit, or into a proper wait's.
+/// A short timeout is a fault of its own. A missed signal would wait for ever, and so takes longer than its `usual` time and the hold account for.
+pub fn has_only_run_out_of_time(
+    seen: &Observation,
+    test: &TestId,
+    held: u32,
+    usual: impl FnOnce() -> Result<u64>,
+) -> Result<bool> {
+    let Some((step, failure)) = seen.step(test).zip(seen.failure(test)) else {
+        return Ok(false);
+    };
     let timeouts = waits_of(seen, test).filter(|wait| !is_sleep(wait));
-    failure.kind == FailureKind::Exception
-        && timeouts
-            .map(millis)
-            .max()
-            .map_or(failure.is_time_limit(), |millis| {
-                millis >= PROPER_WAIT_MILLIS
-            })
+    let longest = timeouts.map(millis).max();
+    Ok(failure.kind == FailureKind::Exception
+        && longest.map_or(failure.is_time_limit(), |millis| {
+            millis >= PROPER_WAIT_MILLIS
+        })
+        && step.millis <= usual()? + u64::from(held) + JITTER_MILLIS)
 }

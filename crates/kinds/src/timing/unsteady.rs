@@ -3,8 +3,8 @@
 use jriffle_model::{Diagnosis, ExecutionId, Schedule, Verdict};
 use serde::Serialize;
 
-use super::delay::{Lateness, NAME, VERDICT, late_for, uses_threads};
 use super::explain::diagnosis;
+use super::hold::{Lateness, NAME, VERDICT, late_for, uses_threads};
 use jriffle_engine::{About, Atom, Ending, Observation, Probe, ProgramOutcome, Result, Variation};
 
 /// It must end in one way this often with the delay, and in another way in a third of as many runs without.
@@ -61,7 +61,7 @@ pub fn settle(probe: &mut Probe) -> Result<Option<Diagnosis>> {
         (_, [_]) => {
             (finding.verdict, finding.id) = (Verdict::Blamed(VERDICT), Some(id));
             finding.replay.clone_from(&found.replay);
-            Lateness::store(finding, &delay, RUNS, RUNS);
+            Lateness::of(&[delay], &seen, &probe.test, [RUNS; 2]).store(finding);
         }
         _ => {}
     }

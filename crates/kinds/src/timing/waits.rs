@@ -1,10 +1,12 @@
 //! Tells a wait from a longer sleep. A wait lasts as long as the other thread needs, so the delay is made longer than any sleep.
 
 use std::collections::BTreeMap;
+use std::slice;
 
+use itertools::Itertools;
 use jriffle_model::{ExecutionId, Failure, TestId};
 
-use super::delay::{LONGEST, Lateness, late_for, millis, waits_of};
+use super::hold::{self, late_for, millis, waits_of};
 use jriffle_engine::{Atom, Observation, Probe, Result, Scenario, Variation, fails};
 
 /// By how much the delay outlasts the test's sleeps. A timeout of a second stands that.
@@ -13,51 +15,48 @@ const MARGIN_MILLIS: u64 = 750;
 const PROPER_WAIT_MILLIS: u64 = 900;
 /// A test that takes this much longer than its logged sleeps may pause in some other way.
 const UNEXPLAINED_MILLIS: u64 = 500;
-/// The points at which another thread begins late.
-const STARTS: [&str; 4] = ["thread", "task", "stage", "timer"];
 
 /// How the test fails with a delay that it does not wait for. The delays of an ID are short, so a longer sleep gets through them.
-/// `runs` show which delays today's code can get.
+/// `own` are the holds of the finding, and `runs` show which delays today's code can get.
 pub fn outlast_sleeps(
     probe: &Probe,
     id: ExecutionId,
+    own: &[Atom],
     runs: &[Observation],
 ) -> Result<Option<String>> {
     let Probe { suite, test, .. } = probe;
     suite.host.phase(&format!("checking that {test} waits"));
-    let run = |delay: Option<&Atom>| {
-        let scenario = probe.scenario(&probe.earlier, Variation::only(id, delay));
+    let run = |holds: &[Atom]| {
+        let scenario = probe.scenario(&probe.earlier, Variation::only(id, holds));
         suite.run(&Scenario {
             patient: true,
             ..scenario
         })
     };
-    let on_time = run(None)?;
+    let on_time = run(&[])?;
     let usual = waits(&on_time, test);
     let (slept, took): (u64, _) = (usual.values().sum(), duration(&on_time, test));
-    let own = Lateness::delay_of(&probe.finding);
     let known = runs
         .iter()
         .flat_map(|seen| late_for(seen, test))
         .map(|it| &it.atom);
-    let mut calls = Vec::new();
-    for call in own
-        .iter()
-        .chain(known.filter(|it| STARTS.contains(&&*it.api)))
-    {
-        calls.extend(Some(call.anytime().with_value(0)).filter(|it| !calls.contains(it)));
-    }
+    let lasting = |holds: &[Atom], millis| {
+        Vec::from_iter(holds.iter().map(|it| hold::lasting(&it.anytime(), millis)))
+    };
+    let starts = known.filter(|it| hold::is_start(it)).map(slice::from_ref);
+    let sets = [own].into_iter().chain(starts).filter(|it| !it.is_empty());
+    let sets = Vec::from_iter(sets.map(|holds| lasting(holds, 0)).unique());
     // The test may also be slow between the two points, as it is while its classes load.
-    let longest = took.max(own.as_ref().map_or(0, millis).into());
+    let longest = took.max(own.first().map_or(0, millis).into());
     let has_other_pause = longest > slept + UNEXPLAINED_MILLIS;
     for pause in [slept]
         .into_iter()
         .chain(has_other_pause.then_some(longest))
     {
         let millis = u32::try_from(pause + MARGIN_MILLIS).unwrap_or(u32::MAX);
-        for call in &calls {
-            let delay = call.with_value(millis.min(LONGEST));
-            let late = run(Some(&delay))?;
+        for holds in &sets {
+            let holds = lasting(holds, millis);
+            let late = run(&holds)?;
             let Some(failure) = late.failure(test) else {
                 continue;
             };
@@ -66,8 +65,12 @@ pub fn outlast_sleeps(
             let has_waited_unseen =
                 slept == 0 && pause > 0 && duration(&late, test) >= took + PROPER_WAIT_MILLIS;
             if !has_waited && !has_waited_unseen {
-                let under =
-                    format!("under {id} with the delay {delay}, which it does not wait for");
+                let under = match hold::as_delay(&holds) {
+                    Some(delay) => {
+                        format!("under {id} with the delay {delay}, which it does not wait for")
+                    }
+                    None => format!("under {id} with {}", holds.iter().join(";")),
+                };
                 return Ok(Some(fails(&under, failure)));
             }
         }

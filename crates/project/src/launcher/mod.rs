@@ -365,11 +365,27 @@ impl<'a> Launcher<'a> {
         folder: &Path,
     ) -> Result<(Session, Ended), Error> {
         let session = self.session(setup, scenario)?;
-        fork.plan(&session, &scenario.steps, false)?;
+        self.plan(fork, &session, scenario, false)?;
         let arguments = fork.arguments(&scenario.steps, &self.own_classes(fork))?;
         let command = fork.command(&session, arguments, DRIVER, folder)?;
         let ended = self.supervise(command, &session, scenario)?;
         Ok((session, ended))
+    }
+
+    fn plan(
+        &self,
+        fork: &Fork,
+        session: &Session,
+        scenario: &Scenario,
+        is_warm: bool,
+    ) -> Result<(), Error> {
+        if scenario.variation.traced {
+            let own = self.own_classes(fork);
+            let jars = own.reloaded().iter().filter(|entry| entry.is_file());
+            let names = jars.filter_map(|jar| Some(jar.file_name()?.display()));
+            session.exchange.add("own", names)?;
+        }
+        fork.plan(session, &scenario.steps, is_warm)
     }
 
     /// Many forks may share one class path.

@@ -56,7 +56,7 @@ impl Launcher<'_> {
 
         let trial = self.session(setup, scenario)?;
         trial.exchange.add("warm", [true])?;
-        fork.plan(&trial, &scenario.steps, true)?;
+        self.plan(fork, &trial, scenario, true)?;
         let run = |output: &Path, limits| jvm.run(&trial, output, limits, self.on_tests);
         let ended = match self.supervised(run, &trial, scenario) {
             Err(Error::Agent(_) | Error::NoReceipt { .. }) => None,

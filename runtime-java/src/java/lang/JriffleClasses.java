@@ -17,7 +17,7 @@ final class JriffleClasses {
 
     /** The classes of named modules come this way. */
     static Class<?> defineFrom(ClassLoader loader, String name, ByteBuffer buffer, ProtectionDomain domain) {
-        byte[] edited = ClassEdits.exist() ? ClassEdits.edited(buffer) : null;
+        byte[] edited = ClassEdits.exist() ? ClassEdits.edited(buffer, domain) : null;
         return edited == null ? null : loader.defineClass(name, edited, 0, edited.length, domain);
     }
 }

@@ -1,6 +1,11 @@
 package dev.jriffle.runtime;
 
+import dev.jriffle.runtime.edit.ClassFile;
+import dev.jriffle.runtime.edit.Code;
+import dev.jriffle.runtime.edit.MethodBody;
+import dev.jriffle.runtime.edit.Opcodes;
 import java.nio.ByteBuffer;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,9 +17,9 @@ public final class ClassEdits {
     /** Null while there are none. They are all declared before the program starts. */
     private static List<Edit> edits;
 
-    private interface Edit {
-        /** May add constants to {@code pool}. Returns the class file, whose own pool is still as it was. */
-        byte[] apply(ConstantPool pool);
+    public interface Edit {
+        /** @param domain may be null */
+        void apply(ClassFile file, ProtectionDomain domain);
     }
 
     private ClassEdits() {}
@@ -23,24 +28,28 @@ public final class ClassEdits {
     public static void redirect(Class<?> owner, String name, String descriptor, Class<?> standIn) {
         add(new Edit() {
             @Override
-            public byte[] apply(ConstantPool pool) {
-                pool.turn(owner.getName().replace('.', '/'), name, descriptor, standIn);
-                return pool.file.array();
+            public void apply(ClassFile file, ProtectionDomain domain) {
+                file.pool.turn(owner.getName().replace('.', '/'), name, descriptor, standIn);
             }
         });
     }
 
-    /** Calls a static method at the start of the {@code run} of each class that may be a thread. */
+    /** Calls a static method at the start of the {@code run} of each class that may be a thread. The VM calls that with no code of the JDK in between. */
     public static void beforeRun(Class<?> owner, String name) {
         add(new Edit() {
             @Override
-            public byte[] apply(ConstantPool pool) {
-                return RunMethod.hooked(pool, owner, name);
+            public void apply(ClassFile file, ProtectionDomain domain) {
+                for (int i = 0; file.hasSuperclass() && i < file.methods().size(); i++) {
+                    MethodBody method = file.methods().get(i);
+                    if (method.is("run", "()V")) {
+                        method.insertAtEntry(new Code().with(Opcodes.INVOKESTATIC, file.pool.addMethod(owner, name, "()V")));
+                    }
+                }
             }
         });
     }
 
-    private static void add(Edit edit) {
+    public static void add(Edit edit) {
         if (edits == null) {
             edits = new ArrayList<>();
         }
@@ -57,20 +66,20 @@ public final class ClassEdits {
     }
 
     /** Null if the class stays as it is. */
-    public static byte[] edited(ByteBuffer classFile) {
+    public static byte[] edited(ByteBuffer classFile, ProtectionDomain domain) {
         byte[] bytes = new byte[classFile.remaining()];
         classFile.duplicate().get(bytes);
-        ConstantPool pool;
+        byte[] edited;
         try {
-            pool = new ConstantPool(bytes);
+            ClassFile file = new ClassFile(bytes);
             for (Edit edit : edits) {
-                pool.file = ByteBuffer.wrap(edit.apply(pool));
+                edit.apply(file, domain);
             }
+            edited = file.edited();
         } catch (RuntimeException e) {
             // The VM has the better words for a damaged class.
             return null;
         }
-        byte[] edited = pool.withAdded();
         ThreadState.current().edited = edited;
         return edited;
     }

@@ -29,9 +29,26 @@ public final class Frames {
         return isIn(FRAMEWORKS, frame);
     }
 
+    public static boolean isFramework(String className) {
+        return startsWithAny(className, FRAMEWORKS);
+    }
+
     public static boolean isIn(String[] classPrefixes, StackTraceElement frame) {
-        for (String prefix : classPrefixes) {
-            if (frame.getClassName().startsWith(prefix)) {
+        return startsWithAny(frame.getClassName(), classPrefixes);
+    }
+
+    public static boolean startsWithAny(String name, String[] prefixes) {
+        for (String prefix : prefixes) {
+            if (name.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static boolean isInInitializer(StackTraceElement[] stack) {
+        for (StackTraceElement frame : stack) {
+            if (frame.getMethodName().equals("<clinit>")) {
                 return true;
             }
         }
@@ -59,7 +76,7 @@ public final class Frames {
 
     private static boolean isRuntime(StackTraceElement frame) {
         String name = frame.getClassName();
-        return name.startsWith("dev.jriffle.runtime.")
+        return name.startsWith("dev.jriffle.runtime.") || name.equals("java.lang.JriffleThreads") && frame.getMethodName().equals("reaching")
                 || name.contains(".Shuffled") && (name.startsWith("java.") || name.startsWith("com.sun.org.apache."));
     }
 

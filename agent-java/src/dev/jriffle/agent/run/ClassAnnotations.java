@@ -6,20 +6,22 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Reads a class file just far enough to see which members ask to run unshuffled. */
+/** Reads a class file just far enough to see which members have a marker. */
 final class ClassAnnotations {
     /** Stands for the class among the names of its methods. */
     static final String THE_CLASS = "<class>";
 
     private final DataInputStream in;
+    private final Marker marker;
     private String[] texts;
 
-    private ClassAnnotations(byte[] bytes) {
+    private ClassAnnotations(byte[] bytes, Marker marker) {
+        this.marker = marker;
         in = new DataInputStream(new ByteArrayInputStream(bytes));
     }
 
-    static Set<String> marked(byte[] classFile) throws IOException {
-        return new ClassAnnotations(classFile).read();
+    static Set<String> marked(byte[] classFile, Marker marker) throws IOException {
+        return new ClassAnnotations(classFile, marker).read();
     }
 
     private Set<String> read() throws IOException {
@@ -82,7 +84,7 @@ final class ClassAnnotations {
             int length = in.readInt();
             if (name.equals("RuntimeVisibleAnnotations") || name.equals("RuntimeInvisibleAnnotations")) {
                 for (int annotations = in.readUnsignedShort(); annotations > 0; annotations--) {
-                    marked |= Unshuffled.isMarker(readAnnotation());
+                    marked |= marker.isMarker(readAnnotation());
                 }
             } else {
                 in.skipBytes(length);

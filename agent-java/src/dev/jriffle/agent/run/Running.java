@@ -7,6 +7,8 @@ import dev.jriffle.agent.protocol.Selection;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.rewrite.FrameworkHooks;
+import dev.jriffle.runtime.wire.Plan;
+import dev.jriffle.runtime.wire.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -116,8 +118,12 @@ public final class Running {
         synchronized (OPEN) {
             OPEN.add(this);
         }
-        boolean unshuffled = Unshuffled.applies(subject) || Selection.spares(subject);
+        boolean unshuffled = Marker.UNSHUFFLED.applies(subject) || Selection.spares(subject);
         Events.start(subject, unshuffled, container, IS_STOCK_RUN && DeclaredOrder.holdsFor(subject));
+        Settings timing = Plan.ofJvm().of("timing");
+        if (timing.isOn() && !timing.isOnlyChosen() && subject.method != null && Marker.IN_DEPTH.applies(subject)) {
+            timing.line(subject.name(), "in-depth").write();
+        }
         for (Watcher watcher : WATCHERS) {
             Runnable closing = watcher.opened(subject);
             if (closing != null) {

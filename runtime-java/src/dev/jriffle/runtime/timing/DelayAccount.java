@@ -7,11 +7,16 @@ final class DelayAccount {
 
     int starts;
     int chosen;
+    int deaths;
     /** Threads that race may lose a few. */
     private int stacks;
     private long spent;
     private long heldUntil;
     private boolean hasHadFullDelay;
+    /** How many holds with a turn there are, since when there have been any, and for how long before that. */
+    private int turns;
+    private long turnsBegan;
+    private long spentInTurns;
 
     boolean affordsStack() {
         return stacks < MOST_STACKS && ++stacks > 0;
@@ -38,6 +43,16 @@ final class DelayAccount {
             spent = Math.max(1, spent - (end - now));
             heldUntil = now;
         }
+    }
+
+    /** When a hold with a turn must end. Together they hold a test up for no longer than one delay could, so that no test fails from their sum. */
+    synchronized long beginTurn(long now, long limit) {
+        turnsBegan = turns++ == 0 ? now : turnsBegan;
+        return turnsBegan + limit - spentInTurns;
+    }
+
+    synchronized void endTurn(long now) {
+        spentInTurns += --turns == 0 ? now - turnsBegan : 0;
     }
 
     /** True once. */

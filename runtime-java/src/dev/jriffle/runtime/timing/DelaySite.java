@@ -66,6 +66,14 @@ final class DelaySite {
         return false;
     }
 
+    boolean isForProject() {
+        return OwnClasses.appearIn(stack);
+    }
+
+    boolean isInInitializer() {
+        return Frames.isInInitializer(stack);
+    }
+
     boolean isDirect() {
         return caller == outside;
     }

@@ -1,12 +1,13 @@
 package dev.jriffle.runtime.timing;
 
+import dev.jriffle.runtime.Frames;
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.Scope;
 import dev.jriffle.runtime.ThreadState;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The hooks of the kind {@code timing}. The JDK calls them before the VM is up, so this class has no static initializer.
+ * The hooks at which threads start, signal and wake. The JDK calls them before the VM is up, so this class has no static initializer.
  *
  * <p>A start is decided where the work is handed over, since only there the program's line is on the stack.
  */
@@ -16,7 +17,10 @@ public final class Delays {
     /** The point that a sleep ends in. No rule can name it, because the method is native. */
     private static final String WAKING = "waking";
 
-    private static DelayPlan plan;
+    private static final int MOST_DEATHS = 3;
+
+    /** Null while this kind is off. */
+    static DelayPlan plan;
 
     private Delays() {}
 
@@ -25,11 +29,14 @@ public final class Delays {
         DelaySite.here().frames();
         ThreadDelays.current();
         ScopeDelays.usesThreads(null);
+        Warden.begin();
+        Accesses.looksInside = given.drawsSites || given.settings.mentions("inside");
         plan = given;
     }
 
     static void stop() {
         plan = null;
+        Accesses.looksInside = false;
     }
 
     public static void threadStarting(String point, Thread child) {
@@ -41,10 +48,12 @@ public final class Delays {
         ThreadDelays state = ThreadDelays.of(ThreadState.of(child));
         state.runsTests = site.isInFramework();
         state.worksForProgram = !state.runsTests;
-        Hold.hasVirtualThreads |= child.getClass().getName().equals("java.lang.VirtualThread");
+        if (Crowd.isVirtual(child)) {
+            Crowd.addVirtual(child);
+        }
         Scope scope = scope();
         if (scope != null && site.isProgramsOwn() && !site.isInPool()) {
-            markThreaded(scope);
+            markThreaded(scope, site);
             handOver(point, child, site, scope);
         }
     }
@@ -69,7 +78,7 @@ public final class Delays {
         DelaySite site = siteIn(scope);
         if (site != null) {
             if (isForAnotherThread) {
-                markThreaded(scope);
+                markThreaded(scope, site);
             }
             handOver(point, work, site, scope);
         }
@@ -83,8 +92,9 @@ public final class Delays {
 
     public static void begins(Object work) {
         HandedOver late = plan == null ? null : HandedOver.claim(work);
-        if (late != null && !isTestThread(late.scope)) {
-            hold(late.scope, late.millis);
+        DelayPlan current = plan;
+        if (late != null && current != null && !isTestThread(late.scope)) {
+            Hold.make(current, late.scope, late.rule);
         }
     }
 
@@ -123,9 +133,30 @@ public final class Delays {
 
     /** A test may work with a thread that some earlier test has started. */
     public static void unparking(Thread other) {
-        Scope scope = other == null ? null : scope();
-        if (scope != null && !ScopeDelays.usesThreads(scope) && other != Thread.currentThread() && isTestThread(scope) && siteIn(scope) != null) {
-            markThreaded(scope);
+        ThreadState woken = plan == null || other == null ? null : ThreadState.of(other);
+        if (woken != null) {
+            ThreadDelays.of(woken).wokenAt = System.nanoTime();
+        }
+        Scope scope = other == null || other == Thread.currentThread() ? null : scope();
+        DelaySite site = scope != null && !ScopeDelays.usesThreads(scope) && isTestThread(scope) ? siteIn(scope) : null;
+        if (site != null) {
+            markThreaded(scope, site);
+        }
+    }
+
+    /** A held thread is one that waits for a processor. */
+    public static Thread.State state(Thread.State stock, Thread thread) {
+        ThreadState state = plan == null ? null : ThreadState.of(thread);
+        return state != null && ThreadDelays.of(state).hold != null ? Thread.State.RUNNABLE : stock;
+    }
+
+    /** An exception has ended this thread. */
+    public static void died(Throwable thrown) {
+        Scope scope = threadedScope();
+        if (scope != null && ScopeDelays.of(scope).account.deaths++ < MOST_DEATHS) {
+            StackTraceElement[] stack = thrown.getStackTrace();
+            plan.settings.line(scope.name, "died").stack(Frames.describe(stack)).subject(thrown.getClass().getName()).extra(0, Frames.siteOf(stack))
+                    .extra(2, ThreadDelays.current().label(scope)).extra(3, thrown.getMessage() == null ? "" : thrown.getMessage()).write();
         }
     }
 
@@ -165,6 +196,7 @@ public final class Delays {
         long limit = thread.waitLimit;
         boolean hasRunOut = limit > 0 && System.nanoTime() - thread.waitBegan >= limit - TimeUnit.MILLISECONDS.toNanos(1);
         thread.waitLimit = 0;
+        thread.wokenAt = 0;
         Scope scope = threadedScope();
         DelaySite site = siteIn(scope);
         if (site != null && !site.isInPool()) {
@@ -178,54 +210,48 @@ public final class Delays {
     }
 
     private static void handOver(String point, Object work, DelaySite site, Scope scope) {
-        int millis = choose(point, DelayPlan.START, site, scope);
-        if (millis > 0) {
-            HandedOver.add(new HandedOver(work, scope, millis));
+        HoldRule rule = choose(point, DelayPlan.START, site, scope);
+        if (rule != null) {
+            HandedOver.add(new HandedOver(work, scope, rule));
         }
     }
 
     private static void goOn(String point, DelaySite site, Scope scope) {
-        int millis = choose(point, isTestThread(scope) ? DelayPlan.IN_TEST : DelayPlan.IN_OTHER, site, scope);
-        if (millis > 0) {
-            hold(scope, millis);
+        DelayPlan current = plan;
+        HoldRule rule = site.isInInitializer() ? null : choose(point, isTestThread(scope) ? DelayPlan.IN_TEST : DelayPlan.IN_OTHER, site, scope);
+        if (rule != null) {
+            Hold.make(current, scope, rule);
         }
     }
 
-    private static int choose(String point, int role, DelaySite site, Scope scope) {
+    private static HoldRule choose(String point, int role, DelaySite site, Scope scope) {
+        DelayPlan current = plan;
+        if (current == null) {
+            return null;
+        }
         String key = point + "@" + site.method();
+        String anywhere = role == DelayPlan.START ? DelayPlan.ANY_START : point.equals("starter") ? DelayPlan.ANY_STARTER : "";
         DelayAccount account = ScopeDelays.of(scope).account;
         int call;
-        int named;
-        int millis;
+        HoldRule rule;
         synchronized (account) {
             call = scope.number(key);
-            named = plan.named(key, call, scope.name);
-            millis = named > 0 ? named : plan.drawn(key, call, role, account);
+            int overall = current.names(anywhere) ? scope.number(anywhere) : 0;
+            rule = current.named(key, call, call, scope.name);
+            rule = rule != null ? rule : current.named(anywhere, overall, overall, scope.name);
+            rule = rule != null ? rule : current.drawn(key, call, role, account);
         }
-        if (millis > 0) {
-            String atom = key + "#" + call + "=" + (named > 0 ? named : plan.most);
-            plan.settings.line(scope.name, atom).stack(site.frames()).extra(0, site.frame()).write();
+        if (current.isTraced && role == DelayPlan.START) {
+            current.trace.note(new Trace.Access(scope, key, call, site.frame(), "start"));
         }
-        return plan.isControl ? 0 : millis;
-    }
-
-    private static void hold(Scope scope, int millis) {
-        long wanted = TimeUnit.MILLISECONDS.toNanos(millis);
-        long began = System.nanoTime();
-        if (plan.isExplicit) {
-            Hold.until(began + wanted, scope, false);
-            return;
+        if (rule != null) {
+            current.settings.line(scope.name, rule.print(key, call, current.most)).stack(site.frames()).extra(0, site.frame()).write();
         }
-        DelayAccount account = ScopeDelays.of(scope).account;
-        // Code that compares clocks notices a delay even in a standstill, so the test's thread gets one in full.
-        boolean isInFull = isTestThread(scope) && account.takeFullDelay();
-        long end = began + account.spend(began, wanted, TimeUnit.MILLISECONDS.toNanos(plan.sum));
-        Hold.until(end, scope, !isInFull);
-        account.refund(System.nanoTime(), end);
+        return current.isControl ? null : rule;
     }
 
     /** Null where nothing is delayed. */
-    private static Scope scope() {
+    static Scope scope() {
         if (plan == null || isCarrier()) {
             return null;
         }
@@ -244,17 +270,21 @@ public final class Delays {
         return site != null && site.isProgramsOwn() ? site : null;
     }
 
-    private static void markThreaded(Scope scope) {
+    private static void markThreaded(Scope scope, DelaySite site) {
         ScopeDelays delays = ScopeDelays.of(scope);
         if (!delays.hasThreads) {
             delays.hasThreads = true;
             plan.settings.line(scope.name, "threaded").write();
+            Warden.watch(scope);
+        }
+        if (!delays.hasOwnThreads && site.isForProject()) {
+            delays.hasOwnThreads = true;
+            plan.settings.line(scope.name, "own-threads=" + plan.most).write();
         }
     }
 
     private static boolean isTestThread(Scope scope) {
-        ThreadState thread = ThreadState.current();
-        return scope.owner == thread || ThreadDelays.of(thread).runsTests;
+        return ThreadDelays.current().isTestOf(scope);
     }
 
     private static boolean isCarrier() {

@@ -7,14 +7,14 @@ final class HandedOver {
     private static volatile HandedOver newest;
 
     final Scope scope;
-    final int millis;
+    final HoldRule rule;
     private final Object work;
     private volatile HandedOver older;
 
-    HandedOver(Object work, Scope scope, int millis) {
+    HandedOver(Object work, Scope scope, HoldRule rule) {
         this.work = work;
         this.scope = scope;
-        this.millis = millis;
+        this.rule = rule;
     }
 
     static synchronized void add(HandedOver late) {

@@ -2,74 +2,95 @@ package dev.jriffle.runtime.timing;
 
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.Scope;
-import dev.jriffle.runtime.ThreadState;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps a thread back. It spins, so that the thread looks runnable, as one does that waits for a processor. A sleep would
- * pass for the program's own wait and would answer an interrupt, and a park would use up the permit.
+ * One thread that is kept back. It spins, so that it looks runnable, as one does that waits for a processor: a sleep would
+ * pass for the program's own wait, and a park would use up the permit. Only in a crowd, which would starve the threads that may run, does it rest.
  */
 final class Hold {
-    /** A thread that has been woken looks asleep until it gets a processor. */
-    private static final long STANDSTILL_NANOS = 15_000_000;
-    private static final long LOOK_EVERY_NANOS = 2_000_000;
-    private static final int MOST_THREADS = 512;
+    final Scope scope;
+    final HoldRule rule;
+    /** When it ends at the latest. */
+    final long end;
+    /** It also ends once nothing more can overtake it. */
+    final boolean endsInStandstill;
+    final long began = System.nanoTime();
+    volatile boolean spins;
+    private volatile boolean isReleased;
 
-    /** They cannot be listed, so no standstill can be told any more. */
-    static volatile boolean hasVirtualThreads;
+    private Hold(Scope scope, HoldRule rule, long end, boolean endsInStandstill) {
+        this.scope = scope;
+        this.rule = rule;
+        this.end = end;
+        this.endsInStandstill = endsInStandstill;
+    }
 
-    private Hold() {}
-
-    /** With {@code endsInStandstill} it ends once all other threads only wait, since nothing more can overtake this one. */
-    static void until(long end, Scope scope, boolean endsInStandstill) {
-        ThreadDelays own = ThreadDelays.current();
-        Harness.enter();
-        own.heldUntil = end;
+    /** Holds this thread. */
+    static void make(DelayPlan plan, Scope scope, HoldRule rule) {
+        DelayAccount account = ScopeDelays.of(scope).account;
+        long wanted = TimeUnit.MILLISECONDS.toNanos(rule.millis);
         long now = System.nanoTime();
-        for (long lastMove = now, lastLook = now; now < end && !scope.hasEnded() && lastLook - lastMove < STANDSTILL_NANOS; now = System.nanoTime()) {
-            if (endsInStandstill && now - lastLook >= LOOK_EVERY_NANOS) {
-                lastLook = now;
-                lastMove = mayOthersMove(scope, end) ? now : lastMove;
-            }
-            Thread.yield();
+        if (rule.turn > 0) {
+            new Hold(scope, rule, account.beginTurn(now, wanted), true).last();
+            account.endTurn(System.nanoTime());
+        } else if (rule.atom != null) {
+            new Hold(scope, rule, now + wanted, false).last();
+        } else {
+            // Code that compares clocks notices a delay even in a standstill, so the test's thread gets one in full.
+            boolean isInFull = ThreadDelays.current().isTestOf(scope) && account.takeFullDelay();
+            long end = now + account.spend(now, wanted, TimeUnit.MILLISECONDS.toNanos(plan.sum));
+            new Hold(scope, rule, end, !isInFull).last();
+            account.refund(System.nanoTime(), end);
         }
-        own.heldUntil = ThreadDelays.NOT_HELD;
+    }
+
+    private void last() {
+        ThreadDelays own = ThreadDelays.current();
+        Thread thread = Thread.currentThread();
+        Harness.enter();
+        own.hold = this;
+        Warden.admit(this);
+        while (!isOver()) {
+            if (spins || Crowd.isVirtual(thread) || thread.isInterrupted()) {
+                Thread.yield();
+            } else {
+                rest();
+            }
+        }
+        Warden.dismiss(this);
+        own.hold = null;
         Harness.leave();
     }
 
-    private static boolean mayOthersMove(Scope scope, long end) {
-        Thread[] threads = new Thread[MOST_THREADS];
-        int count = hasVirtualThreads ? MOST_THREADS : enumerate(threads);
-        for (int at = 0; at < count && count < MOST_THREADS; at++) {
-            ThreadState state = ThreadState.of(threads[at]);
-            ThreadDelays delays = state == null ? null : ThreadDelays.of(state);
-            boolean counts = state != null && (state == scope.owner || delays.runsTests || delays.worksForProgram);
-            if (counts && threads[at] != Thread.currentThread() && mayMove(threads[at], delays, end)) {
-                return true;
-            }
-        }
-        return count == MOST_THREADS;
-    }
-
-    private static int enumerate(Thread[] threads) {
+    private synchronized void rest() {
         try {
-            ThreadGroup root = Thread.currentThread().getThreadGroup();
-            while (root.getParent() != null) {
-                root = root.getParent();
+            if (!spins && !isOver()) {
+                wait(TimeUnit.NANOSECONDS.toMillis(Math.max(0, end - System.nanoTime())) + 1);
             }
-            return root.enumerate(threads);
-        } catch (SecurityException e) {
-            return MOST_THREADS;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
-    private static boolean mayMove(Thread thread, ThreadDelays state, long end) {
-        long heldUntil = state.heldUntil;
-        if (heldUntil != ThreadDelays.NOT_HELD) {
-            return heldUntil < end;
+    boolean isOver() {
+        return isReleased || System.nanoTime() - end >= 0 || scope.hasEnded();
+    }
+
+    boolean goesBefore(Hold other) {
+        if (rule.turn != other.rule.turn) {
+            return rule.turn < other.rule.turn;
         }
-        String doing = thread.getState().name();
-        boolean waitsLong = !state.sleeps && state.waitLimit > 0 && state.waitLimit - (end - state.waitBegan) > TimeUnit.SECONDS.toNanos(1);
-        return doing.equals("RUNNABLE") || doing.equals("TIMED_WAITING") && !waitsLong;
+        return rule.turn == 0 ? end - other.end < 0 : rule.isLastFirst == began - other.began > 0;
+    }
+
+    synchronized void release() {
+        isReleased = true;
+        notifyAll();
+    }
+
+    synchronized void spin() {
+        spins = true;
+        notifyAll();
     }
 }

@@ -13,10 +13,18 @@ final class ScopeDelays {
     };
 
     volatile boolean hasThreads;
+    /** The project's own code has started or woken one of them. */
+    volatile boolean hasOwnThreads;
+    /** It is a test that its framework may run beside others. */
+    volatile boolean isParallel;
     volatile DelayAccount account = new DelayAccount();
 
     static ScopeDelays of(Scope scope) {
         return SLOT.of(scope);
+    }
+
+    static boolean hasCompany(Scope scope) {
+        return of(scope).isParallel || usesThreads(scope);
     }
 
     static boolean usesThreads(Scope scope) {

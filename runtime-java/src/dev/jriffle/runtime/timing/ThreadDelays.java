@@ -1,12 +1,11 @@
 package dev.jriffle.runtime.timing;
 
+import dev.jriffle.runtime.Scope;
 import dev.jriffle.runtime.Slot;
 import dev.jriffle.runtime.ThreadState;
 
 /** What this kind keeps for one thread. */
 final class ThreadDelays {
-    static final long NOT_HELD = Long.MIN_VALUE;
-
     private static final Slot<ThreadDelays> SLOT = new Slot<ThreadDelays>() {
         @Override
         protected ThreadDelays create() {
@@ -14,16 +13,51 @@ final class ThreadDelays {
         }
     };
 
+    private static int count;
+
+    final Visitor visitor = new Visitor();
+    private final int number = nextNumber();
     /** A test framework started this thread, so what runs on it is the test itself. */
     boolean runsTests;
     /** The program or the JDK started it while delays were on. */
     boolean worksForProgram;
-    /** When the delay ends that this thread is in. */
-    volatile long heldUntil = NOT_HELD;
+    /** The one that this thread is in, or null. */
+    volatile Hold hold;
+    /** When another thread has unparked it. 0 once it has run since. */
+    volatile long wokenAt;
     /** The time limit of the wait that this thread is in, or 0, and when that began. */
     volatile long waitLimit;
     long waitBegan;
     boolean sleeps;
+
+    private static synchronized int nextNumber() {
+        return ++count;
+    }
+
+    boolean isTestOf(Scope scope) {
+        return runsTests || of(scope.owner) == this;
+    }
+
+    /** How the log tells it from other threads. The test's own has a star. */
+    String label(Scope scope) {
+        return (isTestOf(scope) ? "*" : "") + number;
+    }
+
+    static String label(Thread thread, Scope scope) {
+        ThreadState state = ThreadState.of(thread);
+        return state == null ? thread.getName() : of(state).label(scope);
+    }
+
+    boolean wasWokenWithin(long nanos) {
+        long woken = wokenAt;
+        return woken != 0 && System.nanoTime() - woken < nanos;
+    }
+
+    /** Whether its time limit is known to end after {@code moment}. */
+    boolean waitsPast(long moment) {
+        long limit = waitLimit;
+        return limit > 0 && limit > moment - waitBegan;
+    }
 
     static ThreadDelays of(ThreadState thread) {
         return SLOT.of(thread);

@@ -71,7 +71,7 @@ public final class Atom {
         return name.indexOf('@') > 0;
     }
 
-    boolean namesCall(int call) {
+    public boolean namesCall(int call) {
         for (int i = 0; i < ranges.length; i += 2) {
             if (call >= ranges[i] && call <= ranges[i + 1]) {
                 return true;
@@ -96,7 +96,21 @@ public final class Atom {
     }
 
     public int number(int least, int most) {
-        return number(value(), least, most, "expected a number from " + least + " to " + most);
+        return number(value(), least, most);
+    }
+
+    /** A number within the value. */
+    public int number(String text, int least, int most) {
+        return number(text, least, most, "expected a number from " + least + " to " + most);
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder(name);
+        for (int i = 0; i < ranges.length; i += 2) {
+            text.append(i == 0 ? '#' : ',').append(ranges[i]).append(ranges[i + 1] == ranges[i] ? "" : "-" + ranges[i + 1]);
+        }
+        return value == null ? text.toString() : text.append('=').append(value()).toString();
     }
 
     /** A seed within the value, signed or not. */

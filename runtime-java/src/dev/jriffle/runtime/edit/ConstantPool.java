@@ -1,21 +1,25 @@
-package dev.jriffle.runtime;
+package dev.jriffle.runtime.edit;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** The constant pool of a class that is being defined, and the constants that are added to it. */
-final class ConstantPool {
+/** The constant pool of a class that is being defined, and the constants that are added to it. A reference is the place of an index in the file. */
+public final class ConstantPool {
     private static final int POOL_COUNT = 8;
     private static final int UTF8 = 1;
+    private static final int INTEGER = 3;
     private static final int CLASS = 7;
     private static final int METHOD = 10;
     private static final int NAME_AND_TYPE = 12;
     /** The size of each kind of constant after its tag. A text's length comes on top. */
     private static final int[] SIZES = {-1, 2, -1, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, -1, -1, 3, 2, 4, 4, 2, 2};
 
-    /** The whole class. An edit may replace it by one with the same pool. */
-    ByteBuffer file;
+    /** The whole class. */
+    final ByteBuffer file;
     /** Where each constant starts. The last is the end of the pool. */
     private final int[] starts;
     private final ByteArrayOutputStream added = new ByteArrayOutputStream();
@@ -40,7 +44,7 @@ final class ConstantPool {
     }
 
     /** Points the references to a static method at the one of the same name and type in {@code to}. */
-    void turn(String owner, String name, String type, Class<?> to) {
+    public void turn(String owner, String name, String type, Class<?> to) {
         for (int index = 1; index < starts.length - 1; index++) {
             int at = starts[index];
             if (at != 0 && file.get(at) == METHOD && isText(follow(at + 3) + 1, name) && isText(follow(at + 3) + 3, type)
@@ -50,7 +54,6 @@ final class ConstantPool {
         }
     }
 
-    /** Whether the two bytes at {@code reference} name that text. */
     boolean isText(int reference, String text) {
         int start = follow(reference);
         return file.getChar(start + 1) == text.length()
@@ -58,15 +61,43 @@ final class ConstantPool {
     }
 
     boolean isClass(int reference, String name) {
-        return file.getChar(reference) < starts.length - 1 && isText(follow(reference) + 1, name);
+        return isStock(reference) && isText(follow(reference) + 1, name);
+    }
+
+    String text(int reference) {
+        int start = follow(reference) + 1;
+        try {
+            return new DataInputStream(new ByteArrayInputStream(file.array(), start, 2 + file.getChar(start))).readUTF();
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    /** With dots. */
+    String className(int reference) {
+        return text(follow(reference) + 1).replace('/', '.');
+    }
+
+    /** Null for one that has been turned aside. */
+    Member member(int reference) {
+        int at = follow(reference);
+        return isStock(at + 1) ? new Member(className(at + 1), text(follow(at + 3) + 1), text(follow(at + 3) + 3)) : null;
+    }
+
+    private boolean isStock(int reference) {
+        return file.getChar(reference) < starts.length - 1;
     }
 
     private int follow(int reference) {
         return starts[file.getChar(reference)];
     }
 
-    int addMethod(Class<?> owner, String name, String type) {
+    public int addMethod(Class<?> owner, String name, String type) {
         return add(METHOD, addClass(owner), add(NAME_AND_TYPE, addText(name), addText(type)));
+    }
+
+    public int addInteger(int value) {
+        return add(INTEGER, value >>> Character.SIZE, value);
     }
 
     private int addClass(Class<?> type) {
@@ -88,13 +119,12 @@ final class ConstantPool {
         return count++;
     }
 
-    /** The class with the added constants. Null if there are none, or if they do not fit. */
+    /** The file up to the end of the pool, with the added constants. Null if there are none, or if they do not fit. */
     byte[] withAdded() {
         if (added.size() == 0 || count > Character.MAX_VALUE) {
             return null;
         }
-        ByteBuffer whole = ByteBuffer.allocate(file.capacity() + added.size());
-        whole.put(file.array(), 0, end()).putChar(POOL_COUNT, (char) count).put(added.toByteArray());
-        return whole.put(file.array(), end(), file.capacity() - end()).array();
+        ByteBuffer head = ByteBuffer.allocate(end() + added.size());
+        return head.put(file.array(), 0, end()).putChar(POOL_COUNT, (char) count).put(added.toByteArray()).array();
     }
 }

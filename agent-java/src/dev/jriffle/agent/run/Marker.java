@@ -14,12 +14,15 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Finds the annotations and tags that ask for a test to run unshuffled, whichever library declares them. */
-final class Unshuffled {
-    private static final String[] NAMES = {"NoShuffle", "NonDexIgnore"};
+/** An annotation or a tag by which a test asks something of jriffle, whichever library declares it. */
+final class Marker {
+    static final Marker UNSHUFFLED = new Marker("NoShuffle", "NonDexIgnore");
+    static final Marker IN_DEPTH = new Marker("ExploreThreads");
+
+    private final String[] names;
 
     /** The annotated methods of one class, and {@link ClassAnnotations#THE_CLASS}. */
-    private static final ClassValue<Set<String>> MARKED = new ClassValue<Set<String>>() {
+    private final ClassValue<Set<String>> markedIn = new ClassValue<Set<String>>() {
         @Override
         protected Set<String> computeValue(Class<?> type) {
             try {
@@ -31,9 +34,11 @@ final class Unshuffled {
         }
     };
 
-    private Unshuffled() {}
+    private Marker(String... names) {
+        this.names = names;
+    }
 
-    static boolean applies(Subject subject) {
+    boolean applies(Subject subject) {
         for (String tag : subject.tags) {
             if (isMarker(tag)) {
                 return true;
@@ -43,9 +48,9 @@ final class Unshuffled {
     }
 
     /** @param method null to ask about the class alone */
-    private static boolean applies(Class<?> type, String method) {
+    private boolean applies(Class<?> type, String method) {
         for (Class<?> member : Hierarchy.of(type)) {
-            Set<String> marked = MARKED.get(member);
+            Set<String> marked = markedIn.get(member);
             if (marked.contains(ClassAnnotations.THE_CLASS) || marked.contains(method)) {
                 return true;
             }
@@ -55,9 +60,9 @@ final class Unshuffled {
     }
 
     /** @param className with dots or slashes */
-    static boolean isMarker(String className) {
+    boolean isMarker(String className) {
         int start = Math.max(className.lastIndexOf('$'), className.replace('/', '.').lastIndexOf('.')) + 1;
-        for (String name : NAMES) {
+        for (String name : names) {
             if (className.substring(start).equals(name)) {
                 return true;
             }
@@ -66,18 +71,18 @@ final class Unshuffled {
     }
 
     /** Reflection misses an annotation of CLASS retention, and one whose own class is absent. */
-    private static Set<String> inClassFile(byte[] bytes) throws IOException {
+    private Set<String> inClassFile(byte[] bytes) throws IOException {
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
-        for (String name : NAMES) {
+        for (String name : names) {
             if (text.contains(name + ";")) {
-                return ClassAnnotations.marked(bytes);
+                return ClassAnnotations.marked(bytes, this);
             }
         }
         return Collections.emptySet();
     }
 
     /** For a class that was made at run time. */
-    private static Set<String> byReflection(Class<?> type) {
+    private Set<String> byReflection(Class<?> type) {
         Set<String> marked = new HashSet<>();
         if (isMarked(type)) {
             marked.add(ClassAnnotations.THE_CLASS);
@@ -90,7 +95,7 @@ final class Unshuffled {
         return marked;
     }
 
-    private static boolean isMarked(AnnotatedElement element) {
+    private boolean isMarked(AnnotatedElement element) {
         for (Annotation annotation : element.getDeclaredAnnotations()) {
             if (isMarker(annotation.annotationType().getName())) {
                 return true;

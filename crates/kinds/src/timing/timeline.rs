@@ -1,0 +1,211 @@
+//! The few moments of a traced run that tell why it failed.
+
+use itertools::Itertools;
+use jriffle_engine::{Entry, Observation};
+use jriffle_model::{Moment, TestId};
+
+use super::hold::{self, NAME};
+use super::trace::{self, Access, Act, Actor};
+
+/// Of the threads that are held, and of the accesses that overtake one.
+const MOST_HELD: usize = 2;
+const MOST_OVERTAKING: usize = 4;
+/// Where no thread is held at a site, the last accesses tell the order.
+const LAST_ACCESSES: usize = 6;
+pub const DEADLOCK: &str = "deadlock";
+
+pub struct Timeline {
+    pub moments: Vec<Moment>,
+    /// What the threads have raced for. Empty if the trace does not tell.
+    pub subject: String,
+}
+
+/// Of the thread that runs `test`, which is empty unless others run beside it.
+fn name_of_runner(test: &str) -> String {
+    let name = test.rsplit('.').next().filter(|it| !it.is_empty());
+    name.unwrap_or("the test's thread").to_owned()
+}
+
+pub fn name_of_test(test: &TestId, runs_beside: bool) -> String {
+    name_of_runner(if runs_beside { &test.name.0 } else { "" })
+}
+
+/// Gives each thread a name that is the same in every run.
+#[derive(Default)]
+struct Cast<'o>(Vec<Actor<'o>>);
+
+impl<'o> Cast<'o> {
+    fn name(&mut self, actor: Actor<'o>) -> String {
+        if actor.runs_test() {
+            return name_of_runner(actor.test);
+        }
+        let place = self
+            .0
+            .iter()
+            .position(|it| *it == actor)
+            .unwrap_or_else(|| {
+                self.0.push(actor);
+                self.0.len() - 1
+            });
+        format!("thread {}", place + 1)
+    }
+
+    fn moment(&mut self, actor: Actor<'o>, text: String, frame: &str) -> Moment {
+        Moment {
+            thread: self.name(actor),
+            text,
+            frame: frame.to_owned(),
+        }
+    }
+}
+
+/// `tests` have run in `seen`. `place` gives the frame of a stack that the user should look at.
+pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String) -> Timeline {
+    let mut accesses = trace::of(seen, tests);
+    accesses.retain(|it| it.act != Act::Start && it.atom.api != hold::TEST);
+    let ends = seen
+        .log_of(NAME)
+        .filter(|it| tests.iter().any(|test| it.is_around(test)));
+    let ends =
+        Vec::from_iter(ends.filter(|it| [DEADLOCK, "stuck", "died"].contains(&&*it.atom.api)));
+    let has_cycle = ends.iter().any(|it| it.atom.api == DEADLOCK);
+    // Only in a deadlock do the locks matter more than what they guard.
+    let matters = |it: &Access| {
+        if has_cycle {
+            it.act == Act::Lock
+        } else {
+            it.is_of_data()
+        }
+    };
+    let (told, subject) = telling(&accesses, matters);
+
+    let mut cast = Cast::default();
+    let mut moments = Vec::from_iter(told.into_iter().map(|at| {
+        let access = &accesses[at];
+        let is_made = accesses[at + 1..].iter().any(|it| it.actor == access.actor);
+        let text = match (access.is_held, access.act) {
+            (false, _) => deed(access, false),
+            (true, Act::Change) if hold::was_inside(seen, access.atom) => {
+                format!("is held in the middle of {}", callee(access))
+            }
+            (true, _) if is_made => "is held".to_owned(),
+            (true, _) => format!("is held before it {}", deed(access, true)),
+        };
+        cast.moment(access.actor, text, access.frame)
+    }));
+    for end in &ends {
+        let actor = Actor::of(end, tests);
+        cast.name(actor);
+        let text = match end.atom.api.as_str() {
+            DEADLOCK => {
+                let owner = cast.name(Actor {
+                    thread: end.extra(3),
+                    ..actor
+                });
+                format!("waits for the {} that {owner} holds", simple(&end.subject))
+            }
+            "stuck" => "waits for ever".to_owned(),
+            _ => format!("ends with {}", hold::exception(end)),
+        };
+        moments.push(cast.moment(actor, text, &place(end)));
+    }
+    let is_stuck = ends.iter().any(|it| it.atom.api != "died");
+    Timeline {
+        moments,
+        subject: if has_cycle || is_stuck && subject.is_empty() {
+            DEADLOCK
+        } else {
+            subject
+        }
+        .to_owned(),
+    }
+}
+
+/// The indices of the holds, of what overtook them, and of the held threads' own accesses to the same things. Also their subject.
+fn telling<'o>(
+    accesses: &[Access<'o>],
+    matters: impl Fn(&Access) -> bool,
+) -> (Vec<usize>, &'o str) {
+    let all = || accesses.iter().enumerate();
+    let made = || all().filter(|(_, it)| !it.is_held && matters(it));
+    let (mut told, mut subject) = (Vec::new(), None);
+    let holds = all().filter(|(_, it)| it.is_held);
+    // Of a crowd at one site, the first stands for all.
+    let holds = Vec::from_iter(holds.unique_by(|(_, it)| &it.atom.site).take(MOST_HELD));
+    for (at, held) in holds {
+        let goes_on = all().find(|(next, it)| *next > at && it.actor == held.actor);
+        let end = goes_on.map_or(accesses.len(), |(next, _)| next);
+        let meanwhile = Vec::from_iter(made().filter(|(other, _)| (at..end).contains(other)));
+        let is_touched = |(_, own): &(usize, &Access)| {
+            own.actor == held.actor && meanwhile.iter().any(|(_, it)| own.touches(it))
+        };
+        let before = made().filter(|(own, _)| *own < at).rfind(is_touched);
+        let after = made().filter(|(own, _)| *own >= end).find(is_touched);
+        let own = Vec::from_iter(
+            [after, Some((at, held)).filter(|it| matters(it.1)), before]
+                .into_iter()
+                .flatten(),
+        );
+        let overtaking = meanwhile
+            .iter()
+            .filter(|(_, it)| own.iter().any(|(_, own)| own.place == it.place));
+        let overtaking = overtaking
+            .rev()
+            .unique_by(|(_, it)| (it.frame, it.act, it.place));
+        told.extend(
+            overtaking
+                .take(MOST_OVERTAKING)
+                .chain(&own)
+                .map(|(at, _)| *at)
+                .chain([at]),
+        );
+        subject = subject.or(own.first().map(|(_, it)| it.subject));
+    }
+    if subject.is_none() {
+        let last = made()
+            .rev()
+            .unique_by(|(_, it)| (it.actor, it.frame, it.act));
+        let last = Vec::from_iter(last.take(LAST_ACCESSES));
+        subject = last.first().map(|(_, it)| it.subject);
+        told.extend(last.iter().map(|(at, _)| at));
+    }
+    (
+        told.into_iter().sorted().dedup().collect(),
+        subject.unwrap_or_default(),
+    )
+}
+
+fn deed(access: &Access, is_ahead: bool) -> String {
+    let (subject, callee) = (simple(access.subject), callee(access));
+    match access.act {
+        Act::Lock if is_ahead => format!("takes the lock {subject}"),
+        Act::Lock => format!("goes for the lock {subject}"),
+        Act::Call | Act::Start => format!("calls {callee}"),
+        _ if callee.contains('.') && callee.starts_with(&format!("{subject}.")) => {
+            format!("calls {callee}")
+        }
+        _ if callee.contains('.') => format!(
+            "calls {} on {subject}",
+            callee.rsplit('.').next().unwrap_or_default()
+        ),
+        Act::Read if callee == "element" => format!("reads an element of {subject}"),
+        _ if callee == "element" => format!("writes an element of {subject}"),
+        Act::Read => format!("reads {subject}"),
+        Act::Write | Act::Change => format!("writes {subject}"),
+    }
+}
+
+/// What its site is named after: `List.add`, or a field.
+fn callee<'o>(access: &Access<'o>) -> &'o str {
+    access.atom.site.split('/').nth(1).unwrap_or_default()
+}
+
+/// Without the package.
+fn simple(name: &str) -> &str {
+    let class = name
+        .match_indices('.')
+        .find(|(at, _)| name[at + 1..].starts_with(char::is_uppercase));
+    class
+        .filter(|_| !name.starts_with(char::is_uppercase))
+        .map_or(name, |(at, _)| &name[at + 1..])
+}

@@ -1,0 +1,118 @@
+//! What the threads of a traced run did to the things that they share, in the order in which they did it.
+
+use jriffle_engine::{Atom, Entry, Observation};
+use jriffle_model::TestId;
+
+use super::hold::NAME;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Act {
+    Read,
+    Write,
+    /// A write to an unsynchronised collection, which has a site inside it too.
+    Change,
+    Lock,
+    /// Of one of the program's methods. It is logged only where a thread is held.
+    Call,
+    /// It hands work over to another thread.
+    Start,
+}
+
+/// A thread. Where tests run side by side, one worker is another actor in each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Actor<'o> {
+    pub thread: &'o str,
+    /// Empty unless tests run side by side.
+    pub test: &'o str,
+}
+
+impl<'o> Actor<'o> {
+    pub fn of(entry: &'o Entry, tests: &[TestId]) -> Self {
+        let thread = entry.extra(2);
+        let is_apart = tests.len() > 1 && thread.starts_with('*');
+        let test = if is_apart { &entry.atom.during } else { "" };
+        Self { thread, test }
+    }
+
+    pub fn runs_test(&self) -> bool {
+        self.thread.starts_with('*')
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Access<'o> {
+    /// The call at which it can be held.
+    pub atom: &'o Atom,
+    pub frame: &'o str,
+    pub subject: &'o str,
+    pub actor: Actor<'o>,
+    pub act: Act,
+    /// The same for one field or element of one object.
+    pub place: &'o str,
+    /// How often its thread had been at the site, this time included.
+    pub visit: u32,
+    locks: Vec<String>,
+    /// It was only about to be made, when its thread was held.
+    pub is_held: bool,
+    sequence: u64,
+}
+
+impl<'o> Access<'o> {
+    fn parse(entry: &'o Entry, tests: &[TestId]) -> Option<Self> {
+        let act = match entry.extra(5) {
+            "read" => Act::Read,
+            "write" => Act::Write,
+            "change" => Act::Change,
+            "lock" => Act::Lock,
+            "call" => Act::Call,
+            "start" => Act::Start,
+            _ => return None,
+        };
+        Some(Self {
+            atom: &entry.atom,
+            frame: entry.extra(0),
+            subject: &entry.subject,
+            actor: Actor::of(entry, tests),
+            act,
+            place: entry.extra(3),
+            visit: entry.extra(4).parse().ok()?,
+            locks: Entry::items(entry.extra(6)),
+            is_held: !entry.extra(7).is_empty(),
+            sequence: entry.extra(1).parse().ok()?,
+        })
+    }
+
+    pub fn is_of_data(&self) -> bool {
+        matches!(self.act, Act::Read | Act::Write | Act::Change)
+    }
+
+    /// Whether it may matter which of the two comes first.
+    pub fn touches(&self, other: &Self) -> bool {
+        self.place == other.place
+            && self.actor != other.actor
+            && (self.act != Act::Read || other.act != Act::Read)
+    }
+
+    /// Whether `other` can also go ahead while a thread is held here.
+    pub fn can_be_overtaken_by(&self, other: &Self) -> bool {
+        self.touches(other) && !self.locks.iter().any(|lock| other.locks.contains(lock))
+    }
+
+    /// Whether the two would overtake the same accesses.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.actor, self.act, &self.locks) == (other.actor, other.act, &other.locks)
+    }
+}
+
+/// Those made in `tests`, and the starts in the set-up around them.
+pub fn of<'o>(seen: &'o Observation, tests: &[TestId]) -> Vec<Access<'o>> {
+    let around = seen
+        .log_of(NAME)
+        .filter(|entry| tests.iter().any(|test| entry.is_around(test)));
+    let accesses = around.filter_map(|entry| Access::parse(entry, tests));
+    let mut accesses = Vec::from_iter(accesses.filter(|it| {
+        it.act == Act::Start || tests.iter().any(|test| test.name.0 == it.atom.during)
+    }));
+    accesses.sort_by_key(|access| access.sequence);
+    accesses
+}
