@@ -96,6 +96,8 @@ pub enum FailureKind {
     Timeout,
     /// The JVM ended while the test was running.
     Exit,
+    /// Its threads could never go on, so the JVM was ended at once.
+    Deadlock,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

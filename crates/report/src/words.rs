@@ -184,6 +184,7 @@ pub(crate) fn message(failure: &Failure) -> String {
         FailureKind::Exception if failure.exception.is_empty() => "failed",
         FailureKind::Exception => &failure.exception,
         FailureKind::Timeout => "timed out",
+        FailureKind::Deadlock => "deadlock",
         FailureKind::Exit => "the JVM ended during the test",
     };
     harmless_lines(&match failure.message.trim() {

@@ -96,7 +96,7 @@ impl JvmLog {
             Event::Discovering { name } => self.discovering.push(name),
             Event::Discovered => drop(self.discovering.pop()),
             Event::Unseen { name } => self.unseen.push(name),
-            Event::Stuck { message } => self.close(FailureKind::Timeout, &message),
+            Event::Stuck { message } => self.close(FailureKind::Deadlock, &message),
             Event::Done => self.done = true,
             Event::Rested { fitness } => self.fitness = Some(fitness),
             Event::Start(start) => self.start(start),

@@ -125,14 +125,19 @@ impl Frontier {
             if Some(at) < first || *offered == MOST_CALLS {
                 continue;
             }
-            let mut site = access.atom.clone();
-            let mut cost = cost + *offered + usize::from(!follows_step) * WITH_NO_STEP_BEFORE;
+            let cost = cost + *offered + usize::from(!follows_step) * WITH_NO_STEP_BEFORE;
             *offered += 1;
-            let mut sites = vec![(site.clone(), cost)];
-            if access.act == Act::Change {
-                (site.api, cost) = (hold::INSIDE.to_owned(), cost.saturating_sub(2));
-                sites.push((site, cost));
-            }
+            let inside = match access.act {
+                Act::Change => &hold::INSIDE[..1],
+                Act::Hashing => &hold::INSIDE[..],
+                _ => &[],
+            };
+            let inside = inside.iter().map(|api| Atom {
+                api: api.to_string(),
+                ..access.atom.clone()
+            });
+            let inside = inside.map(|site| (site, cost.saturating_sub(WITH_NO_STEP_BEFORE)));
+            let sites = inside.chain([(access.atom.clone(), cost)]);
             let is_crowded = visitors[&(&access.atom.api, &access.atom.site, access.visit)] > 1;
             for (mut site, cost) in sites {
                 let with = |hold: Atom| [holds, &[hold]].concat();

@@ -22,8 +22,9 @@ const TIMEOUT: &str = "timeout";
 pub const BRIEF: u32 = 1;
 pub const FIRST_TURN: u32 = 2;
 const LAST_TURN: u32 = 9;
-/// The APIs of a hold in the middle of a collection's method, and at the start of a test that runs beside others.
-pub const INSIDE: &str = "inside";
+/// The APIs of a hold in the middle of a collection's method, as `specs/timing/collections.toml` names them.
+pub const INSIDE: [&str; 2] = ["inside", "resizing"];
+/// That of a hold at the start of a test that runs beside others.
 pub const TEST: &str = "test";
 /// The points at which another thread begins late.
 const STARTS: [&str; 4] = ["thread", "task", "stage", "timer"];
@@ -207,7 +208,7 @@ pub fn has_cycle(seen: &Observation, test: &TestId) -> bool {
 
 /// Whether a thread was held inside the collection that is called at `call`.
 pub fn was_inside(seen: &Observation, call: &Atom) -> bool {
-    (seen.log_of(NAME)).any(|it| it.atom.api == INSIDE && it.atom.site == call.site)
+    (seen.log_of(NAME)).any(|it| INSIDE.contains(&&*it.atom.api) && it.atom.site == call.site)
 }
 
 /// That of a note that a thread has died, in short.

@@ -130,6 +130,7 @@ pub fn of_holds(probe: &Probe, holds: &[Atom], seen: &Observation) -> Cause {
         _ if hold::has_cycle(seen, &probe.test) => DEADLOCK,
         None => "stuck",
         _ if probe.finding.runs_beside => hold::TEST,
+        _ if hold::INSIDE.contains(&&*cause.api) => hold::INSIDE[0],
         _ if WORDS.contains_key(&cause.api) => &cause.api,
         _ => "race",
     };
@@ -177,7 +178,9 @@ fn ending(probe: &Probe, call: &Entry, seen: &Observation) -> Option<String> {
     let place = line_of(&failure.place);
     let is_other_late = !["starter", "signal"].contains(&call.atom.api.as_str());
     Some(match nearest.or(waits.first()) {
-        _ if failure.kind == FailureKind::Timeout => "the test then hangs".to_owned(),
+        _ if matches!(failure.kind, FailureKind::Timeout | FailureKind::Deadlock) => {
+            "the test then hangs".to_owned()
+        }
         _ if place.is_empty() => "the test then fails".to_owned(),
         Some(wait) if !is_sleep(wait) => {
             let (site, millis) = (line_of(&wait.site), &wait.value);

@@ -69,27 +69,25 @@ pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String
     let ends =
         Vec::from_iter(ends.filter(|it| [DEADLOCK, "stuck", "died"].contains(&&*it.atom.api)));
     let has_cycle = ends.iter().any(|it| it.atom.api == DEADLOCK);
-    // Only in a deadlock do the locks matter more than what they guard.
-    let matters = |it: &Access| {
-        if has_cycle {
-            it.act == Act::Lock
-        } else {
-            it.is_of_data()
-        }
+    let (told, subject) = match has_cycle {
+        true => (locks_of_cycle(&accesses, &ends, tests), DEADLOCK),
+        false => telling(&accesses),
     };
-    let (told, subject) = telling(&accesses, matters);
 
     let mut cast = Cast::default();
-    let mut moments = Vec::from_iter(told.into_iter().map(|at| {
+    let mut moments = Vec::from_iter(told.iter().map(|&at| {
         let access = &accesses[at];
-        let is_made = accesses[at + 1..].iter().any(|it| it.actor == access.actor);
+        let is_next = |it: &Access| it.actor == access.actor && it.atom == access.atom;
+        let is_made = told
+            .iter()
+            .any(|&next| next > at && is_next(&accesses[next]));
         let text = match (access.is_held, access.act) {
-            (false, _) => deed(access, false),
-            (true, Act::Change) if hold::was_inside(seen, access.atom) => {
-                format!("is held in the middle of {}", callee(access))
+            (false, _) => deed(access),
+            (true, Act::Change | Act::Hashing) if hold::was_inside(seen, access.atom) => {
+                "is held in the middle of that".to_owned()
             }
             (true, _) if is_made => "is held".to_owned(),
-            (true, _) => format!("is held before it {}", deed(access, true)),
+            (true, _) => format!("is held before it {}", deed(access)),
         };
         cast.moment(access.actor, text, access.frame)
     }));
@@ -112,7 +110,7 @@ pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String
     let is_stuck = ends.iter().any(|it| it.atom.api != "died");
     Timeline {
         moments,
-        subject: if has_cycle || is_stuck && subject.is_empty() {
+        subject: if is_stuck && subject.is_empty() {
             DEADLOCK
         } else {
             subject
@@ -121,18 +119,31 @@ pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String
     }
 }
 
-/// The indices of the holds, of what overtook them, and of the held threads' own accesses to the same things. Also their subject.
-fn telling<'o>(
-    accesses: &[Access<'o>],
-    matters: impl Fn(&Access) -> bool,
-) -> (Vec<usize>, &'o str) {
+/// The indices of the holds, and of the lock that each thread of the cycle took last before the one that it waits for.
+fn locks_of_cycle(accesses: &[Access], ends: &[&Entry], tests: &[TestId]) -> Vec<usize> {
     let all = || accesses.iter().enumerate();
-    let made = || all().filter(|(_, it)| !it.is_held && matters(it));
+    let waits = ends.iter().filter(|it| it.atom.api == DEADLOCK);
+    let taken = waits.filter_map(|wait| {
+        let is_own =
+            |it: &Access| it.actor == Actor::of(wait, tests) && it.act == Act::Lock && !it.is_held;
+        let mut own = all().rev().filter(|(_, it)| is_own(it)).peekable();
+        own.next_if(|(_, it)| it.frame == hold::frame(wait));
+        own.next()
+    });
+    let holds = all().filter(|(_, it)| it.is_held).take(MOST_HELD);
+    taken.chain(holds).map(|(at, _)| at).sorted().collect()
+}
+
+/// The indices of the holds, of what overtook them, and of the held threads' own accesses to the same things. Also their subject.
+fn telling<'o>(accesses: &[Access<'o>]) -> (Vec<usize>, &'o str) {
+    let all = || accesses.iter().enumerate();
+    let made = || all().filter(|(_, it)| !it.is_held && it.is_of_data());
     let (mut told, mut subject) = (Vec::new(), None);
-    let holds = all().filter(|(_, it)| it.is_held);
     // Of a crowd at one site, the first stands for all.
-    let holds = Vec::from_iter(holds.unique_by(|(_, it)| &it.atom.site).take(MOST_HELD));
-    for (at, held) in holds {
+    let holds = all()
+        .filter(|(_, it)| it.is_held)
+        .unique_by(|(_, it)| &it.atom.site);
+    for (at, held) in holds.take(MOST_HELD) {
         let goes_on = all().find(|(next, it)| *next > at && it.actor == held.actor);
         let end = goes_on.map_or(accesses.len(), |(next, _)| next);
         let meanwhile = Vec::from_iter(made().filter(|(other, _)| (at..end).contains(other)));
@@ -140,18 +151,25 @@ fn telling<'o>(
             own.actor == held.actor && meanwhile.iter().any(|(_, it)| own.touches(it))
         };
         let before = made().filter(|(own, _)| *own < at).rfind(is_touched);
-        let after = made().filter(|(own, _)| *own >= end).find(is_touched);
-        let own = Vec::from_iter(
-            [after, Some((at, held)).filter(|it| matters(it.1)), before]
-                .into_iter()
-                .flatten(),
-        );
+        let later = || made().filter(|(own, _)| *own >= end).filter(is_touched);
+        // A second step on the same thing is what the first was a check for.
+        let second = before.and_then(|(_, first)| later().find(|(_, it)| it.place == first.place));
+        let next = match held.is_of_data() {
+            true => later().next().filter(|(_, it)| it.atom == held.atom),
+            false => later().next(),
+        };
+        let own = [
+            second,
+            Some((at, held)).filter(|it| it.1.is_of_data()),
+            next,
+            before,
+        ];
+        let own = Vec::from_iter(own.into_iter().flatten());
         let overtaking = meanwhile
             .iter()
-            .filter(|(_, it)| own.iter().any(|(_, own)| own.place == it.place));
-        let overtaking = overtaking
             .rev()
-            .unique_by(|(_, it)| (it.frame, it.act, it.place));
+            .filter(|(_, it)| own.iter().any(|(_, own)| own.place == it.place));
+        let overtaking = overtaking.unique_by(|(_, it)| (it.frame, it.act, it.place));
         told.extend(
             overtaking
                 .take(MOST_OVERTAKING)
@@ -159,7 +177,8 @@ fn telling<'o>(
                 .map(|(at, _)| *at)
                 .chain([at]),
         );
-        subject = subject.or(own.first().map(|(_, it)| it.subject));
+        let subjects = own.iter().map(|(_, it)| it.subject);
+        subject = subject.or(subjects.min_by_key(|it| *it == "java.lang.Object"));
     }
     if subject.is_none() {
         let last = made()
@@ -175,23 +194,23 @@ fn telling<'o>(
     )
 }
 
-fn deed(access: &Access, is_ahead: bool) -> String {
-    let (subject, callee) = (simple(access.subject), callee(access));
+fn deed(access: &Access) -> String {
+    let (name, callee) = (simple(access.subject), callee(access));
+    let (owner, method) = callee.split_once('.').unwrap_or_default();
+    // Only a field has a name. Anything else is known by its class.
+    let subject = if name.contains('.') {
+        name.to_owned()
+    } else {
+        format!("the {name}")
+    };
     match access.act {
-        Act::Lock if is_ahead => format!("takes the lock {subject}"),
-        Act::Lock => format!("goes for the lock {subject}"),
-        Act::Call | Act::Start => format!("calls {callee}"),
-        _ if callee.contains('.') && callee.starts_with(&format!("{subject}.")) => {
-            format!("calls {callee}")
-        }
-        _ if callee.contains('.') => format!(
-            "calls {} on {subject}",
-            callee.rsplit('.').next().unwrap_or_default()
-        ),
+        Act::Lock => format!("locks {subject}"),
+        _ if name.is_empty() || owner == name => format!("calls {callee}"),
+        _ if !method.is_empty() => format!("calls {method} on {subject}"),
         Act::Read if callee == "element" => format!("reads an element of {subject}"),
         _ if callee == "element" => format!("writes an element of {subject}"),
         Act::Read => format!("reads {subject}"),
-        Act::Write | Act::Change => format!("writes {subject}"),
+        _ => format!("writes {subject}"),
     }
 }
 

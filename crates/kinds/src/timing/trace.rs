@@ -11,6 +11,8 @@ pub enum Act {
     Write,
     /// A write to an unsynchronised collection, which has a site inside it too.
     Change,
+    /// The same for a hash table, which has a further site where it grows.
+    Hashing,
     Lock,
     /// Of one of the program's methods. It is logged only where a thread is held.
     Call,
@@ -63,6 +65,7 @@ impl<'o> Access<'o> {
             "read" => Act::Read,
             "write" => Act::Write,
             "change" => Act::Change,
+            "hashing" => Act::Hashing,
             "lock" => Act::Lock,
             "call" => Act::Call,
             "start" => Act::Start,
@@ -83,7 +86,7 @@ impl<'o> Access<'o> {
     }
 
     pub fn is_of_data(&self) -> bool {
-        matches!(self.act, Act::Read | Act::Write | Act::Change)
+        !matches!(self.act, Act::Lock | Act::Call | Act::Start)
     }
 
     /// Whether it may matter which of the two comes first.

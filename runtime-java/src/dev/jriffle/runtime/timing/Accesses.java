@@ -4,6 +4,8 @@ import dev.jriffle.runtime.Frames;
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.Scope;
 import dev.jriffle.runtime.ThreadState;
+import java.util.HashMap;
+import java.util.HashSet;
 
 /** The hooks at the sites. The JDK's collections call one before the VM is up, so this class has no static initializer. */
 public final class Accesses {
@@ -46,7 +48,7 @@ public final class Accesses {
             int object = site.callee.isEmpty() ? System.identityHashCode(target) : visitor.objectOf(site, target);
             access.place = (long) object << Integer.SIZE | Integer.toUnsignedLong(site.member + index);
             access.subject = site.subject.isEmpty() && target != null ? target.getClass().getTypeName() : site.subject;
-            access.act = isChange ? "change" : site.act;
+            access.act = !isChange ? site.act : target instanceof HashMap || target instanceof HashSet ? "hashing" : "change";
             access.visit = visit;
             access.locks = visitor.locks();
         }
@@ -55,7 +57,8 @@ public final class Accesses {
             hold(plan, rule, access);
         }
         if (isChange) {
-            visitor.inside = plan.atSite(site.insideKey(), call, visit, scope.name);
+            visitor.inside = plan.atSite(site.key(Site.INSIDE), call, visit, scope.name);
+            visitor.resizing = plan.atSite(site.key(Site.RESIZING), call, visit, scope.name);
             visitor.insideOf = access;
         }
         visitor.lastCall = site.act.equals(Site.CALL) ? access : null;
@@ -84,17 +87,25 @@ public final class Accesses {
     /** An unsynchronised collection has read one of its fields, and is about to write it. */
     public static void inside() {
         if (looksInside) {
-            holdInside();
+            holdInside(false);
         }
     }
 
-    private static void holdInside() {
+    /** A hash table is about to replace its array. */
+    public static void resizing() {
+        if (looksInside) {
+            holdInside(true);
+        }
+    }
+
+    private static void holdInside(boolean isResizing) {
         DelayPlan plan = Delays.plan;
         ThreadState thread = ThreadState.of(Thread.currentThread());
         Visitor visitor = plan == null || thread == null || thread.isInside() ? null : ThreadDelays.of(thread).visitor;
-        if (visitor != null && visitor.inside != null) {
-            HoldRule rule = visitor.inside;
+        HoldRule rule = visitor == null ? null : isResizing ? visitor.resizing : visitor.inside;
+        if (rule != null) {
             visitor.inside = null;
+            visitor.resizing = null;
             Harness.enter();
             try {
                 hold(plan, rule, visitor.insideOf);

@@ -2,6 +2,7 @@ package dev.jriffle.runtime.timing;
 
 import dev.jriffle.runtime.Frames;
 import dev.jriffle.runtime.Scope;
+import dev.jriffle.runtime.ThreadState;
 import dev.jriffle.runtime.wire.Line;
 import dev.jriffle.runtime.wire.Log;
 import dev.jriffle.runtime.wire.Stderr;
@@ -20,6 +21,8 @@ final class Deadlocks {
     private static final long PATIENCE_SECONDS = 3;
     private static final int MOST_TOLD = 6;
 
+    /** Those of the deadlocks that earlier tests have made on purpose. */
+    private final List<Thread> leftBehind = new ArrayList<>();
     private int cycles;
     private int silences;
 
@@ -34,7 +37,15 @@ final class Deadlocks {
             forget();
             return;
         }
-        List<LockWait> cycle = LockWait.cycleAmong(threads);
+        List<Thread> unknown = new ArrayList<>(threads);
+        unknown.removeAll(leftBehind);
+        List<LockWait> cycle = LockWait.cycleAmong(unknown);
+        if (!cycle.isEmpty() && !isOf(scope, cycle)) {
+            for (LockWait wait : cycle) {
+                leftBehind.add(wait.waiter);
+            }
+            cycle.clear();
+        }
         cycles = cycle.isEmpty() ? 0 : cycles + 1;
         if (cycles >= LOOKS_AT_CYCLE && isFatal(cycle, plan, scope)) {
             tellCycle(cycle, plan, scope);
@@ -44,6 +55,17 @@ final class Deadlocks {
         if (silences >= LOOKS_AT_SILENCE) {
             tellSilence(threads, plan, scope);
         }
+    }
+
+    /** Whether one of its threads belongs to a test or a class that is still running, or has done something for it. */
+    private static boolean isOf(Scope scope, List<LockWait> cycle) {
+        for (LockWait wait : cycle) {
+            ThreadState state = ThreadState.of(wait.waiter);
+            if (state == null || state.ownScope() != null || ThreadDelays.of(state).lastWorkedFor == scope) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A search only tries the tests that make no cycle by themselves, so there a lasting one is enough. */
@@ -99,13 +121,14 @@ final class Deadlocks {
     }
 
     private static void tellCycle(List<LockWait> cycle, DelayPlan plan, Scope scope) {
+        plan.trace.tellLocks();
         List<String> parts = new ArrayList<>();
         for (LockWait wait : cycle) {
             StackTraceElement[] stack = wait.waiter.getStackTrace();
             line("deadlock", wait.waiter, stack, plan, scope).subject(wait.lock).extra(3, ThreadDelays.label(wait.owner, scope)).write();
             parts.add(nameOf(wait.waiter) + " waits at " + Frames.siteOf(stack) + " for a " + wait.lock + " that " + nameOf(wait.owner) + " holds");
         }
-        end("deadlock: " + String.join(", and ", parts));
+        end(String.join(", and ", parts));
     }
 
     private static void tellSilence(List<Thread> threads, DelayPlan plan, Scope scope) {
@@ -118,7 +141,7 @@ final class Deadlocks {
                 parts.add(nameOf(thread) + " waits at " + Frames.print(waiter));
             }
         }
-        end("deadlock: no thread can ever go on" + (parts.isEmpty() ? "" : ", as " + String.join(", and ", parts)));
+        end("no thread can ever go on" + (parts.isEmpty() ? "" : ", as " + String.join(", and ", parts)));
     }
 
     private static String nameOf(Thread thread) {
@@ -131,7 +154,7 @@ final class Deadlocks {
 
     private static void end(String message) {
         Log.write("event\t{\"event\":\"stuck\",\"message\":\"" + Line.plain(message).replace('\\', '/').replace('"', '\'') + "\"}");
-        Stderr.say(message);
+        Stderr.say("deadlock: " + message);
         Runtime.getRuntime().halt(EXIT_STUCK);
     }
 }

@@ -18,6 +18,7 @@ public final class Delays {
     private static final String WAKING = "waking";
 
     private static final int MOST_DEATHS = 3;
+    private static final int MOST_CAUSES = 8;
 
     /** Null while this kind is off. */
     static DelayPlan plan;
@@ -30,7 +31,7 @@ public final class Delays {
         ThreadDelays.current();
         ScopeDelays.usesThreads(null);
         Warden.begin();
-        Accesses.looksInside = given.drawsSites || given.settings.mentions("inside");
+        Accesses.looksInside = given.drawsSites || given.settings.mentions(Site.INSIDE) || given.settings.mentions(Site.RESIZING);
         plan = given;
     }
 
@@ -93,8 +94,12 @@ public final class Delays {
     public static void begins(Object work) {
         HandedOver late = plan == null ? null : HandedOver.claim(work);
         DelayPlan current = plan;
+        Scope scope = scope();
+        if (scope != null) {
+            ThreadDelays.current().lastWorkedFor = scope;
+        }
         if (late != null && current != null && !isTestThread(late.scope)) {
-            Hold.make(current, late.scope, late.rule);
+            Hold.make(current, late.scope, late.rule, late.at);
         }
     }
 
@@ -151,9 +156,13 @@ public final class Delays {
     }
 
     /** An exception has ended this thread. */
-    public static void died(Throwable thrown) {
+    public static void died(Throwable uncaught) {
         Scope scope = threadedScope();
         if (scope != null && ScopeDelays.of(scope).account.deaths++ < MOST_DEATHS) {
+            Throwable thrown = uncaught;
+            for (int depth = 0; depth < MOST_CAUSES && thrown.getCause() != null; depth++) {
+                thrown = thrown.getCause();
+            }
             StackTraceElement[] stack = thrown.getStackTrace();
             plan.settings.line(scope.name, "died").stack(Frames.describe(stack)).subject(thrown.getClass().getName()).extra(0, Frames.siteOf(stack))
                     .extra(2, ThreadDelays.current().label(scope)).extra(3, thrown.getMessage() == null ? "" : thrown.getMessage()).write();

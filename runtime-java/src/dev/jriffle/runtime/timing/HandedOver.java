@@ -8,6 +8,7 @@ final class HandedOver {
 
     final Scope scope;
     final HoldRule rule;
+    final long at = System.nanoTime();
     private final Object work;
     private volatile HandedOver older;
 

@@ -15,11 +15,13 @@ final class Hold {
     final long end;
     /** It also ends once nothing more can overtake it. */
     final boolean endsInStandstill;
-    final long began = System.nanoTime();
+    /** Its place in the queue of its turn. */
+    private final long came;
     volatile boolean spins;
     private volatile boolean isReleased;
 
-    private Hold(Scope scope, HoldRule rule, long end, boolean endsInStandstill) {
+    private Hold(Scope scope, HoldRule rule, long came, long end, boolean endsInStandstill) {
+        this.came = came;
         this.scope = scope;
         this.rule = rule;
         this.end = end;
@@ -28,19 +30,24 @@ final class Hold {
 
     /** Holds this thread. */
     static void make(DelayPlan plan, Scope scope, HoldRule rule) {
+        make(plan, scope, rule, System.nanoTime());
+    }
+
+    /** @param came when it joined the queue. Threads that have just been started get here in any order. */
+    static void make(DelayPlan plan, Scope scope, HoldRule rule, long came) {
         DelayAccount account = ScopeDelays.of(scope).account;
         long wanted = TimeUnit.MILLISECONDS.toNanos(rule.millis);
         long now = System.nanoTime();
         if (rule.turn > 0) {
-            new Hold(scope, rule, account.beginTurn(now, wanted), true).last();
+            new Hold(scope, rule, came, account.beginTurn(now, wanted), true).last();
             account.endTurn(System.nanoTime());
         } else if (rule.atom != null) {
-            new Hold(scope, rule, now + wanted, false).last();
+            new Hold(scope, rule, came, now + wanted, false).last();
         } else {
             // Code that compares clocks notices a delay even in a standstill, so the test's thread gets one in full.
             boolean isInFull = ThreadDelays.current().isTestOf(scope) && account.takeFullDelay();
             long end = now + account.spend(now, wanted, TimeUnit.MILLISECONDS.toNanos(plan.sum));
-            new Hold(scope, rule, end, !isInFull).last();
+            new Hold(scope, rule, came, end, !isInFull).last();
             account.refund(System.nanoTime(), end);
         }
     }
@@ -81,7 +88,7 @@ final class Hold {
         if (rule.turn != other.rule.turn) {
             return rule.turn < other.rule.turn;
         }
-        return rule.turn == 0 ? end - other.end < 0 : rule.isLastFirst == began - other.began > 0;
+        return rule.turn == 0 ? end - other.end < 0 : rule.isLastFirst == came - other.came > 0;
     }
 
     synchronized void release() {

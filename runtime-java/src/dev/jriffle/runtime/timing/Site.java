@@ -11,6 +11,9 @@ final class Site {
     static final String LOCK = "lock";
     static final String CALL = "call";
     static final String ENTER = "enter";
+    /** The two holds in the middle of a collection's method, as specs/timing/collections.toml names them. */
+    static final String INSIDE = "inside";
+    static final String RESIZING = "resizing";
     /** In place of the hash of a field's name: all that the JDK keeps for the whole JVM. */
     static final int DEFAULTS = 1;
 
@@ -39,9 +42,9 @@ final class Site {
         this.member = member;
     }
 
-    /** The key of a hold in the middle of the JDK's method. */
-    String insideKey() {
-        return "inside" + key.substring(act.length());
+    /** That of another hold at this site. */
+    String key(String api) {
+        return api + key.substring(act.length());
     }
 
     /** The number by which the hook names it. */

@@ -160,7 +160,7 @@ final class SiteEdit {
     }
 
     private boolean isWanted(Site site) {
-        return naming == null || naming.names(site.key) || naming.names(site.insideKey());
+        return naming == null || naming.names(site.key) || naming.names(site.key(Site.INSIDE)) || naming.names(site.key(Site.RESIZING));
     }
 
     /** {@code copying} puts the object and the index on top of the stack. */

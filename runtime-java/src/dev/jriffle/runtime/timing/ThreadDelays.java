@@ -21,6 +21,8 @@ final class ThreadDelays {
     boolean runsTests;
     /** The program or the JDK started it while delays were on. */
     boolean worksForProgram;
+    /** For a pool's thread, the scope in which it has last begun a task. */
+    volatile Scope lastWorkedFor;
     /** The one that this thread is in, or null. */
     volatile Hold hold;
     /** When another thread has unparked it. 0 once it has run since. */

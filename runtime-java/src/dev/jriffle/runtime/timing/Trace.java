@@ -18,7 +18,7 @@ final class Trace {
         /** The key and the number of the call at which the thread can be held. */
         final String call;
         final String frame;
-        /** That of a site, {@code change} for a write to an unsynchronised collection, or {@code start}. */
+        /** That of a site, {@code change} or {@code hashing} for a write to an unsynchronised collection, or {@code start}. */
         String act;
         String subject = "";
         /** The hash of the object, and that of the field or the index. */
@@ -99,6 +99,17 @@ final class Trace {
         }
         place.waiting.clear();
         write(access, true);
+    }
+
+    /** In a deadlock, a thread has never got to a lock that it would have shared. */
+    synchronized void tellLocks() {
+        for (Place place : places.values()) {
+            for (Access access : place.waiting) {
+                if (access.act.equals(Site.LOCK)) {
+                    write(access, false);
+                }
+            }
+        }
     }
 
     /** Logs it in any case. */

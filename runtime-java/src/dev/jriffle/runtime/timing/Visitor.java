@@ -13,8 +13,9 @@ final class Visitor {
 
     /** The last call of one of the program's methods, which may turn out to be synchronized. */
     Trace.Access lastCall;
-    /** The hold to make in the middle of the JDK's method that it is about to call, and that call. */
+    /** The holds to make in the middle of the JDK's method that it is about to call, and that call. */
     HoldRule inside;
+    HoldRule resizing;
     Trace.Access insideOf;
     /** The hash of the collection that it has last begun to walk, and whether it has just asked that for a view. */
     private int walked;
