@@ -21,9 +21,12 @@ const MOST_RIVALS: usize = 8;
 const FOR_EACH_TRY_OF_ITS_SITE: usize = 4;
 const FOR_EACH_TRY_OF_ITS_CALL: usize = 4;
 const WITH_NO_STEP_BEFORE: usize = 3;
+const UNSEEN_BY_TEST: usize = 4;
 const FOR_EACH_FURTHER_HOLD: usize = 3;
 const WITH_NO_ORDER_OF_STARTS: usize = 3;
-const FOR_A_START: usize = 5;
+const FOR_A_SITE: usize = 1;
+const FOR_A_SIGNAL: usize = 3;
+const FOR_A_START: usize = 7;
 
 struct Candidate {
     holds: Vec<Atom>,
@@ -52,7 +55,7 @@ impl Frontier {
         };
         frontier.offer(Vec::new(), 0);
         for (place, order) in orders.iter().enumerate() {
-            frontier.offer(vec![order.clone()], place / 2);
+            frontier.offer(vec![order.clone()], 1 + place / 2);
         }
         frontier
     }
@@ -89,14 +92,18 @@ impl Frontier {
     /// Learns from the `trace` of a run with `holds`. Threads that a class has started are tried only if `with_set_up`.
     pub fn grow(&mut self, holds: &[Atom], trace: &[Access], tests: &[TestId], with_set_up: bool) {
         let is_in_test = |atom: &Atom| tests.iter().any(|test| test.name.0 == atom.during);
-        let (starts, accesses): (Vec<_>, Vec<_>) =
-            trace.iter().partition(|it| it.act == Act::Start);
-        if holds.is_empty() {
-            for start in hold::first_and_last(starts.iter().map(|it| it.atom), MOST_CALLS) {
-                let late = Manner::turn(hold::FIRST_TURN).hold(start, self.millis);
-                match is_in_test(start) {
-                    true => self.offer(vec![late], FOR_A_START),
-                    false if with_set_up => self.offer(vec![late], 0),
+        let (accesses, points): (Vec<_>, Vec<_>) = trace.iter().partition(|it| it.is_at_site());
+        if holds.iter().all(hold::is_order) {
+            // The test's own signals are seldom too early, since it has nothing more to do for the others.
+            let points = points
+                .iter()
+                .filter(|it| it.act == Act::Start || !it.actor.runs_test());
+            for point in hold::first_and_last(points.map(|it| it.atom), MOST_CALLS) {
+                let late = vec![Manner::turn(hold::FIRST_TURN).hold(point, self.millis)];
+                match is_in_test(point) {
+                    true if hold::is_start(point) => self.offer(late, FOR_A_START),
+                    true => self.offer(late, FOR_A_SIGNAL),
+                    false if with_set_up => self.offer(late, 0),
                     false => {}
                 }
             }
@@ -105,7 +112,8 @@ impl Frontier {
         let is_new = self.orders.insert(order_of(holds, &accesses));
         if is_new && depth < MOST_HOLDS && holds.iter().all(is_in_test) {
             let has_order = holds.iter().any(hold::is_order);
-            let cost = depth * depth * FOR_EACH_FURTHER_HOLD
+            let cost = FOR_A_SITE
+                + depth * depth * FOR_EACH_FURTHER_HOLD
                 + usize::from(!has_order) * WITH_NO_ORDER_OF_STARTS;
             self.offer_holds_in(&accesses, holds, cost);
         }
@@ -119,13 +127,13 @@ impl Frontier {
         let visitors = accesses.iter().filter(|it| !it.is_held);
         let visitors = visitors.counts_by(|it| (&it.atom.api, &it.atom.site, it.visit));
         let mut offers = HashMap::<_, usize>::new();
-        for (at, follows_step) in overtakable(accesses) {
+        for (at, doubt) in overtakable(accesses) {
             let access = accesses[at];
             let offered = offers.entry(hold::key(access.atom)).or_default();
             if Some(at) < first || *offered == MOST_CALLS {
                 continue;
             }
-            let cost = cost + *offered + usize::from(!follows_step) * WITH_NO_STEP_BEFORE;
+            let cost = cost + *offered + doubt;
             *offered += 1;
             let inside = match access.act {
                 Act::Change => &hold::INSIDE[..1],
@@ -151,9 +159,9 @@ impl Frontier {
     }
 }
 
-/// The index of each access that a later one could overtake, and whether that thread also touches the access before it.
-/// It would then come between two steps that may have been meant as one.
-fn overtakable(accesses: &[&Access]) -> Vec<(usize, bool)> {
+/// The index of each access that a later one could overtake, and what that adds to its cost. Likelier are those where the test looks at
+/// the outcome, and those where the other thread also touches the access before, and so would come between two steps that were meant as one.
+fn overtakable(accesses: &[&Access]) -> Vec<(usize, usize)> {
     let made = || accesses.iter().enumerate().filter(|(_, it)| !it.is_held);
     let mut latest = HashMap::new();
     let before = made().filter_map(|(at, it)| Some((at, latest.insert(it.actor, *it)?)));
@@ -170,7 +178,10 @@ fn overtakable(accesses: &[&Access]) -> Vec<(usize, bool)> {
         };
         // A test's start stands for the JDK's own reads, and is held only to order the tests.
         if rivals.clone().next().is_some() && access.atom.api != hold::TEST {
-            found.push((at, rivals.any(comes_between)));
+            let is_seen = access.is_check || rivals.clone().any(|it| it.is_check);
+            let doubt = usize::from(!is_seen) * UNSEEN_BY_TEST
+                + usize::from(!access.is_check && !rivals.any(comes_between)) * WITH_NO_STEP_BEFORE;
+            found.push((at, doubt));
         }
         let known = later.entry(access.place).or_default();
         if known.len() < MOST_RIVALS && !known.iter().any(|it| it.is_like(access)) {

@@ -165,6 +165,11 @@ pub fn is_start(atom: &Atom) -> bool {
     STARTS.contains(&&*atom.api)
 }
 
+/// Whether it is at one of the points that the executions delay, and not at a site.
+pub fn is_point(atom: &Atom) -> bool {
+    is_start(atom) || atom.api == "signal"
+}
+
 /// The one of `holds`, if it is a delay.
 pub fn as_delay(holds: &[Atom]) -> Option<&Atom> {
     let only = holds.iter().exactly_one().ok();

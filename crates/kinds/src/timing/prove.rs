@@ -59,9 +59,6 @@ impl Prover<'_> {
     ) -> Result<Option<(Finding, Vec<Atom>)>> {
         let phase = format!("confirming a failure of {} under holds", claim.test);
         self.suite.announce(2 * TURNS + NEW_JVMS, &phase);
-        if !self.fails(&claim, &claim.holds)? {
-            return Ok(None);
-        }
         claim.holds = self.fewest(&claim)?;
         // A race that also shows by itself has no steady control but another interleaving.
         let others = passing.iter().filter(|holds| !holds.is_empty());
@@ -76,6 +73,11 @@ impl Prover<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether it fails once more.
+    pub fn repeats(&self, claim: &Claim) -> Result<bool> {
+        self.fails(claim, &claim.holds)
     }
 
     pub fn prove_known(&self, test: &TestId, holds: &[Atom]) -> Result<Option<Finding>> {
@@ -156,10 +158,10 @@ impl Prover<'_> {
         Ok((has_passed || !self.fails(claim, holds)?).then_some(failing))
     }
 
-    /// One late start is best told as a delay, which has a least length.
+    /// One late start or signal is best told as a delay, which has a least length.
     fn as_delay(&self, claim: &Claim, holds: &[Atom]) -> Result<Vec<Atom>> {
         if let [start] = holds
-            && hold::is_start(start)
+            && hold::is_point(start)
             && self.fails(claim, &[start.with_value(self.millis)])?
         {
             return Ok(vec![start.with_value(self.millis)]);

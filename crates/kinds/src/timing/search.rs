@@ -55,6 +55,21 @@ pub fn search(
         threaded.is_wanted_in_depth(it) && threaded.has_own_threads(it)
     }));
     let mut sweeps = Vec::new();
+    // One that has been seen to fail is worth more time, and does not take it from the others.
+    let is_doubted = |test: &mut TestId| findings.contains_key(test) || suite.stock.failed(test);
+    let doubted =
+        Vec::from_iter(tests.extract_if(.., |it| is_doubted(it) && !threaded.is_parallel(it)));
+    let keen = Effort {
+        is_alone: true,
+        ..effort
+    };
+    sweeps.push(Sweep::run(
+        suite,
+        id,
+        threaded,
+        &doubted,
+        depth(suite, keen),
+    )?);
     for test in marked {
         sweeps.push(Sweep::run(suite, id, threaded, &[test], IN_DEPTH)?);
     }

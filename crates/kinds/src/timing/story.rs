@@ -102,7 +102,7 @@ pub fn of_holds(probe: &Probe, holds: &[Atom], seen: &Observation) -> Cause {
     let call = at_sites.iter().chain(&orders).find_map(made);
     let cause = call.map_or_else(Cause::default, |call| at(probe, call));
     let mut story = Vec::new();
-    if at_sites.iter().all(|it| hold::is_start(it)) {
+    if at_sites.iter().all(|it| hold::is_point(it)) {
         let key = match holds.last() {
             Some(order) if order.value.ends_with("last-first") => "last-first",
             _ => &cause.api,

@@ -52,6 +52,7 @@ struct Quest {
     passing: Vec<Vec<Atom>>,
     /// Failures that wait for a run which passes.
     claims: Vec<Claim>,
+    has_failed: bool,
     proofs: usize,
     is_over: bool,
 }
@@ -105,6 +106,7 @@ impl<'a> Sweep<'a> {
             spent: 0.0,
             passing: Vec::new(),
             claims: Vec::new(),
+            has_failed: false,
             proofs: 0,
             is_over: false,
         });
@@ -234,6 +236,11 @@ impl<'a> Sweep<'a> {
             if quest.is_over || self.swept.findings.contains_key(&claim.test) {
                 continue;
             }
+            quest.has_failed = true;
+            if !self.prover(at).repeats(&claim)? {
+                continue;
+            }
+            let quest = &mut self.quests[at];
             quest.proofs += 1;
             quest.is_over = quest.proofs == MOST_PROOFS;
             let passing = quest.passing.clone();
@@ -289,7 +296,7 @@ impl<'a> Sweep<'a> {
             Vec::from_iter(quests.flat_map(|it| &it.party.0).unique().cloned())
         };
         let (all, open) = (tests(&|_| true), tests(&|it| self.is_open(it)));
-        let mut unproved = tests(&|it| it.proofs > 0 && it.party.0.len() == 1);
+        let mut unproved = tests(&|it| it.has_failed && it.party.0.len() == 1);
         unproved.retain(|test| !self.swept.findings.contains_key(test));
         self.swept.tests = all.len();
         self.swept.unfinished += open.len();

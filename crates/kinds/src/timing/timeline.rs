@@ -62,7 +62,7 @@ impl<'o> Cast<'o> {
 /// `tests` have run in `seen`. `place` gives the frame of a stack that the user should look at.
 pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String) -> Timeline {
     let mut accesses = trace::of(seen, tests);
-    accesses.retain(|it| it.act != Act::Start && it.atom.api != hold::TEST);
+    accesses.retain(|it| it.is_at_site() && it.atom.api != hold::TEST);
     let ends = seen
         .log_of(NAME)
         .filter(|it| tests.iter().any(|test| it.is_around(test)));

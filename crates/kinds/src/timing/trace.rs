@@ -18,6 +18,8 @@ pub enum Act {
     Call,
     /// It hands work over to another thread.
     Start,
+    /// It has just woken another.
+    Signal,
 }
 
 /// A thread. Where tests run side by side, one worker is another actor in each.
@@ -56,6 +58,8 @@ pub struct Access<'o> {
     locks: Vec<String>,
     /// It was only about to be made, when its thread was held.
     pub is_held: bool,
+    /// It is a read that the test has made on its own thread, in its own code or close below that.
+    pub is_check: bool,
     sequence: u64,
 }
 
@@ -69,6 +73,7 @@ impl<'o> Access<'o> {
             "lock" => Act::Lock,
             "call" => Act::Call,
             "start" => Act::Start,
+            "signal" => Act::Signal,
             _ => return None,
         };
         Some(Self {
@@ -80,13 +85,19 @@ impl<'o> Access<'o> {
             place: entry.extra(3),
             visit: entry.extra(4).parse().ok()?,
             locks: Entry::items(entry.extra(6)),
-            is_held: !entry.extra(7).is_empty(),
+            is_held: entry.extra(7) == "held",
+            is_check: entry.extra(7) == "check",
             sequence: entry.extra(1).parse().ok()?,
         })
     }
 
     pub fn is_of_data(&self) -> bool {
-        !matches!(self.act, Act::Lock | Act::Call | Act::Start)
+        !matches!(self.act, Act::Lock | Act::Call) && self.is_at_site()
+    }
+
+    /// The others are at the points that the executions delay.
+    pub fn is_at_site(&self) -> bool {
+        !matches!(self.act, Act::Start | Act::Signal)
     }
 
     /// Whether it may matter which of the two comes first.
@@ -103,7 +114,8 @@ impl<'o> Access<'o> {
 
     /// Whether the two would overtake the same accesses.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.actor, self.act, &self.locks) == (other.actor, other.act, &other.locks)
+        (self.actor, self.act, self.is_check) == (other.actor, other.act, other.is_check)
+            && self.locks == other.locks
     }
 }
 

@@ -1,5 +1,6 @@
 package dev.jriffle.agent.jvm;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -13,9 +14,10 @@ public final class MainClass {
         String given = Startup.property("sun.java.command");
         String command = (given == null ? "" : given) + " ";
         String classPath = Startup.property("java.class.path");
-        // Under -jar the class path is the jar, whose name may hold spaces.
-        if (classPath != null && !classPath.isEmpty() && command.startsWith(classPath + " ")) {
-            try (JarFile jar = new JarFile(classPath, false)) {
+        // Under -jar the class path is the jar, whose name may hold spaces. JDK 8 adds the agents' jars to it.
+        String first = classPath == null ? "" : classPath.split(File.pathSeparator, -1)[0];
+        if (!first.isEmpty() && command.startsWith(first + " ")) {
+            try (JarFile jar = new JarFile(first, false)) {
                 Manifest manifest = jar.getManifest();
                 String main = manifest == null ? null : manifest.getMainAttributes().getValue("Main-Class");
                 if (main != null) {
@@ -25,7 +27,7 @@ public final class MainClass {
                 // It is a folder that is named like the main class.
             }
         }
-        String first = command.substring(0, command.indexOf(' '));
-        return Startup.property("jdk.module.main") == null ? first.replace('/', '.') : first.substring(first.indexOf('/') + 1);
+        String word = command.substring(0, command.indexOf(' '));
+        return Startup.property("jdk.module.main") == null ? word.replace('/', '.') : word.substring(word.indexOf('/') + 1);
     }
 }

@@ -50,6 +50,7 @@ public final class Accesses {
             access.subject = site.subject.isEmpty() && target != null ? target.getClass().getTypeName() : site.subject;
             access.act = !isChange ? site.act : target instanceof HashMap || target instanceof HashSet ? "hashing" : "change";
             access.visit = visit;
+            access.isCheck = visitor.isNearTest(site) && site.act.equals(Site.READ) && access.thread.isTestOf(scope);
             access.locks = visitor.locks();
         }
         HoldRule rule = plan.atSite(site.key, call, visit, scope.name);

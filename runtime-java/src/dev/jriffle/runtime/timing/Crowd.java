@@ -20,6 +20,8 @@ final class Crowd {
 
     /** By then a thread that was unparked has run, unless it was waiting for something else. */
     private static final long WAKING_NANOS = 20_000_000;
+    /** A thread that an earlier test has left behind, and that was at work in so many looks in a row, will never stand still. */
+    private static final int LOOKS_AT_LEFTOVER = 100;
     private static final int MOST_VIRTUAL = 10_000;
     private static final String[] IO_CLASSES = {"java.net.", "sun.nio.", "java.io.FileInputStream", "io.netty.", "java.lang.Process", "java.lang.UNIXProcess"};
     private static final String[] IO_WORDS = {"read", "accept", "poll", "wait", "select", "receive"};
@@ -98,11 +100,18 @@ final class Crowd {
             } else if (delays != null && thread.getState() == Thread.State.RUNNABLE) {
                 runnable.add(thread);
             } else if (delays != null) {
+                delays.busyLooks = 0;
                 most = Math.max(most, motionOfWaiter(thread, delays, end, sleepersMove));
             }
         }
         for (int at = 0; most != MOVES && at < runnable.size(); at++) {
-            most = withStacks && awaitsInput(runnable.get(at).getStackTrace()) ? UNSURE : MOVES;
+            ThreadState state = ThreadState.of(runnable.get(at));
+            ThreadDelays delays = ThreadDelays.of(state);
+            boolean isLeftOver = state.ownScope() == null && delays.lastWorkedFor != scope;
+            if (!isLeftOver || delays.busyLooks < LOOKS_AT_LEFTOVER) {
+                most = withStacks && awaitsInput(runnable.get(at).getStackTrace()) ? UNSURE : MOVES;
+                delays.busyLooks = !withStacks ? delays.busyLooks : most == MOVES ? delays.busyLooks + 1 : 0;
+            }
         }
         return most;
     }

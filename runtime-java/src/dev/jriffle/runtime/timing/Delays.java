@@ -65,6 +65,15 @@ public final class Delays {
         }
     }
 
+    /** Before JDK 21 no hook sees for how long a timer waits. */
+    public static void timerSet(Thread timer, long time, long period) {
+        ThreadState state = plan == null ? null : ThreadState.of(timer);
+        if (state != null) {
+            long pause = Math.min(time - System.currentTimeMillis(), period == 0 ? Long.MAX_VALUE : Math.abs(period));
+            ThreadDelays.of(state).setTimer(pause);
+        }
+    }
+
     public static void asyncStageMade(String point, Object work) {
         handOver(point, work, true);
     }
@@ -164,9 +173,18 @@ public final class Delays {
                 thrown = thrown.getCause();
             }
             StackTraceElement[] stack = thrown.getStackTrace();
-            plan.settings.line(scope.name, "died").stack(Frames.describe(stack)).subject(thrown.getClass().getName()).extra(0, Frames.siteOf(stack))
+            plan.settings.line(scope.name, "died").stack(Frames.describe(stack)).subject(thrown.getClass().getName()).extra(0, thrower(stack))
                     .extra(2, ThreadDelays.current().label(scope)).extra(3, thrown.getMessage() == null ? "" : thrown.getMessage()).write();
         }
+    }
+
+    private static String thrower(StackTraceElement[] stack) {
+        for (StackTraceElement frame : stack) {
+            if (!Frames.isJdk(frame) && !Frames.isFramework(frame)) {
+                return Frames.print(frame);
+            }
+        }
+        return Frames.siteOf(stack);
     }
 
     public static void waitsNanos(long limit) {
@@ -250,8 +268,8 @@ public final class Delays {
             rule = rule != null ? rule : current.named(anywhere, overall, overall, scope.name);
             rule = rule != null ? rule : current.drawn(key, call, role, account);
         }
-        if (current.isTraced && role == DelayPlan.START) {
-            current.trace.note(new Trace.Access(scope, key, call, site.frame(), "start"));
+        if (current.isTraced && (role == DelayPlan.START || point.equals("signal"))) {
+            current.trace.note(new Trace.Access(scope, key, call, site.frame(), role == DelayPlan.START ? "start" : point));
         }
         if (rule != null) {
             current.settings.line(scope.name, rule.print(key, call, current.most)).stack(site.frames()).extra(0, site.frame()).write();

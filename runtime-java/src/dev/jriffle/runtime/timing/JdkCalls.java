@@ -15,7 +15,7 @@ import java.util.TreeSet;
 final class JdkCalls {
     private static final String[] SHARED = {"java.util.", "java.text.", "java.lang.Iterable", "java.lang.StringBuffer", "java.lang.Thread"};
     private static final String[] UNCHANGING = {
-        "java.util.function.", "java.util.stream.", "java.util.logging.", "java.util.Optional", "java.util.Locale", "java.util.UUID",
+        "java.util.function.", "java.util.stream.", "java.util.logging.", "java.util.regex.", "java.util.Optional", "java.util.Locale", "java.util.UUID",
         "java.util.concurrent.TimeUnit", "java.util.concurrent.Callable", "java.util.concurrent.ThreadLocalRandom", "java.lang.ThreadLocal",
     };
     private static final String[] READERS = {

@@ -3,6 +3,7 @@ package dev.jriffle.runtime.timing;
 import dev.jriffle.runtime.Scope;
 import dev.jriffle.runtime.Slot;
 import dev.jriffle.runtime.ThreadState;
+import java.util.concurrent.TimeUnit;
 
 /** What this kind keeps for one thread. */
 final class ThreadDelays {
@@ -23,6 +24,8 @@ final class ThreadDelays {
     boolean worksForProgram;
     /** For a pool's thread, the scope in which it has last begun a task. */
     volatile Scope lastWorkedFor;
+    /** In how many looks in a row the warden has found it at work. */
+    int busyLooks;
     /** The one that this thread is in, or null. */
     volatile Hold hold;
     /** When another thread has unparked it. 0 once it has run since. */
@@ -31,6 +34,8 @@ final class ThreadDelays {
     volatile long waitLimit;
     long waitBegan;
     boolean sleeps;
+    /** For the thread of a Timer, the shortest time that one of its tasks has had to wait. Otherwise 0. */
+    private volatile long timerMillis;
 
     private static synchronized int nextNumber() {
         return ++count;
@@ -55,10 +60,14 @@ final class ThreadDelays {
         return woken != 0 && System.nanoTime() - woken < nanos;
     }
 
-    /** Whether its time limit is known to end after {@code moment}. */
+    void setTimer(long millis) {
+        timerMillis = Math.max(1, timerMillis == 0 ? millis : Math.min(timerMillis, millis));
+    }
+
+    /** Whether its time limit is likely to end after {@code moment}. */
     boolean waitsPast(long moment) {
         long limit = waitLimit;
-        return limit > 0 && limit > moment - waitBegan;
+        return limit > 0 ? limit > moment - waitBegan : TimeUnit.MILLISECONDS.toNanos(timerMillis) > moment - System.nanoTime() && timerMillis > 0;
     }
 
     static ThreadDelays of(ThreadState thread) {

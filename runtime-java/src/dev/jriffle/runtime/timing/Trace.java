@@ -18,7 +18,7 @@ final class Trace {
         /** The key and the number of the call at which the thread can be held. */
         final String call;
         final String frame;
-        /** That of a site, {@code change} or {@code hashing} for a write to an unsynchronised collection, or {@code start}. */
+        /** That of a site, {@code change} or {@code hashing} for a write to an unsynchronised collection, {@code start} or {@code signal}. */
         String act;
         String subject = "";
         /** The hash of the object, and that of the field or the index. */
@@ -26,6 +26,8 @@ final class Trace {
         /** How often this thread has been at the site. */
         int visit = 1;
         String[] locks = {};
+        /** The test is looking at an outcome. */
+        boolean isCheck;
         private int sequence;
 
         Access(Scope scope, String key, int call, String frame, String act) {
@@ -122,7 +124,7 @@ final class Trace {
         if (lines++ < MOST_LINES) {
             settings.line(access.scope.name, access.call).subject(access.subject).extra(0, access.frame).extra(1, Integer.toString(access.sequence))
                     .extra(2, access.thread.label(access.scope)).extra(3, Long.toHexString(access.place)).extra(4, Integer.toString(access.visit))
-                    .extra(5, access.act).extraList(6, access.locks).extra(7, isHeld ? "held" : "").write();
+                    .extra(5, access.act).extraList(6, access.locks).extra(7, isHeld ? "held" : access.isCheck ? "check" : "").write();
         }
     }
 }

@@ -10,6 +10,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 final class Visitor {
     /** Later visits of a thread are neither counted nor held, so that a long loop stays fast. */
     static final int MOST_VISITS = 16;
+    /** Enough for a getter that asks another. */
+    private static final int MOST_STEPS_TO_CHECK = 6;
 
     /** The last call of one of the program's methods, which may turn out to be synchronized. */
     Trace.Access lastCall;
@@ -20,6 +22,9 @@ final class Visitor {
     /** The hash of the collection that it has last begun to walk, and whether it has just asked that for a view. */
     private int walked;
     private boolean hasView;
+
+    /** How many sites it has passed since one in a class of tests. */
+    private int stepsFromTest = MOST_STEPS_TO_CHECK;
 
     private DelayAccount account;
     private byte[] visits;
@@ -46,6 +51,12 @@ final class Visitor {
         }
         hasView = isView;
         return site.callee.equals("next") || site.callee.equals("iterator") ? walked : hash;
+    }
+
+    /** Counts a step to {@code site}, and says whether that is in a test's own code or close below it. */
+    boolean isNearTest(Site site) {
+        stepsFromTest = site.frame.substring(0, site.frame.lastIndexOf('.', site.frame.indexOf('('))).contains("Test") ? 0 : stepsFromTest + 1;
+        return stepsFromTest < MOST_STEPS_TO_CHECK;
     }
 
     /** It is about to take {@code lock}. */
