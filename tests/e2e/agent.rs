@@ -411,19 +411,18 @@ fn a_listed_main_class_is_handed_to_the_binary() {
     fs::set_permissions(&binary, fs::Permissions::from_mode(0o755)).unwrap();
     session.write("jriffle", &[binary.to_str().unwrap()]);
     session.set("relaunch", &["org.junit.platform.console.ConsoleLauncher"]);
-    let run = |flags: &[&str]| {
-        let mut java = session.attach(newest().java());
-        java.args(flags)
-            .arg("-jar")
-            .arg(maven_jar(PLATFORM_1))
-            .arg("--help")
-            .run()
-    };
-    let handed = run(&[]);
-    assert_eq!(handed.code, Some(7));
-    assert_eq!(
-        handed.stdout,
-        format!("__relaunch {}\n", session.folder.path().display())
-    );
-    assert_eq!(run(&["-Djriffle.relaunched=true"]).code, Some(0));
+    for jdk in crate::support::oldest_and_newest() {
+        let run = |flags: &[&str]| {
+            let mut java = session.attach(jdk.java());
+            java.args(flags).arg("-jar").arg(maven_jar(PLATFORM_1));
+            java.arg("--help").run()
+        };
+        let handed = run(&[]);
+        assert_eq!(handed.code, Some(7), "JDK {}", jdk.feature);
+        assert_eq!(
+            handed.stdout,
+            format!("__relaunch {}\n", session.folder.path().display())
+        );
+        assert_eq!(run(&["-Djriffle.relaunched=true"]).code, Some(0));
+    }
 }

@@ -23,6 +23,7 @@ mod nulls_project;
 mod one_pass;
 mod orders;
 mod properties;
+mod races;
 mod random;
 mod reduce;
 mod release;

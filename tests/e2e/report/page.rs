@@ -153,6 +153,37 @@ fn causes_come_first_and_lead_to_their_tests() {
 }
 
 #[test]
+fn the_threads_of_a_cause_stand_side_by_side() {
+    let mut results = debugged_with_markup();
+    let moment = |thread, text| json!({"thread": thread, "text": text, "frame": "a.B.c(B.java:7)"});
+    let timeline = json!([
+        moment("thread 1", "reads"),
+        moment(MARKUP, MARKUP),
+        moment("thread 1", "writes")
+    ]);
+    for test in list(&mut results["tests"]) {
+        if let Some(cause) = test.pointer_mut("/debug/causes/0") {
+            cause["timeline"] = timeline.clone();
+        }
+    }
+    let seen = browse(
+        &results,
+        r##"
+        const table = $("#causes details[open] .threads");
+        const [one, other] = [...table.rows[0].cells].map((cell) => cell.getBoundingClientRect());
+        const rows = [...table.rows].map((r) => [...r.cells].map((c) => c.innerText.replace(/\s+B/, " B")).join("|"));
+        return { rows, beside: one.top == other.top && one.right <= other.left + 1, injected: document.querySelectorAll("b").length };"##,
+    );
+    let rows = [
+        format!("thread 1|{MARKUP_SHOWN}"),
+        "reads B.java:7|".to_owned(),
+        format!("|{MARKUP_SHOWN} B.java:7"),
+        "writes B.java:7|".to_owned(),
+    ];
+    assert_eq!(seen, json!({"rows": rows, "beside": true, "injected": 0}));
+}
+
+#[test]
 fn an_unjudged_test_has_its_reasons() {
     let mut results = sample();
     results["unjudged"] = json!([{"name": "shop.PriceTest#rounds", "reason": MARKUP}]);

@@ -1,7 +1,9 @@
 //! From a trial that has failed to a finding: the fewest holds that fail the test each time, in a warm JVM and in new ones.
 
+use std::slice;
+
 use jriffle_engine::{Atom, Observation, Result, Scenario, Step, Suite, in_turn};
-use jriffle_model::{ExecutionId, Failure, Finding, TestId, Verdict};
+use jriffle_model::{ExecutionId, Failure, FailureKind, Finding, TestId, Verdict};
 
 use super::hold::{self, Lateness, VERDICT};
 use super::party::Party;
@@ -13,6 +15,7 @@ const TURNS: usize = 6;
 /// For holds that have failed another test of the class. This one has passed in every run so far.
 const TURNS_OF_KNOWN_HOLDS: usize = 3;
 const NEW_JVMS: usize = 2;
+const MOST_CONTROLS: usize = 6;
 /// How many times as long a replay's holds may last, since a new JVM is still loading its classes. The first that works is taken.
 const COLD_FACTORS: [u32; 3] = [4, 1, 16];
 /// Of each site, those that are tried alone in place of an order of all starts.
@@ -27,6 +30,16 @@ pub struct Claim {
     starts: Vec<Atom>,
     /// Which of the test's trials it was.
     trial: usize,
+    /// How many have failed as well.
+    pub controls: usize,
+}
+
+pub enum Ruling {
+    /// With the holds as they were proved.
+    Blamed(Box<Finding>, Vec<Atom>),
+    /// It fails each time, and no control has passed each time yet.
+    Waiting(Box<Claim>),
+    Dropped,
 }
 
 impl Claim {
@@ -39,6 +52,7 @@ impl Claim {
             holds,
             starts: starts.into_iter().cloned().collect(),
             trial,
+            controls: 0,
         }
     }
 }
@@ -51,28 +65,39 @@ pub struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// Also gives the holds as they were proved. `passing` has sets of holds under which the test has passed.
-    pub fn prove(
-        &self,
-        mut claim: Claim,
-        passing: &[Vec<Atom>],
-    ) -> Result<Option<(Finding, Vec<Atom>)>> {
+    /// `passing` has sets of holds under which the test has passed. A claim that waits may be brought again once there are more.
+    pub fn prove(&self, mut claim: Claim, passing: &[Vec<Atom>]) -> Result<Ruling> {
         let phase = format!("confirming a failure of {} under holds", claim.test);
         self.suite.announce(2 * TURNS + NEW_JVMS, &phase);
-        claim.holds = self.fewest(&claim)?;
-        // A race that also shows by itself has no steady control but another interleaving.
+        if claim.controls == 0 {
+            claim.holds = self.fewest(&claim)?;
+        }
+        // A race that also shows by itself has no steady control but another interleaving. A deadlock that does may be made on purpose.
+        let most = if claim.failure.kind == FailureKind::Deadlock {
+            1
+        } else {
+            MOST_CONTROLS
+        };
         let others = passing.iter().filter(|holds| !holds.is_empty());
         let others = others.map(|holds| self.party.scenario(self.suite, self.id, holds));
-        for control in [self.control(&claim.holds)].into_iter().chain(others) {
+        let controls = [self.control(&claim.holds)].into_iter().chain(others);
+        for control in controls.take(most).skip(claim.controls) {
+            claim.controls += 1;
             match self.take_turns(&claim, &control, TURNS)? {
                 Turns::Proved => {
-                    return Ok(self.in_new_jvms(&claim, TURNS)?.map(|it| (it, claim.holds)));
+                    let finding = self.in_new_jvms(&claim, TURNS)?;
+                    return Ok(finding
+                        .map_or(Ruling::Dropped, |it| Ruling::Blamed(it.into(), claim.holds)));
                 }
-                Turns::Disproved => break,
+                Turns::Disproved => return Ok(Ruling::Dropped),
                 Turns::ControlFailed => {}
             }
         }
-        Ok(None)
+        Ok(if claim.controls < most {
+            Ruling::Waiting(claim.into())
+        } else {
+            Ruling::Dropped
+        })
     }
 
     /// Whether it fails once more.
@@ -146,7 +171,7 @@ impl Prover<'_> {
     fn needed_order(&self, claim: &Claim, holds: &[Atom]) -> Result<Option<Vec<Atom>>> {
         let (mut failing, mut has_passed) = (Vec::new(), false);
         for order in self.party.orders(self.millis) {
-            match self.fails(claim, &[&[order.clone()], holds].concat())? {
+            match self.fails(claim, &[slice::from_ref(&order), holds].concat())? {
                 true if failing.is_empty() => failing.push(order),
                 true => {}
                 false => has_passed = true,

@@ -71,7 +71,9 @@ fn timeline_of(probe: &Probe, seen: &Observation) -> Timeline {
 pub fn of_delay(probe: &Probe, call: &Entry, least: u32, seen: &Observation) -> Cause {
     let cause = at(probe, call);
     let (start, fix) = words(&call.atom.api, own_frame(&cause), least);
-    let Timeline { moments, subject } = timeline_of(probe, seen);
+    let Timeline {
+        moments, subject, ..
+    } = timeline_of(probe, seen);
     let first = match ending(probe, call, seen).filter(|_| subject != DEADLOCK) {
         Some(ending) => format!("{start}, and {ending}."),
         None => start + ".",
@@ -96,6 +98,7 @@ pub fn of_holds(probe: &Probe, holds: &[Atom], seen: &Observation) -> Cause {
     let Timeline {
         mut moments,
         subject,
+        has_looked_early,
     } = timeline_of(probe, seen);
     let (orders, at_sites): (Vec<_>, Vec<_>) = holds.iter().partition(|it| hold::is_order(it));
     let made = |hold: &&Atom| seen.log_of(NAME).find(|it| it.atom.anytime() == **hold);
@@ -116,10 +119,11 @@ pub fn of_holds(probe: &Probe, holds: &[Atom], seen: &Observation) -> Cause {
         .failure()
         .filter(|it| it.kind == FailureKind::Exception);
     if let Some(failure) = failure {
-        let place = Some(line_of(&failure.place)).filter(|it| !it.is_empty());
-        story.push(place.map_or("The test then fails.".to_owned(), |it| {
-            format!("The test then fails at {it}.")
-        }));
+        let after_waiting = call
+            .filter(|_| has_looked_early)
+            .and_then(|call| ending(probe, call, seen));
+        let ending = after_waiting.unwrap_or_else(|| plain_ending(&failure.place));
+        story.push(capitalised(&ending) + ".");
         moments.push(Moment {
             thread: timeline::name_of_test(&probe.test, probe.finding.runs_beside),
             text: "fails".to_owned(),
@@ -131,6 +135,7 @@ pub fn of_holds(probe: &Probe, holds: &[Atom], seen: &Observation) -> Cause {
         None => "stuck",
         _ if probe.finding.runs_beside => hold::TEST,
         _ if hold::INSIDE.contains(&&*cause.api) => hold::INSIDE[0],
+        _ if has_looked_early => "early",
         _ if WORDS.contains_key(&cause.api) => &cause.api,
         _ => "race",
     };
@@ -158,12 +163,25 @@ fn sentences(moments: &[Moment]) -> impl Iterator<Item = String> {
                 format!("{deeds} at {}", line_of(&on_line[0].frame))
             });
             let thread = &stretch[0].thread;
-            let subject = match thread.strip_prefix("th").filter(|_| thread.contains(' ')) {
-                Some(rest) => format!("Th{rest}"),
-                None => thread.clone(),
+            // The name of a test has no space, and is left as it is.
+            let subject = if thread.contains(' ') {
+                capitalised(thread)
+            } else {
+                thread.clone()
             };
             format!("{subject} {}.", lines.format(", then "))
         })
+}
+
+fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}
+
+fn plain_ending(place: &str) -> String {
+    match line_of(place) {
+        "" => "the test then fails".to_owned(),
+        line => format!("the test then fails at {line}"),
+    }
 }
 
 /// None for a program.
@@ -181,7 +199,7 @@ fn ending(probe: &Probe, call: &Entry, seen: &Observation) -> Option<String> {
         _ if matches!(failure.kind, FailureKind::Timeout | FailureKind::Deadlock) => {
             "the test then hangs".to_owned()
         }
-        _ if place.is_empty() => "the test then fails".to_owned(),
+        _ if place.is_empty() => plain_ending(place),
         Some(wait) if !is_sleep(wait) => {
             let (site, millis) = (line_of(&wait.site), &wait.value);
             format!("the test gives up waiting at {site} after {millis} ms")
@@ -190,6 +208,6 @@ fn ending(probe: &Probe, call: &Entry, seen: &Observation) -> Option<String> {
             let millis = &wait.value;
             format!("the test reads its result at {place} after sleeping {millis} ms")
         }
-        _ => format!("the test then fails at {place}"),
+        _ => plain_ending(place),
     })
 }

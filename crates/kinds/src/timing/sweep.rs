@@ -1,6 +1,7 @@
 //! The search for interleavings: one set of holds after another for each test, many tests in each trial of a warm JVM.
 
 use std::collections::{BTreeMap, HashMap};
+use std::slice;
 
 use itertools::Itertools;
 use jriffle_engine::{Atom, Observation, Result, Scenario, Suite, Variation};
@@ -9,13 +10,15 @@ use jriffle_model::{ExecutionId, Finding, TestId};
 use super::frontier::Frontier;
 use super::hold;
 use super::party::{Party, Threaded};
-use super::prove::{Claim, Prover};
+use super::prove::{Claim, Prover, Ruling};
 use super::trace;
 
 /// Each is another chance to blame a coin.
 const MOST_PROOFS: usize = 6;
 /// For a test that has not passed in any.
-const MOST_TRIALS_WHILE_RED: usize = 12;
+const MOST_TRIALS_WHILE_RED: usize = 16;
+/// Each ends its JVM, and the test may have made it on purpose.
+const MOST_TRIALS_IN_DEADLOCK: usize = 2;
 /// Those of one class for which the threads of its set-up are held. The others follow if that fails one.
 const TESTS_FOR_SET_UP: usize = 2;
 /// A test waits for its next trial while it has had over twice the time of another, and this much more.
@@ -48,7 +51,7 @@ struct Quest {
     spent: f64,
     /// What its next trial is likely to take.
     cost: f64,
-    /// The first few sets of holds under which it has passed.
+    /// The sets of holds under which it has passed.
     passing: Vec<Vec<Atom>>,
     /// Failures that wait for a run which passes.
     claims: Vec<Claim>,
@@ -63,6 +66,7 @@ pub struct Sweep<'a> {
     threaded: &'a Threaded,
     depth: Depth,
     quests: Vec<Quest>,
+    has_begun: bool,
     swept: Swept,
 }
 
@@ -80,6 +84,7 @@ impl<'a> Sweep<'a> {
             threaded,
             depth,
             quests: Vec::new(),
+            has_begun: false,
             swept: Swept::default(),
         };
         let mut in_class = HashMap::<_, usize>::new();
@@ -115,7 +120,7 @@ impl<'a> Sweep<'a> {
     /// One run of the tests that their framework runs side by side shows which of them share something.
     fn add_pairs(&mut self, tests: &[TestId]) -> Result<()> {
         let stock = &self.suite.stock;
-        let cost = |test: &TestId| seconds(stock, std::slice::from_ref(test));
+        let cost = |test: &TestId| seconds(stock, slice::from_ref(test));
         let parallel = tests.iter().filter(|it| self.threaded.is_parallel(it));
         let mut room = self.depth.seconds;
         let quickest = parallel.sorted_by(|a, b| cost(a).total_cmp(&cost(b)));
@@ -145,9 +150,8 @@ impl<'a> Sweep<'a> {
             ..self.suite.scenario(variation, tests)
         })?;
         // A warm JVM's first trial only loads what later ones use.
-        let is_first = self.swept.trials == 0;
-        self.depth.seconds -= if is_first { 0.0 } else { seen.seconds };
-        self.swept.trials += usize::from(is_first);
+        self.depth.seconds -= if self.has_begun { seen.seconds } else { 0.0 };
+        self.has_begun = true;
         Ok(seen)
     }
 
@@ -170,7 +174,7 @@ impl<'a> Sweep<'a> {
         });
         let due = Vec::from_iter(due);
         let phase = format!("holding the threads of {} tests", open.len());
-        if self.swept.trials <= 1 {
+        if self.swept.trials == 0 {
             self.suite.announce(self.depth.trials, &phase);
         }
         let with_holds = |at: usize| Some((at, self.quests[at].frontier.take()?));
@@ -216,40 +220,50 @@ impl<'a> Sweep<'a> {
         let failed = failed.find(|it| {
             it.ending.failure().is_some() && !self.swept.findings.contains_key(&it.test)
         });
+        let has_passed = tests.iter().all(|test| seen.passed(test));
         match failed {
-            // It may make a deadlock on purpose.
-            Some(step) if holds.is_empty() => quest.is_over = hold::has_cycle(seen, &step.test),
-            Some(step) => quest
-                .claims
-                .push(Claim::of(step, holds, &trace, quest.trials)),
-            None if tests.iter().all(|it| seen.passed(it)) && quest.passing.len() < 3 => {
-                quest.passing.push(holds)
+            Some(step) if !holds.is_empty() => {
+                (quest.claims).push(Claim::of(step, holds, &trace, quest.trials))
             }
-            None => {}
+            _ => quest.passing.extend(has_passed.then_some(holds)),
         }
         if quest.passing.is_empty() {
-            quest.is_over |= quest.trials >= MOST_TRIALS_WHILE_RED;
+            let has_cycle = tests.iter().any(|test| hold::has_cycle(seen, test));
+            quest.is_over = quest.trials
+                >= if has_cycle {
+                    MOST_TRIALS_IN_DEADLOCK
+                } else {
+                    MOST_TRIALS_WHILE_RED
+                };
             return Ok(());
         }
-        for claim in std::mem::take(&mut quest.claims) {
-            let quest = &mut self.quests[at];
-            if quest.is_over || self.swept.findings.contains_key(&claim.test) {
-                continue;
+        let is_due = |claim: &mut Claim| claim.controls == 0 || has_passed;
+        for claim in Vec::from_iter(quest.claims.extract_if(.., is_due)) {
+            if !self.quests[at].is_over && !self.swept.findings.contains_key(&claim.test) {
+                self.pursue(at, claim)?;
             }
-            quest.has_failed = true;
-            if !self.prover(at).repeats(&claim)? {
-                continue;
+        }
+        Ok(())
+    }
+
+    fn pursue(&mut self, at: usize, claim: Claim) -> Result<()> {
+        let is_new = claim.controls == 0;
+        self.quests[at].has_failed = true;
+        if is_new && !self.prover(at).repeats(&claim)? {
+            return Ok(());
+        }
+        let ruling = self.prover(at).prove(claim, &self.quests[at].passing)?;
+        let quest = &mut self.quests[at];
+        quest.proofs += usize::from(is_new);
+        quest.is_over = quest.proofs == MOST_PROOFS;
+        match ruling {
+            Ruling::Blamed(finding, holds) => {
+                let class = finding.test.class();
+                self.swept.findings.insert(finding.test.clone(), *finding);
+                self.spread(at, &class, &holds)?;
             }
-            let quest = &mut self.quests[at];
-            quest.proofs += 1;
-            quest.is_over = quest.proofs == MOST_PROOFS;
-            let passing = quest.passing.clone();
-            if let Some((finding, holds)) = self.prover(at).prove(claim, &passing)? {
-                self.swept
-                    .findings
-                    .insert(finding.test.clone(), finding.clone());
-                self.spread(at, &finding, &holds)?;
-            }
+            Ruling::Waiting(claim) => quest.claims.push(*claim),
+            Ruling::Dropped => {}
         }
         Ok(())
     }
@@ -264,11 +278,11 @@ impl<'a> Sweep<'a> {
     }
 
     /// A thread that a class starts may fail each of its tests that runs first.
-    fn spread(&mut self, from: usize, finding: &Finding, holds: &[Atom]) -> Result<()> {
+    fn spread(&mut self, from: usize, class: &TestId, holds: &[Atom]) -> Result<()> {
         let party = &self.quests[from].party;
         if !holds
             .iter()
-            .all(|it| party.is_held_in_set_up(std::slice::from_ref(it)))
+            .all(|it| party.is_held_in_set_up(slice::from_ref(it)))
         {
             return Ok(());
         }
@@ -279,7 +293,7 @@ impl<'a> Sweep<'a> {
                 .seconds_left()
                 .is_some_and(|left| left <= 0.0);
             if let [test] = &self.quests[at].party.0[..]
-                && test.class() == finding.test.class()
+                && test.class() == *class
                 && !self.swept.findings.contains_key(test)
                 && !is_late
                 && let Some(found) = self.prover(at).prove_known(test, holds)?
@@ -301,7 +315,6 @@ impl<'a> Sweep<'a> {
         self.swept.tests = all.len();
         self.swept.unfinished += open.len();
         self.swept.unproved = unproved;
-        self.swept.trials = self.quests.iter().map(|quest| quest.trials).sum();
         self.swept
     }
 }

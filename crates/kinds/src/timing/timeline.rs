@@ -18,6 +18,8 @@ pub struct Timeline {
     pub moments: Vec<Moment>,
     /// What the threads have raced for. Empty if the trace does not tell.
     pub subject: String,
+    /// The test has read something while the thread that was to write it was still held.
+    pub has_looked_early: bool,
 }
 
 /// Of the thread that runs `test`, which is empty unless others run beside it.
@@ -108,7 +110,15 @@ pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String
         moments.push(cast.moment(actor, text, &place(end)));
     }
     let is_stuck = ends.iter().any(|it| it.atom.api != "died");
+    let last_held = told.iter().rposition(|&at| accesses[at].is_held);
+    let has_looked_early = last_held.is_some_and(|held| {
+        let actor = accesses[told[held]].actor;
+        let meanwhile = told[held + 1..].iter().map(|&at| &accesses[at]);
+        (meanwhile.take_while(|it| it.actor != actor))
+            .any(|it| it.actor.runs_test() && it.act == Act::Read)
+    });
     Timeline {
+        has_looked_early,
         moments,
         subject: if is_stuck && subject.is_empty() {
             DEADLOCK
@@ -158,13 +168,13 @@ fn telling<'o>(accesses: &[Access<'o>]) -> (Vec<usize>, &'o str) {
             true => later().next().filter(|(_, it)| it.atom == held.atom),
             false => later().next(),
         };
-        let own = [
-            second,
-            Some((at, held)).filter(|it| it.1.is_of_data()),
-            next,
-            before,
-        ];
-        let own = Vec::from_iter(own.into_iter().flatten());
+        // A lock stands for what it guards only if that is not known.
+        let (data, lock) = if held.is_of_data() {
+            (Some((at, held)), None)
+        } else {
+            (None, Some((at, held)))
+        };
+        let own = Vec::from_iter([second, data, next, before, lock].into_iter().flatten());
         let overtaking = meanwhile
             .iter()
             .rev()
@@ -177,10 +187,13 @@ fn telling<'o>(accesses: &[Access<'o>]) -> (Vec<usize>, &'o str) {
                 .map(|(at, _)| *at)
                 .chain([at]),
         );
-        let subjects = own.iter().map(|(_, it)| it.subject);
+        let subjects = own
+            .iter()
+            .map(|(_, it)| it.subject)
+            .filter(|it| !it.is_empty());
         subject = subject.or(subjects.min_by_key(|it| *it == "java.lang.Object"));
     }
-    if subject.is_none() {
+    if told.is_empty() {
         let last = made()
             .rev()
             .unique_by(|(_, it)| (it.actor, it.frame, it.act));

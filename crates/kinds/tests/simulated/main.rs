@@ -4,6 +4,7 @@ mod decisions;
 mod draw;
 mod mixed;
 mod one_pass;
+mod races;
 mod random;
 mod reads;
 mod shared_state;

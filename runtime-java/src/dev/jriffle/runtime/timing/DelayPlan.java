@@ -30,6 +30,7 @@ final class DelayPlan {
     private static final int USUAL_MILLIS = 250;
     /** In one test. Each is one launch when a failure is narrowed down. */
     private static final int MOST_CHOSEN = 16;
+    private static final int FOR_CALLBACKS = 4;
     /** Of the later calls at a point, the seed takes one in four. */
     private static final int FIRST_CALLS = 2;
 
@@ -118,7 +119,9 @@ final class DelayPlan {
         }
         int start = role == START ? ++account.starts : 0;
         long draw = Mix.of(Mix.of(seed, key), call) >>> 1;
-        if (isExplicit || account.chosen == MOST_CHOSEN || !holds(role, start, draw >>> 2) || call > FIRST_CALLS && draw % 4 != 0) {
+        // A test's own callback often signals last, after a library has used up the others.
+        int room = key.startsWith("signal@") && key.contains("Test") ? MOST_CHOSEN + FOR_CALLBACKS : MOST_CHOSEN;
+        if (isExplicit || account.chosen >= room || !holds(role, start, draw >>> 2) || call > FIRST_CALLS && draw % 4 != 0) {
             return null;
         }
         // Each is a little less late than the one before, so that they overtake each other.

@@ -34,9 +34,9 @@ final class OwnClasses implements ClassEdits.Edit {
                 return;
             }
             if (isOwn && plan.isTraced || plan.drawsSites) {
-                new SiteEdit(file, null).apply();
+                new SiteEdit(file, null, JriffleThreads.class).apply();
             } else if (plan.namesSiteIn(name)) {
-                new SiteEdit(file, plan).apply();
+                new SiteEdit(file, plan, JriffleThreads.class).apply();
             }
         } finally {
             Harness.leave();

@@ -30,13 +30,13 @@ final class SiteEdit {
     /** The fields that this line has read, by their descriptors. One of them is likely the receiver of a call. */
     private final TreeMap<String, String> loaded = new TreeMap<>();
 
-    SiteEdit(ClassFile file, DelayPlan naming) {
+    SiteEdit(ClassFile file, DelayPlan naming, Class<?> hooks) {
         this.file = file;
         this.naming = naming;
         className = file.name();
         sourceFile = file.sourceFile();
         finalFields = file.finalFields();
-        hook = file.pool.addMethod(JriffleThreads.class, "reaching", "(Ljava/lang/Object;II)V");
+        hook = file.pool.addMethod(hooks, "reaching", "(Ljava/lang/Object;II)V");
     }
 
     void apply() {

@@ -1,8 +1,7 @@
-package dev.jriffle.runtime;
+package dev.jriffle.runtime.edit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -10,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RunMethodTest {
+class ClassFileTest {
     /** Its method has a handler, a switch and frames, which all hold offsets. */
     public static class Worker extends Thread {
         @Override
@@ -45,16 +44,22 @@ class RunMethodTest {
         }
     }
 
-    private static ConstantPool poolOf(Class<?> type) throws Exception {
-        return new ConstantPool(Files.readAllBytes(Paths.get(type.getResource("/" + type.getName().replace('.', '/') + ".class").toURI())));
+    private static ClassFile fileOf(Class<?> type) throws Exception {
+        return new ClassFile(Files.readAllBytes(Paths.get(type.getResource("/" + type.getName().replace('.', '/') + ".class").toURI())));
     }
 
     @Test
-    void aClassWithBothEditsVerifiesAndCallsTheHooks() throws Exception {
-        ConstantPool pool = poolOf(Worker.class);
-        pool.file = ByteBuffer.wrap(RunMethod.hooked(pool, Hooks.class, "running"));
-        pool.turn("java/lang/System", "nanoTime", "()J", Hooks.class);
-        byte[] edited = pool.withAdded();
+    void aClassWithCodeBeforeEachInstructionVerifiesAndCallsTheHooks() throws Exception {
+        ClassFile file = fileOf(Worker.class);
+        MethodBody run = file.methods().get(1);
+        run.insertAtEntry(new Code().with(Opcodes.INVOKESTATIC, file.pool.addMethod(Hooks.class, "running", "()V")));
+        for (int offset = 0; offset < run.length; offset = run.next(offset)) {
+            if (run.opcode(offset) != Opcodes.NEW) {
+                run.insertBefore(offset, new Code().plain(Opcodes.ICONST_0, Opcodes.POP));
+            }
+        }
+        file.pool.turn("java/lang/System", "nanoTime", "()J", Hooks.class);
+        byte[] edited = file.edited();
         Class<?> type = new ClassLoader(getClass().getClassLoader()) {
             Class<?> define() {
                 return defineClass(null, edited, 0, edited.length);
@@ -66,9 +71,8 @@ class RunMethodTest {
 
     @Test
     void aClassThatNeedsNoEditIsLeftAlone() throws Exception {
-        ConstantPool pool = poolOf(Hooks.class);
-        RunMethod.hooked(pool, Hooks.class, "running");
-        pool.turn("java/lang/System", "nanoTime", "()J", Hooks.class);
-        assertNull(pool.withAdded());
+        ClassFile file = fileOf(Hooks.class);
+        file.pool.turn("java/lang/System", "nanoTime", "()J", Hooks.class);
+        assertNull(file.edited());
     }
 }

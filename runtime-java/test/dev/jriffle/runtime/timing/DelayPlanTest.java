@@ -17,6 +17,10 @@ class DelayPlanTest {
         return new DelayPlan(Plan.parse("timing:id=timing-" + seed + ";" + entries).of("timing"));
     }
 
+    private static int millis(HoldRule rule) {
+        return rule == null ? 0 : rule.millis;
+    }
+
     private static String limits(String entries) {
         return of(1, entries).most + " " + of(1, entries).sum;
     }
@@ -26,7 +30,7 @@ class DelayPlanTest {
         DelayPlan plan = of(seed, "");
         DelayAccount account = new DelayAccount();
         int[] roles = {DelayPlan.START, DelayPlan.START, DelayPlan.START, DelayPlan.IN_TEST, DelayPlan.IN_OTHER};
-        return IntStream.range(0, 5).mapToObj(i -> plan.drawn("p@m" + i, 1, roles[i], account) > 0 ? "x" : "-").collect(Collectors.joining());
+        return IntStream.range(0, 5).mapToObj(i -> plan.drawn("p@m" + i, 1, roles[i], account) != null ? "x" : "-").collect(Collectors.joining());
     }
 
     @Test
@@ -35,7 +39,7 @@ class DelayPlanTest {
         assertEquals("1000 3000", limits("timing:max-delay=1000"));
         assertEquals("100 100", limits("timing:max-delay-sum=100"));
         assertEquals("500000 600000", limits("timing:max-delay=500000"));
-        for (String wrong : new String[] {"max-delay=0", "max-delay-sum=600001", "task@a.B.c#1=soon"}) {
+        for (String wrong : new String[] {"max-delay=0", "max-delay-sum=600001", "task@a.B.c#1=soon", "task@a.B.c#1=9,turn-0", "task@a.B.c#1=9,all"}) {
             assertThrows(IllegalArgumentException.class, () -> limits("timing:" + wrong), wrong);
         }
     }
@@ -52,7 +56,7 @@ class DelayPlanTest {
     void aTestGetsSixteenDelaysAtMostAndNeighboursDiffer() {
         DelayPlan plan = of(1, "timing:max-delay=80");
         DelayAccount account = new DelayAccount();
-        int[] delays = IntStream.range(0, 30).map(i -> plan.drawn("p@m" + i, 1, DelayPlan.START, account)).filter(millis -> millis > 0).toArray();
+        int[] delays = IntStream.range(0, 30).map(i -> millis(plan.drawn("p@m" + i, 1, DelayPlan.START, account))).filter(millis -> millis > 0).toArray();
         assertEquals(16, delays.length);
         assertArrayEquals(new int[] {80, 70, 60, 50, 80}, Arrays.copyOf(delays, 5));
     }
@@ -60,8 +64,27 @@ class DelayPlanTest {
     @Test
     void withOnlyNothingIsLateButWhatIsNamed() {
         DelayPlan plan = of(1, "timing:only;timing:task@m#2=40;timing:thread@m#1");
-        assertEquals(0, plan.drawn("task@m", 1, DelayPlan.START, new DelayAccount()));
-        assertArrayEquals(new int[] {0, 40, 250}, new int[] {plan.named("task@m", 1, ""), plan.named("task@m", 2, ""), plan.named("thread@m", 1, "")});
+        assertEquals(0, millis(plan.drawn("task@m", 1, DelayPlan.START, new DelayAccount())));
+        assertArrayEquals(new int[] {0, 40, 250}, new int[] {millis(plan.named("task@m", 1, 1, "")), millis(plan.named("task@m", 2, 2, "")), millis(plan.named("thread@m", 1, 1, ""))});
+    }
+
+    @Test
+    void aHoldForEachThreadCountsThatThreadsOwnVisits() {
+        DelayPlan plan = of(1, "timing:only;timing:read@a.B.c/List.get#2=40,turn-3,each,last-first");
+        assertEquals(0, millis(plan.named("read@a.B.c/List.get", 2, 1, "")));
+        HoldRule rule = plan.named("read@a.B.c/List.get", 7, 2, "");
+        assertEquals("40 3 true", rule.millis + " " + rule.turn + " " + rule.isLastFirst);
+        assertTrue(plan.namesSiteIn("a.B"));
+    }
+
+    @Test
+    void holdsWithTurnsShareTheLengthOfOneDelay() {
+        DelayAccount account = new DelayAccount();
+        assertEquals(250, account.beginTurn(0, 250));
+        assertEquals(250, account.beginTurn(30, 250));
+        account.endTurn(50);
+        account.endTurn(100);
+        assertEquals(1150, account.beginTurn(1000, 250));
     }
 
     @Test
