@@ -141,6 +141,42 @@ fn the_thread_of_a_set_up_fails_each_test_of_its_class() {
 
 #[test]
 #[ignore = "slow; scripts/test --all runs it"]
+fn tests_that_only_surefire_runs_side_by_side_are_found_and_replayed_through_it() {
+    let project = Project::new("beside");
+    let [pom, file] = ["pom.xml", "src/test/java/beside/ModeTest.java"];
+    let read = |file| fs::read_to_string(project.folder.join(file)).unwrap();
+    let jupiter =
+        "org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2";
+    let junit4 = read(pom).replace(
+        jupiter,
+        "junit</groupId><artifactId>junit</artifactId><version>4.13.2",
+    );
+    let parallel = "<parallel>methods</parallel><threadCount>2</threadCount></properties>";
+    project.write(pom, &junit4.replace("</properties>", parallel));
+    let test = read(file)
+        .replace("jupiter.api.Assertions", "Assert")
+        .replace("jupiter.api.", "");
+    project.write(
+        file,
+        &test
+            .replace("class ", "public class ")
+            .replace("void ", "public void "),
+    );
+    project
+        .paste("rm src/test/java/beside/SetUpTest.java")
+        .succeeds();
+
+    project
+        .jriffle(&["test", "--vary", "timing", "--runs", "1"])
+        .exits(1);
+    let report = project.report();
+    let found = finding(&report, "beside.ModeTest#byDefault");
+    assert_eq!(found["runs_beside"], true);
+    project.paste(found["replay"].as_str().unwrap()).exits(1);
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn tests_disturb_each_other_only_if_they_run_side_by_side() {
     let project = Project::new("beside");
     let test = ["test", "--vary", "timing", "--tests", "ModeTest"];

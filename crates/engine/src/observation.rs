@@ -117,6 +117,8 @@ pub struct Step {
     pub opts_out: bool,
     /// Its class declares the order of its tests. Only the stock run says so.
     pub is_ordered: bool,
+    /// It ran on a thread of a pool, and so perhaps beside other tests.
+    pub is_pooled: bool,
     /// How long it took. 0 if it never ended.
     pub millis: u64,
 }
@@ -133,6 +135,7 @@ impl Step {
             is_container: false,
             opts_out: false,
             is_ordered: false,
+            is_pooled: false,
             millis: 0,
         }
     }

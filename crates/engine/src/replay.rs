@@ -101,6 +101,13 @@ pub fn replay(
     doubted.retain(|test| suite.stock.passed(test) && !seen.passed(test));
     if !seen.through_build && kind.arrangement().is_none() {
         suite.vet(&Variation::control(id), doubted)?;
+        // Its partners may only disturb it while the build runs them beside it.
+        let ran_in_turn = |stock: &&Step| {
+            stock.is_pooled && seen.step(&stock.test).is_some_and(|it| !it.is_pooled)
+        };
+        if !earlier.is_empty() && failed(&seen).is_empty() && targets.iter().any(ran_in_turn) {
+            suite.require_build(&tests);
+        }
         if !suite.need_build.lock().is_empty() {
             seen = run(&part, None)?;
         }

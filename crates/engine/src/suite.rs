@@ -251,6 +251,11 @@ impl<'a> Suite<'a> {
         }
     }
 
+    /// From now on, the build starts each run that has one of `tests`.
+    pub fn require_build<'t>(&self, tests: impl IntoIterator<Item = &'t TestId>) {
+        self.need_build.lock().extend(self.methods_of(tests));
+    }
+
     /// With the background, and with the settings that its IDs stand for here.
     pub fn resolved(&self, mut variation: Variation) -> Variation {
         if let Some(mut other) = self.background.lock().clone()
@@ -442,7 +447,7 @@ impl<'a> Suite<'a> {
             seen = self.run(&scenario)?;
             let passed = Vec::from_iter(doubted.extract_if(.., |test| seen.passed(test)));
             if through_build {
-                self.need_build.lock().extend(self.methods_of(&passed));
+                self.require_build(&passed);
             }
         }
         let with_ending = |test: TestId| (test.clone(), seen.ending(&test).clone());

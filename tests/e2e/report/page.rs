@@ -171,8 +171,8 @@ fn the_threads_of_a_cause_stand_side_by_side() {
         r##"
         const table = $("#causes details[open] .threads");
         const [one, other] = [...table.rows[0].cells].map((cell) => cell.getBoundingClientRect());
-        const rows = [...table.rows].map((r) => [...r.cells].map((c) => c.innerText.replace(/\s+B/, " B")).join("|"));
-        return { rows, beside: one.top == other.top && one.right <= other.left + 1, injected: document.querySelectorAll("b").length };"##,
+        const cells = [...table.rows].map((r) => [...r.cells].map((c) => c.innerText.replace(/\s+B/, " B")).join("|"));
+        return { rows: cells, beside: one.top == other.top && one.right <= other.left + 1, injected: document.querySelectorAll("b").length };"##,
     );
     let rows = [
         format!("thread 1|{MARKUP_SHOWN}"),

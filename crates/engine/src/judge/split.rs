@@ -142,7 +142,7 @@ impl Judge<'_> {
         let steps = (suite.in_company(arranged.into(), &tests, Reach::Jvm, &BTreeSet::new())).steps;
         let steady = suite.steady(&suite.arranged(arranged.into(), steps), &tests, 2)?;
         tests.retain(|test| steady.get(test).is_some_and(|it| *it != Ending::Passed));
-        suite.need_build.lock().extend(suite.methods_of(&tests));
+        suite.require_build(&tests);
         Ok(())
     }
 

@@ -82,6 +82,9 @@ pub struct Start {
     /// Its class declares the order of its tests.
     #[serde(default)]
     pub ordered: bool,
+    /// It runs on a thread of a pool.
+    #[serde(default)]
+    pub pooled: bool,
     /// A template or factory, around its invocations.
     #[serde(default)]
     pub container: bool,

@@ -42,6 +42,9 @@ pub struct Lateness {
     /// The first exception that has ended another thread in that failure, and its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub died: Option<String>,
+    /// Only the build tool runs its tests side by side.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub through_build: bool,
 }
 
 impl Lateness {
@@ -60,6 +63,7 @@ impl Lateness {
             failures,
             replays,
             trial: None,
+            through_build: false,
             died: death.map(|it| format!("{} at {}", exception(it), frame(it))),
         }
     }

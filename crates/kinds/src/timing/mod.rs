@@ -65,6 +65,12 @@ fn remarks(finding: &Finding) -> Vec<String> {
     died.into_iter().chain([count]).collect()
 }
 
+fn keep_side_by_side(probe: &Probe) {
+    if Lateness::stored(&probe.finding).is_some_and(|late| late.through_build) {
+        probe.suite.require_build([&probe.test]);
+    }
+}
+
 #[derive(Default)]
 struct Timing {
     threaded: Mutex<Threaded>,
@@ -72,6 +78,7 @@ struct Timing {
 
 impl Kind for Timing {
     fn explain(&self, probe: &mut Probe, id: ExecutionId, _known: &[Cause]) -> Result<Diagnosis> {
+        keep_side_by_side(probe);
         explain::explain(probe, id)
     }
 
@@ -112,6 +119,7 @@ impl Kind for Timing {
         id: ExecutionId,
         runs: &[Observation],
     ) -> Result<Option<String>> {
+        keep_side_by_side(probe);
         let holds = Lateness::holds_of(&probe.finding);
         let outlasted = waits::outlast_sleeps(probe, id, &holds, runs)?;
         if outlasted.is_some() || hold::as_delay(&holds).is_some() {

@@ -6,7 +6,7 @@ use jriffle_engine::{Atom, Observation, Scenario, Suite, Variation};
 use jriffle_model::{ExecutionId, TestId};
 
 use super::hold::{self, Manner, NAME};
-use super::trace::{self, Access};
+use super::trace::{Access, Act, Traces};
 
 /// Pairs of tests that share something, from one run.
 const MOST_PAIRS: usize = 200;
@@ -50,9 +50,20 @@ impl Threaded {
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Party(pub Vec<TestId>);
+pub struct Party {
+    pub tests: Vec<TestId>,
+    /// Only the build tool runs them side by side.
+    pub through_build: bool,
+}
 
 impl Party {
+    pub fn of(tests: Vec<TestId>, through_build: bool) -> Self {
+        Self {
+            tests,
+            through_build,
+        }
+    }
+
     /// The holds that each make its threads, or its tests, take turns in one way.
     pub fn orders(&self, millis: u32) -> Vec<Atom> {
         let brief = Manner::turn(hold::BRIEF);
@@ -63,7 +74,7 @@ impl Party {
             value: String::new(),
             during: test.name.0.clone(),
         };
-        if let [test] = &self.0[..] {
+        if let [test] = &self.tests[..] {
             let every = |api| at(api, Atom::ANYWHERE, EVERY_START.collect(), test);
             return vec![
                 brief.hold(&every("start"), millis),
@@ -72,22 +83,30 @@ impl Party {
             ];
         }
         let start = |test: &TestId| at(hold::TEST, &test.name.0.replace('#', "."), vec![1], test);
-        Vec::from_iter(self.0.iter().map(|test| brief.hold(&start(test), millis)))
+        Vec::from_iter(
+            self.tests
+                .iter()
+                .map(|test| brief.hold(&start(test), millis)),
+        )
     }
 
     /// Whether `holds` reach into the set-up of its class, and so into any other test of that.
     pub fn is_held_in_set_up(&self, holds: &[Atom]) -> bool {
-        (holds.iter()).any(|hold| self.0.iter().all(|test| test.name.0 != hold.during))
+        (holds.iter()).any(|hold| self.tests.iter().all(|test| test.name.0 != hold.during))
     }
 
     pub fn scenario(&self, suite: &Suite, id: ExecutionId, holds: &[Atom]) -> Scenario {
-        suite.scenario(Variation::only(id, holds), &self.0)
+        let mut scenario = suite.scenario(Variation::only(id, holds), &self.tests);
+        scenario.through_build |= self.through_build;
+        scenario
     }
 
-    /// The pairs of `tests` in which one has written in `seen` what the other has touched. Those come first where both did so at a site.
-    pub fn pairs(seen: &Observation, tests: &[TestId]) -> Vec<Self> {
-        let named = HashMap::<_, _>::from_iter(tests.iter().map(|it| (&it.name.0, it)));
-        let accesses = trace::of(seen, tests);
+    /// The pairs of its tests in which one has written in `seen` what the other has touched. Those come first where both did so at a site.
+    /// The others are not worth a build for each trial.
+    pub fn pairs(&self, seen: &Observation) -> Vec<Self> {
+        let named = HashMap::<_, _>::from_iter(self.tests.iter().map(|it| (&it.name.0, it)));
+        let mut accesses = Traces::of(seen).of_tests(&self.tests);
+        accesses.retain(|it| !self.through_build || it.atom.api != hold::TEST);
         let mut by_place = HashMap::<_, Vec<&Access>>::new();
         for access in accesses.iter().filter(|it| it.is_of_data()) {
             let known = by_place.entry(access.place).or_default();
@@ -99,13 +118,16 @@ impl Party {
         }
         let mut pairs = BTreeSet::new();
         for accesses in by_place.values() {
-            let writes = accesses.iter().filter(|it| it.act != trace::Act::Read);
+            let writes = accesses.iter().filter(|it| it.act != Act::Read);
             for write in writes.take(MOST_PAIRS) {
                 for other in accesses.iter().take(MOST_PAIRS) {
                     let mut two = [write, other].map(|it| named[&it.atom.during].clone());
                     two.sort();
                     if two[0].method() != two[1].method() && two[0].module == two[1].module {
-                        pairs.insert((other.atom.api == hold::TEST, Self(two.into())));
+                        pairs.insert((
+                            other.atom.api == hold::TEST,
+                            Self::of(two.into(), self.through_build),
+                        ));
                     }
                 }
             }

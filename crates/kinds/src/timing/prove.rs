@@ -241,11 +241,12 @@ impl Prover<'_> {
                 .finding(test, verdict, Some(self.id), seen.step(test));
             let target = test.sibling(&seen.lasting_name(test).0);
             finding.replay = Some(self.suite.host.replay_command(&scenario, &target)?);
-            let others = self.party.0.iter().filter(|other| *other != test);
+            let others = self.party.tests.iter().filter(|other| *other != test);
             finding.needs = others.map(|other| other.name.clone()).collect();
             finding.runs_beside = !finding.needs.is_empty();
             let lateness = Lateness {
                 trial: Some(claim.trial),
+                through_build: self.party.through_build,
                 ..Lateness::of(&holds, &seen, test, [before + NEW_JVMS; 2])
             };
             lateness.store(&mut finding);

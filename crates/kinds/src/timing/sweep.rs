@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::slice;
 
 use itertools::Itertools;
-use jriffle_engine::{Atom, Observation, Result, Scenario, Suite, Variation};
+use jriffle_engine::{Atom, Observation, Result, Suite};
 use jriffle_model::{ExecutionId, Finding, TestId};
 
 use super::frontier::Frontier;
 use super::hold;
 use super::party::{Party, Threaded};
 use super::prove::{Claim, Prover, Ruling};
-use super::trace;
+use super::trace::Traces;
 
 /// Each is another chance to blame a coin.
 const MOST_PROOFS: usize = 6;
@@ -23,6 +23,9 @@ const MOST_TRIALS_IN_DEADLOCK: usize = 2;
 const TESTS_FOR_SET_UP: usize = 2;
 /// A test waits for its next trial while it has had over twice the time of another, and this much more.
 const LEAD_SECONDS: f64 = 0.2;
+/// For the pairs of tests that only the build tool runs side by side. Each trial is a build.
+const MOST_TRIALS_THROUGH_BUILD: usize = 8;
+const SECONDS_THROUGH_BUILD: f64 = 60.0;
 
 #[derive(Clone, Copy)]
 pub struct Depth {
@@ -58,12 +61,14 @@ struct Quest {
     has_failed: bool,
     proofs: usize,
     is_over: bool,
+    /// Its share of the time is spent.
+    is_paused: bool,
 }
 
 pub struct Sweep<'a> {
     suite: &'a Suite<'a>,
     id: ExecutionId,
-    threaded: &'a Threaded,
+    threaded: Threaded,
     depth: Depth,
     quests: Vec<Quest>,
     has_begun: bool,
@@ -74,14 +79,14 @@ impl<'a> Sweep<'a> {
     pub fn run(
         suite: &'a Suite<'a>,
         id: ExecutionId,
-        threaded: &'a Threaded,
+        threaded: &Threaded,
         tests: &[TestId],
         depth: Depth,
     ) -> Result<Swept> {
         let mut sweep = Self {
             suite,
             id,
-            threaded,
+            threaded: threaded.clone(),
             depth,
             quests: Vec::new(),
             has_begun: false,
@@ -91,20 +96,45 @@ impl<'a> Sweep<'a> {
         for test in tests.iter().filter(|it| threaded.has_own_threads(it)) {
             let count = in_class.entry(test.class()).or_default();
             *count += 1;
-            sweep.add(Party(vec![test.clone()]), *count <= TESTS_FOR_SET_UP);
+            sweep.add(
+                Party::of(vec![test.clone()], false),
+                *count <= TESTS_FOR_SET_UP,
+            );
         }
-        sweep.add_pairs(tests)?;
-        while let Some(batch) = sweep.next_batch() {
-            sweep.try_out(batch)?;
+        let by_framework = tests.iter().filter(|it| threaded.is_parallel(it));
+        sweep.add_pairs(by_framework, false)?;
+        sweep.search()?;
+        let is_pooled = |test: &TestId| suite.stock.step(test).is_some_and(|it| it.is_pooled);
+        let by_build = tests
+            .iter()
+            .filter(|it| is_pooled(it) && !threaded.is_parallel(it));
+        if by_build.clone().count() > 1 {
+            sweep
+                .quests
+                .iter_mut()
+                .for_each(|quest| quest.is_paused = true);
+            sweep.depth = Depth {
+                trials: depth.trials.min(MOST_TRIALS_THROUGH_BUILD),
+                seconds: depth.seconds.max(SECONDS_THROUGH_BUILD),
+            };
+            sweep.add_pairs(by_build, true)?;
+            sweep.search()?;
         }
         Ok(sweep.conclude())
+    }
+
+    fn search(&mut self) -> Result<()> {
+        while let Some(batch) = self.next_batch() {
+            self.try_out(batch)?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, party: Party, with_set_up: bool) {
         let millis = self.threaded.millis;
         self.quests.push(Quest {
             frontier: Frontier::new(millis, &party.orders(millis)),
-            cost: seconds(&self.suite.stock, &party.0),
+            cost: seconds(&self.suite.stock, &party.tests),
             party,
             with_set_up,
             trials: 0,
@@ -114,14 +144,18 @@ impl<'a> Sweep<'a> {
             has_failed: false,
             proofs: 0,
             is_over: false,
+            is_paused: false,
         });
     }
 
     /// One run of the tests that their framework runs side by side shows which of them share something.
-    fn add_pairs(&mut self, tests: &[TestId]) -> Result<()> {
+    fn add_pairs<'t>(
+        &mut self,
+        parallel: impl Iterator<Item = &'t TestId>,
+        through_build: bool,
+    ) -> Result<()> {
         let stock = &self.suite.stock;
         let cost = |test: &TestId| seconds(stock, slice::from_ref(test));
-        let parallel = tests.iter().filter(|it| self.threaded.is_parallel(it));
         let mut room = self.depth.seconds;
         let quickest = parallel.sorted_by(|a, b| cost(a).total_cmp(&cost(b)));
         let (fitting, others): (Vec<_>, Vec<_>) = quickest.cloned().partition(|test| {
@@ -132,23 +166,20 @@ impl<'a> Sweep<'a> {
         if fitting.len() > 1 {
             self.suite
                 .announce(1, "looking at what parallel tests share");
-            let seen = self.trial(&fitting, &[])?;
-            for party in Party::pairs(&seen, &fitting) {
+            let all = Party::of(fitting, through_build);
+            let seen = self.trial(&all, &[])?;
+            self.threaded.learn(&seen);
+            for party in all.pairs(&seen) {
                 self.add(party, false);
             }
         }
         Ok(())
     }
 
-    fn trial(&mut self, tests: &[TestId], holds: &[Atom]) -> Result<Observation> {
-        let variation = Variation {
-            traced: true,
-            ..Variation::only(self.id, holds)
-        };
-        let seen = self.suite.run(&Scenario {
-            warm: true,
-            ..self.suite.scenario(variation, tests)
-        })?;
+    fn trial(&mut self, party: &Party, holds: &[Atom]) -> Result<Observation> {
+        let mut scenario = party.scenario(self.suite, self.id, holds);
+        (scenario.warm, scenario.variation.traced) = (true, true);
+        let seen = self.suite.run(&scenario)?;
         // A warm JVM's first trial only loads what later ones use.
         self.depth.seconds -= if self.has_begun { seen.seconds } else { 0.0 };
         self.has_begun = true;
@@ -162,7 +193,10 @@ impl<'a> Sweep<'a> {
         let level = |at: &usize| self.quests[*at].spent + self.quests[*at].cost;
         let open = (0..self.quests.len()).filter(|&at| {
             let quest = &self.quests[at];
-            self.is_open(quest) && quest.trials < self.depth.trials && quest.cost < left
+            self.is_open(quest)
+                && !quest.is_paused
+                && quest.trials < self.depth.trials
+                && quest.cost < left
         });
         let open = Vec::from_iter(open.sorted_by(|a, b| level(a).total_cmp(&level(b))));
         let highest = 2.0 * level(open.first()?) + LEAD_SECONDS;
@@ -183,38 +217,48 @@ impl<'a> Sweep<'a> {
 
     fn is_open(&self, quest: &Quest) -> bool {
         let is_found = |test: &TestId| self.swept.findings.contains_key(test);
-        !quest.is_over && !quest.frontier.is_empty() && !quest.party.0.iter().all(is_found)
+        !quest.is_over && !quest.frontier.is_empty() && !quest.party.tests.iter().all(is_found)
     }
 
     fn try_out(&mut self, batch: Vec<(usize, Vec<Atom>)>) -> Result<()> {
         let (apart, shared): (Vec<_>, Vec<_>) = batch.into_iter().partition(|(at, holds)| {
             let party = &self.quests[*at].party;
-            party.is_held_in_set_up(holds) || self.threaded.is_parallel(&party.0[0])
+            party.is_held_in_set_up(holds)
+                || party.through_build
+                || self.threaded.is_parallel(&party.tests[0])
         });
         let groups = apart.into_iter().map(|it| vec![it]).chain([shared]);
         for group in groups.filter(|group| !group.is_empty()) {
-            let parties = group.iter().map(|(at, _)| &self.quests[*at].party.0);
+            let parties = group.iter().map(|(at, _)| &self.quests[*at].party.tests);
             let tests = Vec::from_iter(parties.flatten().cloned());
             let holds = Vec::from_iter(group.iter().flat_map(|(_, holds)| holds).cloned());
-            let seen = self.trial(&tests, &holds)?;
+            let through_build = self.quests[group[0].0].party.through_build;
+            let seen = self.trial(&Party::of(tests.clone(), through_build), &holds)?;
             // What the tests do not account for went into their classes' set-up and the JVM.
             let overhead = (seen.seconds - seconds(&seen, &tests)).max(0.0) / group.len() as f64;
+            let traces = Traces::of(&seen);
             for (at, holds) in group {
                 let quest = &mut self.quests[at];
-                quest.cost = seconds(&seen, &quest.party.0);
+                quest.cost = seconds(&seen, &quest.party.tests);
                 quest.spent += quest.cost + overhead;
                 quest.trials += 1;
                 self.swept.trials += 1;
-                self.take_in(at, holds, &seen)?;
+                self.take_in(at, holds, &seen, &traces)?;
             }
         }
         Ok(())
     }
 
-    fn take_in(&mut self, at: usize, holds: Vec<Atom>, seen: &Observation) -> Result<()> {
+    fn take_in(
+        &mut self,
+        at: usize,
+        holds: Vec<Atom>,
+        seen: &Observation,
+        traces: &Traces,
+    ) -> Result<()> {
         let quest = &mut self.quests[at];
-        let tests = quest.party.0.clone();
-        let trace = trace::of(seen, &tests);
+        let tests = quest.party.tests.clone();
+        let trace = traces.of_tests(&tests);
         (quest.frontier).grow(&holds, &trace, &tests, quest.with_set_up);
         let mut failed = tests.iter().filter_map(|test| seen.step(test));
         let failed = failed.find(|it| {
@@ -292,7 +336,7 @@ impl<'a> Sweep<'a> {
                 .host
                 .seconds_left()
                 .is_some_and(|left| left <= 0.0);
-            if let [test] = &self.quests[at].party.0[..]
+            if let [test] = &self.quests[at].party.tests[..]
                 && test.class() == *class
                 && !self.swept.findings.contains_key(test)
                 && !is_late
@@ -307,10 +351,10 @@ impl<'a> Sweep<'a> {
     fn conclude(mut self) -> Swept {
         let tests = |wanted: &dyn Fn(&Quest) -> bool| {
             let quests = self.quests.iter().filter(|it| wanted(it));
-            Vec::from_iter(quests.flat_map(|it| &it.party.0).unique().cloned())
+            Vec::from_iter(quests.flat_map(|it| &it.party.tests).unique().cloned())
         };
         let (all, open) = (tests(&|_| true), tests(&|it| self.is_open(it)));
-        let mut unproved = tests(&|it| it.has_failed && it.party.0.len() == 1);
+        let mut unproved = tests(&|it| it.has_failed && it.party.tests.len() == 1);
         unproved.retain(|test| !self.swept.findings.contains_key(test));
         self.swept.tests = all.len();
         self.swept.unfinished += open.len();

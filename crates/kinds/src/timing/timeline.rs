@@ -5,7 +5,7 @@ use jriffle_engine::{Entry, Observation};
 use jriffle_model::{Moment, TestId};
 
 use super::hold::{self, NAME};
-use super::trace::{self, Access, Act, Actor};
+use super::trace::{Access, Act, Actor, Traces};
 
 /// Of the threads that are held, and of the accesses that overtake one.
 const MOST_HELD: usize = 2;
@@ -63,7 +63,7 @@ impl<'o> Cast<'o> {
 
 /// `tests` have run in `seen`. `place` gives the frame of a stack that the user should look at.
 pub fn of(seen: &Observation, tests: &[TestId], place: impl Fn(&Entry) -> String) -> Timeline {
-    let mut accesses = trace::of(seen, tests);
+    let mut accesses = Traces::of(seen).of_tests(tests);
     accesses.retain(|it| it.is_at_site() && it.atom.api != hold::TEST);
     let ends = seen
         .log_of(NAME)

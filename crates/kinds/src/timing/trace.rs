@@ -1,5 +1,8 @@
 //! What the threads of a traced run did to the things that they share, in the order in which they did it.
 
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
 use jriffle_engine::{Atom, Entry, Observation};
 use jriffle_model::TestId;
 
@@ -119,15 +122,24 @@ impl<'o> Access<'o> {
     }
 }
 
-/// Those made in `tests`, and the starts in the set-up around them.
-pub fn of<'o>(seen: &'o Observation, tests: &[TestId]) -> Vec<Access<'o>> {
-    let around = seen
-        .log_of(NAME)
-        .filter(|entry| tests.iter().any(|test| entry.is_around(test)));
-    let accesses = around.filter_map(|entry| Access::parse(entry, tests));
-    let mut accesses = Vec::from_iter(accesses.filter(|it| {
-        it.act == Act::Start || tests.iter().any(|test| test.name.0 == it.atom.during)
-    }));
-    accesses.sort_by_key(|access| access.sequence);
-    accesses
+/// The log of one run, by test and class.
+pub struct Traces<'o>(HashMap<&'o str, Vec<&'o Entry>>);
+
+impl<'o> Traces<'o> {
+    pub fn of(seen: &'o Observation) -> Self {
+        Self(
+            seen.log_of(NAME)
+                .into_group_map_by(|it| it.atom.during.as_str()),
+        )
+    }
+
+    /// The accesses made in `tests`, and the starts in the set-up around them.
+    pub fn of_tests(&self, tests: &[TestId]) -> Vec<Access<'o>> {
+        let own = HashSet::<_>::from_iter(tests.iter().map(|test| test.name.0.as_str()));
+        let scopes = tests.iter().flat_map(|test| test.name.scopes()).unique();
+        let entries = scopes.filter_map(|scope| self.0.get(scope)).flatten();
+        let accesses = entries.filter_map(|entry| Access::parse(entry, tests));
+        let accesses = accesses.filter(|it| it.act == Act::Start || own.contains(&*it.atom.during));
+        accesses.sorted_by_key(|access| access.sequence).collect()
+    }
 }

@@ -88,6 +88,7 @@ impl Modules {
                 row: start.row,
                 is_container: start.container,
                 is_ordered: start.ordered,
+                is_pooled: start.pooled,
                 opts_out: start.unshuffled,
                 millis: record.millis,
                 ..Step::new(test, record.ending.clone())

@@ -52,6 +52,7 @@ public final class WarmDriver {
     private void serve(String planFile) {
         try (FreshLoader loader = project.newLoader()) {
             jdk.restore();
+            Startup.runsTestsHere();
             Plan.take("@" + planFile);
             Thread.currentThread().setContextClassLoader(loader);
             run(loader);

@@ -19,7 +19,7 @@ public final class Harness {
     private Harness() {}
 
     public static void start() {
-        whole = new Scope("", "", false, null, ThreadState.current());
+        whole = new Scope("", "", false, false, null, ThreadState.current());
         sole = whole;
         kinds = new Kind[0];
         choices = 0;
@@ -91,9 +91,9 @@ public final class Harness {
      * @param parent what this method returned for the scope around it, or null
      * @return the argument for {@link #testEnded}
      */
-    public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
+    public static Object testStarted(String name, String signature, boolean unshuffled, boolean pooled, Object parent) {
         ThreadState thread = ThreadState.current();
-        Scope scope = new Scope(name, signature, unshuffled, (Scope) parent, thread);
+        Scope scope = new Scope(name, signature, unshuffled, pooled, (Scope) parent, thread);
         update(scope, true);
         thread.scope = scope;
         for (Kind kind : kinds) {

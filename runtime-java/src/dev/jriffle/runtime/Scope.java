@@ -9,6 +9,8 @@ public final class Scope extends Slot.Holder {
     public final String signature;
     /** It has asked for the stock answers. */
     public final boolean unshuffled;
+    /** It is a test on a thread of a pool, so others may run beside it. */
+    public final boolean isPooled;
     /** The scope around this one, or null. */
     public final Scope parent;
     /** The thread that runs it. Others only inherit it. */
@@ -19,10 +21,11 @@ public final class Scope extends Slot.Holder {
     volatile boolean ended;
     private final TreeMap<String, Integer> calls = new TreeMap<>();
 
-    Scope(String name, String signature, boolean unshuffled, Scope parent, ThreadState owner) {
+    Scope(String name, String signature, boolean unshuffled, boolean isPooled, Scope parent, ThreadState owner) {
         this.name = name;
         this.signature = signature;
         this.unshuffled = unshuffled;
+        this.isPooled = isPooled;
         this.parent = parent;
         this.owner = owner;
         this.previous = owner.scope == null || owner.scope.ended ? null : owner.scope;

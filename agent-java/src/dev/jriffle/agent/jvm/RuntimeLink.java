@@ -43,8 +43,8 @@ public final class RuntimeLink {
         return EXISTS ? Harness.choices() : 0;
     }
 
-    public static Object testStarted(String name, String signature, boolean unshuffled, Object parent) {
-        return EXISTS ? Harness.testStarted(name, signature, unshuffled, parent) : null;
+    public static Object testStarted(String name, String signature, boolean unshuffled, boolean pooled, Object parent) {
+        return EXISTS ? Harness.testStarted(name, signature, unshuffled, pooled, parent) : null;
     }
 
     public static void testEnded(Object started) {

@@ -7,8 +7,19 @@ import java.util.Properties;
 public final class Startup {
     private static Instrumentation instrumentation;
     private static Properties properties;
+    private static volatile Thread firstThread = Thread.currentThread();
 
     private Startup() {}
+
+    /** The thread that runs the tests unless their framework has a pool. */
+    public static Thread firstThread() {
+        return firstThread;
+    }
+
+    /** A warm JVM has one for each plan. */
+    public static void runsTestsHere() {
+        firstThread = Thread.currentThread();
+    }
 
     public static void remember(Instrumentation given) {
         instrumentation = given;

@@ -31,14 +31,14 @@ public final class Events {
                 .put("folder", Startup.property("user.dir")).put("id", Plan.ofJvm().receipt()));
     }
 
-    public static void start(Subject subject, boolean unshuffled, boolean container, boolean ordered) {
+    public static void start(Subject subject, boolean unshuffled, boolean container, boolean ordered, boolean pooled) {
         if (!Log.isOn()) {
             return;
         }
         Json event = new Json().put("event", "start").put("name", subject.name()).put("root", subject.root)
                 .put("framework", subject.framework).put("display", Failures.capped(subject.display, DISPLAY_BYTES))
                 .put("unshuffled", unshuffled).putIfKnown("row", subject.row).putIfKnown("ordered", ordered ? true : null)
-                .putIfKnown("origin", subject.method == null ? Origins.of(subject.type) : null);
+                .putIfKnown("pooled", pooled ? true : null).putIfKnown("origin", subject.method == null ? Origins.of(subject.type) : null);
         // Made outside the lock: it loads classes, and the transformer may report an error.
         Json launch = isFirstStart() && Session.plan().has("record") ? Launch.describe(subject) : null;
         if (launch != null) {

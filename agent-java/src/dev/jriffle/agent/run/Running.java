@@ -1,6 +1,7 @@
 package dev.jriffle.agent.run;
 
 import dev.jriffle.agent.jvm.RuntimeLink;
+import dev.jriffle.agent.jvm.Startup;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Selection;
@@ -119,7 +120,9 @@ public final class Running {
             OPEN.add(this);
         }
         boolean unshuffled = Marker.UNSHUFFLED.applies(subject) || Selection.spares(subject);
-        Events.start(subject, unshuffled, container, IS_STOCK_RUN && DeclaredOrder.holdsFor(subject));
+        // Before version 7, Gradle runs all tests on one thread of its own.
+        boolean pooled = subject.method != null && thread != Startup.firstThread() && !thread.getName().equals("Test worker");
+        Events.start(subject, unshuffled, container, IS_STOCK_RUN && DeclaredOrder.holdsFor(subject), pooled);
         Settings timing = Plan.ofJvm().of("timing");
         if (timing.isOn() && !timing.isOnlyChosen() && subject.method != null && Marker.IN_DEPTH.applies(subject)) {
             timing.line(subject.name(), "in-depth").write();
@@ -131,7 +134,7 @@ public final class Running {
             }
         }
         // Last, so that the agent's own work shifts none of the test's hashes.
-        scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, parent == null ? null : parent.scope);
+        scope = RuntimeLink.testStarted(subject.name(), subject.signature(), unshuffled, pooled, parent == null ? null : parent.scope);
         return this;
     }
 

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.TimeUnit;
 
 /** The JVM's threads, and whether any of the program's can still move. */
 final class Crowd {
@@ -17,6 +16,8 @@ final class Crowd {
     /** It seems to wait, but something that has no hook may just have woken it. */
     static final int UNSURE = 1;
     static final int MOVES = 2;
+    /** A wait whose limit is closer than this to the end of a hold may still run out because of that. */
+    static final long MARGIN_NANOS = 1_000_000_000;
 
     /** By then a thread that was unparked has run, unless it was waiting for something else. */
     private static final long WAKING_NANOS = 20_000_000;
@@ -127,10 +128,20 @@ final class Crowd {
         if (state == Thread.State.RUNNABLE || thread.isInterrupted() || delays.wasWokenWithin(WAKING_NANOS)) {
             return MOVES;
         }
-        if (state == Thread.State.TIMED_WAITING && sleepersMove && (delays.sleeps || !delays.waitsPast(end + TimeUnit.SECONDS.toNanos(1)))) {
+        if (state == Thread.State.TIMED_WAITING && sleepersMove && (delays.sleeps || !delays.waitsPast(end + MARGIN_NANOS))) {
             return MOVES;
         }
         return thread instanceof ForkJoinWorkerThread || isVirtual(thread) ? UNSURE : STILL;
+    }
+
+    /** Early releases of JDK 21 give a virtual thread the state of an endless wait even then. */
+    static boolean waitsWithLimit(StackTraceElement[] stack) {
+        for (StackTraceElement frame : stack) {
+            if (frame.getMethodName().equals("parkNanos")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean awaitsInput(StackTraceElement[] stack) {

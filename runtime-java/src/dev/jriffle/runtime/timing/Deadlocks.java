@@ -74,7 +74,7 @@ final class Deadlocks {
         for (LockWait wait : cycle) {
             isLasting &= !wait.isInterruptible();
         }
-        long horizon = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS - 1);
+        long horizon = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS) - Crowd.MARGIN_NANOS;
         return isLasting && plan.isExplicit || Crowd.motion(scope, horizon, true, true) != Crowd.MOVES;
     }
 
@@ -93,7 +93,8 @@ final class Deadlocks {
         }
         for (Thread thread : doubtful) {
             StackTraceElement[] stack = thread.getStackTrace();
-            if (thread.getState() == Thread.State.TIMED_WAITING ? !isIdleWorker(stack) || has(stack, "DelayedWorkQueue.") : has(stack, "sun.nio.ch.")) {
+            if (thread.getState() == Thread.State.TIMED_WAITING ? !isIdleWorker(stack) || has(stack, "DelayedWorkQueue.")
+                    : has(stack, "sun.nio.ch.") || Crowd.waitsWithLimit(stack)) {
                 return false;
             }
         }

@@ -1,5 +1,6 @@
 package dev.jriffle.runtime.timing;
 
+import dev.jriffle.runtime.Clocks;
 import dev.jriffle.runtime.Frames;
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.Scope;
@@ -69,7 +70,7 @@ public final class Delays {
     public static void timerSet(Thread timer, long time, long period) {
         ThreadState state = plan == null ? null : ThreadState.of(timer);
         if (state != null) {
-            long pause = Math.min(time - System.currentTimeMillis(), period == 0 ? Long.MAX_VALUE : Math.abs(period));
+            long pause = Math.min(time - Clocks.millis(), period == 0 ? Long.MAX_VALUE : Math.abs(period));
             ThreadDelays.of(state).setTimer(pause);
         }
     }

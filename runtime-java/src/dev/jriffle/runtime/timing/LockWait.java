@@ -50,7 +50,8 @@ final class LockWait {
     private static LockWait ofParked(Thread waiter) {
         Object blocker = LockSupport.getBlocker(waiter);
         Thread owner = waiter.getState() == Thread.State.WAITING ? JriffleLocks.ownerOf(blocker) : null;
-        return owner == null ? null : new LockWait(waiter, owner, before('$', blocker.getClass().getName()));
+        return owner == null || Crowd.isVirtual(waiter) && Crowd.waitsWithLimit(waiter.getStackTrace()) ? null
+                : new LockWait(waiter, owner, before('$', blocker.getClass().getName()));
     }
 
     /** Only the module java.management knows who has a monitor, and only for platform threads. */

@@ -15,8 +15,6 @@ final class ScopeDelays {
     volatile boolean hasThreads;
     /** The project's own code has started or woken one of them. */
     volatile boolean hasOwnThreads;
-    /** It is a test that its framework may run beside others. */
-    volatile boolean isParallel;
     volatile DelayAccount account = new DelayAccount();
 
     static ScopeDelays of(Scope scope) {
@@ -24,7 +22,7 @@ final class ScopeDelays {
     }
 
     static boolean hasCompany(Scope scope) {
-        return of(scope).isParallel || usesThreads(scope);
+        return scope.isPooled || usesThreads(scope);
     }
 
     static boolean usesThreads(Scope scope) {

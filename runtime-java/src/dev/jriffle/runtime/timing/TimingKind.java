@@ -11,7 +11,6 @@ public final class TimingKind implements Kind {
     private static boolean editsClasses;
 
     private DelayPlan plan;
-    private ThreadState firstThread;
 
     @Override
     public String name() {
@@ -37,7 +36,6 @@ public final class TimingKind implements Kind {
     @Override
     public void programStarting() {
         editClasses();
-        firstThread = ThreadState.current();
         Delays.start(plan);
     }
 
@@ -52,16 +50,13 @@ public final class TimingKind implements Kind {
         if (scope.name.indexOf('#') < 0 || scope.unshuffled) {
             return;
         }
-        // Before version 7, Gradle runs all tests on one thread of its own.
-        boolean isParallel = scope.owner != firstThread && !Thread.currentThread().getName().equals("Test worker");
-        plan.trace.testStarted(isParallel);
-        if (isParallel) {
+        plan.trace.testStarted(scope.isPooled);
+        if (scope.isPooled) {
             startBesideOthers(scope);
         }
     }
 
     private void startBesideOthers(Scope scope) {
-        ScopeDelays.of(scope).isParallel = true;
         plan.settings.line(scope.name, "parallel=" + plan.most).write();
         String key = "test@" + scope.name.replace('#', '.');
         HoldRule rule = plan.named(key, 1, 1, scope.name);

@@ -75,7 +75,7 @@ final class Trace {
         }
         Access first = place.waiting.isEmpty() ? access : place.waiting.get(0);
         place.isWritten |= !access.act.equals(Site.READ);
-        place.isShared |= first.thread != access.thread || first.scope != access.scope && ScopeDelays.of(access.scope).isParallel;
+        place.isShared |= first.thread != access.thread || first.scope != access.scope && access.scope.isPooled;
         if (place.isWritten && place.isShared) {
             for (Access earlier : place.waiting) {
                 write(earlier, false);

@@ -81,16 +81,25 @@ final class Warden extends Thread {
         while (true) {
             // A test may interrupt every thread that it finds.
             Thread.interrupted();
-            DelayPlan plan = Delays.plan;
-            Scope scope = watched;
-            if (awaitStandstill(plan)) {
-                deadlocks.forget();
-            } else if (plan == null || scope == null) {
-                LockSupport.park();
-            } else {
-                deadlocks.lookAt(plan, scope);
+            try {
+                lookOnce(deadlocks);
+            } catch (SecurityException e) {
+                // While a test's security manager forbids looking, each hold lasts in full.
                 LockSupport.parkNanos(IDLE_LOOK_NANOS);
             }
+        }
+    }
+
+    private static void lookOnce(Deadlocks deadlocks) {
+        DelayPlan plan = Delays.plan;
+        Scope scope = watched;
+        if (awaitStandstill(plan)) {
+            deadlocks.forget();
+        } else if (plan == null || scope == null) {
+            LockSupport.park();
+        } else {
+            deadlocks.lookAt(plan, scope);
+            LockSupport.parkNanos(IDLE_LOOK_NANOS);
         }
     }
 
