@@ -6,6 +6,7 @@ mod hold;
 mod limits;
 mod party;
 mod prove;
+mod quest;
 mod review;
 mod search;
 mod story;

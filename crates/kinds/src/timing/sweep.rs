@@ -7,18 +7,11 @@ use itertools::Itertools;
 use jriffle_engine::{Atom, Observation, Result, Suite};
 use jriffle_model::{ExecutionId, Finding, TestId};
 
-use super::frontier::Frontier;
-use super::hold;
 use super::party::{Party, Threaded};
 use super::prove::{Claim, Prover, Ruling};
+use super::quest::{Quest, seconds};
 use super::trace::Traces;
 
-/// Each is another chance to blame a coin.
-const MOST_PROOFS: usize = 6;
-/// For a test that has not passed in any.
-const MOST_TRIALS_WHILE_RED: usize = 16;
-/// Each ends its JVM, and the test may have made it on purpose.
-const MOST_TRIALS_IN_DEADLOCK: usize = 2;
 /// Those of one class for which the threads of its set-up are held. The others follow if that fails one.
 const TESTS_FOR_SET_UP: usize = 2;
 /// A test waits for its next trial while it has had over twice the time of another, and this much more.
@@ -44,25 +37,6 @@ pub struct Swept {
     pub trials: usize,
     /// The tests for which more holds were waiting.
     pub unfinished: usize,
-}
-
-struct Quest {
-    party: Party,
-    frontier: Frontier,
-    with_set_up: bool,
-    trials: usize,
-    spent: f64,
-    /// What its next trial is likely to take.
-    cost: f64,
-    /// The sets of holds under which it has passed.
-    passing: Vec<Vec<Atom>>,
-    /// Failures that wait for a run which passes.
-    claims: Vec<Claim>,
-    has_failed: bool,
-    proofs: usize,
-    is_over: bool,
-    /// Its share of the time is spent.
-    is_paused: bool,
 }
 
 pub struct Sweep<'a> {
@@ -109,10 +83,9 @@ impl<'a> Sweep<'a> {
             .iter()
             .filter(|it| is_pooled(it) && !threaded.is_parallel(it));
         if by_build.clone().count() > 1 {
-            sweep
-                .quests
-                .iter_mut()
-                .for_each(|quest| quest.is_paused = true);
+            for quest in &mut sweep.quests {
+                quest.is_given_up = true;
+            }
             sweep.depth = Depth {
                 trials: depth.trials.min(MOST_TRIALS_THROUGH_BUILD),
                 seconds: depth.seconds.max(SECONDS_THROUGH_BUILD),
@@ -132,20 +105,8 @@ impl<'a> Sweep<'a> {
 
     fn add(&mut self, party: Party, with_set_up: bool) {
         let millis = self.threaded.millis;
-        self.quests.push(Quest {
-            frontier: Frontier::new(millis, &party.orders(millis)),
-            cost: seconds(&self.suite.stock, &party.tests),
-            party,
-            with_set_up,
-            trials: 0,
-            spent: 0.0,
-            passing: Vec::new(),
-            claims: Vec::new(),
-            has_failed: false,
-            proofs: 0,
-            is_over: false,
-            is_paused: false,
-        });
+        let quest = Quest::new(party, with_set_up, millis, &self.suite.stock);
+        self.quests.push(quest);
     }
 
     /// One run of the tests that their framework runs side by side shows which of them share something.
@@ -194,13 +155,14 @@ impl<'a> Sweep<'a> {
         let open = (0..self.quests.len()).filter(|&at| {
             let quest = &self.quests[at];
             self.is_open(quest)
-                && !quest.is_paused
+                && !quest.is_given_up
                 && quest.trials < self.depth.trials
                 && quest.cost < left
         });
         let open = Vec::from_iter(open.sorted_by(|a, b| level(a).total_cmp(&level(b))));
         let highest = 2.0 * level(open.first()?) + LEAD_SECONDS;
-        let mut room = left / 2.0;
+        // A traced test may take several times as long as it did in the stock run.
+        let mut room = left / 4.0;
         let due = open.iter().copied().take_while(|at| {
             let fits = room > 0.0 && level(at) <= highest;
             room -= self.quests[*at].cost;
@@ -217,7 +179,7 @@ impl<'a> Sweep<'a> {
 
     fn is_open(&self, quest: &Quest) -> bool {
         let is_found = |test: &TestId| self.swept.findings.contains_key(test);
-        !quest.is_over && !quest.frontier.is_empty() && !quest.party.tests.iter().all(is_found)
+        quest.may_prove() && !quest.frontier.is_empty() && !quest.party.tests.iter().all(is_found)
     }
 
     fn try_out(&mut self, batch: Vec<(usize, Vec<Atom>)>) -> Result<()> {
@@ -238,59 +200,20 @@ impl<'a> Sweep<'a> {
             let overhead = (seen.seconds - seconds(&seen, &tests)).max(0.0) / group.len() as f64;
             let traces = Traces::of(&seen);
             for (at, holds) in group {
-                let quest = &mut self.quests[at];
-                quest.cost = seconds(&seen, &quest.party.tests);
-                quest.spent += quest.cost + overhead;
-                quest.trials += 1;
                 self.swept.trials += 1;
-                self.take_in(at, holds, &seen, &traces)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn take_in(
-        &mut self,
-        at: usize,
-        holds: Vec<Atom>,
-        seen: &Observation,
-        traces: &Traces,
-    ) -> Result<()> {
-        let quest = &mut self.quests[at];
-        let tests = quest.party.tests.clone();
-        let trace = traces.of_tests(&tests);
-        (quest.frontier).grow(&holds, &trace, &tests, quest.with_set_up);
-        let mut failed = tests.iter().filter_map(|test| seen.step(test));
-        let failed = failed.find(|it| {
-            it.ending.failure().is_some() && !self.swept.findings.contains_key(&it.test)
-        });
-        let has_passed = tests.iter().all(|test| seen.passed(test));
-        match failed {
-            Some(step) if !holds.is_empty() => {
-                (quest.claims).push(Claim::of(step, holds, &trace, quest.trials))
-            }
-            _ => quest.passing.extend(has_passed.then_some(holds)),
-        }
-        if quest.passing.is_empty() {
-            let has_cycle = tests.iter().any(|test| hold::has_cycle(seen, test));
-            quest.is_over = quest.trials
-                >= if has_cycle {
-                    MOST_TRIALS_IN_DEADLOCK
-                } else {
-                    MOST_TRIALS_WHILE_RED
-                };
-            return Ok(());
-        }
-        let is_due = |claim: &mut Claim| claim.controls == 0 || has_passed;
-        for claim in Vec::from_iter(quest.claims.extract_if(.., is_due)) {
-            if !self.quests[at].is_over && !self.swept.findings.contains_key(&claim.test) {
-                self.pursue(at, claim)?;
+                let is_found = |test: &TestId| self.swept.findings.contains_key(test);
+                for claim in self.quests[at].take_in(holds, (&seen, &traces), overhead, is_found) {
+                    self.pursue(at, claim)?;
+                }
             }
         }
         Ok(())
     }
 
     fn pursue(&mut self, at: usize, claim: Claim) -> Result<()> {
+        if !self.quests[at].may_prove() || self.swept.findings.contains_key(&claim.test) {
+            return Ok(());
+        }
         let is_new = claim.controls == 0;
         self.quests[at].has_failed = true;
         if is_new && !self.prover(at).repeats(&claim)? {
@@ -299,7 +222,6 @@ impl<'a> Sweep<'a> {
         let ruling = self.prover(at).prove(claim, &self.quests[at].passing)?;
         let quest = &mut self.quests[at];
         quest.proofs += usize::from(is_new);
-        quest.is_over = quest.proofs == MOST_PROOFS;
         match ruling {
             Ruling::Blamed(finding, holds) => {
                 let class = finding.test.class();
@@ -324,18 +246,13 @@ impl<'a> Sweep<'a> {
     /// A thread that a class starts may fail each of its tests that runs first.
     fn spread(&mut self, from: usize, class: &TestId, holds: &[Atom]) -> Result<()> {
         let party = &self.quests[from].party;
-        if !holds
-            .iter()
-            .all(|it| party.is_held_in_set_up(slice::from_ref(it)))
-        {
+        let is_in_set_up = |hold: &Atom| party.is_held_in_set_up(slice::from_ref(hold));
+        if !holds.iter().all(is_in_set_up) {
             return Ok(());
         }
+        let host = self.suite.host;
         for at in 0..self.quests.len() {
-            let is_late = self
-                .suite
-                .host
-                .seconds_left()
-                .is_some_and(|left| left <= 0.0);
+            let is_late = host.seconds_left().is_some_and(|left| left <= 0.0);
             if let [test] = &self.quests[at].party.tests[..]
                 && test.class() == *class
                 && !self.swept.findings.contains_key(test)
@@ -353,7 +270,8 @@ impl<'a> Sweep<'a> {
             let quests = self.quests.iter().filter(|it| wanted(it));
             Vec::from_iter(quests.flat_map(|it| &it.party.tests).unique().cloned())
         };
-        let (all, open) = (tests(&|_| true), tests(&|it| self.is_open(it)));
+        let (all, mut open) = (tests(&|_| true), tests(&|it| self.is_open(it)));
+        open.retain(|test| self.suite.stock.passed(test));
         let mut unproved = tests(&|it| it.has_failed && it.party.tests.len() == 1);
         unproved.retain(|test| !self.swept.findings.contains_key(test));
         self.swept.tests = all.len();
@@ -361,9 +279,4 @@ impl<'a> Sweep<'a> {
         self.swept.unproved = unproved;
         self.swept
     }
-}
-
-fn seconds(seen: &Observation, tests: &[TestId]) -> f64 {
-    let steps = tests.iter().filter_map(|test| seen.step(test));
-    steps.map(|step| step.millis as f64 / 1000.0).sum()
 }
