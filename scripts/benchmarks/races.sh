@@ -3,7 +3,7 @@
 # Each peer gets one JVM for each program, 1,000 runs, and BENCH_LIMIT seconds. Maven's own time is left out for the peers alone.
 
 enter_project races 25
-mapfile -t programs < <(sed -n 's/^ *public void \([a-zA-Z]*\)().*/\1/p' src/main/java/races/Programs.java)
+mapfile -t programs < <(sed -n 's/^ *public void \([[:alnum:]]*\)().*/\1/p' src/main/java/races/Programs.java)
 
 # write_tests CLASS_ANNOTATION METHOD_ANNOTATION BODY: PROGRAM in the body stands for the program's call.
 write_tests() {
