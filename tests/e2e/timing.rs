@@ -64,6 +64,7 @@ fn each_point_can_be_late_on_each_jdk_and_the_jdks_own_threads_are_not() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_late_thread_is_found_told_replayed_accepted_and_verified_and_correct_tests_are_not_blamed() {
     let project = Project::new("timing");
     let tests = "*Test#thread,PatientTest#manyThreadsUnderOneTimeout,PatientTest#sleepsAlone";
