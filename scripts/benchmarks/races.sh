@@ -23,14 +23,13 @@ tell() {
         END { printf "%s: %d faults, %d false alarms, %.0f s;%s\n", tool, found, alarms, seconds, names }'
 }
 
-# peer NAME JAVA...: a run that ends in time and not with 0 has failed.
+# peer NAME JAVA...: the log tells of a failure, since the exit code of Fray's JVM does not.
 peer() {
-    local name code start=$EPOCHREALTIME
+    local name start=$EPOCHREALTIME
     for name in "${programs[@]}"; do
-        code=0
         timeout -k 1 "${BENCH_LIMIT:-15}" "${@:2}" -ea -cp "target/classes:target/test-classes:$console:$(<class-path)" \
-            org.junit.platform.console.ConsoleLauncher execute -m "races.RacesTest#$name" >"$WORK/$1-$name.log" 2>&1 || code=$?
-        if ((code == 1)); then echo "$name"; fi
+            org.junit.platform.console.ConsoleLauncher execute -m "races.RacesTest#$name" >"$WORK/$1-$name.log" 2>&1 || true
+        if grep -q '^ *=> ' "$WORK/$1-$name.log"; then echo "$name"; fi
     done >failed
     tell "$1" "$(awk -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { print end - start }')" <failed
 }
@@ -46,7 +45,8 @@ query '.tests[].name | sub(".*#"; "")' | tell jriffle "$took"
 query '"  at most \([.tests[].late.trial] | max) trials for a fault"'
 
 console=$(jars org.junit.platform:junit-platform-console-standalone:1.13.4)
-write_tests "" @org.junit.jupiter.api.Test "org.jetbrains.lincheck.Lincheck.runConcurrentTest(1000, () -> Harness.run(PROGRAM));"
+write_tests "" @org.junit.jupiter.api.Test \
+    "Harness.haltOnUncaughtException(); org.jetbrains.lincheck.Lincheck.runConcurrentTest(1000, () -> Harness.run(PROGRAM));"
 build lincheck
 peer Lincheck "$JAVA_HOME/bin/java"
 

@@ -5,13 +5,21 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Runs a program as a test. Fray and Lincheck see an exception on any thread by themselves. */
+/** Runs a program as a test. Only Fray sees an exception on another thread by itself. */
 final class Harness {
     interface Program {
         void run() throws Exception;
     }
 
     private Harness() {}
+
+    /** Lincheck would print such an exception and go on, so its time would count past the find. */
+    static void haltOnUncaughtException() {
+        Thread.setDefaultUncaughtExceptionHandler((thread, exception) -> {
+            System.out.println("=> " + exception);
+            Runtime.getRuntime().halt(1);
+        });
+    }
 
     static void run(Program program) {
         try {
