@@ -1,6 +1,7 @@
 //! The kind `timing`, where threads are held at sites.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use crate::report::assert_has;
@@ -123,6 +124,56 @@ fn each_race_is_found_on_the_oldest_jdk() {
 #[ignore = "slow; scripts/test --all runs it"]
 fn each_race_is_found_with_virtual_threads() {
     each_race_is_found_and_no_twin_is_blamed(25);
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn a_marked_test_gets_more_trials_than_its_runs_would_buy() {
+    let project = Project::new("races");
+    let trials = || {
+        let test = [
+            "test", "--vary", "timing", "--runs", "1", "--tests", "WideTest",
+        ];
+        let said = project.jriffle(&test).exits(0).stderr;
+        let (_, rest) = said.split_once("holds: ").unwrap();
+        rest.split(' ').next().unwrap().parse::<u32>().unwrap()
+    };
+    assert!(trials() <= 20);
+    let annotation = "testkit-java/src/main/java/dev/jriffle/ExploreThreads.java";
+    fs::copy(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(annotation),
+        project.folder.join("src/test/java/ExploreThreads.java"),
+    )
+    .unwrap();
+    let file = "src/test/java/race/WideTest.java";
+    let text = fs::read_to_string(project.folder.join(file)).unwrap();
+    project.write(
+        file,
+        &text.replace("@Test", "@dev.jriffle.ExploreThreads @Test"),
+    );
+    assert!(trials() > 20);
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn threads_that_wake_each_other_in_turn_are_in_no_deadlock() {
+    let project = Project::new("races");
+    let test = [
+        "test",
+        "--vary",
+        "timing",
+        "--runs",
+        "1",
+        "--tests",
+        "TurnsTest",
+    ];
+    project.jriffle(&test).exits(0);
+    let execution = &project.report()["executions"][0];
+    assert_eq!(
+        execution["failed"].as_array().unwrap().len(),
+        0,
+        "{execution:#}"
+    );
 }
 
 #[test]

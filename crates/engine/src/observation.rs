@@ -309,6 +309,11 @@ impl Observation {
         self.failure(test).is_some()
     }
 
+    pub fn seconds_of<'t>(&self, tests: impl IntoIterator<Item = &'t TestId>) -> f64 {
+        let steps = tests.into_iter().filter_map(|test| self.step(test));
+        steps.map(|step| step.millis as f64 / 1000.0).sum()
+    }
+
     pub fn passed(&self, test: &TestId) -> bool {
         *self.ending(test) == Ending::Passed
     }

@@ -15,7 +15,7 @@ const FIRST_GUESS: f64 = 1.5;
 pub struct Pace<'a> {
     suite: &'a Suite<'a>,
     /// What each class took in the stock run apart from its tests.
-    set_up_millis: BTreeMap<TestId, u64>,
+    set_up_seconds: BTreeMap<TestId, f64>,
     reserve: f64,
     /// The last execution's time, against what the stock run suggests.
     slowness: f64,
@@ -25,15 +25,15 @@ impl<'a> Pace<'a> {
     /// None if there is no limit.
     pub fn of(suite: &'a Suite<'a>) -> Option<Self> {
         let reserve = suite.host.seconds_left()? * FOR_JUDGING;
-        let mut set_up_millis = BTreeMap::new();
+        let mut set_up_seconds = BTreeMap::new();
         for method in &suite.methods {
-            let class = set_up_millis.entry(method.id.class());
-            let rest = class.or_insert_with_key(|class| stock_millis(suite, [class]));
-            *rest = rest.saturating_sub(stock_millis(suite, &method.tests));
+            let class = set_up_seconds.entry(method.id.class());
+            let rest = class.or_insert_with_key(|class| suite.stock.seconds_of([class]));
+            *rest = (*rest - suite.stock.seconds_of(&method.tests)).max(0.0);
         }
         Some(Self {
             suite,
-            set_up_millis,
+            set_up_seconds,
             reserve,
             slowness: FIRST_GUESS,
         })
@@ -44,11 +44,10 @@ impl<'a> Pace<'a> {
         let mut classes = BTreeMap::new();
         for step in order {
             let class = classes.entry(step.class());
-            let (steps, seconds) = class.or_insert_with_key(|class| {
-                (Vec::new(), self.set_up_millis[class] as f64 / 1000.0)
-            });
+            let (steps, seconds) =
+                class.or_insert_with_key(|class| (Vec::new(), self.set_up_seconds[class]));
             steps.push(step);
-            *seconds += stock_millis(self.suite, &self.suite.method(step).tests) as f64 / 1000.0;
+            *seconds += self.suite.stock.seconds_of(&self.suite.method(step).tests);
         }
         classes
     }
@@ -89,9 +88,4 @@ impl<'a> Pace<'a> {
         }
         order.len() == whole
     }
-}
-
-fn stock_millis<'t>(suite: &Suite, tests: impl IntoIterator<Item = &'t TestId>) -> u64 {
-    let steps = tests.into_iter().filter_map(|test| suite.stock.step(test));
-    steps.map(|step| step.millis).sum()
 }

@@ -8,9 +8,9 @@ use parking_lot::Mutex;
 use crate::observation::Observation;
 
 /// A coin fails this often in a row once in 256 times.
-pub(crate) const STOCK_REPEATS: usize = 8;
+const STOCK_REPEATS: usize = 8;
 
-/// A test that has ended in another way since is dropped.
+/// A test that has since ended without failing is dropped.
 pub(crate) struct StockRepeats(Mutex<BTreeMap<TestId, usize>>);
 
 impl StockRepeats {
@@ -27,11 +27,14 @@ impl StockRepeats {
         })
     }
 
+    /// Another failure says nothing of the one in the stock run. One that ends the JVM counts all the same, since it is so dear to repeat.
     pub fn count(&self, stock: &Observation, seen: &Observation) {
         self.0.lock().retain(|test, count| {
-            let ran = seen.step(test).is_some();
-            *count += usize::from(ran);
-            !ran || seen.agrees_on(test, stock)
+            let Some(step) = seen.step(test) else {
+                return true;
+            };
+            *count += usize::from(seen.agrees_on(test, stock) || step.ending.is_fatal());
+            seen.failed(test)
         });
     }
 
@@ -41,11 +44,8 @@ impl StockRepeats {
         waiting.map(|(test, _)| test.clone()).collect()
     }
 
-    /// Whether it has failed in the same way often enough, and done nothing else.
-    pub fn is_settled(&self, test: &TestId) -> bool {
-        self.0
-            .lock()
-            .get(test)
-            .is_some_and(|&count| count >= STOCK_REPEATS)
+    /// How many more runs it takes to tell that `test` always fails.
+    pub fn lacking(&self, test: &TestId) -> usize {
+        STOCK_REPEATS.saturating_sub(self.0.lock().get(test).copied().unwrap_or(0))
     }
 }

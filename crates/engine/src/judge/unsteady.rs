@@ -9,7 +9,7 @@ use super::{Judge, REPEATS};
 use crate::executor::Result;
 use crate::observation::Ending;
 use crate::scenario::{OFF, Scenario};
-use crate::stock_repeats::{STOCK_REPEATS, StockRepeats};
+use crate::stock_repeats::StockRepeats;
 use crate::turns::in_turn;
 
 /// How many IDs to try for one that fails and one that passes.
@@ -57,14 +57,16 @@ impl Judge<'_> {
     fn judge_stock_failures(&mut self) -> Result<()> {
         let (suite, stock) = (self.suite, &self.suite.stock);
         let open = StockRepeats::repeatable(stock).filter(|test| {
-            !suite.repeats.is_settled(test) && !self.is_blamed(test) && self.is_wanted(test, OFF)
+            suite.repeats.lacking(test) > 0 && !self.is_blamed(test) && self.is_wanted(test, OFF)
         });
         let tests = Vec::from_iter(open.cloned());
-        if !tests.is_empty() {
+        let lacking = tests.iter().map(|test| suite.repeats.lacking(test));
+        let times = lacking.max().unwrap_or(0);
+        if times > 0 {
             let phase = format!("repeating {} failures of the stock run", tests.len());
-            suite.announce(STOCK_REPEATS, &phase);
+            suite.announce(times, &phase);
         }
-        let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, STOCK_REPEATS)?;
+        let steady = suite.steady(&suite.scenario(OFF, &tests), &tests, times)?;
         for (test, _) in stock.failures() {
             let verdict = match steady.get(test) {
                 _ if self.is_blamed(test) => continue,

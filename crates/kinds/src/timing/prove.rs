@@ -3,7 +3,7 @@
 use std::slice;
 
 use jriffle_engine::{Atom, Observation, Result, Scenario, Step, Suite, in_turn};
-use jriffle_model::{ExecutionId, Failure, FailureKind, Finding, TestId, Verdict};
+use jriffle_model::{ExecutionId, Failure, Finding, TestId, Verdict};
 
 use super::hold::{self, Lateness, VERDICT};
 use super::party::Party;
@@ -25,6 +25,8 @@ const FIRST_STARTS: usize = 2;
 pub struct Claim {
     pub test: TestId,
     failure: Failure,
+    /// Threads have waited for each other's locks.
+    is_cycle: bool,
     holds: Vec<Atom>,
     /// The calls at which that run has handed work over.
     starts: Vec<Atom>,
@@ -43,12 +45,19 @@ pub enum Ruling {
 }
 
 impl Claim {
-    pub fn of(step: &Step, holds: Vec<Atom>, trace: &[Access], trial: usize) -> Self {
+    pub fn of(
+        seen: &Observation,
+        step: &Step,
+        holds: Vec<Atom>,
+        trace: &[Access],
+        trial: usize,
+    ) -> Self {
         let starts = trace.iter().filter(|it| it.act == Act::Start);
         let starts = hold::first_and_last(starts.map(|it| it.atom), FIRST_STARTS);
         Self {
             test: step.test.clone(),
             failure: step.ending.failure().cloned().unwrap_or_default(),
+            is_cycle: hold::has_cycle(seen, &step.test),
             holds,
             starts: starts.into_iter().cloned().collect(),
             trial,
@@ -72,12 +81,8 @@ impl Prover<'_> {
         if claim.controls == 0 {
             claim.holds = self.fewest(&claim)?;
         }
-        // A race that also shows by itself has no steady control but another interleaving. A deadlock that does may be made on purpose.
-        let most = if claim.failure.kind == FailureKind::Deadlock {
-            1
-        } else {
-            MOST_CONTROLS
-        };
+        // A race that also shows by itself has no steady control but another interleaving. A cycle that does may be made on purpose.
+        let most = if claim.is_cycle { 1 } else { MOST_CONTROLS };
         let others = passing.iter().filter(|holds| !holds.is_empty());
         let others = others.map(|holds| self.party.scenario(self.suite, self.id, holds));
         let controls = [self.control(&claim.holds)].into_iter().chain(others);
@@ -113,7 +118,7 @@ impl Prover<'_> {
         let Some(step) = seen.step(test).filter(|_| seen.failed(test)) else {
             return Ok(None);
         };
-        let claim = Claim::of(step, holds.to_vec(), &[], 1);
+        let claim = Claim::of(&seen, step, holds.to_vec(), &[], 1);
         match self.take_turns(&claim, &self.control(holds), TURNS_OF_KNOWN_HOLDS - 1)? {
             Turns::Proved => self.in_new_jvms(&claim, TURNS_OF_KNOWN_HOLDS),
             _ => Ok(None),

@@ -14,7 +14,7 @@ const MOST_PROOFS: usize = 6;
 /// For a test that has not passed in any.
 const MOST_TRIALS_WHILE_RED: usize = 16;
 /// Each ends its JVM, and the test may have made it on purpose.
-const MOST_TRIALS_IN_DEADLOCK: usize = 2;
+const MOST_TRIALS_IN_DEADLOCK: usize = 3;
 
 pub struct Quest {
     pub party: Party,
@@ -39,7 +39,7 @@ impl Quest {
     pub fn new(party: Party, with_set_up: bool, millis: u32, stock: &Observation) -> Self {
         Self {
             frontier: Frontier::new(millis, &party.orders(millis)),
-            cost: seconds(stock, &party.tests),
+            cost: stock.seconds_of(&party.tests),
             party,
             with_set_up,
             trials: 0,
@@ -65,7 +65,7 @@ impl Quest {
         is_found: impl Fn(&TestId) -> bool,
     ) -> Vec<Claim> {
         let tests = &self.party.tests;
-        self.cost = seconds(seen, tests);
+        self.cost = seen.seconds_of(tests);
         self.spent += self.cost + overhead;
         self.trials += 1;
         let trace = traces.of_tests(tests);
@@ -75,7 +75,7 @@ impl Quest {
         let is_news = |step: &&Step| seen.failed(&step.test) && !is_found(&step.test);
         match tests.iter().filter_map(|it| seen.step(it)).find(is_news) {
             Some(step) if !holds.is_empty() => {
-                let claim = Claim::of(step, holds, &trace, self.trials);
+                let claim = Claim::of(seen, step, holds, &trace, self.trials);
                 self.claims.push(claim);
             }
             _ => self.passing.extend(has_passed.then_some(holds)),
@@ -91,10 +91,4 @@ impl Quest {
         let is_due = |claim: &mut Claim| claim.controls == 0 || has_passed;
         self.claims.extract_if(.., is_due).collect()
     }
-}
-
-/// Those that `tests` took in `seen`.
-pub fn seconds(seen: &Observation, tests: &[TestId]) -> f64 {
-    let steps = tests.iter().filter_map(|test| seen.step(test));
-    steps.map(|step| step.millis as f64 / 1000.0).sum()
 }

@@ -1,5 +1,6 @@
 //! The search for interleavings: one set of holds after another for each test, many tests in each trial of a warm JVM.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::slice;
 
@@ -9,7 +10,7 @@ use jriffle_model::{ExecutionId, Finding, TestId};
 
 use super::party::{Party, Threaded};
 use super::prove::{Claim, Prover, Ruling};
-use super::quest::{Quest, seconds};
+use super::quest::Quest;
 use super::trace::Traces;
 
 /// Those of one class for which the threads of its set-up are held. The others follow if that fails one.
@@ -42,7 +43,7 @@ pub struct Swept {
 pub struct Sweep<'a> {
     suite: &'a Suite<'a>,
     id: ExecutionId,
-    threaded: Threaded,
+    threaded: Cow<'a, Threaded>,
     depth: Depth,
     quests: Vec<Quest>,
     has_begun: bool,
@@ -53,14 +54,14 @@ impl<'a> Sweep<'a> {
     pub fn run(
         suite: &'a Suite<'a>,
         id: ExecutionId,
-        threaded: &Threaded,
+        threaded: &'a Threaded,
         tests: &[TestId],
         depth: Depth,
     ) -> Result<Swept> {
         let mut sweep = Self {
             suite,
             id,
-            threaded: threaded.clone(),
+            threaded: Cow::Borrowed(threaded),
             depth,
             quests: Vec::new(),
             has_begun: false,
@@ -116,7 +117,7 @@ impl<'a> Sweep<'a> {
         through_build: bool,
     ) -> Result<()> {
         let stock = &self.suite.stock;
-        let cost = |test: &TestId| seconds(stock, slice::from_ref(test));
+        let cost = |test: &TestId| stock.seconds_of([test]);
         let mut room = self.depth.seconds;
         let quickest = parallel.sorted_by(|a, b| cost(a).total_cmp(&cost(b)));
         let (fitting, others): (Vec<_>, Vec<_>) = quickest.cloned().partition(|test| {
@@ -129,7 +130,7 @@ impl<'a> Sweep<'a> {
                 .announce(1, "looking at what parallel tests share");
             let all = Party::of(fitting, through_build);
             let seen = self.trial(&all, &[])?;
-            self.threaded.learn(&seen);
+            self.threaded.to_mut().learn(&seen);
             for party in all.pairs(&seen) {
                 self.add(party, false);
             }
@@ -197,7 +198,7 @@ impl<'a> Sweep<'a> {
             let through_build = self.quests[group[0].0].party.through_build;
             let seen = self.trial(&Party::of(tests.clone(), through_build), &holds)?;
             // What the tests do not account for went into their classes' set-up and the JVM.
-            let overhead = (seen.seconds - seconds(&seen, &tests)).max(0.0) / group.len() as f64;
+            let overhead = (seen.seconds - seen.seconds_of(&tests)).max(0.0) / group.len() as f64;
             let traces = Traces::of(&seen);
             for (at, holds) in group {
                 self.swept.trials += 1;

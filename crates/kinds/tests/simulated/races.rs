@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use jriffle_engine::{
-    Atom, Ending, Entry, Executor, Observation, Result, Scenario, Step, diagnose, explore, verify,
+    Atom, Entry, Executor, Observation, Result, Scenario, Step, diagnose, explore, verify,
 };
 use jriffle_kinds::KINDS;
-use jriffle_model::{Failure, Finding, KindName, Results, Seed, Standing, TestId, Verdict};
+use jriffle_model::{Finding, KindName, Results, Seed, Standing, TestId, Verdict};
 
-use crate::world::World;
+use crate::world::{World, ending};
 
 const READ: &str = "read@a.C.add/count";
 const WRITE: &str = "write@a.C.add/count";
@@ -127,17 +127,7 @@ impl Races {
             "marked" | "wide" => has(&format!("{WRITE}/149#")),
             _ => name.starts_with("coin") && self.toss(),
         };
-        let failure = Failure {
-            exception: "AssertionError".into(),
-            place: "a.B.c(B.java:9)".into(),
-            ..Failure::default()
-        };
-        let ending = if fails {
-            Ending::Failed(failure.into())
-        } else {
-            Ending::Passed
-        };
-        Step::new(test(name), ending)
+        Step::new(test(name), ending(fails, "AssertionError"))
     }
 }
 

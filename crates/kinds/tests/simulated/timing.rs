@@ -3,13 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jriffle_engine::{
-    Atom, Ending, Entry, Executor, Observation, Result, Scenario, Step, Suite, diagnose, explore,
-    verify,
+    Atom, Entry, Executor, Observation, Result, Scenario, Step, Suite, diagnose, explore, verify,
 };
 use jriffle_kinds::KINDS;
-use jriffle_model::{Failure, KindName, Mode, Results, Seed, Standing, TestId, TestName, Verdict};
+use jriffle_model::{KindName, Mode, Results, Seed, Standing, TestId, TestName, Verdict};
 
-use crate::world::World;
+use crate::world::{World, ending};
 
 struct Threads {
     tests: Vec<&'static str>,
@@ -125,19 +124,9 @@ impl Executor for Threads {
                 let line = format!("timing\t{}\tsleep@a.B.pause#1={millis}", test(name));
                 seen.log.extend(Entry::parse(&line));
             }
-            let failure = Failure {
-                exception: exception.into(),
-                place: "a.B.c(B.java:9)".into(),
-                ..Failure::default()
-            };
-            let ending = if fails {
-                Ending::Failed(failure.into())
-            } else {
-                Ending::Passed
-            };
             steps.push(Step {
                 millis: millis.into(),
-                ..Step::new(test(name), ending)
+                ..Step::new(test(name), ending(fails, exception))
             });
         }
         seen.add_jvm(steps);

@@ -425,3 +425,16 @@ impl Host for World {
         Ok(serde_json::to_string(scenario)?)
     }
 }
+
+/// Every test that fails does so at one line.
+pub fn ending(fails: bool, exception: &str) -> Ending {
+    let failure = Failure {
+        exception: exception.into(),
+        place: "a.B.c(B.java:9)".into(),
+        ..Failure::default()
+    };
+    match fails {
+        true => Ending::Failed(failure.into()),
+        false => Ending::Passed,
+    }
+}

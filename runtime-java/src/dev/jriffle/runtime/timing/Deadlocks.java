@@ -25,6 +25,7 @@ final class Deadlocks {
     private final List<Thread> leftBehind = new ArrayList<>();
     private int cycles;
     private int silences;
+    private int wakings;
 
     void forget() {
         cycles = 0;
@@ -50,8 +51,11 @@ final class Deadlocks {
         if (cycles >= LOOKS_AT_CYCLE && isFatal(cycle, plan, scope)) {
             tellCycle(cycle, plan, scope);
         }
+        // Threads that wake each other in turn all seem to wait, since each is woken well before it runs.
+        boolean hasStirred = wakings != Delays.wakings;
+        wakings = Delays.wakings;
         // A program may be waiting for a signal of the system.
-        silences = !scope.name.isEmpty() && areAllSilent(threads) ? silences + 1 : 0;
+        silences = !hasStirred && !scope.name.isEmpty() && areAllSilent(threads) ? silences + 1 : 0;
         if (silences >= LOOKS_AT_SILENCE) {
             tellSilence(threads, plan, scope);
         }

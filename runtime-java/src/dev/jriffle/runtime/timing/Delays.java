@@ -23,6 +23,8 @@ public final class Delays {
 
     /** Null while this kind is off. */
     static DelayPlan plan;
+    /** Changes whenever a thread comes out of a wait. Threads that race may lose a few. */
+    static volatile int wakings;
 
     private Delays() {}
 
@@ -225,6 +227,9 @@ public final class Delays {
         boolean hasRunOut = limit > 0 && System.nanoTime() - thread.waitBegan >= limit - TimeUnit.MILLISECONDS.toNanos(1);
         thread.waitLimit = 0;
         thread.wokenAt = 0;
+        if (!Crowd.servesJdk(Thread.currentThread())) {
+            wakings++;
+        }
         Scope scope = threadedScope();
         DelaySite site = siteIn(scope);
         if (site != null && !site.isInPool()) {
