@@ -1,4 +1,4 @@
-//! `System.currentTimeMillis` is native, so the JDK's own calls of it are turned to the shifted clock one class at a time.
+//! `System.currentTimeMillis` is native, so the JDK's own calls of it are turned to the runtime's clock one class at a time.
 
 use jriffle_classlib::{ClassFile, Library, Pool};
 use memchr::memmem;
@@ -49,7 +49,7 @@ why = "Every clock that Java code reads must agree."
 class = {classes:?}
 method = "*"
 kind = "redirect"
-hook = "dev.jriffle.runtime.environment.Shift#millis"
+hook = "dev.jriffle.runtime.WallClock#millis"
 call = "java.lang.System#{CLOCK}"
 optional = true
 "#

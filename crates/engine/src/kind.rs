@@ -49,6 +49,22 @@ pub struct Effort {
     pub is_alone: bool,
 }
 
+impl Effort {
+    /// For each execution of the schedule, a tenth of the stock run's time, or this if that is less.
+    const LEAST_SECONDS_PER_RUN: f64 = 1.6;
+    /// Where no other kind was asked for.
+    const ALONE: f64 = 4.0;
+    /// Under `--time-limit`. The rest is for the proofs.
+    const SHARE_OF_LIMIT: f64 = 0.6;
+
+    /// For all trials together.
+    pub fn seconds(self, suite: &Suite) -> f64 {
+        let per_run = (suite.stock.seconds / 10.0).max(Self::LEAST_SECONDS_PER_RUN);
+        let usual = per_run * self.runs as f64 * if self.is_alone { Self::ALONE } else { 1.0 };
+        (suite.host.seconds_left()).map_or(usual, |left| left * Self::SHARE_OF_LIMIT)
+    }
+}
+
 #[derive(Default)]
 pub struct Searched {
     /// Each is proved, and has its replay.

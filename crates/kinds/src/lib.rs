@@ -1,8 +1,12 @@
 //! The hidden inputs, a module each, and their registry.
 
+mod clock;
 mod collections;
 mod environment;
+mod forced;
+mod machine;
 mod random;
+mod row_order;
 mod shared_state;
 mod sites;
 mod timing;
@@ -17,4 +21,7 @@ pub const KINDS: Kinds = Kinds(&[
     &environment::ABOUT,
     &timing::ABOUT,
     &random::ABOUT,
+    &clock::ABOUT,
+    &machine::ABOUT,
+    &row_order::ABOUT,
 ]);

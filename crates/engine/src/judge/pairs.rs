@@ -26,13 +26,18 @@ impl Judge<'_> {
         self.drop_unsplit(&unsteady, course, seen);
         let pairs = round.parts.iter().copied().array_combinations();
         for [earlier, later] in pairs {
-            let (id, with) = match course.arranged == Some(earlier) {
+            let is_judged =
+                course.arranged == Some(earlier) || kinds.background(suite, earlier).is_none();
+            let (id, with) = match is_judged {
                 true => (earlier, later),
                 false => (later, earlier),
             };
             let mut own = tests.clone();
             own.retain(|test| self.is_open(test, id, seen));
-            if own.is_empty() || kinds.background(suite, with).is_none() {
+            if own.is_empty()
+                || course.arranged == Some(with)
+                || kinds.background(suite, with).is_none()
+            {
                 continue;
             }
             let judged = kinds.beside(suite, Some(with), || {

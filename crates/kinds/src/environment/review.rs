@@ -121,9 +121,11 @@ fn compare_with_real_clocks(
     };
     let today = suite.host.today();
     let mut acquitted = failing(&run(suite, on(today + Days::new(2)), findings)?);
-    if !acquitted.is_empty() {
-        // One of the two days may be special by chance.
-        acquitted = &acquitted & &failing(&run(suite, on(today + Days::new(5)), findings)?);
+    // One of the days may be special by chance. And what expires in between has not expired on an earlier day.
+    for day in [today + Days::new(5), today - Days::new(3)] {
+        if !acquitted.is_empty() {
+            acquitted = &acquitted & &failing(&run(suite, on(day), findings)?);
+        }
     }
     let far = all.iter().find_map(Surrounding::day).unwrap_or(today);
     let further = if far < today {

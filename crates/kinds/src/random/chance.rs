@@ -7,6 +7,7 @@ use jriffle_engine::{Atom, Observation, Probe, Result, Scenario, Variation, outc
 use jriffle_model::ExecutionId;
 
 use super::draws;
+use crate::forced::answers;
 
 /// Once in a million, less what rounding takes.
 pub const RAREST: f64 = 0.999e-6;
@@ -27,7 +28,7 @@ const SAMPLING_SECONDS: f64 = 10.0;
 
 /// `atoms` make the probe's test fail, as in `seen`.
 pub fn estimate(probe: &Probe, id: ExecutionId, atoms: &[Atom], seen: &Observation) -> Result<f64> {
-    let forced = draws::forced(probe, seen);
+    let forced = answers(draws::NAME, probe, seen);
     let mut chance: f64 = forced.iter().map(|draw| draws::weight(draw)).product();
     let mut repeater = Repeater::new(probe, id, seen);
 
@@ -175,7 +176,7 @@ impl<'p> Repeater<'p> {
         let seen = suite.run(&Scenario { steps, ..once })?;
         self.pace = seen.seconds / times as f64;
 
-        let (forced, mut weights) = (draws::forced(self.probe, &seen), BTreeMap::new());
+        let (forced, mut weights) = (answers(draws::NAME, self.probe, &seen), BTreeMap::new());
         for draw in &forced {
             *weights.entry(draws::repeat(draw)).or_insert(1.0) *= draws::weight(draw);
         }

@@ -6,6 +6,8 @@ use jriffle_engine::{Atom, Entry, Observation, Probe};
 use jriffle_model::{Cause, Details, Finding, KindName};
 use serde::{Deserialize, Serialize};
 
+use crate::forced::{answers, cause_of, concerns};
+
 pub const NAME: KindName = KindName("random");
 const EDGES: [&str; 2] = ["low", "high"];
 /// These are only there to make draws equal.
@@ -38,31 +40,17 @@ pub fn is_repeat(atom: &Atom) -> bool {
     REPEATS.contains(&&*atom.value)
 }
 
-/// The draws that were forced in the probe's test, in the tests that it needs, and in their set-up.
-pub fn forced<'o>(probe: &Probe, seen: &'o Observation) -> Vec<&'o Entry> {
-    let forced = seen.log_of(NAME).filter(|it| !it.atom.value.is_empty());
-    Vec::from_iter(forced.filter(|it| concerns(probe, it)))
-}
-
 /// At least this many draws were made at the site of `atom`. The runtime notes each power of two.
 pub fn count(probe: &Probe, seen: &Observation, atom: &Atom) -> u32 {
-    let own = seen
-        .log_of(NAME)
-        .filter(|it| it.atom.api == atom.api && it.atom.site == atom.site && concerns(probe, it));
+    let own = seen.log_of(NAME).filter(|it| {
+        it.atom.api == atom.api
+            && it.atom.site == atom.site
+            && concerns(it, &probe.test, &probe.earlier)
+    });
     own.flat_map(|it| &it.atom.calls)
         .copied()
         .max()
         .unwrap_or(1)
-}
-
-fn concerns(probe: &Probe, entry: &Entry) -> bool {
-    let is_case =
-        |test: &jriffle_model::TestId| entry.atom.during.split('[').next() == Some(&test.name.0);
-    entry.is_around(&probe.test)
-        || probe
-            .earlier
-            .iter()
-            .any(|test| entry.is_around(test) || is_case(test))
 }
 
 /// How much likelier a real generator is to give the value of `draw` than the runtime was.
@@ -111,7 +99,7 @@ impl Luck {
 
     /// One for each site that `seen` has a forced draw at.
     pub fn causes(&self, probe: &Probe, seen: &Observation) -> Vec<Cause> {
-        let mut draws = forced(probe, seen);
+        let mut draws = answers(NAME, probe, seen);
         let is_shared = draws.len() > 1;
         draws.sort_by_key(|it| (&it.atom.site, &it.atom.api));
         let at_sites =
@@ -129,23 +117,17 @@ impl Luck {
                 (count, true) => format!("{count} draws here repeat a value."),
                 (count, false) => format!("{count} draws here are at an end of their range."),
             };
-            let in_project = |frame: &String| probe.suite.host.source(frame, &probe.test.module);
             Cause {
-                kind: NAME.to_string(),
                 subject: format!("{} = {}", first.subject, values.join(", ")),
-                api: first.atom.api.clone(),
-                site: first.atom.site.clone(),
                 calls: draws
                     .iter()
                     .flat_map(|it| &it.atom.calls)
                     .copied()
                     .collect(),
-                stack: first.stack.clone(),
-                source: first.stack.iter().find_map(in_project),
                 story,
                 fix: if repeats { FIX_FOR_REPEATS } else { FIX }.to_owned(),
                 details,
-                ..Cause::default()
+                ..cause_of(probe.suite, &probe.test, first)
             }
         };
         at_sites.map(cause).collect()

@@ -9,6 +9,7 @@ use jriffle_engine::{
 };
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId};
 
+use crate::{clock, forced};
 use draws::Luck;
 
 const DEPENDENCE: &str = "fails on an unlucky random value";
@@ -39,20 +40,15 @@ impl Kind for Random {
         let Some(luck) = Luck::of(&probe.finding) else {
             return Ok(unexplained(NOT_REPRODUCED));
         };
-        let variation = Variation::only(id, &luck.atoms());
-        let Some(seen) = probe.reproduce(&variation)? else {
-            return Ok(unexplained(NOT_REPRODUCED));
-        };
-        let causes = luck.causes(probe, &seen);
-        if causes.is_empty() {
-            return Ok(unexplained("It now fails without those draws too."));
+        let mut found =
+            forced::explain_narrowed(probe, id, &luck.atoms(), |it, seen| luck.causes(it, seen))?;
+        if found.minimal {
+            found.causes.extend(clock::causes_beside(
+                probe,
+                Variation::only(id, &luck.atoms()),
+            )?);
         }
-        Ok(Diagnosis {
-            replay: Some(probe.replay_command(variation, &seen.lasting_name(&probe.test))?),
-            causes,
-            minimal: true,
-            ..Diagnosis::default()
-        })
+        Ok(found)
     }
 
     fn review(

@@ -10,12 +10,6 @@ use super::party::Threaded;
 use super::sweep::{Depth, Sweep, Swept};
 
 const TRIALS_PER_RUN: usize = 20;
-/// For each execution of the schedule, a tenth of the stock run's time, or this if that is less.
-const LEAST_SECONDS_PER_RUN: f64 = 1.6;
-/// Where no other kind was asked for.
-const ALONE: f64 = 4.0;
-/// Under `--time-limit`. The rest is for the proofs.
-const SHARE_OF_LIMIT: f64 = 0.6;
 const TRIALS_UNDER_LIMIT: usize = 1000;
 /// For each test that is marked `ExploreThreads`.
 const IN_DEPTH: Depth = Depth {
@@ -24,17 +18,10 @@ const IN_DEPTH: Depth = Depth {
 };
 
 pub fn depth(suite: &Suite, effort: Effort) -> Depth {
-    let per_run = (suite.stock.seconds / 10.0).max(LEAST_SECONDS_PER_RUN);
-    let trials = TRIALS_PER_RUN * effort.runs;
-    match suite.host.seconds_left() {
-        Some(left) => Depth {
-            trials: trials.max(TRIALS_UNDER_LIMIT),
-            seconds: left * SHARE_OF_LIMIT,
-        },
-        None => Depth {
-            trials,
-            seconds: per_run * effort.runs as f64 * if effort.is_alone { ALONE } else { 1.0 },
-        },
+    let least = suite.host.seconds_left().map_or(0, |_| TRIALS_UNDER_LIMIT);
+    Depth {
+        trials: (TRIALS_PER_RUN * effort.runs).max(least),
+        seconds: effort.seconds(suite),
     }
 }
 

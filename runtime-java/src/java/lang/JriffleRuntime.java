@@ -1,5 +1,6 @@
 package java.lang;
 
+import dev.jriffle.runtime.machine.Processors;
 import dev.jriffle.runtime.reads.Reads;
 import dev.jriffle.runtime.reads.Surroundings;
 
@@ -8,11 +9,11 @@ final class JriffleRuntime extends Runtime {
     private static final Runtime INSTANCE = new JriffleRuntime();
 
     static Runtime instead(Runtime stock) {
-        return Reads.isOn() ? INSTANCE : stock;
+        return Reads.isOn() || Processors.areVaried() ? INSTANCE : stock;
     }
 
     @Override
     public int availableProcessors() {
-        return Surroundings.processors(super.availableProcessors());
+        return Surroundings.processors(Processors.count(super.availableProcessors()));
     }
 }

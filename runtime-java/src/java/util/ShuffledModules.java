@@ -1,9 +1,9 @@
 package java.util;
 
+import dev.jriffle.runtime.WallClock;
 import dev.jriffle.runtime.collections.Choices;
 import dev.jriffle.runtime.collections.Direction;
 import dev.jriffle.runtime.collections.Results;
-import dev.jriffle.runtime.environment.Shift;
 
 /** The runtime as the JDK's other modules see it. They all read this package, so no flag has to export one. */
 public final class ShuffledModules {
@@ -16,7 +16,7 @@ public final class ShuffledModules {
 
     /** A time of the real clock, on the one that the program sees. */
     public static long shifted(long epochMillis) {
-        return Shift.of(epochMillis);
+        return WallClock.shifted(epochMillis);
     }
 
     /** The default descriptor is known by its index, so it keeps its place. */

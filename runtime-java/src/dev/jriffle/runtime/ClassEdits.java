@@ -49,6 +49,16 @@ public final class ClassEdits {
         });
     }
 
+    /** Adds it unless one of its class is there, as in a warm JVM. */
+    public static void addOnce(Edit edit) {
+        for (int i = 0; edits != null && i < edits.size(); i++) {
+            if (edits.get(i).getClass() == edit.getClass()) {
+                return;
+            }
+        }
+        add(edit);
+    }
+
     public static void add(Edit edit) {
         if (edits == null) {
             edits = new ArrayList<>();

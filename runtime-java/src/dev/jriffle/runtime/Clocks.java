@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 
-/** Brings the program's reads of System's two clocks, which are native, to {@link Kind#clockRead}. It has no static initializer. */
+/** Brings the program's reads of System's two clocks, which are native, to the {@link WallClock} and to {@link Kind#clockRead}. It has no static initializer. */
 public final class Clocks {
     private static final String NANOS = "nanoTime";
     private static final String MILLIS = "currentTimeMillis";
@@ -24,7 +24,7 @@ public final class Clocks {
     }
 
     public static long read(String source, long real) {
-        long answer = real;
+        long answer = source.equals("System." + NANOS) ? real : WallClock.of(real, true);
         for (int i = 0; areFollowed && i < Harness.kinds.length; i++) {
             answer = Harness.kinds[i].clockRead(source, answer);
         }

@@ -11,6 +11,12 @@ public final class Frames {
         "org.junit.", "junit.", "org.testng.", "org.spockframework.", "io.cucumber.", "org.gradle.", "worker.org.gradle.",
         "org.apache.maven.surefire.", "com.intellij.rt.", "org.jacoco.", "dev.jriffle.conductor.",
     };
+    /** They read clocks and keep weak caches for their own ends, all the time. */
+    private static final String[] PLUMBING = {
+        "org.mockito.", "net.bytebuddy.", "org.assertj.", "org.awaitility.", "ch.qos.logback.", "org.apache.log", "org.slf4j.", "org.jboss.logging.",
+        "org.apache.commons.logging.", "com.zaxxer.hikari.", "org.h2.", "org.hsqldb.", "org.postgresql.", "com.mysql.", "org.mariadb.", "io.netty.",
+        "org.apache.catalina.", "org.apache.tomcat.", "org.apache.coyote.", "org.eclipse.jetty.", "org.testcontainers.", "org.codehaus.groovy.",
+    };
 
     private Frames() {}
 
@@ -31,6 +37,33 @@ public final class Frames {
 
     public static boolean isFramework(String className) {
         return startsWithAny(className, FRAMEWORKS);
+    }
+
+    /** Whether it is a framework, or a library that mocks, logs, serves or stores. */
+    public static boolean isPlumbing(String className) {
+        return isFramework(className) || startsWithAny(className, PLUMBING);
+    }
+
+    /** The index of the first frame outside the JDK. It is -1 if that is plumbing, or if a frame above it is none of the {@code conduits}, which only work for their caller. */
+    public static int programsCall(StackTraceElement[] stack, String[] conduits) {
+        int at = 0;
+        for (; at < stack.length && isJdk(stack[at]); at++) {
+            String name = stack[at].getClassName();
+            boolean isOurs = name.startsWith("dev.jriffle.runtime.") || name.startsWith("java.lang.Jriffle");
+            if (!isOurs && (!isIn(conduits, stack[at]) || stack[at].getMethodName().equals("<clinit>"))) {
+                return -1;
+            }
+        }
+        return at == stack.length || isPlumbing(stack[at].getClassName()) ? -1 : at;
+    }
+
+    /** A hash of the program's frames from {@code site} down to the framework. Those of reflection change as a method is called more often. */
+    public static long hashOf(StackTraceElement[] stack, int site) {
+        long hash = 0;
+        for (int at = site; at < stack.length && !isFramework(stack[at]); at++) {
+            hash = isJdk(stack[at]) ? hash : Mix.of(Mix.of(hash, stack[at].getClassName()), stack[at].getLineNumber());
+        }
+        return hash;
     }
 
     public static boolean isIn(String[] classPrefixes, StackTraceElement frame) {
@@ -76,7 +109,7 @@ public final class Frames {
 
     private static boolean isRuntime(StackTraceElement frame) {
         String name = frame.getClassName();
-        return name.startsWith("dev.jriffle.runtime.") || name.equals("java.lang.JriffleThreads") && frame.getMethodName().equals("reaching")
+        return name.startsWith("dev.jriffle.runtime.") || name.startsWith("java.lang.Jriffle") && !frame.getMethodName().equals("sleep")
                 || name.contains(".Shuffled") && (name.startsWith("java.") || name.startsWith("com.sun.org.apache."));
     }
 

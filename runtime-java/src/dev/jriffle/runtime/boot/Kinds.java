@@ -13,6 +13,9 @@ final class Kinds {
             new dev.jriffle.runtime.environment.EnvironmentKind(),
             new dev.jriffle.runtime.timing.TimingKind(),
             new dev.jriffle.runtime.random.RandomKind(),
+            new dev.jriffle.runtime.clock.ClockKind(),
+            new dev.jriffle.runtime.machine.MachineKind(),
+            new dev.jriffle.runtime.rows.RowOrderKind(),
             new dev.jriffle.runtime.reads.ReadsKind(),
         };
     }

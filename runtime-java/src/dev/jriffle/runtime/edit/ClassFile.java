@@ -64,6 +64,20 @@ public final class ClassFile {
         return methods;
     }
 
+    /** Puts {@code code} before each call of a method of that name and type, in one of the {@code owners}. */
+    public void insertBeforeCalls(List<String> owners, String name, String type, boolean mayBeStatic, Code code) {
+        for (MethodBody method : methods()) {
+            for (int offset = 0; offset < method.length; offset = method.next(offset)) {
+                int opcode = method.opcode(offset);
+                boolean isCall = opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE || opcode == Opcodes.INVOKESTATIC && mayBeStatic;
+                Member called = isCall ? method.member(offset) : null;
+                if (called != null && called.name.equals(name) && called.descriptor.equals(type) && owners.contains(called.owner)) {
+                    method.insertBefore(offset, code);
+                }
+            }
+        }
+    }
+
     public List<String> finalFields() {
         methods();
         List<String> names = new ArrayList<>();

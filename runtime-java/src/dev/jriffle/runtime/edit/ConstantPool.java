@@ -6,6 +6,8 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The constant pool of a class that is being defined, and the constants that are added to it. A reference is the place of an index in the file. */
 public final class ConstantPool {
@@ -14,6 +16,7 @@ public final class ConstantPool {
     private static final int INTEGER = 3;
     private static final int CLASS = 7;
     private static final int METHOD = 10;
+    private static final int INTERFACE_METHOD = 11;
     private static final int NAME_AND_TYPE = 12;
     /** The size of each kind of constant after its tag. A text's length comes on top. */
     private static final int[] SIZES = {-1, 2, -1, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, -1, -1, 3, 2, 4, 4, 2, 2};
@@ -46,12 +49,25 @@ public final class ConstantPool {
     /** Points the references to a static method at the one of the same name and type in {@code to}. */
     public void turn(String owner, String name, String type, Class<?> to) {
         for (int index = 1; index < starts.length - 1; index++) {
-            int at = starts[index];
-            if (at != 0 && file.get(at) == METHOD && isText(follow(at + 3) + 1, name) && isText(follow(at + 3) + 3, type)
-                    && isClass(at + 1, owner)) {
-                file.putChar(at + 1, (char) addClass(to));
+            if (isMethod(starts[index], name, type) && isClass(starts[index] + 1, owner)) {
+                file.putChar(starts[index] + 1, (char) addClass(to));
             }
         }
+    }
+
+    /** The classes, with dots, of which a method of that name and type is called. */
+    public List<String> ownersOf(String name, String type) {
+        List<String> owners = new ArrayList<>();
+        for (int index = 1; index < starts.length - 1; index++) {
+            if (isMethod(starts[index], name, type) && isStock(starts[index] + 1)) {
+                owners.add(className(starts[index] + 1));
+            }
+        }
+        return owners;
+    }
+
+    private boolean isMethod(int at, String name, String type) {
+        return at != 0 && (file.get(at) == METHOD || file.get(at) == INTERFACE_METHOD) && isText(follow(at + 3) + 1, name) && isText(follow(at + 3) + 3, type);
     }
 
     boolean isText(int reference, String text) {

@@ -36,6 +36,10 @@ public final class MethodBody {
         return owner.pool.text(header + 2);
     }
 
+    public String descriptor() {
+        return owner.pool.text(header + 4);
+    }
+
     public boolean is(String name, String descriptor) {
         return owner.pool.isText(header + 2, name) && owner.pool.isText(header + 4, descriptor);
     }

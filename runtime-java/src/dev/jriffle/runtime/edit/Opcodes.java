@@ -7,6 +7,7 @@ public final class Opcodes {
     public static final int LDC_W = 19;
     public static final int ILOAD = 21;
     public static final int ALOAD_0 = 42;
+    public static final int ALOAD_1 = 43;
     public static final int IALOAD = 46;
     public static final int SALOAD = 53;
     public static final int ISTORE = 54;
@@ -26,6 +27,7 @@ public final class Opcodes {
     public static final int JSR = 168;
     public static final int TABLESWITCH = 170;
     public static final int LOOKUPSWITCH = 171;
+    public static final int ARETURN = 176;
     public static final int GETSTATIC = 178;
     public static final int PUTSTATIC = 179;
     public static final int GETFIELD = 180;

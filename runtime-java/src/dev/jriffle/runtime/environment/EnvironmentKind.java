@@ -41,9 +41,4 @@ public final class EnvironmentKind implements Kind {
         Calls.start(settings);
         Defaults.start(settings);
     }
-
-    @Override
-    public long clockRead(String source, long live) {
-        return source.equals("System.nanoTime") ? live : Shift.of(live);
-    }
 }

@@ -2,13 +2,10 @@ package dev.jriffle.runtime.environment;
 
 import dev.jriffle.runtime.Clocks;
 import dev.jriffle.runtime.Frames;
+import dev.jriffle.runtime.WallClock;
 import java.io.File;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
-/** The wall clock, moved by an offset. The JDK reads it before the VM is up, so this class has no static initializer. */
+/** Moves the wall clock to another day, and notes what keeps the real one. Hooks call it before the VM is up, so this class has no static initializer. */
 public final class Shift {
     private static final String DATE = "date";
 
@@ -18,51 +15,18 @@ public final class Shift {
 
     static void moveTo(long epochMillis) {
         offset = epochMillis - System.currentTimeMillis();
+        WallClock.offset = new WallClock.Offset() {
+            @Override
+            public long millis() {
+                return !Calls.areFollowed() || Calls.chooses(DATE, "") ? offset : 0;
+            }
+        };
         Clocks.follow();
     }
 
     static void stop() {
+        WallClock.offset = null;
         offset = 0;
-    }
-
-    private static boolean applies() {
-        return offset != 0 && (!Calls.areFollowed() || Calls.chooses(DATE, ""));
-    }
-
-    public static long millis() {
-        return of(System.currentTimeMillis());
-    }
-
-    public static long of(long real) {
-        return applies() ? real + offset : real;
-    }
-
-    public static Instant instant(Instant real) {
-        return applies() ? real.plusMillis(offset) : real;
-    }
-
-    public static Optional<Instant> start(Optional<Instant> real) {
-        return real.isPresent() ? Optional.of(instant(real.get())) : real;
-    }
-
-    /** The operating system would take the deadline for a real time. */
-    public static boolean parksUntil(long deadline) {
-        if (offset != 0) {
-            LockSupport.parkNanos(nanosUntil(deadline));
-        }
-        return offset != 0;
-    }
-
-    public static boolean parksOnUntil(Object blocker, long deadline) {
-        if (offset != 0) {
-            LockSupport.parkNanos(blocker, nanosUntil(deadline));
-        }
-        return offset != 0;
-    }
-
-    private static long nanosUntil(long deadline) {
-        long now = millis();
-        return deadline <= now ? 0 : TimeUnit.MILLISECONDS.toNanos(deadline - now);
     }
 
     /** The program talks to something that has the real time. */

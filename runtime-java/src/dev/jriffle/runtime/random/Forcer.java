@@ -27,12 +27,11 @@ final class Forcer {
     volatile int repeats;
 
     private final Settings settings;
-    private final long seed;
     private final AtomicLong noise = new AtomicLong(Mix.of(System.nanoTime(), System.currentTimeMillis()));
     private final Slot<ScopeDraws> scopes = new Slot<ScopeDraws>() {
         @Override
         protected ScopeDraws create() {
-            return new ScopeDraws(new Pattern(seed));
+            return new ScopeDraws(new Pattern(settings.seed(), settings.place()));
         }
     };
 
@@ -67,13 +66,12 @@ final class Forcer {
 
     Forcer(Settings settings) {
         this.settings = settings;
-        seed = settings.seed();
     }
 
     void restartScope() {
         Scope scope = ThreadState.current().ownScope();
         if (scope != null) {
-            scopes.of(scope).pattern = new Pattern(seed);
+            scopes.of(scope).pattern = new Pattern(settings.seed(), settings.place());
         }
     }
 
@@ -105,11 +103,8 @@ final class Forcer {
     private Forced decide(String apiAtSite, double size, StackTraceElement[] stack, int site, Scope scope) {
         ScopeDraws draws = scopes.of(scope);
         int call = scope.number(apiAtSite);
-        long frames = 0;
         boolean isOnce = false;
         for (int at = site; at < stack.length && !Frames.isFramework(stack[at]); at++) {
-            // The frames of reflection change as a method is called more often.
-            frames = Frames.isJdk(stack[at]) ? frames : Mix.of(Mix.of(frames, stack[at].getClassName()), stack[at].getLineNumber());
             isOnce |= stack[at].getMethodName().equals("<clinit>");
         }
         if (Integer.bitCount(call) == 1) {
@@ -117,7 +112,7 @@ final class Forcer {
             settings.line(isOnce ? "" : scope.name, apiAtSite + "#" + call).write();
         }
         Atom chosen = settings.chosen(apiAtSite, call, scope.name);
-        Place place = chosen != null ? Place.named(chosen.value()) : settings.isOnlyChosen() ? null : draws.pattern.next(frames, size);
+        Place place = chosen != null ? Place.named(chosen.value()) : settings.isOnlyChosen() ? null : draws.pattern.next(Frames.hashOf(stack, site), size);
         if (place == null || settings.isControl() || !Harness.admitsChoice(ThreadState.current())) {
             return null;
         }

@@ -5,13 +5,12 @@ import java.util.TreeMap;
 
 /** Which draws of one test an ID forces. */
 final class Pattern {
-    /** As the schedule counts: an ID's place in it follows from its seed. */
-    private static final int BLOCK = 100_000;
     /** Draws that repeat a value may go on for longer, since any two of many values can be equal. */
     private static final double RAREST_REPEAT = 1e-18;
     private static final int MOST_REPEATS = 18;
 
     private final long seed;
+    private final int execution;
     /** By a hash of the program's frames. */
     private final TreeMap<Long, Caller> callers = new TreeMap<>();
 
@@ -26,8 +25,10 @@ final class Pattern {
         }
     }
 
-    Pattern(long seed) {
+    /** @param execution the place of the ID in its schedule */
+    Pattern(long seed, int execution) {
         this.seed = seed;
+        this.execution = execution;
     }
 
     /** Null to leave the draw alone. */
@@ -47,7 +48,6 @@ final class Pattern {
     }
 
     private Place placeOf(int turn, long draw) {
-        int execution = (int) Math.floorMod(seed - 1, (long) BLOCK);
         switch (execution) {
             case 0:
                 return Place.LOW;

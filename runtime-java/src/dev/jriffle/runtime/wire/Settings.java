@@ -7,6 +7,8 @@ import java.util.TreeMap;
 
 /** The entries of one kind in the plan. They do not change once the JVM has started, so any thread may read them. */
 public final class Settings {
+    private static final long SEEDS_PER_SCHEDULE = 100_000;
+
     public final String kind;
     public final Plan plan;
     private final TreeMap<String, List<Atom>> atoms = new TreeMap<>();
@@ -109,6 +111,17 @@ public final class Settings {
             }
         }
         return found;
+    }
+
+    /** The value of the atom that names this call, or else {@code byId} unless only named calls are varied. Null to leave the call alone. */
+    public String answer(String apiAtSite, int call, String during, String byId) {
+        Atom named = chosen(apiAtSite, call, during);
+        return named != null ? named.value() : isOnlyChosen() ? null : byId;
+    }
+
+    /** The place of its ID in the schedule, from 0. */
+    public int place() {
+        return (int) Math.floorMod(seed() - 1, SEEDS_PER_SCHEDULE);
     }
 
     /** Whether any atom names calls of this API. */

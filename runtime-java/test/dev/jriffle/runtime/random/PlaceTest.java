@@ -41,7 +41,7 @@ class PlaceTest {
 
     @Test
     void oneLineIsForcedOnlyWhileThatIsLikelyEnough() {
-        Pattern first = new Pattern(1);
+        Pattern first = new Pattern(1, 0);
         for (int call = 1; call <= 5; call++) {
             assertSame(Place.LOW, first.next(7, 10));
         }
@@ -52,7 +52,7 @@ class PlaceTest {
 
     @Test
     void theThirdExecutionTakesTheEndsByTurns() {
-        Pattern third = new Pattern(100_003);
+        Pattern third = new Pattern(100_003, 2);
         assertSame(Place.LOW, third.next(7, 100));
         assertSame(Place.HIGH, third.next(8, 100));
         assertSame(Place.HIGH, third.next(7, 100));
