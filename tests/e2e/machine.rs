@@ -27,7 +27,7 @@ fn each_dependence_is_found_and_no_twin_is_blamed(feature: u32) -> Project {
             "garbage collection",
             "names.get()",
         ),
-        ("ServerTest#first", "port 19872", "19872"),
+        ("ServerTest#second", "port 19872", "19872"),
     ];
     assert_eq!(
         verdicts(&report),

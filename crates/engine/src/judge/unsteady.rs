@@ -152,11 +152,18 @@ impl Judge<'_> {
                 group.retain(|test| ends_well(self, test, id, ended.get(test)));
             }
             group.extend(confirmed);
+            // A kind that forces luck runs each finding alone in a new JVM when it names what it has forced.
+            let warm = self.kinds.get(kind).nature.forces_luck;
             for test in group {
-                let scenario = suite.scenario(fails, [&test]);
-                let alone = suite.run(&scenario)?;
+                let run = |id| {
+                    suite.run(&Scenario {
+                        warm,
+                        ..suite.scenario(id, [&test])
+                    })
+                };
+                let (scenario, alone) = (suite.scenario(fails, [&test]), run(fails)?);
                 if alone.fails_like(&test, &self.findings[&test].failure)
-                    && suite.run(&suite.scenario(passes, [&test]))?.passed(&test)
+                    && run(passes)?.passed(&test)
                 {
                     self.blame(&test, &scenario, &[], &alone)?;
                 }
