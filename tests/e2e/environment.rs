@@ -105,6 +105,26 @@ fn the_setting_and_its_line_are_named_and_what_is_pinned_is_not_blamed() {
 
 #[test]
 #[ignore = "slow; scripts/test --all runs it"]
+fn an_expiry_on_the_next_day_is_found() {
+    let (project, today) = (Project::new("surroundings"), Utc::now().date_naive());
+    let test = [
+        "test",
+        "--vary",
+        "environment",
+        "--runs",
+        "1",
+        "--tests",
+        "PlacesTest#expires",
+    ];
+    let report = run(&project, today + Days::new(1), &test, 1);
+    assert_eq!(
+        verdicts(&report),
+        ["e.PlacesTest#expires environment-dependent"]
+    );
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn the_failures_of_a_ci_run_are_explained() {
     let (project, last_day) = (
         Project::new("surroundings"),

@@ -28,6 +28,7 @@ fn each_dependence_is_found_and_no_twin_is_blamed(feature: u32) -> Project {
             "names.get()",
         ),
         ("ServerTest#second", "port 19872", "19872"),
+        ("SharedServerTest#second", "port 19869", "19869"),
     ];
     assert_eq!(
         verdicts(&report),

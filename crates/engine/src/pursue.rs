@@ -191,6 +191,9 @@ impl<'a> Pursuit<'a> {
             .kinds
             .iter()
             .any(|it| it.verdict == verdict.name() && it.reported.is_some());
+        // What such a kind leaves to chance, as the time of day, shows in the message.
+        let has_own_numbers =
+            (self.kinds.iter()).any(|it| it.verdict == verdict.name() && it.nature.has_near_misses);
         let own = self.reported.get(&test.method());
         // A failure of a class's set-up may have been reported for each of its tests.
         let inside = self
@@ -203,7 +206,10 @@ impl<'a> Pursuit<'a> {
             .flatten()
             .peekable();
         reported.peek().is_none()
-            || reported.any(|it| sameness::is_same(it, failure, (verdict, is_exact), others))
+            || reported.any(|it| {
+                sameness::is_same(it, failure, (verdict, is_exact), others)
+                    || has_own_numbers && sameness::differs_only_in_numbers(it, failure)
+            })
     }
 
     /// The wanted tests that have not failed yet as they are meant to.

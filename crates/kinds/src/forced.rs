@@ -107,6 +107,13 @@ pub fn explain_narrowed(
     diagnosis(probe, variation, &seen, causes(probe, &seen))
 }
 
+/// One for each site at which `seen` has a forced answer.
+pub fn causes(id: ExecutionId, probe: &Probe, seen: &Observation, worded: Wording) -> Vec<Cause> {
+    let entries = answers(id.kind(), probe, seen).into_iter();
+    let entries = entries.unique_by(|it| (&it.atom.api, &it.atom.site));
+    Vec::from_iter(entries.map(|it| worded(cause_of(probe.suite, &probe.test, it), it)))
+}
+
 pub fn explain(probe: &mut Probe, id: ExecutionId, worded: Wording) -> Result<Diagnosis> {
     let search = |probe: &mut Probe| match probe.reproduce(&id.into())? {
         Some(seen) => fewest(probe, id, &seen),
@@ -115,10 +122,8 @@ pub fn explain(probe: &mut Probe, id: ExecutionId, worded: Wording) -> Result<Di
     let Some((atoms, seen)) = proved(probe, id, search)? else {
         return Ok(unexplained(NOT_REPRODUCED));
     };
-    let entries = answers(id.kind(), probe, &seen).into_iter();
-    let entries = entries.unique_by(|it| (&it.atom.api, &it.atom.site));
-    let causes = entries.map(|it| worded(cause_of(probe.suite, &probe.test, it), it));
-    let found = diagnosis(probe, Variation::only(id, &atoms), &seen, causes.collect())?;
+    let causes = causes(id, probe, &seen, worded);
+    let found = diagnosis(probe, Variation::only(id, &atoms), &seen, causes)?;
     let is_cut_short = found.minimal && atoms.len() > 1 && probe.budget.left() <= 2;
     Ok(match is_cut_short {
         true => Diagnosis {

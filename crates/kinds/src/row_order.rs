@@ -50,6 +50,8 @@ fn worded(cause: Cause, entry: &Entry) -> Cause {
     };
     Cause {
         subject: entry.stock.concat(),
+        // One line may run many queries, and each is mended on its own.
+        api: format!("query {}", entry.atom.site),
         site: (cause.source.as_ref().map(|it| &it.frame))
             .or(cause.stack.first())
             .cloned()

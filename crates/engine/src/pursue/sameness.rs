@@ -66,6 +66,12 @@ pub fn is_same(
     )
 }
 
+pub fn differs_only_in_numbers(reported: &CiFailure, failure: &Failure) -> bool {
+    let [theirs, ours] =
+        [&reported.message, &failure.message].map(|it| it.replace(char::is_numeric, ""));
+    reported.exception == failure.exception && agrees(&theirs, &ours)
+}
+
 /// Whether both have the same words and signs, in any order. Ours may have lost some to a mask or a cut.
 fn agrees(theirs: &str, ours: &str) -> bool {
     if ours.contains(Read::MASK) || ours.ends_with("...") {
@@ -94,6 +100,26 @@ fn pieces(message: &str) -> HashMap<String, usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn another_day_gives_other_numbers_and_the_same_words() {
+        let reported = CiFailure {
+            message: "day ==> expected: <14> but was: <15>".to_owned(),
+            ..CiFailure::default()
+        };
+        let ours = |message: &str| Failure {
+            message: message.to_owned(),
+            ..Failure::default()
+        };
+        assert!(differs_only_in_numbers(
+            &reported,
+            &ours("day ==> expected: <1> but was: <2>")
+        ));
+        assert!(!differs_only_in_numbers(
+            &reported,
+            &ours("size ==> expected: <14> but was: <15>")
+        ));
+    }
 
     fn same(verdict: Verdict, theirs: &str, ours: &str) -> bool {
         let reported = CiFailure {

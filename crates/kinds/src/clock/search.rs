@@ -20,7 +20,7 @@ const DATE_LIBRARIES: [&str; 5] = [
     "org.springframework.data.auditing.",
 ];
 /// Of the calls at one site, so many are tried.
-const CALLS_PER_SITE: u32 = 2;
+const CALLS_PER_SITE: u32 = 3;
 /// How far the controls move all reads, in milliseconds: into the next second, and to either side of a midnight.
 const INSIDE_A_SECOND: [i32; 2] = [100, 300];
 const AROUND_MIDNIGHT: [i32; 2] = [-299_900, 660_100];

@@ -1,5 +1,6 @@
 //! The engine on a fake executor: no JVM starts.
 
+mod clock;
 mod decisions;
 mod draw;
 mod mixed;

@@ -19,18 +19,24 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Refuses a fixed port, as if another process were listening on it. No port is really taken. This class has no static initializer. */
+/**
+ * Refuses a fixed port, as if another process were listening on it. No port is really taken. This class has no static initializer.
+ *
+ * <p>In an execution it only notes the ports, since one server that cannot start might fail every later test.
+ */
 public final class Ports {
     /** Null while none is refused. */
     static Ports current;
 
     private final Settings settings;
-    /** Those that the program has had. Like the two below, it is guarded by this. */
+    /** Those that the program has had. Like the three below, it is guarded by this. */
     private final TreeSet<Integer> given = new TreeSet<>();
+    /** Those that it has had only because they were noted and not refused. */
+    private final TreeSet<Integer> noted = new TreeSet<>();
     /** By test or class, the one port that is taken. So code that looks for a free one finds it. */
     private final TreeMap<String, Integer> taken = new TreeMap<>();
-    /** By a hash of a port and the frames that ask for it, the first test or class that did. A server of the whole suite fails only that one. */
-    private final TreeMap<Long, String> firstAskers = new TreeMap<>();
+    /** A hash of each noted port and the frames that have asked for it. */
+    private final TreeSet<Long> servers = new TreeSet<>();
 
     Ports(Settings settings) {
         this.settings = settings;
@@ -75,19 +81,24 @@ public final class Ports {
         StackTraceElement[] stack = Frames.here();
         StackTraceElement site = Frames.firstOutsideJdk(stack);
         String key = "port@" + Frames.siteOf(stack);
-        if (site == null || Frames.isFramework(site) || settings.answer(key, 1, scope.name, "taken") == null || settings.isControl() || !Harness.admitsChoice(thread)) {
+        boolean isRefused = settings.answer(key, 1, scope.name, scope.name.isEmpty() ? "taken" : null) != null;
+        if (site == null || Frames.isFramework(site) || settings.isControl() || !isRefused && settings.isOnlyChosen() || !Harness.admitsChoice(thread)) {
             return false;
         }
         synchronized (this) {
-            long asker = Mix.of(Frames.hashOf(stack, 0), port);
-            if (given.contains(port) || taken.getOrDefault(scope.name, port) != port || !firstAskers.getOrDefault(asker, scope.name).equals(scope.name)) {
+            if (given.contains(port) && !noted.contains(port) || taken.getOrDefault(scope.name, port) != port) {
                 return false;
             }
             taken.put(scope.name, port);
-            firstAskers.put(asker, scope.name);
+            if (!isRefused) {
+                noted.add(port);
+            }
+            if (!isRefused && !servers.add(Mix.of(Frames.hashOf(stack, 0), port))) {
+                return false;
+            }
         }
-        settings.line(scope.name, key + "#1=taken").stack(Frames.describe(stack)).subject(Integer.toString(port)).write();
-        return true;
+        settings.line(scope.name, key + (isRefused ? "#1=taken" : "#1")).stack(Frames.describe(stack)).subject(Integer.toString(port)).write();
+        return isRefused;
     }
 
     /** Whether a property or a variable names it. The build or the machine has then set it aside for the program. */

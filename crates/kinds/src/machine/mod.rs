@@ -1,11 +1,23 @@
 //! When garbage is collected, the number of processors, and a port that is taken. See docs/machine.md.
 
+mod ports;
+
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
-use jriffle_engine::{About, Atom, Budget, Entry, Kind, Observation, Probe, Result, Suite, Words};
-use jriffle_model::{Cause, Diagnosis, ExecutionId, FailureKind, Finding, Schedule, TestId};
+use jriffle_engine::{
+    About, Atom, Budget, Effort, Entry, Kind, Observation, Probe, Result, Searched, Suite, Words,
+    fails,
+};
+use jriffle_model::{
+    Cause, Diagnosis, ExecutionId, FailureKind, Finding, KindName, Schedule, TestId,
+};
+use parking_lot::Mutex;
 
 use crate::forced;
 
+const NAME: KindName = KindName("machine");
+const VERDICT: &str = "machine-dependent";
 const DEPENDENCE: &str = "depends on garbage collection, the number of processors or a free port";
 /// A setting, for a build that fixes the number itself.
 const KEEPS_PROCESSORS: &str = "keeps-processors";
@@ -23,9 +35,7 @@ pub const ABOUT: About = About {
         ..Words::new(DEPENDENCE)
     },
     admit,
-    ..About::new("machine", "machine-dependent", DEPENDENCE, || {
-        Box::new(Machine)
-    })
+    ..About::new(NAME.0, VERDICT, DEPENDENCE, || Box::new(Machine::default()))
 };
 
 fn admit(atom: Atom) -> std::result::Result<Atom, String> {
@@ -76,11 +86,20 @@ fn keeps_processors(stock: &Observation) -> bool {
     stock.given.scripts.contains("ActiveProcessorCount")
 }
 
-struct Machine;
+#[derive(Default)]
+struct Machine {
+    /// As the first execution has noted them.
+    servers: Mutex<Option<Vec<Entry>>>,
+}
 
 impl Kind for Machine {
     fn explain(&self, probe: &mut Probe, id: ExecutionId, _known: &[Cause]) -> Result<Diagnosis> {
-        forced::explain(probe, id, worded)
+        match ports::stored(&probe.finding) {
+            Some(atom) => forced::explain_narrowed(probe, id, &[atom], |it, seen| {
+                forced::causes(id, it, seen, worded)
+            }),
+            None => forced::explain(probe, id, worded),
+        }
     }
 
     fn explain_together(
@@ -90,7 +109,43 @@ impl Kind for Machine {
         id: ExecutionId,
         findings: &[&Finding],
     ) -> Result<Vec<(TestId, Diagnosis)>> {
-        forced::explain_together(suite, budget, id, findings, worded)
+        let mut findings = findings.to_vec();
+        findings.retain(|it| ports::stored(it).is_none());
+        forced::explain_together(suite, budget, id, &findings, worded)
+    }
+
+    fn ran(&self, seen: &Observation) {
+        (self.servers.lock()).get_or_insert_with(|| ports::noted(seen).cloned().collect());
+    }
+
+    fn search(
+        &self,
+        suite: &Suite,
+        id: ExecutionId,
+        _: Effort,
+        mut tests: Vec<TestId>,
+        findings: &BTreeMap<TestId, Finding>,
+    ) -> Result<Searched> {
+        tests.retain(|it| !findings.get(it).is_some_and(Finding::is_blamed));
+        ports::search(
+            suite,
+            id,
+            self.servers.lock().as_deref().unwrap_or_default(),
+            &tests,
+        )
+    }
+
+    fn recheck(&self, probe: &Probe, id: ExecutionId, _: &[Observation]) -> Result<Option<String>> {
+        if ports::stored(&probe.finding).is_none() {
+            return Ok(None);
+        }
+        // Beside other findings, the first of those would have started a server that they share.
+        let seen = probe.run(&probe.earlier, id.into())?;
+        let servers = Vec::from_iter(ports::noted(&seen).cloned());
+        let tests = Vec::from_iter(seen.tests().cloned());
+        let searched = ports::search(probe.suite, id, &servers, &tests)?;
+        Ok((searched.findings.first())
+            .map(|it| fails(&format!("under {id} when its port is taken"), &it.failure)))
     }
 
     fn settings(&self, _: ExecutionId, _: NaiveDate, stock: &Observation) -> Option<Vec<Atom>> {
