@@ -11,7 +11,7 @@ use jriffle_engine::{
     About, Atom, Effort, Kind, Nature, Observation, Part, Probe, REPEATS, Result, Scenario,
     Searched, Suite, Variation, Words, fails,
 };
-use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId};
+use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
 use parking_lot::Mutex;
 
 use crate::forced;
@@ -89,6 +89,32 @@ impl Kind for Clock {
     fn explain(&self, probe: &mut Probe, id: ExecutionId, _known: &[Cause]) -> Result<Diagnosis> {
         let steps = step::stored(&probe.finding);
         forced::explain_narrowed(probe, id, &steps, step::causes)
+    }
+
+    fn cure(&self, probe: &mut Probe) -> Result<Option<Diagnosis>> {
+        if probe.finding.verdict != Verdict::AlreadyFailing {
+            return Ok(None);
+        }
+        let [standing, moving] = standing_and_moving();
+        for (id, opposite) in [
+            (moving, Variation::control(moving)),
+            (standing, moving.into()),
+        ] {
+            let seen = probe.run(&probe.earlier, opposite.clone())?;
+            if seen.log_of(NAME).next().is_none() {
+                break;
+            }
+            if probe.outcome(&seen) == Outcome::Pass
+                && probe.is_steady(&id.into(), &opposite, REPEATS)?
+            {
+                let found = fewest_steps(probe, id)?;
+                let explain = |(steps, _): (Vec<_>, _)| {
+                    forced::explain_narrowed(probe, id, &steps, step::causes)
+                };
+                return found.map(explain).transpose();
+            }
+        }
+        Ok(None)
     }
 
     fn ran(&self, seen: &Observation) {
@@ -169,6 +195,14 @@ impl Kind for Clock {
     }
 }
 
+/// With a new JVM in which they fail the probe's test.
+fn fewest_steps(probe: &mut Probe, id: ExecutionId) -> Result<Option<(Vec<Atom>, Observation)>> {
+    let search =
+        |probe: &mut Probe| forced::fewest(probe, id, &probe.run(&probe.earlier, id.into())?);
+    let found = forced::proved(probe, id, search)?;
+    Ok(found.filter(|(steps, _)| steps.len() <= MOST_STEPS))
+}
+
 /// Stores the fewest steps in `finding`, or says why it is not to blame.
 fn narrow(suite: &Suite, id: ExecutionId, finding: &mut Finding) -> Result<Option<&'static str>> {
     suite.announce(
@@ -176,10 +210,7 @@ fn narrow(suite: &Suite, id: ExecutionId, finding: &mut Finding) -> Result<Optio
         &format!("finding the step of the clock that fails {}", finding.test),
     );
     let mut probe = Probe::new(suite, finding, LAUNCHES);
-    let search =
-        |probe: &mut Probe| forced::fewest(probe, id, &probe.run(&probe.earlier, id.into())?);
-    let found = forced::proved(&mut probe, id, search)?;
-    let Some((steps, seen)) = found.filter(|(steps, _)| steps.len() <= MOST_STEPS) else {
+    let Some((steps, seen)) = fewest_steps(&mut probe, id)? else {
         return Ok(Some(
             "no step of the clock was found that always makes it fail",
         ));

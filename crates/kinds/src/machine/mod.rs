@@ -72,6 +72,10 @@ fn worded(cause: Cause, entry: &Entry) -> Cause {
         ),
     };
     Cause {
+        // One line may listen on several ports.
+        api: format!("{} {}", cause.api, entry.subject)
+            .trim_end()
+            .to_owned(),
         subject,
         // Two servers of one library are two causes.
         site: (cause.source.as_ref()).map_or(cause.site.clone(), |it| it.frame.clone()),

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use jriffle_engine::{
-    Atom, Entry, Observation, REPEATS, Result, Searched, Suite, Variation, in_turn,
+    Atom, Entry, Observation, REPEATS, Result, Searched, Suite, Variation, in_turn, is_in_framework,
 };
 use jriffle_model::{ExecutionId, Failure, Finding, TestId, Verdict};
 
@@ -33,7 +34,16 @@ pub fn search(
     tests: &[TestId],
 ) -> Result<Searched> {
     let (mut searched, mut tries, mut late) = (Searched::default(), HashMap::<_, usize>::new(), 0);
-    for server in servers {
+    // Each JVM of a build has noted its own.
+    let callers = |it: &Entry| {
+        Vec::from_iter(
+            it.stack
+                .iter()
+                .take_while(|it| !is_in_framework(it))
+                .cloned(),
+        )
+    };
+    for server in servers.iter().unique_by(|it| (&it.subject, callers(it))) {
         let Some(test) = tests
             .iter()
             .find(|it| server.is_around(it) && suite.stock.passed(it))

@@ -19,6 +19,8 @@ final class Hand {
 
     private enum State { RUNS, STANDS, LINGERS }
 
+    /** A control only has to let a test pass, so its ticks may be longer than a real clock's. */
+    private final boolean isControl;
     private State state = State.RUNS;
     /** Whole milliseconds, so that a read in milliseconds and a finer one agree. */
     private long offset;
@@ -31,8 +33,9 @@ final class Hand {
     private long lastTiming;
     private long boundary;
 
-    Hand(long offset) {
+    Hand(long offset, boolean isControl) {
         this.offset = offset;
+        this.isControl = isControl;
     }
 
     static long wholeMillis(long nanos) {
@@ -45,7 +48,7 @@ final class Hand {
      */
     synchronized long show(long real, long now, boolean hasWaited) {
         boolean isOver = state == State.STANDS
-                ? hasWaited || timings > TIMINGS_OF_A_WAIT || now - since > (lastTiming != 0 && since - lastTiming < TIMING_LEAD ? TICK : UNTIMED_TICK)
+                ? hasWaited || timings > TIMINGS_OF_A_WAIT || now - since > longestTick()
                 : now - since > MOST_LINGERING || ++reads > MOST_READS_WHILE_LINGERING;
         state = isOver ? State.RUNS : state;
         if (state == State.RUNS) {
@@ -60,6 +63,11 @@ final class Hand {
         return last;
     }
 
+    private long longestTick() {
+        boolean isTimed = lastTiming != 0 && since - lastTiming < TIMING_LEAD;
+        return isTimed ? TICK : isControl ? MOST_LINGERING : UNTIMED_TICK;
+    }
+
     /** The program has read nanoTime. This has no lock, since a lost count costs nothing. */
     void timed(long now) {
         lastTiming = now;
@@ -68,7 +76,7 @@ final class Hand {
 
     /** A tick that has begun is not made longer. */
     synchronized void stand(long now) {
-        if (state == State.RUNS && lag + UNTIMED_TICK <= MOST_LAG) {
+        if (state == State.RUNS && (isControl || lag + UNTIMED_TICK <= MOST_LAG)) {
             state = State.STANDS;
             since = now;
             timings = 0;

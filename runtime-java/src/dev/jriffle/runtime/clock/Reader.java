@@ -59,7 +59,7 @@ final class Reader implements WallClock.Pace {
             boundary = named == null ? boundary : named;
         }
         long moved = settings.has("moved") ? settings.get("moved").number(Integer.MIN_VALUE, Integer.MAX_VALUE) : 0;
-        hand = new Hand(boundary == null ? moved * NANOS_PER_MILLI : 0);
+        hand = new Hand(boundary == null ? moved * NANOS_PER_MILLI : 0, settings.isControl());
         approach = boundary == null || settings.isControl() ? null : new Approach(boundary, hand, moved);
     }
 
@@ -124,7 +124,8 @@ final class Reader implements WallClock.Pace {
         long local = shown / NANOS_PER_MILLI + (approach == null ? 0 : approach.zoneMillis());
         Line line = settings.line(scope.name, key + "#" + call + (isForced ? "=" + step : "")).extra(0, Long.toString(local));
         (settings.isOnlyChosen() || settings.isTraced() ? line.stack(Frames.describe(stack)) : line).write();
-        if (isForced && step.equals(SAME)) {
+        // A real clock may move on at any read. So where the ID moves it at each, its control and its other reads get one that does not.
+        if (isForced && step.equals(SAME) || place == 1 && (settings.isControl() || settings.isOnlyChosen())) {
             hand.stand(System.nanoTime());
         }
         return shown;

@@ -11,7 +11,7 @@ class HandTest {
     private static final long MILLI = 1_000_000;
     private static final long START = 1_000_000 * MILLI;
 
-    private final Hand hand = new Hand(0);
+    private final Hand hand = new Hand(0, false);
 
     /** In milliseconds since the start. */
     private long at(long millis, boolean hasWaited) {
