@@ -169,6 +169,7 @@ fn replay_never_calls_a_failure_gone_that_it_did_not_try() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn with_no_results_a_replay_that_passes_alone_is_tried_among_the_others() {
     let project = Project::new("accounting");
     let replay = [

@@ -168,6 +168,7 @@ fn maven_3_9_runs_a_bound_goal_once_in_a_parallel_reactor() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn nulls_fails_the_build_on_a_new_site() {
     let project = project("reactor", "3.9.16");
     project.write("lib/src/main/java/p/Careless.java", CARELESS);
@@ -237,6 +238,7 @@ fn the_session_reaches_the_nested_build() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_job_that_cannot_be_done_fails_the_build_even_if_findings_do_not() {
     let project = project("reactor", "3.9.16");
     for (option, message) in [

@@ -208,6 +208,7 @@ fn ctrl_c_keeps_the_results_and_leaves_no_process() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn shards_merge_into_the_unsharded_result() {
     let project = Project::new("verdicts");
     let test = [

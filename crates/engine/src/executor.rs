@@ -45,6 +45,10 @@ pub trait Host: Sync {
     fn declaration(&self, _test: &TestId) -> Option<Source> {
         None
     }
+    /// A line that gives `number`, looked for in the `likeliest` files first.
+    fn mention(&self, _number: &str, _likeliest: &[String], _module: &str) -> Option<Source> {
+        None
+    }
     /// The usual repair for a dependence on this API.
     fn advice(&self, _api: &str) -> String {
         String::new()

@@ -134,6 +134,10 @@ impl Host for ProjectHost<'_> {
         self.sources().declaration(test)
     }
 
+    fn mention(&self, number: &str, likeliest: &[String], module: &str) -> Option<Source> {
+        self.sources().mention(number, likeliest, module)
+    }
+
     fn advice(&self, api: &str) -> String {
         let mut apis = jriffle_instrumenter::catalogue().apis(None).into_iter();
         apis.find(|known| known.name == api)

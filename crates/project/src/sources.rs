@@ -1,6 +1,7 @@
 //! Finds a stack frame's source line in the project.
 
 mod compiled;
+mod mention;
 
 use std::collections::HashMap;
 use std::fs;
@@ -26,13 +27,15 @@ pub struct Sources {
     project: PathBuf,
     repository: PathBuf,
     by_name: HashMap<String, Vec<PathBuf>>,
+    /// The configuration files among the sources.
+    resources: Vec<PathBuf>,
     secrets: OnceLock<Secrets>,
 }
 
 impl Sources {
     pub fn under(project: &Path) -> Self {
         let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
-        let mut outputs = Vec::new();
+        let (mut outputs, mut resources) = (Vec::new(), Vec::new());
         let walk = WalkDir::new(project).follow_links(true).sort_by_file_name();
         let entries = walk.into_iter().filter_entry(|entry| {
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
@@ -53,6 +56,10 @@ impl Sources {
             if is_source(file.path()) {
                 let name = file.file_name().to_string_lossy().into_owned();
                 by_name.entry(name).or_default().push(file.into_path());
+            } else if mention::holds_settings(
+                file.path().strip_prefix(project).unwrap_or(file.path()),
+            ) {
+                resources.push(file.into_path());
             }
         }
         let mut evidence = None;
@@ -64,6 +71,7 @@ impl Sources {
             project: project.into(),
             repository: repository_of(project).into(),
             by_name,
+            resources,
             secrets: OnceLock::new(),
         }
     }

@@ -227,6 +227,7 @@ fn debug_leaves_failing_tests_alone() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_named_test_that_passes_is_listed_without_a_cause() {
     let name = "c.CausesTest#bFillsACache";
     let project = Project::new("causes").with("maven", "3.9.16", 8);

@@ -100,7 +100,10 @@ impl Kind for Machine {
     fn explain(&self, probe: &mut Probe, id: ExecutionId, _known: &[Cause]) -> Result<Diagnosis> {
         match ports::stored(&probe.finding) {
             Some(atom) => forced::explain_narrowed(probe, id, &[atom], |it, seen| {
-                forced::causes(id, it, seen, worded)
+                let causes = forced::causes(id, it, seen, worded).into_iter();
+                causes
+                    .map(|cause| ports::with_its_line(cause, it))
+                    .collect()
             }),
             None => forced::explain(probe, id, worded),
         }

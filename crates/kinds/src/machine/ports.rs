@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use jriffle_engine::{
-    Atom, Entry, Observation, REPEATS, Result, Searched, Suite, Variation, in_turn, is_in_framework,
+    Atom, Entry, Observation, Probe, REPEATS, Result, Searched, Suite, Variation, in_turn,
+    is_in_framework,
 };
-use jriffle_model::{ExecutionId, Failure, Finding, TestId, Verdict};
+use jriffle_model::{Cause, ExecutionId, Failure, Finding, TestId, Verdict};
 
 use super::{NAME, VERDICT};
 use crate::forced::cause_of;
@@ -20,6 +21,24 @@ const SIGNS: [&str; 2] = ["BindException", "already in use"];
 
 pub fn stored(finding: &Finding) -> Option<Atom> {
     finding.details.get::<String>(FIELD)?.parse().ok()
+}
+
+/// A server's stack often has no line of the project, or only one that passes the number on.
+pub fn with_its_line(cause: Cause, probe: &Probe) -> Cause {
+    let (host, test) = (probe.suite.host, &probe.test);
+    let callers = cause
+        .stack
+        .iter()
+        .filter_map(|it| host.source(it, &test.module));
+    let own = Vec::from_iter(callers.chain(host.declaration(test)));
+    let port = cause.subject.trim_start_matches("port ");
+    let files = Vec::from_iter(own.iter().map(|it| it.file.clone()));
+    let called = own.iter().find(|it| it.text.contains(port)).cloned();
+    let source = called.or_else(|| host.mention(port, &files, &test.module));
+    Cause {
+        source: source.or(own.into_iter().next()),
+        ..cause
+    }
 }
 
 /// The first bind of each fixed port through each chain of calls.

@@ -75,3 +75,34 @@ fn a_linked_file_or_folder_is_a_source() {
         );
     }
 }
+
+#[test]
+fn a_number_is_found_where_it_is_given() {
+    let settings =
+        "\u{feff}# 8081 is free\r\nurl=http://localhost:8081\r\nsize=18081\r\nserver.port=8081\r\n";
+    let folder = project(&[
+        (
+            USUAL,
+            "package a;\nclass B { int port = 8081, other = 9; }\n",
+        ),
+        (
+            "src/main/resources/application.properties",
+            "server.port=8081\n",
+        ),
+        ("src/test/resources/application.properties", settings),
+    ]);
+    let sources = Sources::under(folder.path());
+    let found = |number, likeliest: &[String]| {
+        let source = sources.mention(number, likeliest, "")?;
+        Some(format!("{}:{}", source.file, source.line))
+    };
+    assert_eq!(
+        found("8081", &[]).unwrap(),
+        "src/test/resources/application.properties:4"
+    );
+    assert_eq!(found("8081", &[USUAL.to_owned()]), found("9", &[]));
+    assert_eq!(
+        (found("9", &[]).unwrap(), found("808", &[])),
+        (format!("{USUAL}:2"), None)
+    );
+}

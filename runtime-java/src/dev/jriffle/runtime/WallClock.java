@@ -41,6 +41,10 @@ public final class WallClock {
     }
 
     public static Instant instant(Instant real) {
+        // A test that mocks Instant may have made it null.
+        if (real == null) {
+            return null;
+        }
         Pace current = pace;
         Instant paced = current == null ? real : Instant.ofEpochSecond(0, current.shown(TimeUnit.SECONDS.toNanos(real.getEpochSecond()) + real.getNano(), true));
         return offset == null ? paced : paced.plusMillis(shifted(0));
