@@ -57,6 +57,8 @@ pub fn remarks(finding: &Finding) -> Vec<String> {
 #[derive(Serialize)]
 struct Reading {
     site: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caller: Option<String>,
     value: String,
 }
 
@@ -101,17 +103,36 @@ pub fn causes(probe: &Probe, seen: &Observation) -> Vec<Cause> {
         if is_same {
             pair.reverse();
         }
-        let reads = Vec::from_iter(pair.into_iter().map(|read| {
-            let own = cause_of(probe.suite, &probe.test, read).source;
+        let in_project = |it: &&String| probe.suite.host.source(it, &probe.test.module).is_some();
+        let lines = Vec::from_iter(
+            pair.iter()
+                .map(|it| Vec::from_iter(it.stack.iter().filter(in_project))),
+        );
+        // Two reads at one line are told apart by their callers.
+        let depth = lines[0]
+            .iter()
+            .zip(&lines[lines.len() - 1])
+            .position(|(first, second)| first != second);
+        let reads = Vec::from_iter(pair.iter().zip(&lines).map(|(read, lines)| {
             let time = DateTime::from_timestamp_millis(millis(read)).unwrap_or_default();
             Reading {
-                site: own.map_or(read.atom.site.clone(), |it| it.frame),
+                site: lines.first().map_or(&read.atom.site, |it| *it).clone(),
+                caller: depth.filter(|it| *it > 0).map(|it| lines[it].clone()),
                 value: time.format("%Y-%m-%d %H:%M:%S%.3f").to_string(),
             }
         }));
-        let told = reads
-            .iter()
-            .map(|it| format!("{} at {}", it.value, line_of(&it.site)));
+        let told = reads.iter().map(|it| {
+            let from = it
+                .caller
+                .as_ref()
+                .map(|it| format!(" from {}", line_of(it)));
+            format!(
+                "{} at {}{}",
+                it.value,
+                line_of(&it.site),
+                from.unwrap_or_default()
+            )
+        });
         let moments = reads
             .iter()
             .zip(["first read", "second read"])
