@@ -48,11 +48,13 @@ impl Reads {
         };
         let outer = test.name.scopes().filter(|it| *it != test.name.0);
         let is_preceded = outer.filter_map(|it| self.0.get(it)).flatten().any(is_own);
-        let has_own = is_preceded || reads.iter().any(is_own);
-        let later = reads[1..]
-            .iter()
-            .chain(reads.first().filter(|_| is_preceded));
-        let later = later.filter(|it| has_own && it.calls <= vec![CALLS_PER_SITE]);
+        let pairs = reads.iter().tuple_windows();
+        let later =
+            pairs.filter_map(|(before, read)| (is_own(before) || is_own(read)).then_some(read));
+        let first = reads.first().filter(|it| is_preceded && is_own(it));
+        let later = later
+            .chain(first)
+            .filter(|it| it.calls <= vec![CALLS_PER_SITE]);
         later.sorted_by_key(|it| !is_own(it)).cloned().collect()
     }
 }

@@ -16,6 +16,7 @@ public final class Frames {
         "org.mockito.", "net.bytebuddy.", "org.assertj.", "org.awaitility.", "ch.qos.logback.", "org.apache.log", "org.slf4j.", "org.jboss.logging.",
         "org.apache.commons.logging.", "com.zaxxer.hikari.", "org.h2.", "org.hsqldb.", "org.postgresql.", "com.mysql.", "org.mariadb.", "io.netty.",
         "org.apache.catalina.", "org.apache.tomcat.", "org.apache.coyote.", "org.eclipse.jetty.", "org.testcontainers.", "org.codehaus.groovy.",
+        "org.springframework.web.", "org.springframework.context.", "org.springframework.mock.", "org.springframework.test.",
     };
 
     private Frames() {}
