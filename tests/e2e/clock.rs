@@ -92,3 +92,22 @@ fn each_step_is_found_on_the_oldest_jdk() {
 fn each_step_is_found_on_the_newest_jdk() {
     each_step_is_found_and_no_twin_is_blamed(25);
 }
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn a_test_that_a_step_always_fails_here_gets_that_step() {
+    let project = Project::new("steps");
+    let file = "src/test/java/steps/FaultyTest.java";
+    let text = fs::read_to_string(project.folder.join(file)).unwrap();
+    project.write(
+        file,
+        &text.replace("getTime() > first", "getTime() == first"),
+    );
+    project.jriffle(&["debug", "FaultyTest#stampsDiffer"]).run();
+    let report = project.report();
+    let found = &finding(&report, "steps.FaultyTest#stampsDiffer")["debug"];
+    assert_eq!(
+        found["causes"][0]["subject"], "next millisecond",
+        "{found:#}"
+    );
+}
