@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
-use chrono::{Datelike, Days};
+use chrono::{Datelike, Days, TimeDelta, Utc};
 use jriffle_model::{ExecutionId, Finding, TestId};
 
 use super::surroundings::{Aspect, Surrounding, resolved, store, surrounded};
@@ -108,24 +108,37 @@ fn compare_with_real_clocks(
     all: &[Surrounding],
     findings: &[&mut Finding],
 ) -> Result<BTreeSet<TestId>> {
-    let on = |day| {
+    let at = |date: Surrounding| {
         let moved = |it: &Surrounding| match it.aspect {
-            Aspect::Date => Surrounding::on(day, "12:00"),
+            Aspect::Date => date.clone(),
             _ => it.clone(),
         };
         surrounded(id, &Vec::from_iter(all.iter().map(moved)))
     };
+    let on = |day| at(Surrounding::on(day, "12:00"));
     let failing = |seen: &Observation| {
         let failing = findings.iter().filter(|it| fails(seen, it));
         BTreeSet::from_iter(failing.map(|it| it.test.clone()))
     };
     let today = suite.host.today();
     let mut acquitted = failing(&run(suite, on(today + Days::new(2)), findings)?);
-    // One of the days may be special by chance. And what expires in between has not expired on an earlier day.
-    for day in [today + Days::new(5), today - Days::new(3)] {
-        if !acquitted.is_empty() {
-            acquitted = &acquitted & &failing(&run(suite, on(day), findings)?);
+    let soon = today.and_time(Utc::now().time()) + TimeDelta::hours(2);
+    let soon = at(Surrounding::on(
+        soon.date(),
+        &soon.format("%H:%M:%SZ").to_string(),
+    ));
+    // One of the two days may be special by chance. And what expires before them has not expired yet.
+    for either in [
+        vec![on(today + Days::new(5))],
+        vec![soon, on(today - Days::new(3))],
+    ] {
+        let mut also = BTreeSet::new();
+        for variation in either {
+            if !acquitted.is_subset(&also) {
+                also.extend(failing(&run(suite, variation, findings)?));
+            }
         }
+        acquitted = &acquitted & &also;
     }
     let far = all.iter().find_map(Surrounding::day).unwrap_or(today);
     let further = if far < today {
