@@ -16,9 +16,8 @@ use parking_lot::Mutex;
 
 use crate::forced;
 use search::Reads;
-use step::{NAME, SAME};
+use step::{NAME, SAME, VERDICT};
 
-const VERDICT: &str = "clock-dependent";
 const DEPENDENCE: &str = "depends on how far the clock moves between two reads";
 /// For narrowing one finding.
 const LAUNCHES: usize = 30;

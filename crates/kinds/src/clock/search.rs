@@ -8,8 +8,7 @@ use jriffle_engine::{
 };
 use jriffle_model::{ExecutionId, Failure, TestId, Verdict};
 
-use super::VERDICT;
-use super::step::{self, BOUNDARIES, NAME};
+use super::step::{self, BOUNDARIES, NAME, VERDICT};
 
 /// They read the clock only when the project asks for the time.
 const DATE_LIBRARIES: [&str; 5] = [

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::forced::{answers, cause_of, concerns};
 
 pub const NAME: KindName = KindName("clock");
+pub const VERDICT: &str = "clock-dependent";
 pub const SAME: &str = "same-millisecond";
 const NEXT: &str = "next-millisecond";
 /// From the likeliest to the rarest. The last is also the end of each of the others.

@@ -9,15 +9,12 @@ use jriffle_engine::{
     About, Atom, Budget, Effort, Entry, Kind, Observation, Probe, Result, Searched, Suite, Words,
     fails,
 };
-use jriffle_model::{
-    Cause, Diagnosis, ExecutionId, FailureKind, Finding, KindName, Schedule, TestId,
-};
+use jriffle_model::{Cause, Diagnosis, ExecutionId, FailureKind, Finding, Schedule, TestId};
 use parking_lot::Mutex;
 
 use crate::forced;
+use ports::{NAME, VERDICT};
 
-const NAME: KindName = KindName("machine");
-const VERDICT: &str = "machine-dependent";
 const DEPENDENCE: &str = "depends on garbage collection, the number of processors or a free port";
 /// A setting, for a build that fixes the number itself.
 const KEEPS_PROCESSORS: &str = "keeps-processors";

@@ -7,11 +7,12 @@ use jriffle_engine::{
     Atom, Entry, Observation, Probe, REPEATS, Result, Searched, Suite, Variation, in_turn,
     is_in_framework,
 };
-use jriffle_model::{Cause, ExecutionId, Failure, Finding, TestId, Verdict};
+use jriffle_model::{Cause, ExecutionId, Failure, Finding, KindName, TestId, Verdict};
 
-use super::{NAME, VERDICT};
 use crate::forced::cause_of;
 
+pub const NAME: KindName = KindName("machine");
+pub const VERDICT: &str = "machine-dependent";
 /// The field of a finding that has the atom which takes its port.
 const FIELD: &str = "taken";
 /// Of the tests that call one line of the project for one port, each in its own way.

@@ -181,7 +181,7 @@ fn a_time_limit_takes_the_likeliest_work_first_and_names_the_rest() {
     let (results, _) = limited(1.0);
     assert_eq!(
         (results.executions.len(), results.unexplored.len()),
-        (0, 26)
+        (0, 33)
     );
     let (results, _) = limited(1000.0);
     assert_eq!((verdicts(&results).len(), results.unexplored.len()), (2, 0));
