@@ -92,6 +92,29 @@ impl Sources {
         self.line(method, name, module, |_| line.checked_sub(1))
     }
 
+    /// The first line that gives `number` in the `likeliest` files, or else in the configuration of `module`, or else in its code.
+    pub fn mention(&self, number: &str, likeliest: &[String], module: &str) -> Option<Source> {
+        let folder = self.project.join(module);
+        let mut files = (likeliest.iter().map(|it| self.repository.join(it)))
+            .chain(mention::tests_first(&folder, self.resources.iter()))
+            .chain(mention::tests_first(
+                &folder,
+                self.by_name.values().flatten(),
+            ));
+        files.find_map(|path| {
+            let bytes = fs::read(&path).ok()?;
+            let text = String::from_utf8_lossy(&bytes);
+            let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
+            let (found, line) = lines.find(|(line, _)| mention::gives(line, number))?;
+            Some(Source {
+                frame: format!("({}:{line})", path.file_name()?.display()),
+                file: name_in(&self.repository, &path)?,
+                line,
+                text: self.shown(found),
+            })
+        })
+    }
+
     /// As a [`Source`] names them.
     pub fn java_files(&self) -> Vec<String> {
         let java = self.by_name.iter().filter(|it| it.0.ends_with(".java"));
