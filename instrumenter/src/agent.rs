@@ -3,6 +3,7 @@
 use crate::catalogue::rule::Rule;
 use crate::classes::{Classes, Source, dotted};
 use crate::footprints::{FootprintHooks, with_file_hooks};
+use crate::shared::{with_statement_hooks, with_test_hooks};
 use crate::statics::StateHooks;
 use crate::{Catalogue, Error, Runtime, embedded, output, rewrite};
 use jriffle_classlib::ClassFile;
@@ -61,6 +62,15 @@ pub struct Rewritten {
     pub notes: Vec<String>,
 }
 
+impl Rewritten {
+    fn plain(class: Option<Vec<u8>>) -> Self {
+        Self {
+            class: class.unwrap_or_default(),
+            notes: Vec::new(),
+        }
+    }
+}
+
 impl Rewriter {
     pub fn rewrite(&mut self, edit: &str, class: &str, bytes: &[u8]) -> Result<Rewritten, Error> {
         match edit {
@@ -77,10 +87,9 @@ impl Rewriter {
                     .unwrap_or_default(),
                 notes: std::mem::take(&mut self.footprints.notes),
             }),
-            "files" => Ok(Rewritten {
-                class: with_file_hooks(bytes).unwrap_or_default(),
-                notes: Vec::new(),
-            }),
+            "test-state" => Ok(Rewritten::plain(with_test_hooks(bytes))),
+            "statements" => Ok(Rewritten::plain(with_statement_hooks(bytes))),
+            "files" => Ok(Rewritten::plain(with_file_hooks(bytes).ok())),
             _ => Err(Error::Framework {
                 class: dotted(class),
                 reason: format!("there is no edit {edit}"),

@@ -12,6 +12,7 @@ mod modules;
 mod output;
 mod rewrite;
 mod runtime;
+mod shared;
 mod statics;
 mod walks;
 mod wall_clock;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use jriffle_classlib::opcode::{GETSTATIC, INVOKESTATIC, LDC_W, PUTSTATIC};
-use jriffle_classlib::{ClassFile, Instruction, Malformed, MemberRef, Patch, access};
+use jriffle_classlib::{ClassFile, Instruction, Malformed, MemberRef, access};
 
-use crate::hook_call::{call, with_index};
+use crate::hook_call::{Hooks, call, with_hooks, with_index};
 
-const TRACKER: &str = "dev/jriffle/agent/state/Tracker";
+pub const TRACKER: &str = "dev/jriffle/agent/state/Tracker";
 /// Older class files cannot load a class as a constant.
 const JAVA_5: u16 = 49;
 
@@ -28,28 +28,23 @@ pub struct StateHooks {
 impl StateHooks {
     /// None for a class that needs no hook or cannot take one. It then runs as it is.
     pub fn insert(&mut self, bytes: &[u8]) -> Option<Vec<u8>> {
-        let mut class = ClassFile::parse(bytes).ok()?;
+        let class = ClassFile::parse(bytes).ok()?;
         if class.major_version < JAVA_5 {
             return None;
         }
-        let mut has_changed = false;
-        for method in 0..class.methods.len() {
-            // One that would grow too large keeps its code.
-            has_changed |= self.hook_method(&mut class, method).unwrap_or(false);
-        }
-        has_changed.then(|| class.to_bytes().ok()).flatten()
+        with_hooks(class, |class, method, instructions| {
+            self.hooks_of(class, method, instructions)
+        })
     }
 
-    fn hook_method(&mut self, class: &mut ClassFile, method: usize) -> Result<bool, Malformed> {
-        let Some(code) = class.code(method)? else {
-            return Ok(false);
-        };
+    fn hooks_of(
+        &mut self,
+        class: &mut ClassFile,
+        method: usize,
+        instructions: &[Instruction],
+    ) -> Result<Hooks, Malformed> {
         let is_initializer = class.name_of(&class.methods[method]) == "<clinit>";
-        let instructions = code.instructions()?;
-        let mut patch = Patch {
-            extra_stack: 2,
-            ..Patch::default()
-        };
+        let mut hooks = Hooks::new();
         for (at, instruction) in instructions.iter().enumerate() {
             let hook = match (instruction.opcode(), instruction.constant()) {
                 (GETSTATIC | PUTSTATIC, Some(index)) => {
@@ -96,14 +91,9 @@ impl StateHooks {
                     _ => continue,
                 },
             };
-            patch.before.insert(instruction.offset, hook);
+            hooks.insert(instruction.offset, hook);
         }
-        if patch.before.is_empty() {
-            return Ok(false);
-        }
-        let code = code.patched(&mut class.pool, &patch)?;
-        class.set_code(method, &code)?;
-        Ok(true)
+        Ok(hooks)
     }
 
     fn number(&mut self, owner: String, name: String) -> i32 {

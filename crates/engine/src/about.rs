@@ -1,6 +1,6 @@
 //! How a kind describes itself.
 
-use jriffle_model::{Finding, KindName, Options};
+use jriffle_model::{Cause, Finding, KindName, Options};
 
 use crate::atom::Atom;
 use crate::ci_run::CiMachine;
@@ -68,6 +68,8 @@ impl Nature {
 pub struct Words {
     /// Follows "a test".
     pub dependence: &'static str,
+    /// What a line of the project does that is the cause, in words that follow the name of its method.
+    pub deed: fn(&Cause) -> String,
     /// How a test fails after the tests that it needs.
     pub fails: &'static str,
     /// If set, later executions leave out the tests that logged nothing in the first, and this follows "it" to say why.
@@ -86,6 +88,7 @@ impl Words {
     pub const fn new(dependence: &'static str) -> Self {
         Self {
             dependence,
+            deed: |cause| format!("depends on {}", cause.what()),
             fails: "fails",
             needless: None,
             keyword: None,

@@ -49,4 +49,4 @@ pub use replay::{Replayed, replay};
 pub use scenario::{OFF, Part, Scenario, Variation};
 pub use suite::{Reach, Suite};
 pub use turns::in_turn;
-pub use verify::{fails, newly_broken, still_failing, verify};
+pub use verify::{Rigour, fails, newly_broken, still_failing, verify};

@@ -104,6 +104,25 @@ impl<'a> Suite<'a> {
         )
     }
 
+    /// This suite with `executor` in place of its own, and with the endings of `seen` in place of the stock run's.
+    pub fn as_seen<'b>(&self, seen: &Observation, executor: &'b dyn Executor) -> Suite<'b>
+    where
+        'a: 'b,
+    {
+        let mut stock = self.stock.clone();
+        stock.edit_jvms(|steps| {
+            for step in steps {
+                if seen.step(&step.test).is_some() || seen.unreached.contains_key(&step.test) {
+                    step.ending = seen.ending(&step.test).clone();
+                }
+            }
+        });
+        stock.launches = 0;
+        let suite = Suite::of(stock, self.settings.clone(), executor, self.host, self.jobs);
+        suite.need_build.lock().clone_from(&self.need_build.lock());
+        suite
+    }
+
     pub(crate) fn of(
         stock: Observation,
         settings: Settings,

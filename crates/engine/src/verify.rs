@@ -24,6 +24,14 @@ use chance::Chance;
 /// For the kind with modes: `reverse`, and three seeds. With its own ID, a test that depends on one pair of items slips through at most once in 32 times.
 const FRESH_SHUFFLES: usize = 4;
 
+/// How much is tried before a finding counts as fixed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Rigour {
+    /// Only its own ID and fresh ones, with the tests that it needs. That weeds out most patches that do not work.
+    Quick,
+    Full,
+}
+
 /// One for each of `findings`, in their order. Fresh IDs follow from `seed`.
 pub fn verify(
     kinds: Kinds,
@@ -31,8 +39,9 @@ pub fn verify(
     last: &Results,
     findings: &[&Finding],
     seed: Seed,
+    rigour: Rigour,
 ) -> Result<Vec<Verified>> {
-    let trial = try_all(kinds, suite, last, findings, seed)?;
+    let trial = try_all(kinds, suite, last, findings, seed, rigour)?;
     Ok(Vec::from_iter(findings.iter().map(|it| trial.result(it))))
 }
 
@@ -44,7 +53,7 @@ pub fn still_failing(
     findings: &[&Finding],
     seed: Seed,
 ) -> Result<Vec<Finding>> {
-    Ok(try_all(kinds, suite, last, findings, seed)?.failing)
+    Ok(try_all(kinds, suite, last, findings, seed, Rigour::Full)?.failing)
 }
 
 fn try_all<'a>(
@@ -53,10 +62,12 @@ fn try_all<'a>(
     last: &Results,
     findings: &[&Finding],
     seed: Seed,
+    rigour: Rigour,
 ) -> Result<Trial<'a>> {
     let mut trial = Trial {
         kinds,
         suite,
+        rigour,
         settled: BTreeMap::new(),
         passes: BTreeMap::new(),
         failing: Vec::new(),
@@ -87,6 +98,9 @@ fn try_all<'a>(
                 Standing::NotRun,
                 format!("did not run, because {why}"),
             ),
+            (.., None) if has_cause && rigour == Rigour::Quick => {
+                trial.settle(finding, Standing::Fixed, "passes once".to_owned());
+            }
             (.., None) if has_cause => match chance::try_often(suite, finding, &test)? {
                 Chance::Fails(failure) => {
                     let detail = fails("when it is repeated", &failure);
@@ -213,6 +227,7 @@ struct Target<'a> {
 struct Trial<'a> {
     kinds: Kinds,
     suite: &'a Suite<'a>,
+    rigour: Rigour,
     settled: BTreeMap<TestId, (Standing, String)>,
     /// The IDs under which each finding has passed.
     passes: BTreeMap<TestId, BTreeSet<ExecutionId>>,
@@ -253,6 +268,9 @@ impl Trial<'_> {
         }
         self.runs.clear();
         self.in_company(last, targets, &fresh)?;
+        if self.rigour == Rigour::Quick {
+            return Ok(());
+        }
         for Target { finding, test } in self.open(targets) {
             let mut probe = Probe::new(suite, finding, usize::MAX);
             probe.test = test.clone();
@@ -335,7 +353,7 @@ impl Trial<'_> {
         }
         for &id in own.iter().chain([&fresh]) {
             let open = self.open(targets);
-            if !open.is_empty() {
+            if !open.is_empty() && self.rigour == Rigour::Full {
                 self.run(&kind.execution(self.suite, id)?, &open)?;
             }
         }

@@ -15,6 +15,7 @@ const DEPENDENCE: &str = "depends on an unspecified order";
 pub const ABOUT: About = About {
     runs: 3,
     words: Words {
+        deed: sites::deed,
         keyword: Some("test"),
         noun: Some("order-dependent test"),
         rules: Some([

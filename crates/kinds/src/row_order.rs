@@ -21,6 +21,7 @@ const FIX: &str = "If the order matters, give the query an ORDER BY that leaves 
 pub const ABOUT: About = About {
     runs: ORDERS.len(),
     words: Words {
+        deed: |cause| format!("relies on the order of the rows of `{}`", cause.what()),
         needless: Some("reads no rows in an open order"),
         ..Words::new(DEPENDENCE)
     },

@@ -33,7 +33,7 @@ pub struct Cause {
     /// Where the subject is in the project: the line that creates the collection, or that declares the class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject_source: Option<Source>,
-    /// It is the likeliest cause, but changing it alone did not change the outcome.
+    /// In results of earlier releases: putting this state back did not change the outcome.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guess: bool,
     /// For shared state, the field, property or file.
@@ -60,13 +60,21 @@ pub struct Cause {
     /// What each thread did, in order, where the story has several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Moment>,
-    /// The usual repair for this API.
+    /// What `jriffle fix` would do, or else the usual repair.
     pub fix: String,
     #[serde(flatten)]
     pub details: Details,
 }
 
 impl Cause {
+    /// The subject, or else the API.
+    pub fn what(&self) -> &str {
+        match self.subject.is_empty() {
+            true => &self.api,
+            false => &self.subject,
+        }
+    }
+
     /// Whether the site is the project's own code, and not a library's.
     pub fn is_in_project(&self) -> bool {
         self.source.as_ref().is_some_and(|it| it.frame == self.site)

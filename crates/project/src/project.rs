@@ -58,6 +58,11 @@ pub trait Observer: Sync {
 }
 
 impl Project {
+    /// The output of its build.
+    pub fn stock_log(&self) -> PathBuf {
+        self.logs.join("stock.log")
+    }
+
     /// The command that replays `scenario`, from a fresh clone too. `bundle` holds its reads.
     pub(crate) fn replay_command(
         &self,

@@ -15,6 +15,8 @@ pub struct Candidate {
     /// One sentence.
     pub summary: String,
     pub patch: Patch,
+    /// It is tried only after all others.
+    pub is_last_resort: bool,
 }
 
 impl Candidate {
@@ -23,6 +25,14 @@ impl Candidate {
             strategy: strategy.to_owned(),
             summary,
             patch,
+            is_last_resort: false,
+        }
+    }
+
+    pub(crate) fn last_resort(self, is_last_resort: bool) -> Self {
+        Self {
+            is_last_resort,
+            ..self
         }
     }
 
@@ -40,6 +50,7 @@ impl Candidate {
                 false => "combined".to_owned(),
             },
             summary: format!("{so_far}; {}{remainder}", initial.to_lowercase()),
+            is_last_resort: self.is_last_resort || other.is_last_resort,
             patch,
         })
     }

@@ -40,16 +40,6 @@ impl FileChange {
         diff
     }
 
-    /// The line of the original that `line` of the patched file is, or stands in place of. Both count from 1.
-    pub fn original_line(&self, line: u32) -> Option<u32> {
-        let index = (line as usize).checked_sub(1)?;
-        let all = operations(&lines(&self.before), &lines(&self.after));
-        let operation = all.iter().find(|it| it.new_range().contains(&index))?;
-        let old = operation.old_range();
-        let offset = (index - operation.new_range().start).min(old.len().saturating_sub(1));
-        u32::try_from(old.start + offset + 1).ok()
-    }
-
     pub fn replacements(&self) -> Vec<Replacement> {
         let (before, after) = (lines(&self.before), lines(&self.after));
         let is_utf8 = str::from_utf8(&self.after).is_ok();
@@ -124,16 +114,5 @@ mod tests {
         };
         let hunk = b"@@ -1,2 +1,2 @@\n \xe9\r\n-a\rb\r\n\\ No newline at end of file\n+c\n";
         assert!(change.diff().ends_with(hunk));
-    }
-
-    #[test]
-    fn a_patched_line_leads_back_to_its_original() {
-        let change = FileChange {
-            file: "A.java".to_owned(),
-            before: b"a\nb\nc\nd\ne\n".into(),
-            after: b"import\na\nb1\nb2\nc\ne\n".into(),
-        };
-        let lines = (0..=7).map(|line| change.original_line(line).unwrap_or(0));
-        assert_eq!(Vec::from_iter(lines), [0, 1, 1, 2, 2, 3, 5, 0]);
     }
 }

@@ -15,4 +15,15 @@ impl Edit {
         let end = start;
         Self { start, end, text }
     }
+
+    /// Its text, with as many line ends as `old` has.
+    pub fn in_place_of(&self, old: &str) -> String {
+        let lines = self.text.split('\n').map(|line| {
+            let line = line.trim_end_matches('\r');
+            let comment = line.find("//").filter(|&at| !line[at..].contains('"'));
+            &line[..comment.unwrap_or(line.len())]
+        });
+        let text = Vec::from_iter(lines).join(" ");
+        text + &"\n".repeat(old.matches('\n').count())
+    }
 }

@@ -43,7 +43,7 @@ impl Fixture {
         }
         let libraries = libraries.iter().map(|it| it.to_string()).collect();
         let names = files.iter().map(|it| it.0.to_owned()).collect();
-        let project = Project::new(folder.path(), names, libraries);
+        let project = Project::new(folder.path(), names, Some(libraries));
         Self {
             folder,
             project,
@@ -81,6 +81,7 @@ impl Fixture {
             failure: &self.failure,
             failed_at: failed_at.as_ref(),
             causes,
+            kind: causes.first().map_or("test-order", |it| &it.kind),
             polluters: self.polluters.clone(),
         };
         propose(&self.project, &lead)

@@ -3,7 +3,7 @@
 use jriffle_model::{Cause, Failure, Source};
 
 use crate::Project;
-use crate::java::{Line, Node};
+use crate::java::{JavaFile, Line, Node};
 use crate::project::is_test_source;
 
 /// Also ends the search in a hierarchy that has a cycle.
@@ -15,6 +15,8 @@ pub struct Lead<'a> {
     pub failure: &'a Failure,
     pub failed_at: Option<&'a Source>,
     pub causes: &'a [Cause],
+    /// The kind that it is blamed for, or empty.
+    pub kind: &'a str,
     /// The names of the tests after which it fails.
     pub polluters: Vec<String>,
 }
@@ -65,18 +67,26 @@ impl<'a> Inquiry<'a> {
             .collect()
     }
 
+    /// The class of the project that a simple name stands for in `file`.
+    pub fn class_in(self, file: &'a JavaFile, name: &str) -> Option<Node<'a>> {
+        let imported = file
+            .imports
+            .iter()
+            .filter(|it| !it.is_static)
+            .filter_map(|it| match it.simple_name() {
+                "*" => Some(format!("{}.{name}", it.owner())),
+                own => (own == name).then(|| it.name.clone()),
+            });
+        let beside = format!("{}.{name}", file.package)
+            .trim_start_matches('.')
+            .to_owned();
+        file.class(name)
+            .or_else(|| imported.chain([beside]).find_map(|it| self.class(&it)))
+    }
+
     fn superclass(self, class: Node<'a>) -> Option<Node<'a>> {
         let name = class.field("superclass")?.children().pop()?.simple_name();
-        let file = class.file;
-        let mut neighbours = file.root().descendants();
-        neighbours
-            .find(|it| it.is_class() && it.name() == name && *it != class)
-            .or_else(
-                || match file.imports.iter().find(|it| it.simple_name() == name) {
-                    Some(import) => self.class(&import.name),
-                    None => self.class(format!("{}.{name}", file.package).trim_start_matches('.')),
-                },
-            )
+        self.class_in(class.file, name).filter(|it| *it != class)
     }
 
     /// A file of the test's module, to choose among classes of one name.

@@ -22,7 +22,7 @@ mod verify;
 use candidate::Candidate;
 use change::FileChange;
 pub use error::Error;
-pub use fix::{Fixing, Repairs, apply, awaiting_cause, fix, need_new_proof};
+pub use fix::{Fixing, Repairs, advise, apply, awaiting_cause, fix, need_new_proof};
 use lead::Lead;
 use patch::Patch;
 use project::Project;

@@ -65,16 +65,55 @@ impl Patch {
         self.render_with(project, None)
     }
 
-    /// As [`Self::render`], with a probe around each loosened assertion that writes to `log`.
-    pub fn render_probed(&self, project: &Project, log: &Path) -> Result<Vec<FileChange>, Error> {
-        self.render_with(project, Some(log))
+    /// As [`Self::render`]. If there is a `log`, each loosened assertion gets a probe that writes to it.
+    pub fn render_with(
+        &self,
+        project: &Project,
+        log: Option<&Path>,
+    ) -> Result<Vec<FileChange>, Error> {
+        let change = |(name, patch): (&String, &FilePatch)| {
+            let original = project.file(name)?;
+            Ok(FileChange {
+                file: name.clone(),
+                before: original.encode(),
+                after: patch.render(original, log, Lines::Move)?.encode(),
+            })
+        };
+        self.files.iter().map(change).collect()
     }
 
-    fn render_with(&self, project: &Project, log: Option<&Path>) -> Result<Vec<FileChange>, Error> {
-        let files = self.files.iter();
-        files
-            .map(|(name, patch)| patch.render(project.file(name)?, log))
-            .collect()
+    /// The name and text of each file, in which all code keeps its line. Frames and holds then mean what they did.
+    pub fn render_for_trial(
+        &self,
+        project: &Project,
+        log: Option<&Path>,
+    ) -> Result<Vec<(String, String)>, Error> {
+        let text = |(name, patch): (&String, &FilePatch)| {
+            let patched = patch.render(project.file(name)?, log, Lines::Stay)?;
+            Ok((name.clone(), patched.text))
+        };
+        self.files.iter().map(text).collect()
+    }
+
+    /// The lines of `file` at which it edits.
+    pub(crate) fn lines_in(&self, file: &JavaFile) -> Vec<u32> {
+        let Some(own) = self.files.get(&file.name) else {
+            return Vec::new();
+        };
+        let imports = file.root().children().into_iter();
+        let imports = imports.filter(|it| it.is("import_declaration") && !own.imports.is_empty());
+        let edits = own
+            .all_edits(None)
+            .into_iter()
+            .flat_map(|it| [it.start, it.end]);
+        let line = |at: usize| file.text[..at].matches('\n').count() as u32 + 1;
+        edits.chain(imports.map(Node::start)).map(line).collect()
+    }
+
+    /// Those in which it loosens an assertion.
+    pub fn probed_files(&self) -> Vec<String> {
+        let probed = self.files.iter().filter(|it| !it.1.probes.is_empty());
+        probed.map(|it| it.0.clone()).collect()
     }
 
     /// The assertions that it loosens, each as `FILE:LINE:OFFSET`. Their probes log under these names.
@@ -94,8 +133,44 @@ impl Patch {
         self.of(class.file).members.insert((class.end() - 1, text));
     }
 
+    /// Puts members below the fields at the top of `class`, where set-up and tear-down methods usually stand.
+    pub(crate) fn add_leading_members(&mut self, class: Node, text: &str) -> Option<()> {
+        let (file, members) = (class.file, class.members());
+        let fields = members.iter().take_while(|it| it.is("field_declaration"));
+        let after = fields
+            .last()
+            .map_or(class.field("body")?.start() + 1, |it| it.end());
+        let mut rest = file.text[after..].lines();
+        let on_line = rest
+            .next()
+            .filter(|it| it.trim().is_empty() || it.trim().starts_with("//"));
+        let has_gap = on_line.is_some() && rest.next().is_some_and(|it| it.trim().is_empty());
+        let line_break = format!("\n{}{}", class.indentation(), file.indent_unit());
+        let text = text.replace('\n', &line_break).replace(
+            &format!("{line_break}{line_break}"),
+            &format!("\n{line_break}"),
+        );
+        let text = format!("\n{line_break}{text}{}", if has_gap { "" } else { "\n" });
+        let at = after + on_line.map_or(0, str::len);
+        self.of(file)
+            .members
+            .insert((at, text.replace('\n', file.line_end())));
+        Some(())
+    }
+
+    /// Removes a statement that has its lines to itself.
+    pub(crate) fn remove_lines(&mut self, node: Node) -> Option<()> {
+        let text = &node.file.text;
+        let start = node.start() - node.indentation().len();
+        let rest = text[node.end()..].split_inclusive('\n').next()?;
+        let is_alone = text.get(..start)?.ends_with('\n') && rest.trim().is_empty();
+        is_alone.then(|| self.splice(node.file, start..node.end() + rest.len(), ""))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
-        self.files.values().all(|file| file.edits.is_empty())
+        self.files
+            .values()
+            .all(|it| it.edits.is_empty() && it.members.is_empty())
     }
 
     /// Adds `other`, unless it overlaps what is already here.
@@ -129,6 +204,13 @@ impl Patch {
     pub(crate) fn wrap(&mut self, node: Node, before: &str, after: &str) {
         self.insert_before(node, before);
         self.insert_after(node, after);
+    }
+
+    pub(crate) fn annotate(&mut self, declaration: Node, annotation: &str) {
+        self.insert_before(
+            declaration,
+            &format!("{annotation}\n{}", declaration.indentation()),
+        );
     }
 
     /// Puts `lines` above a statement or declaration, at its indentation.
@@ -224,35 +306,56 @@ impl FilePatch {
         all.into_iter().map(|(_, edit)| edit).collect()
     }
 
-    fn render(&self, original: &JavaFile, log: Option<&Path>) -> Result<FileChange, Error> {
-        let edited = apply(original, &self.all_edits(log))?;
-        let patched = apply(&edited, &imports::update(original, &edited, &self.imports))?;
-        let file = original.name.clone();
+    fn render(
+        &self,
+        original: &JavaFile,
+        log: Option<&Path>,
+        lines: Lines,
+    ) -> Result<JavaFile, Error> {
+        let edited = apply(original, &self.all_edits(log), lines)?;
+        let patched = apply(
+            &edited,
+            &imports::update(original, &edited, &self.imports),
+            lines,
+        )?;
         if assertion_count(&patched) < assertion_count(original) {
+            let file = original.name.clone();
             return Err(Error::LostAssertion { file });
         }
-        Ok(FileChange {
-            file,
-            before: original.encode(),
-            after: patched.encode(),
-        })
+        Ok(patched)
     }
+}
+
+/// What becomes of the lines below an edit.
+#[derive(Clone, Copy)]
+enum Lines {
+    Move,
+    Stay,
 }
 
 fn apply<'e>(
     file: &JavaFile,
     edits: impl IntoIterator<Item = &'e Edit>,
+    lines: Lines,
 ) -> Result<JavaFile, Error> {
     let stale = || Error::Stale {
         file: file.name.clone(),
     };
+    let old = match lines {
+        Lines::Move => &file.text,
+        // Code that follows one on its line would be part of it.
+        Lines::Stay => &file.without_line_comments(),
+    };
     let (mut text, mut copied) = (String::new(), 0);
     for edit in edits {
-        text += file.text.get(copied..edit.start).ok_or_else(stale)?;
-        text += &edit.text;
+        text += old.get(copied..edit.start).ok_or_else(stale)?;
+        text += &match lines {
+            Lines::Move => edit.text.clone(),
+            Lines::Stay => edit.in_place_of(old.get(edit.start..edit.end).ok_or_else(stale)?),
+        };
         copied = edit.end;
     }
-    text += file.text.get(copied..).ok_or_else(stale)?;
+    text += old.get(copied..).ok_or_else(stale)?;
     file.with_text(text).map_err(|error| match error {
         Error::Syntax { file, line } => Error::BrokenSyntax { file, line },
         other => other,
@@ -291,6 +394,25 @@ mod tests {
         );
         assert_eq!(both.merge(&one), Some(both));
         assert_eq!(one.merge(&replacing(&fixture, "ne()", "f()")), None);
+    }
+
+    #[test]
+    fn code_keeps_its_line_in_a_trial() {
+        let fixture = Fixture::of_method(&[], "one(\n1); // first\ntwo();", &[]);
+        let mut patch = replacing(&fixture, "one(\n    1)", "a(); // why\nb(\"//\");\nc()");
+        let file = fixture.project.file(TEST_FILE).unwrap();
+        patch.class_name(file, "java.util.List");
+        let text = patch
+            .render_for_trial(&fixture.project, None)
+            .unwrap()
+            .remove(0)
+            .1;
+        let line_of_two = |text: &str| text.lines().position(|it| it.contains("two()"));
+        assert_eq!(line_of_two(&text), line_of_two(&file.text));
+        assert!(
+            text.contains("import java.util.List;") && text.contains("b(\"//\"); c()"),
+            "{text}"
+        );
     }
 
     #[test]

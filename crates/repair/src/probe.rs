@@ -105,11 +105,13 @@ impl Probe {
 }
 
 /// In ASCII, so that it suits a source file of any encoding.
-fn literal(text: &str) -> String {
+pub(crate) fn literal(text: &str) -> String {
     let mut literal = String::from('"');
     for unit in text.encode_utf16() {
         let _ = match u8::try_from(unit) {
-            Ok(byte @ (b'"' | b'\\' | ..b' ')) => write!(literal, "\\{byte:03o}"),
+            Ok(byte @ (b'"' | b'\\')) => write!(literal, "\\{}", char::from(byte)),
+            Ok(b'\n') => write!(literal, "\\n"),
+            Ok(byte @ ..b' ') => write!(literal, "\\{byte:03o}"),
             Ok(byte @ ..0x7f) => write!(literal, "{}", char::from(byte)),
             _ => write!(literal, "\\u{unit:04x}"),
         };
@@ -121,6 +123,6 @@ fn literal(text: &str) -> String {
 mod tests {
     #[test]
     fn any_path_is_a_literal() {
-        assert_eq!(super::literal("C:\\u\"é"), r#""C:\134u\042\u00e9""#);
+        assert_eq!(super::literal("C:\\u\"é"), r#""C:\\u\"\u00e9""#);
     }
 }

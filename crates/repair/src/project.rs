@@ -1,11 +1,13 @@
 //! The Java sources of a repository, each parsed when it is first needed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use jriffle_layout::repository_of;
 use jriffle_model::Source;
+use jriffle_project::sources::Sources;
 
 use crate::Error;
 use crate::java::{JavaFile, Line, Node};
@@ -15,19 +17,31 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 
 pub struct Project {
     root: PathBuf,
-    libraries: Vec<String>,
+    /// None while they are not known. Any library may be there then.
+    libraries: Option<Vec<String>>,
     files: BTreeMap<String, OnceLock<JavaFile>>,
+    test_texts: OnceLock<Vec<(String, Vec<u8>)>>,
 }
 
 impl Project {
+    /// The sources that the build in `folder` compiles.
+    pub fn under(folder: &Path, libraries: Option<Vec<String>>) -> Self {
+        Self::new(
+            repository_of(folder),
+            Sources::under(folder).java_files(),
+            libraries,
+        )
+    }
+
     /// `files` are the Java sources that the build compiles, relative to `root` and with `/`.
     /// `libraries` are the file names of the jars on the test class path.
-    pub fn new(root: &Path, files: Vec<String>, libraries: Vec<String>) -> Self {
+    pub fn new(root: &Path, files: Vec<String>, libraries: Option<Vec<String>>) -> Self {
         let files = files.into_iter().map(|name| (name, OnceLock::new()));
         Self {
             root: root.to_owned(),
             libraries,
             files: files.collect(),
+            test_texts: OnceLock::new(),
         }
     }
 
@@ -82,11 +96,45 @@ impl Project {
 
     /// The version of the jar `artifact-1.2.3.jar` as (1, 2), if it is on the test class path.
     pub(crate) fn library(&self, artifact: &str) -> Option<(u32, u32)> {
-        self.libraries.iter().find_map(|jar| {
+        self.libraries.iter().flatten().find_map(|jar| {
             let version = jar.strip_prefix(artifact)?.strip_prefix('-')?;
             let mut numbers = version.split(['.', '-']).map(|it| it.parse().ok());
             Some((numbers.next()??, numbers.next().flatten().unwrap_or(0)))
         })
+    }
+
+    pub(crate) fn may_have(&self, artifact: &str) -> bool {
+        self.libraries.is_none() || self.library(artifact).is_some()
+    }
+
+    /// The test sources that hold `text`. Only those are parsed.
+    pub(crate) fn tests_with(&self, text: &str) -> Vec<&JavaFile> {
+        let texts = self.test_texts.get_or_init(|| {
+            let names = self.files.keys().filter(|it| is_test_source(it));
+            Vec::from_iter(
+                names.filter_map(|it| Some((it.clone(), fs::read(self.root.join(it)).ok()?))),
+            )
+        });
+        let finder = memchr::memmem::Finder::new(text);
+        let holding = texts
+            .iter()
+            .filter(|(_, bytes)| finder.find(bytes).is_some());
+        holding
+            .filter_map(|(name, _)| self.file(name).ok())
+            .collect()
+    }
+
+    /// The classes of `files`, and the test classes that name one of them, or one that does.
+    pub(crate) fn users_of(&self, files: &[String]) -> BTreeSet<String> {
+        let mut open = Vec::from_iter(files.iter().filter_map(|it| self.file(it).ok()));
+        let mut users = BTreeSet::new();
+        while let Some(file) = open.pop() {
+            let name = file.class_name();
+            if users.insert(name.clone()) {
+                open.extend(self.tests_with(name.rsplit('.').next().unwrap_or("")));
+            }
+        }
+        users
     }
 
     fn file_at(&self, package_path: &str, near: &str) -> Option<&JavaFile> {

@@ -3,12 +3,15 @@
 use jriffle_model::Cause;
 
 use crate::lead::Inquiry;
-use crate::strategy::{FOR_CAUSE, FOR_TEST};
+use crate::strategy::{FOR_CAUSE, FOR_TEST, programs_fault};
 use crate::{Candidate, Error, Lead, Project};
 
 /// The patches that may mend the lead's test, best first. If there is none, a sentence that says why.
 pub fn propose(project: &Project, lead: &Lead<'_>) -> Result<Vec<Candidate>, String> {
     let inquiry = Inquiry { project, lead };
+    if let Some(reason) = programs_fault(inquiry) {
+        return Err(reason);
+    }
     let for_causes =
         Vec::from_iter(lead.causes.iter().map(|cause| {
             Vec::from_iter(FOR_CAUSE.iter().map(|strategy| strategy(inquiry, cause)))
@@ -38,10 +41,10 @@ pub fn propose(project: &Project, lead: &Lead<'_>) -> Result<Vec<Candidate>, Str
     Ok(candidates)
 }
 
-/// Every strategy's first choice comes before any second choice, because each try costs a build.
+/// Every strategy's first choice comes before any second choice.
 fn ranked(lists: Vec<Vec<Candidate>>) -> Vec<Candidate> {
     let mut all = Vec::from_iter(lists.into_iter().flat_map(|it| it.into_iter().enumerate()));
-    all.sort_by_key(|(choice, candidate)| (*choice, candidate.cost()));
+    all.sort_by_key(|(choice, candidate)| (candidate.is_last_resort, *choice, candidate.cost()));
     all.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
@@ -65,9 +68,12 @@ fn why_not(Inquiry { project, lead }: Inquiry, rejection: Option<Error>) -> Stri
         (None, "") => lead.test.to_owned(),
         (None, frame) => frame.to_owned(),
     };
-    match lead.causes.first() {
-        None => format!("No cause is known; look at {place}."),
-        Some(Cause { api, fix, .. }) => {
+    match (lead.causes.first(), lead.polluters.first()) {
+        (None, Some(polluter)) => format!(
+            "It fails after {polluter}, and the state that they share is not known. Have that test undo what it changes."
+        ),
+        (None, None) => format!("No cause is known; look at {place}."),
+        (Some(Cause { api, fix, .. }), _) => {
             format!("No known patch fits this use of {api}; look at {place}. {fix}")
                 .trim_end()
                 .to_owned()

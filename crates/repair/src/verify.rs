@@ -3,8 +3,6 @@
 mod survey;
 mod unfiltered;
 
-use std::collections::BTreeSet;
-
 use jriffle_engine::newly_broken;
 
 use jriffle_model::{Finding, Results, Seed, Verified, passes_filter};
@@ -62,7 +60,6 @@ pub fn verify(
         seed,
         unsteady: &unsteady_tests(last),
         is_unknown: &|test| !last.suite.contains(test),
-        vital: &BTreeSet::new(),
     };
     let survey = Survey::of_whole(project, &questions, observer)?;
     let mut broken = newly_broken(last, survey.failing);

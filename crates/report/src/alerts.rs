@@ -102,8 +102,12 @@ fn of_group(group: &Group) -> Alert {
         Some(source) if source.frame == frame => Location::at(Some(source), frame),
         _ => Location::named(frame),
     };
-    let mut lines = vec![format!("{} breaks {}.", group.title(), group.size())];
-    let orders = group.subject().into_iter().chain(group.orders());
+    let mut lines = vec![format!("{}. That breaks {}.", group.title(), group.size())];
+    let orders = group
+        .subjects()
+        .map(|(label, all)| (label, all.join(", ")))
+        .into_iter()
+        .chain(group.orders());
     lines.extend(orders.map(|(label, items)| format!("{label}: {items}")));
     if !cause.fix.is_empty() {
         lines.push(format!("fix: {}", harmless(&cause.fix)));

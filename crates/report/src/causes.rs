@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use jriffle_engine::Words;
 use jriffle_kinds::KINDS;
 use jriffle_model::{Cause, Finding, Moment, line_of};
 
@@ -17,6 +18,8 @@ pub(crate) struct Group<'a> {
     /// The test whose stack, orders and replay command stand for the group.
     pub example: &'a Finding,
     pub findings: Vec<&'a Finding>,
+    /// One for each subject at its site.
+    subjects: Vec<&'a Cause>,
     /// It has several sites, so the edit goes where its collection is created.
     is_of_subject: bool,
 }
@@ -39,20 +42,55 @@ pub(crate) fn editable_subject(cause: &Cause) -> Option<&str> {
     (is_editable && stands_apart(cause)).then_some(&cause.subject)
 }
 
+/// A sentence about the user's own code.
 pub(crate) fn title(cause: &Cause) -> String {
-    if let Some(subject) = editable_subject(cause) {
-        return harmless(&format!("{} at {} for {subject}", cause.api, cause.site));
+    if editable_subject(cause).is_some() {
+        return title_of_subject(cause);
     }
-    let what = if stands_apart(cause) || cause.subject.is_empty() {
-        &cause.api
-    } else {
-        &cause.subject
-    };
+    let deed = (KINDS.named(&cause.kind)).map_or(Words::new("").deed, |it| it.words.deed)(cause);
     let guess = if cause.guess { " (a guess)" } else { "" };
-    harmless(&match cause.site.as_str() {
-        "" => format!("{what}{guess}"),
-        site => format!("{what} at {site}{guess}"),
+    harmless(&match &cause.source {
+        Some(source) => format!(
+            "{} {deed} at {}{guess}",
+            doer(&source.frame),
+            line_of(&source.frame)
+        ),
+        None => format!("A library that the test uses {deed}{guess}"),
     })
+}
+
+fn title_of_subject(cause: &Cause) -> String {
+    let Cause { api, subject, .. } = cause;
+    let frame = cause.subject_source.as_ref().map_or("", |it| &it.frame);
+    let line = line_of(frame);
+    harmless(&match subject.ends_with(')') {
+        true => format!(
+            "{} creates a {api} whose order matters at {line}",
+            doer(frame)
+        ),
+        false => {
+            let class = subject.rsplit(['.', '$']).next().unwrap_or(subject);
+            format!("{class} has members whose order matters ({api}) at {line}")
+        }
+    })
+}
+
+/// `B.render` for `a.B.render(B.java:12)`, and for a lambda in it. A constructor goes by its class.
+fn doer(frame: &str) -> String {
+    let mut names = without_line(frame).rsplit('.');
+    let (method, class) = (names.next().unwrap_or(""), names.next().unwrap_or(""));
+    let method = method
+        .strip_prefix("lambda$")
+        .map_or(method, |it| it.split('$').next().unwrap_or(it));
+    let class = class
+        .split('$')
+        .filter(|it| !it.starts_with(|c: char| c.is_ascii_digit()))
+        .join(".");
+    match method {
+        "" => "The project".to_owned(),
+        "<init>" | "<clinit>" | "new" | "static" | "null" => class,
+        _ => format!("{class}.{method}"),
+    }
 }
 
 /// The line of the project that created the collection.
@@ -95,6 +133,11 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
     let groups = members
         .into_iter()
         .filter_map(|((_, shared, _), mut members)| {
+            let subjects = members
+                .iter()
+                .map(|(_, it)| *it)
+                .unique_by(|it| &it.subject);
+            let subjects = subjects.sorted_by_key(|it| &it.subject).collect();
             members.dedup_by_key(|(finding, _)| &finding.test);
             let &(example, cause) = members.iter().min_by_key(|(finding, _)| {
                 let minimal = finding.debug.as_ref().is_some_and(|found| found.minimal);
@@ -104,6 +147,7 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
             Some(Group {
                 cause,
                 example,
+                subjects,
                 is_of_subject: shared.is_some(),
                 findings: members.into_iter().map(|(finding, _)| finding).collect(),
             })
@@ -138,10 +182,7 @@ pub(crate) fn groups<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec
 impl<'a> Group<'a> {
     pub fn title(&self) -> String {
         match self.is_of_subject {
-            true => harmless(&format!(
-                "{} created at {}",
-                self.cause.api, self.cause.subject
-            )),
+            true => title_of_subject(self.cause),
             false => title(self.cause),
         }
     }
@@ -177,27 +218,33 @@ impl<'a> Group<'a> {
         self.findings.iter().all(|finding| finding.accepted)
     }
 
-    /// A label and a text for what was ordered. The titles of other kinds hold their subjects.
-    pub fn subject(&self) -> Option<(&'static str, String)> {
-        let subject = &self.cause.subject;
-        if subject.is_empty() || !stands_apart(self.cause) {
-            return None;
-        }
-        let is_frame = subject.ends_with(')');
-        let text = match &self.cause.subject_source {
-            Some(it) if is_frame => format!("{}:{}", it.file, it.line),
-            Some(it) => format!("{subject} ({}:{})", it.file, it.line),
-            None => subject.clone(),
+    /// A label, and a text for each thing that was ordered. The titles of other kinds hold their subjects.
+    pub fn subjects(&self) -> Option<(&'static str, Vec<String>)> {
+        let text = |cause: &&Cause| {
+            let subject = &cause.subject;
+            harmless(&match &cause.subject_source {
+                Some(it) if subject.ends_with(')') => format!("{}:{}", it.file, it.line),
+                Some(it) => format!("{subject} ({}:{})", it.file, it.line),
+                None => subject.clone(),
+            })
         };
-        Some((
-            if is_frame { "created at" } else { "members of" },
-            harmless(&text),
-        ))
+        let named = self.subjects.iter().filter(|it| !it.subject.is_empty());
+        let label = match named.clone().next()?.subject.ends_with(')') {
+            _ if !stands_apart(self.cause) && self.subjects.len() == 1 => return None,
+            _ if !stands_apart(self.cause) => "subjects",
+            true => "created at",
+            false => "members of",
+        };
+        Some((label, named.map(text).collect()))
     }
 
-    /// The line of the subject, unless it is the one that `source` shows.
+    /// The line of the only subject, unless it is the one that `source` shows.
     pub fn subject_line(&self) -> Option<String> {
-        let own = self.cause.subject_source.as_ref()?;
+        let own = self
+            .cause
+            .subject_source
+            .as_ref()
+            .filter(|_| self.subjects.len() == 1)?;
         (self.cause.source.as_ref() != Some(own)).then(|| harmless(&own.text))
     }
 

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use jriffle_model::{Fix, Standing, TestRemark, Verified};
+use jriffle_model::{Finding, Fix, Standing, TestRemark, Verified};
 use serde::Serialize;
 
 use crate::numbers::count;
-use crate::{Report, harmless, harmless_lines};
+use crate::{Report, causes, harmless, harmless_lines};
 
 /// report.html and the JSON have every test.
 const LISTED: usize = 5;
@@ -51,6 +51,8 @@ pub struct Fixed<'a> {
     unfixed: &'a [TestRemark],
     applied: bool,
     launches: usize,
+    /// How often the build tool was started.
+    builds: usize,
 }
 
 /// Such as `linked-collection mends 2 tests, and changes main code`.
@@ -67,14 +69,47 @@ pub(crate) fn title(fix: &Fix) -> String {
     )
 }
 
+/// The tests of one cause that have no patch.
+pub(crate) struct Unfixed {
+    pub title: String,
+    pub tests: Vec<String>,
+    /// That of the first test. The others' differ only in the names of their tests and lines.
+    pub reason: String,
+}
+
+pub(crate) fn unfixed(report: &Report) -> Vec<Unfixed> {
+    let mut left = Vec::from_iter(&report.results.unfixed);
+    let is_unfixed = |it: &&Finding| left.iter().any(|remark| remark.test == it.test);
+    let groups = causes::groups(report.results.tests.iter().filter(is_unfixed));
+    let of = |title, remarks: Vec<&TestRemark>| {
+        Some(Unfixed {
+            title,
+            reason: harmless_lines(&remarks.first()?.reason),
+            tests: Vec::from_iter(remarks.iter().map(|it| harmless(&it.test.to_string()))),
+        })
+    };
+    let mut all = Vec::new();
+    for group in groups {
+        let is_own =
+            |remark: &mut &TestRemark| group.findings.iter().any(|it| it.test == remark.test);
+        all.extend(of(group.title(), left.extract_if(.., is_own).collect()));
+    }
+    while let Some(&first) = left.first() {
+        let alike = left.extract_if(.., |it| it.reason == first.reason);
+        all.extend(of("No cause is known".to_owned(), alike.collect()));
+    }
+    all
+}
+
 impl<'a> Fixed<'a> {
-    pub fn new(report: &'a Report, applied: bool, launches: usize) -> Self {
+    pub fn new(report: &'a Report, applied: bool, launches: usize, builds: usize) -> Self {
         Self {
             report,
             fixes: &report.results.fixes,
             unfixed: &report.results.unfixed,
             applied,
             launches,
+            builds,
         }
     }
 
@@ -104,13 +139,18 @@ impl<'a> Fixed<'a> {
             }
             writeln!(out)?;
         }
-        for it in self.unfixed {
-            writeln!(
-                out,
-                "{bold}no patch{bold:#}: {}\n  {}\n",
-                harmless(&it.test.to_string()),
-                harmless(&it.reason)
-            )?;
+        for group in unfixed(self.report) {
+            writeln!(out, "{bold}no patch{bold:#}: {}", group.title)?;
+            for test in group.tests.iter().take(LISTED) {
+                writeln!(out, "  test: {test}")?;
+            }
+            if let Some(left @ 1..) = group.tests.len().checked_sub(LISTED) {
+                writeln!(out, "  ... and {}", count(left, "more test"))?;
+            }
+            for line in group.reason.lines() {
+                writeln!(out, "  {line}")?;
+            }
+            writeln!(out)?;
         }
         let mended: usize = self.fixes.iter().map(|fix| fix.tests.len()).sum();
         let all = count(mended + self.unfixed.len(), "finding");

@@ -14,6 +14,7 @@ pub mod opcode {
     pub const ISTORE_0: u8 = 59;
     pub const ASTORE_3: u8 = 78;
     pub const POP: u8 = 87;
+    pub const ALOAD_0: u8 = 42;
     pub const DUP: u8 = 89;
     pub const IINC: u8 = 132;
     pub const IFEQ: u8 = 153;

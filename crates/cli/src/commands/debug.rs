@@ -79,9 +79,10 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         from,
         budget: args.project.options.budget(),
     };
-    let (results, reported) = record(&mut folder, &conclusion, |observer| {
+    let (mut results, reported) = record(&mut folder, &conclusion, |observer| {
         debugging.run(last, observer)
     })?;
+    jriffle_repair::advise(&debugging.project, &mut results);
     let reported = reported.as_deref();
     let report = conclusion.publish(results.into(), Some(folder), |format, report| {
         format.print_keeping_code(&covered(&debugging, reported, report))

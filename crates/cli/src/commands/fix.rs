@@ -6,8 +6,11 @@ use std::process::ExitCode;
 
 use jriffle_investigate::Debugging;
 use jriffle_model::{Finding, Results};
+use jriffle_project::build::builds_started;
 use jriffle_project::{Observer, Project};
-use jriffle_repair::{Fixing, Repairs, apply, awaiting_cause, findings_named, fix, need_new_proof};
+use jriffle_repair::{
+    Fixing, Repairs, advise, apply, awaiting_cause, findings_named, fix, need_new_proof,
+};
 use jriffle_report::{Fixed, Folder, Report, read, sarif};
 
 use crate::error::Error;
@@ -23,7 +26,7 @@ use crate::values::SeedChoice;
   jriffle fix --apply
   jriffle fix 'com.example.JsonTest#fields' --format sarif
 
-It debugs the findings of the last `jriffle test` that have no cause yet, and tries patches on a copy of the project.
+It debugs the findings of the last `jriffle test` that have no cause yet, tries patches, and proves them in a build of a copy.
 A proof always runs the whole suite: --tests only chooses findings.
 Exit codes: 0 every finding has a proved patch, 1 some have none, 2 the job could not be done.")]
 pub struct Args {
@@ -65,6 +68,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         (results, launches) = Recorder::new(&mut folder, None)
             .run(&kept, |it| prove(it, &args, &project, results))?;
     }
+    advise(&project, &mut results);
     let report = Report::from(results);
     folder.save(&report)?;
     if applies {
@@ -75,6 +79,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         &report,
         applies && !report.results.fixes.is_empty(),
         launches,
+        builds_started(),
     );
     args.output
         .format(&args.project.options)

@@ -77,8 +77,9 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         ));
     }
 
-    let results = record(&mut folder, &conclusion, |observer| {
+    let mut results = record(&mut folder, &conclusion, |observer| {
         explore(StockRun::BuildAndRemember, &exploration, observer)
     })?;
+    jriffle_repair::advise(&exploration.project, &mut results);
     conclusion.finish(results.into(), Some(folder))
 }

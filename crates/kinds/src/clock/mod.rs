@@ -29,6 +29,7 @@ const MOST_LAG: i32 = 250;
 pub const ABOUT: About = About {
     runs: 2,
     words: Words {
+        deed: |cause| format!("can read the clock in the {}", cause.what()),
         needless: Some("does not read the clock"),
         ..Words::new(DEPENDENCE)
     },

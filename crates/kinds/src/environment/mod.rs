@@ -7,13 +7,21 @@ mod surroundings;
 
 use chrono::NaiveDate;
 use itertools::Itertools;
-use jriffle_engine::{About, Atom, Budget, Kind, Nature, Observation, Part, Probe, Result, Suite};
+use jriffle_engine::{
+    About, Atom, Budget, Kind, Nature, Observation, Part, Probe, Result, Suite, Words,
+};
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
 
 use surroundings::{Aspect, Surrounding, stored, surroundings_of};
 
+const DEPENDENCE: &str = "depends on the locale, zone, charset or date";
+
 pub const ABOUT: About = About {
     runs: surroundings::RUNS,
+    words: Words {
+        deed: |cause| format!("uses the machine's {} ({})", cause.api, cause.what()),
+        ..Words::new(DEPENDENCE)
+    },
     nature: Nature {
         is_global: true,
         ..Nature::PLAIN
@@ -30,7 +38,7 @@ pub const ABOUT: About = About {
     ..About::new(
         surroundings::NAME.0,
         "environment-dependent",
-        "depends on the locale, zone, charset or date",
+        DEPENDENCE,
         || Box::new(Environment),
     )
 };

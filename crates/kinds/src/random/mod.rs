@@ -17,6 +17,7 @@ const DEPENDENCE: &str = "fails on an unlucky random value";
 pub const ABOUT: About = About {
     runs: 6,
     words: Words {
+        deed: |cause| format!("can draw {}", cause.what()),
         needless: Some("draws no random value"),
         ..Words::new(DEPENDENCE)
     },

@@ -3,12 +3,32 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
-use jriffle_model::{Cause, Diagnosis, TestId, TestName};
+use jriffle_model::{Cause, Details, Diagnosis, Source, TestId, TestName};
 
 use super::partners::Pairing;
 use super::state::{self, Owner, StateUse, Undo};
 use super::twice::{self, Runs, Twice};
 use jriffle_engine::{Ending, Observation, Probe, Result, Scenario};
+
+/// The field of a cause whose line makes the test pass.
+const SETS_UP: &str = "sets_up";
+const MOCK: &str = " mock of ";
+
+pub fn deed(cause: &Cause) -> String {
+    let state = cause.what();
+    // All but a field are named in words.
+    let the = if state.split('[').next().is_some_and(|it| it.contains(' ')) {
+        "the "
+    } else {
+        ""
+    };
+    match cause.details.get(SETS_UP) {
+        Some(true) => format!("sets up {the}{state} for another test"),
+        _ if state.contains(MOCK) => format!("never closes its {state}"),
+        _ if state.starts_with("file ") => format!("leaves the {state} behind"),
+        _ => format!("leaves {the}{state} changed"),
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dependence {
@@ -22,7 +42,10 @@ enum Dependence {
 pub enum Likelihood {
     /// The test uses it, and it is the project's or the JDK's.
     Near,
+    Held,
     InLibrary,
+    /// A refused write also ends the partner early, so all else that it may change must be ruled out first.
+    Table,
     Unused,
 }
 
@@ -138,16 +161,22 @@ impl<'a> Inquiry<'a> {
             .chain((!shares_class).then_some(class));
         let used = HashSet::<_>::from_iter(own.flat_map(|it| run.uses(it)).map(|it| &it.state));
         let uses = self.scopes(test).into_iter().flat_map(|it| run.uses(it));
-        let ranked = uses.filter(|it| it.change.is_some()).map(|it| {
+        let matters = |it: &&StateUse| {
+            let needs_reader = matches!(it.owner, Owner::Held | Owner::Database);
+            it.change.is_some() && (!needs_reader || used.contains(&it.state))
+        };
+        let ranked = uses.filter(matters).map(|it| {
             let likelihood = match (it.owner, used.contains(&it.state)) {
                 (Owner::Jdk, _) | (Owner::Project, true) => Likelihood::Near,
+                (Owner::Held, _) => Likelihood::Held,
                 (Owner::Library, true) => Likelihood::InLibrary,
+                (Owner::Database, _) => Likelihood::Table,
                 _ => Likelihood::Unused,
             };
             let (scope, state) = (it.scope.clone(), it.state.clone());
             (likelihood, Undo { scope, state })
         });
-        let ranked = ranked.filter(|it| run.libraries || it.0 == Likelihood::Near);
+        let ranked = ranked.filter(|it| run.libraries || it.0 <= Likelihood::Held);
         ranked.sorted().dedup().collect()
     }
 
@@ -163,36 +192,53 @@ impl<'a> Inquiry<'a> {
         let mut uses = uses.filter(|it| it.state == undo.state);
         let change = uses.find_map(|it| it.change.clone()).unwrap_or_default();
         let host = pairing.suite.host;
-        let source = change
-            .stack
-            .iter()
-            .find_map(|frame| host.source(frame, &test.module));
+        let own = change.stack.iter();
+        let own = Vec::from_iter(own.filter_map(|frame| host.source(frame, &test.module)));
+        // The edit goes where the partner makes its call, and not into the setter that it calls.
+        let class = undo.scope.outermost_class();
+        let is_partners = |it: &&Source| {
+            let rest = it.frame.strip_prefix(class);
+            rest.is_some_and(|rest| rest.starts_with(['.', '$']))
+        };
+        let source = own.iter().find(is_partners).or(own.last()).cloned();
         let source = source.or_else(|| host.declaration(&test.sibling(&undo.scope.0)));
         let (mut passing, mut failing) = (change.before, change.after);
+        let mut path = &*change.path;
+        if let Some(collection) = path.strip_suffix(".size()") {
+            (path, passing, failing) = (
+                collection,
+                format!("size {passing}"),
+                format!("size {failing}"),
+            );
+        }
+        let mut details = Details::default();
         let fix = match self.dependence {
             Dependence::PassesAfter => {
                 std::mem::swap(&mut passing, &mut failing);
+                details.set(SETS_UP, true);
                 "Set it in the set-up of the test that needs it."
             }
             _ if undo.state.starts_with("file ") => {
                 "Write into a temporary folder of the test's own, or delete the file in its tear-down."
+            }
+            _ if undo.state.starts_with("table ") => {
+                "Roll the test's changes back, or remove its rows in its tear-down."
+            }
+            _ if undo.state.contains(MOCK) => {
+                "Close the mock, in a try-with-resources or in the tear-down."
             }
             Dependence::FailsAfter => {
                 "Put it back in the tear-down of the test that changes it, or reset it in the set-up of those that read it."
             }
             Dependence::FailsAgain => "Reset it in the test's set-up or tear-down.",
         };
-        let declared = || source.as_ref().map(|source| source.frame.clone());
+        let site = source.as_ref().map(|it| &it.frame).or(change.stack.first());
         Cause {
             kind: pairing.id.kind().to_string(),
-            subject: format!("{}{}", undo.state, change.path),
+            subject: format!("{}{path}", undo.state),
             api: undo.state.clone(),
-            site: change
-                .stack
-                .first()
-                .cloned()
-                .or_else(declared)
-                .unwrap_or_default(),
+            site: site.cloned().unwrap_or_default(),
+            details,
             stack: change.stack,
             source,
             passing_value: Some(passing),

@@ -4,6 +4,7 @@ mod aim;
 mod claims;
 mod files;
 mod inquiry;
+mod known;
 mod layout;
 mod naming;
 mod pair_up;

@@ -8,12 +8,12 @@ use std::slice;
 
 use itertools::Itertools;
 use jriffle_ddmin::{Outcome, Reduced};
-use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId};
+use jriffle_model::{Diagnosis, ExecutionId, Finding, TestId};
 
-use super::inquiry::{self, Inquiry, Likelihood, Tracked};
+use super::inquiry::{self, Inquiry, Tracked};
 use super::layout::Layout;
 use super::partners::Pairing;
-use super::state::{self, Undo};
+use super::state::{self, Depth, Undo};
 use super::{claims, twice};
 use jriffle_engine::{Budget, NOT_REPRODUCED, Probe, Result, Suite, fails_if, reduce, unexplained};
 
@@ -43,7 +43,11 @@ fn track(
     libraries: bool,
     undo: &[Undo],
 ) -> Result<Tracked> {
-    let scenario = state::tracking(inquiry::scenario(pairing, inquiries), libraries, undo);
+    let depth = match libraries {
+        true => Depth::Libraries,
+        false => Depth::Tests,
+    };
+    let scenario = state::tracking(inquiry::scenario(pairing, inquiries), depth, undo);
     let seen = pairing.suite.run_on(pairing.budget, &scenario)?;
     Ok(Tracked::of(pairing, libraries, seen))
 }
@@ -112,7 +116,6 @@ fn conclude(
     };
     let (test, had_effect) = (&probe.test, inquiry.had_effect(probe, undone));
     let cause = |undo: &Undo| inquiry.cause(pairing, test, undo, [undone, base]);
-    let candidates = inquiry.candidates(test, base);
     let (causes, remark) = match answer {
         Answer::Turns(reduced, modest) if had_effect == Some(false) && !modest.contains(test) => (
             reduced.items.iter().map(cause).collect(),
@@ -120,23 +123,12 @@ fn conclude(
                 .then_some("The search stopped early; not all of this state may matter."),
         ),
         Answer::NoneOf(_) if pairing.budget.has_refused() => return Ok(None),
-        Answer::NoneOf(_) if had_effect != Some(false) && inquiry.counts_set_up => {
-            match candidates.first() {
-                Some((likelihood, undo)) if *likelihood != Likelihood::Unused => (
-                    vec![Cause {
-                        guess: true,
-                        ..cause(undo)
-                    }],
-                    Some("This state is a guess: putting it back did not change the outcome."),
-                ),
-                _ => (
-                    Vec::new(),
-                    Some(
-                        "No static field, system property or JDK default explains it. The state may be in a file, a database or a class that is initialized only once.",
-                    ),
-                ),
-            }
-        }
+        Answer::NoneOf(_) if had_effect != Some(false) && inquiry.counts_set_up => (
+            Vec::new(),
+            Some(
+                "No field, mock, table, system property or JDK default explains it. The state may be in a file, another process or a class that is initialized only once.",
+            ),
+        ),
         _ => return Ok(None),
     };
     inquiry.diagnosis(pairing, test, causes, remark).map(Some)

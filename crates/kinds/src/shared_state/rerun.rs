@@ -28,6 +28,7 @@ pub const ABOUT: About = About {
         ..Nature::PLAIN
     },
     words: Words {
+        deed: super::inquiry::deed,
         fails: "fails a second time",
         ..Words::new(DEPENDENCE)
     },

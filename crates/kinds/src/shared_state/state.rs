@@ -13,7 +13,10 @@ pub struct Undo {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
     Project,
+    /// Behind a field of the test, so it may last no longer than the test does.
+    Held,
     Library,
+    Database,
     /// A system property, a default or a file. Only changes are seen, so any test may read it.
     Jdk,
 }
@@ -43,9 +46,25 @@ pub struct Change {
     pub stack: Vec<String>,
 }
 
-/// `scenario` with the state logged that its tests share, and with `undo` put back. `libraries` adds the static fields of jars.
-pub fn tracking(mut scenario: Scenario, libraries: bool, undo: &[Undo]) -> Scenario {
-    let reach = Atom::setting("track", if libraries { "libraries" } else { "project" });
+/// Each adds to the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// The static fields of the project, and the JDK's state.
+    Project,
+    /// What is behind the fields of tests, and mocks that stay open.
+    Tests,
+    /// The static fields of jars, and tables.
+    Libraries,
+}
+
+/// `scenario` with the state logged that its tests share, and with `undo` put back.
+pub fn tracking(mut scenario: Scenario, depth: Depth, undo: &[Undo]) -> Scenario {
+    let reach = match depth {
+        Depth::Project => "project",
+        Depth::Tests => "tests",
+        Depth::Libraries => "libraries",
+    };
+    let reach = Atom::setting("track", reach);
     let files = scenario
         .hidden
         .iter()
@@ -68,7 +87,9 @@ pub fn uses(seen: &Observation, kind: KindName) -> Vec<StateUse> {
         state: entry.subject.clone(),
         owner: match entry.atom.value.as_str() {
             "project" => Owner::Project,
+            "held" => Owner::Held,
             "library" => Owner::Library,
+            "database" => Owner::Database,
             _ => Owner::Jdk,
         },
         overwrites: entry.atom.api == "overwrites",

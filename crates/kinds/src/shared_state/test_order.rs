@@ -11,27 +11,31 @@ use rand_chacha::ChaCha8Rng;
 
 use super::aim::{AIMED_ORDERS, Aim};
 use super::claims::{self, Claim, HINT_TURNS, LATER_REPEATS};
+use super::known::{after_polluter, far_reaching};
 use super::layout::Layout;
 use super::pair_up::Matchmaker;
 use super::partners::{Pairing, classmates, predecessors};
-use super::state::{self, StateUse};
-use super::{files, naming};
+use super::state::{self, Depth, StateUse};
+use super::{files, inquiry, naming};
 use jriffle_engine::{
     About, Arrangement, Budget, Ending, Kind, Nature, Observation, Part, Probe, REPEATS, Reach,
-    Result, Ruling, Scenario, Suite, Variation,
+    Result, Ruling, Scenario, Suite, Variation, Words,
 };
+
+const DEPENDENCE: &str = "depends on the tests before it";
 
 pub const ABOUT: About = About {
     nature: Nature {
         needs_others: true,
         ..Nature::PLAIN
     },
-    ..About::new(
-        "test-order",
-        "test-order-dependent",
-        "depends on the tests before it",
-        || Box::new(TestOrder::default()),
-    )
+    words: Words {
+        deed: inquiry::deed,
+        ..Words::new(DEPENDENCE)
+    },
+    ..About::new("test-order", "test-order-dependent", DEPENDENCE, || {
+        Box::new(TestOrder::default())
+    })
 };
 
 /// The suite in the stock run's order, with the project's state tracked. A test that ran twice there counts by its first run.
@@ -71,7 +75,7 @@ impl TestOrder {
         }
         suite.host.phase("looking for state that tests share");
         let in_order = suite.arranged(id.into(), suite.methods_of(suite.stock.tests()));
-        let seen = suite.run(&state::tracking(in_order, false, &[]))?;
+        let seen = suite.run(&state::tracking(in_order, Depth::Project, &[]))?;
         suite.host.say(&seen.summary("tracking state"));
         Ok(self.survey.get_or_init(|| Survey::of(&seen, id)))
     }
@@ -189,7 +193,17 @@ impl Arrangement for TestOrder {
             .filter(|test| !seen.passed(test) && !survey.passed.contains(test));
         let doubted = doubted.cloned().collect();
         let mut cured = Self::vet(suite, id, seen, &mut suspects, doubted, &mut rulings)?;
+        let known = self.polluters.lock().clone();
         rulings.extend(self.pair_up(suite, (id, &[]), seen, suspects)?);
+        for polluter in far_reaching(&rulings, &known) {
+            let is_ruled = |test: &TestId| rulings.iter().any(|(ruled, _)| ruled == test);
+            let is_open =
+                |test: &TestId| is_open(test) && survey.passed.contains(test) && !is_ruled(test);
+            let after = suite.run(&after_polluter(suite, id, &polluter, &is_open))?;
+            let victims = after.failures().map(|(test, _)| test);
+            let victims = victims.filter(|test| is_open(test)).cloned().collect();
+            rulings.extend(self.pair_up(suite, (id, &[]), &after, victims)?);
+        }
         if !cured.is_empty() {
             let hiding = files::hiding(&self.execution(suite, id)?, &suite.stock.written);
             let again = suite.run(&hiding)?;
@@ -215,7 +229,7 @@ impl Kind for TestOrder {
             variation: id.into(),
             ..Scenario::default()
         };
-        let mut tracking = state::tracking(idle, false, &[]).variation;
+        let mut tracking = state::tracking(idle, Depth::Project, &[]).variation;
         tracking.parts.pop().filter(|_| self.survey.get().is_none())
     }
 

@@ -27,14 +27,16 @@ static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         .unwrap_or_else(|error| panic!("this build embeds a bad specs/advice: {error}"))
 });
 
-/// None if the site is the project's own, or nothing is known of its library.
+/// None if nothing is known of the site's library, or if the site is the project's own line to edit.
+/// A known library's own tests get its advice for their classes, since they expect the order of the declarations.
 pub fn for_library(cause: &Cause) -> Option<String> {
-    if cause.is_in_project() {
+    let lists_class = cause.subject_source.is_some() && !cause.subject.ends_with(')');
+    if cause.is_in_project() && !lists_class {
         return None;
     }
     let fits = |advice: &&Advice| {
         let is_its_site = match &advice.packages[..] {
-            [] => cause.subject_source.is_some(),
+            [] => cause.subject_source.is_some() && !cause.is_in_project(),
             packages => packages.iter().any(|it| cause.site.starts_with(it)),
         };
         is_its_site && SPEC.groups[&advice.group].contains(&cause.api)

@@ -7,6 +7,22 @@ use super::subject::Subject;
 
 use jriffle_engine::{Atom, Host};
 
+pub fn deed(cause: &Cause) -> String {
+    match cause.api.split_once(".get") {
+        Some(("Class", members)) => {
+            let members = members.trim_start_matches("Declared").to_lowercase();
+            format!(
+                "relies on the order of the {members} of a class ({})",
+                cause.api
+            )
+        }
+        _ if cause.api.to_lowercase().contains("hashcode") => {
+            format!("relies on the value of {}", cause.api)
+        }
+        _ => format!("relies on the order of {}", cause.api),
+    }
+}
+
 pub fn cause(
     host: &dyn Host,
     kind: KindName,

@@ -12,6 +12,7 @@ use jriffle_model::{Cause, Diagnosis, KindName};
 use jriffle_engine::{Atom, NOT_REPRODUCED, Part, Probe, Result, Variation, unexplained};
 
 use describe::cause;
+pub use describe::deed;
 pub use search::OTHERS;
 use search::{Found, Search};
 pub use shared::SharedSearch;

@@ -33,6 +33,7 @@ const DEPENDENCE: &str = "fails when a thread is late";
 
 pub const ABOUT: About = About {
     words: Words {
+        deed: story::deed,
         needless: Some("uses no second thread"),
         ..Words::new(DEPENDENCE)
     },

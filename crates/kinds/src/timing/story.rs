@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use jriffle_model::{Cause, FailureKind, Moment, line_of};
+use jriffle_model::{Cause, Details, FailureKind, Moment, line_of};
 use serde::Deserialize;
 
 use super::hold::{self, NAME, is_sleep, waits_of};
@@ -45,6 +45,21 @@ fn at(probe: &Probe, call: &Entry) -> Cause {
         source: call.stack.iter().find_map(in_project),
         stack: call.stack.clone(),
         ..Cause::default()
+    }
+}
+
+/// The key of specs/timing/words.toml that the advice is from. `jriffle fix` tells a missing wait from a race by it.
+fn pattern(key: &str) -> Details {
+    let mut details = Details::default();
+    details.set("pattern", key);
+    details
+}
+
+pub fn deed(cause: &Cause) -> String {
+    match cause.subject.strip_prefix("delay ") {
+        Some(delay) => format!("has work that may come {delay} late"),
+        None if cause.subject == DEADLOCK => "can end in a deadlock".to_owned(),
+        None => format!("races with another thread over {}", cause.what()),
     }
 }
 
@@ -89,6 +104,7 @@ pub fn of_delay(probe: &Probe, call: &Entry, least: u32, seen: &Observation) -> 
         story,
         timeline: moments,
         fix,
+        details: pattern(&call.atom.api),
         ..cause
     }
 }
@@ -148,6 +164,7 @@ pub fn of_holds(probe: &Probe, holds: &[Atom], seen: &Observation) -> Cause {
         },
         story: story.join(" "),
         fix: words(advice, "", 0).1,
+        details: pattern(advice),
         timeline: moments,
         ..cause
     }

@@ -15,6 +15,8 @@ const MARGIN_MILLIS: u64 = 750;
 const PROPER_WAIT_MILLIS: u64 = 900;
 /// A test that takes this much longer than its logged sleeps may pause in some other way.
 const UNEXPLAINED_MILLIS: u64 = 500;
+/// For so long after the last hold, the other threads had time to catch up.
+const IN_VAIN_MILLIS: u64 = 2500;
 
 /// How the test fails with a delay that it does not wait for. The delays of an ID are short, so a longer sleep gets through them.
 /// `own` are the holds of the finding, and `runs` show which delays today's code can get.
@@ -64,7 +66,11 @@ pub fn outlast_sleeps(
             // A wait that is not logged shows only in the time that it takes.
             let has_waited_unseen =
                 slept == 0 && pause > 0 && duration(&late, test) >= took + PROPER_WAIT_MILLIS;
-            if !has_waited && !has_waited_unseen {
+            // A wait that has outlasted every hold was not too short. It is for the wrong thing.
+            let held = late_for(&late, test).len() as u64 * u64::from(millis);
+            let is_in_vain =
+                duration(&late, test) > took + held.max(millis.into()) + IN_VAIN_MILLIS;
+            if is_in_vain || (!has_waited && !has_waited_unseen) {
                 let under = match hold::as_delay(&holds) {
                     Some(delay) => {
                         format!("under {id} with the delay {delay}, which it does not wait for")

@@ -141,7 +141,15 @@ fn a_failure_that_takes_two_kinds_is_a_finding_if_both_are_fair() {
     );
     assert_eq!((results.tests.len(), results.left_out.len()), (1, 2));
     replays_fail(&world, &results);
-    let verified = verify(KINDS, &suite, &results, &[&results.tests[0]], Seed(1)).unwrap();
+    let verified = verify(
+        KINDS,
+        &suite,
+        &results,
+        &[&results.tests[0]],
+        Seed(1),
+        jriffle_engine::Rigour::Full,
+    )
+    .unwrap();
     assert_eq!(verified[0].result, Standing::StillFailing);
 }
 

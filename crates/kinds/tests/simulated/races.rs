@@ -239,7 +239,15 @@ fn verify_holds_the_threads_again() {
             .unwrap()
             .replace("a.C.add/", "a.C.old/");
         let finding = serde_json::from_str(&text).unwrap();
-        let verified = verify(KINDS, &suite, &last, &[&finding], Seed(7)).unwrap();
+        let verified = verify(
+            KINDS,
+            &suite,
+            &last,
+            &[&finding],
+            Seed(7),
+            jriffle_engine::Rigour::Full,
+        )
+        .unwrap();
         assert_eq!(verified[0].result, expected, "{verified:?}");
     }
 }

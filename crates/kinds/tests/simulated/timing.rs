@@ -241,7 +241,15 @@ fn verify_holds_a_finding_to_the_same_rule() {
         test: test("sums"),
         ..last.tests[0].clone()
     };
-    let verified = verify(KINDS, &suite, &last, &[&last.tests[0], &mended], Seed(7)).unwrap();
+    let verified = verify(
+        KINDS,
+        &suite,
+        &last,
+        &[&last.tests[0], &mended],
+        Seed(7),
+        jriffle_engine::Rigour::Full,
+    )
+    .unwrap();
     assert_eq!(
         Vec::from_iter(verified.iter().map(|it| it.result)),
         [Standing::StillFailing, Standing::Fixed]
@@ -265,7 +273,15 @@ fn verify_takes_a_proper_wait_for_a_fix_and_no_longer_sleep() {
             test: test(today),
             ..last.tests[0].clone()
         };
-        let verified = verify(KINDS, &suite, &last, &[&finding], Seed(7)).unwrap();
+        let verified = verify(
+            KINDS,
+            &suite,
+            &last,
+            &[&finding],
+            Seed(7),
+            jriffle_engine::Rigour::Full,
+        )
+        .unwrap();
         assert_eq!(verified[0].result, expected, "{verified:?}");
     }
 }

@@ -33,7 +33,15 @@ fn each_finding_gets_the_result_of_what_became_of_it() {
         Behaviour::SkipsWhenShuffled,
     ]);
     let suite = KINDS.discover(&today, &today, 1).unwrap();
-    let verified = verify(KINDS, &suite, &last, &findings, Seed(7)).unwrap();
+    let verified = verify(
+        KINDS,
+        &suite,
+        &last,
+        &findings,
+        Seed(7),
+        jriffle_engine::Rigour::Full,
+    )
+    .unwrap();
     assert_eq!(
         Vec::from_iter(verified.iter().map(|it| it.result)),
         [
@@ -76,7 +84,15 @@ fn a_flaky_test_with_a_cause_is_repeated_and_is_broken_only_if_it_keeps_failing(
     ] {
         let today = world(behaviour);
         let suite = KINDS.discover(&today, &today, 1).unwrap();
-        let verified = verify(KINDS, &suite, &last, &[&flaky], Seed(7)).unwrap();
+        let verified = verify(
+            KINDS,
+            &suite,
+            &last,
+            &[&flaky],
+            Seed(7),
+            jriffle_engine::Rigour::Full,
+        )
+        .unwrap();
         let failing = suite.lasting_failures(&|_| 8).unwrap();
         assert_eq!((verified[0].result, failing.len()), (standing, lasting));
     }

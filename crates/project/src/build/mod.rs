@@ -22,6 +22,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jriffle_jvm::Cache;
 use jriffle_jvm::scratch::Scratch;
@@ -43,6 +44,13 @@ const LAUNCHERS: [&str; 6] = [
     "org.apache.tools.ant.taskdefs.optional.junit.JUnitTestRunner",
     "org.apache.tools.ant.taskdefs.optional.junitlauncher.StandaloneLauncher",
 ];
+
+static STARTED: AtomicUsize = AtomicUsize::new(0);
+
+/// How often this process has started a build tool or a script.
+pub fn builds_started() -> usize {
+    STARTED.load(Ordering::Relaxed)
+}
 
 pub struct Build {
     pub tool: Tool,
@@ -141,6 +149,7 @@ impl Build {
     }
 
     fn start(&self) -> Command {
+        STARTED.fetch_add(1, Ordering::Relaxed);
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder);
         command
@@ -172,6 +181,12 @@ impl Build {
     /// The phase that we chose, unless it was a guess.
     pub fn lasting_phase(&self) -> Option<Phase> {
         self.phase.get().filter(|phase| !phase.is_guess).cloned()
+    }
+
+    /// The whole command, if we have chosen its phase.
+    pub fn with_phase(&self) -> Option<Vec<OsString>> {
+        let phase = self.phase.get().filter(|_| self.is_default)?;
+        Some(vec![self.program.clone().into(), (&phase.name).into()])
     }
 
     fn phase(&self) -> Result<Option<&Phase>, Error> {

@@ -7,6 +7,7 @@ mod given;
 mod masking;
 mod modules;
 mod own_classes;
+mod patched;
 mod recall;
 mod recalled;
 mod shadow;
@@ -17,6 +18,7 @@ mod warm_jvms;
 mod work;
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,7 +26,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Instant, SystemTime};
 
-use itertools::Itertools;
 use jriffle_engine::{Executor, Observation, Scenario, Variation};
 use jriffle_jvm::invocation::Invocation;
 use jriffle_jvm::plan::{Chosen, Plan};
@@ -42,11 +43,13 @@ use crate::changes::footprints;
 use crate::command;
 use crate::error::Error;
 use crate::leftovers::written_by;
+use crate::memory::file_names;
 use crate::project::{Observer, Project};
 use fork::{DRIVER, Fork};
 use generated::Generated;
 use modules::Modules;
 use own_classes::OwnClasses;
+pub use patched::{PatchedClasses, PatchedSource};
 use recalled::Recalled;
 pub use recalled::StockRun;
 use shadow::Shadow;
@@ -72,6 +75,7 @@ pub struct Launcher<'a> {
     /// Our own builds wait here, and only those of another process at the folder's lock.
     building: Mutex<()>,
     recalled: Option<Recalled>,
+    patched: Mutex<Option<PatchedClasses>>,
     /// The last launch had failures, and all were confirmed before.
     is_expected: AtomicBool,
     is_contradicted: AtomicBool,
@@ -128,12 +132,17 @@ impl<'a> Launcher<'a> {
     /// The file names on the class paths of the stock run.
     pub fn libraries(&self) -> Vec<String> {
         let stock = self.stock.lock();
-        let launches = stock.forks.iter().filter_map(|fork| fork.launch.as_ref());
-        let names = launches
-            .flat_map(|it| &it.class_path)
-            .filter_map(|path| path.file_name());
-        let names = names.map(|name| name.to_string_lossy().into_owned());
-        names.sorted().dedup().collect()
+        file_names(stock.forks.iter().filter_map(|fork| fork.launch.as_ref()))
+    }
+
+    /// Before another launcher runs the same tests, which may need what these JVMs hold.
+    pub fn end_idle_jvms(&self) {
+        self.warm.make_way();
+    }
+
+    /// The user's command, or else ours, so that another folder's build need not be asked for its phase.
+    pub fn command(&self) -> Vec<OsString> {
+        (self.build.with_phase()).unwrap_or_else(|| self.project.command.clone())
     }
 
     /// `on_tests` hears how many more tests have ended.
@@ -151,6 +160,7 @@ impl<'a> Launcher<'a> {
             project,
             observer,
             recalled: None,
+            patched: Mutex::default(),
             is_expected: false.into(),
             is_contradicted: false.into(),
             on_tests,
@@ -246,6 +256,9 @@ impl<'a> Launcher<'a> {
         let plan = &session.exchange;
         plan.add("skip", self.modules.entries(&scenario.avoid))?;
         plan.add("spared", self.modules.entries(&scenario.variation.spared))?;
+        if let Some(classes) = &*self.patched.lock() {
+            plan.add("patched", classes.entries())?;
+        }
         Ok(session)
     }
 
@@ -455,8 +468,10 @@ impl<'a> Launcher<'a> {
     }
 
     pub fn log(&self, id: Option<ExecutionId>) -> PathBuf {
-        let name = id.map_or("stock.log".to_owned(), |id| format!("{id}.log"));
-        self.project.logs.join(name)
+        id.map_or_else(
+            || self.project.stock_log(),
+            |id| self.project.logs.join(format!("{id}.log")),
+        )
     }
 
     /// The options that make an IDE's test JVM replay `variation`, and the JDK that they are for.

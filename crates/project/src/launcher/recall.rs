@@ -24,7 +24,9 @@ impl Launcher<'_> {
                 None
             }
             StockRun::Recall => record,
-            StockRun::RecallForReplay => record.filter(|record| record.covers(&project.filter)),
+            StockRun::RecallWhole | StockRun::RecallForReplay => {
+                record.filter(|record| record.covers(&project.filter))
+            }
         };
         self.recalled = record.and_then(|mut record| {
             let (logs, mut stock) = (record.logs(&project.filter)?, Observation::default());

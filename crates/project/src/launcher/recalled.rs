@@ -11,7 +11,9 @@ pub enum StockRun {
     BuildAndRemember,
     /// The remembered tests that the filter selects, if nothing has changed.
     Recall,
-    /// As `Recall`, if the filter can select no others. A failure that was confirmed then needs no control run.
+    /// As `Recall`, if the filter can select no others.
+    RecallWhole,
+    /// As `RecallWhole`. A failure that was confirmed then needs no control run.
     RecallForReplay,
 }
 

@@ -8,8 +8,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use itertools::Itertools;
 use jriffle_jvm::Cache;
-use jriffle_jvm::session::JvmLog;
+use jriffle_jvm::session::{JvmLog, Launch};
 use jriffle_model::{FailedTest, Results};
 use jriffle_secrets::{Secrets, environment};
 use walkdir::{DirEntry, WalkDir};
@@ -29,6 +30,18 @@ pub fn recall(project: &Project, build: &Build, cache: &Cache) -> Option<Record>
     let is_current = Inputs::of(project, build, record.results.as_deref())?.digest == record.inputs
         && inputs::digest_of(&record.loaded)? == record.loaded_digest;
     is_current.then_some(record)
+}
+
+/// The file names on the class paths of the last `jriffle test` in this folder, which may have changed since.
+pub fn known_libraries(project: &Project) -> Option<Vec<String>> {
+    let record = Record::parse(&fs::read(file(project, &Cache::for_user().ok()?)).ok()?)?;
+    Some(file_names(record.jvms.iter().map(|it| &it.launch)))
+}
+
+pub fn file_names<'a>(launches: impl Iterator<Item = &'a Launch>) -> Vec<String> {
+    let paths = launches.flat_map(|it| &it.class_path);
+    let names = paths.filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+    names.sorted().dedup().collect()
 }
 
 fn file(project: &Project, cache: &Cache) -> PathBuf {

@@ -37,7 +37,7 @@ pub struct Record {
 pub(super) struct StoredJvm {
     jvm: Jvm,
     /// Its environment holds only what the build added to ours or changed.
-    launch: Launch,
+    pub(super) launch: Launch,
     unset: Vec<String>,
     tests: Vec<StoredTest>,
 }

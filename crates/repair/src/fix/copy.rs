@@ -7,16 +7,16 @@ mod mirror;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::FileChange;
 use jriffle_jvm::scratch::Scratch;
-use jriffle_layout::{name_in, repository_of};
-use jriffle_model::{Finding, Source};
+use jriffle_layout::repository_of;
 use jriffle_project::Project;
 use jriffle_project::command::resolved;
 
 use super::apply::{open_in_place, overwrite};
+use super::complaint::Complaint;
 use super::files::{Files, canonical};
 use crate::Error;
 use copier::{Copier, cannot_write};
@@ -25,8 +25,6 @@ use mirror::Mirror;
 pub struct Copy {
     /// The project, as it is in the copy.
     pub project: Project,
-    /// A file for the probes to write to.
-    pub probe_log: PathBuf,
     repository: PathBuf,
     logs: PathBuf,
     mirror: Mirror,
@@ -60,7 +58,6 @@ impl Copy {
                 logs: project.logs.join("fix"),
                 ..project.clone()
             },
-            probe_log: scratch.path().join("probes"),
             repository: repository_of(&folder).into(),
             logs: project.logs.clone(),
             mirror,
@@ -78,18 +75,22 @@ impl Copy {
         Ok(has_more)
     }
 
-    /// Makes `changes` the only difference from the project. The inner error says why not, in words that follow "it".
-    pub fn set(&mut self, changes: &[FileChange]) -> Result<Result<(), String>, Error> {
+    /// Makes `changes` the only difference from the project.
+    pub fn set(&mut self, changes: &[FileChange]) -> Result<Result<(), Complaint>, Error> {
         let mut wanted = self.patched.clone();
         let mut patched = BTreeMap::new();
         for change in changes {
             let (file, before, after) = (&change.file, &change.before, &change.after);
+            let complaint = |words| Complaint {
+                file: file.clone(),
+                ..Complaint::plain(&format!("{file} {words}"))
+            };
             let place = canonical(&self.mirror.place_of(&self.repository.join(file)));
             let Some(path) = place.ok().filter(|it| it.starts_with(&self.mirror.base)) else {
-                return Ok(Err(format!("changes {file}, which is outside this build")));
+                return Ok(Err(complaint("is outside this build")));
             };
             if patched.insert(path.clone(), before.clone()).is_some() && wanted[&path] != *after {
-                return Ok(Err(format!("changes {file} under two names")));
+                return Ok(Err(complaint("is changed under two names")));
             }
             wanted.insert(path, after.clone());
         }
@@ -113,31 +114,9 @@ impl Copy {
             .replace(&self.mirror.base.display().to_string(), "")
     }
 
-    /// `finding` was made in the copy, with `changes`. Gives it the files and lines of the project.
-    pub fn trace_back(&self, mut finding: Finding, changes: &[FileChange]) -> Finding {
-        let causes = finding.debug.iter_mut().flat_map(|it| &mut it.causes);
-        let sources = causes.flat_map(|it| [&mut it.source, &mut it.subject_source]);
-        for source in sources.chain([&mut finding.source]) {
-            *source = source.take().and_then(|it| self.original_of(it, changes));
-        }
-        // Their frames have the copy's lines.
-        finding.failure.trace.clear();
-        finding.failure.place.clear();
-        finding
-    }
-
-    fn original_of(&self, source: Source, changes: &[FileChange]) -> Option<Source> {
-        let copied = repository_of(&self.project.folder).join(&source.file);
-        let file = name_in(&self.repository, &self.mirror.original_of(&copied)?)?;
-        let line = match changes.iter().find(|it| it.file == file) {
-            Some(change) => change.original_line(source.line)?,
-            None => source.line,
-        };
-        Some(Source {
-            file,
-            line,
-            ..source
-        })
+    pub fn place_of(&self, path: &Path) -> PathBuf {
+        self.mirror
+            .place_of(&canonical(path).unwrap_or_else(|_| path.into()))
     }
 }
 

@@ -1,6 +1,11 @@
-//! `jriffle fix`: has patches proposed, and keeps those that it can prove on a copy of the build.
+//! `jriffle fix`: has patches proposed, tries them without the build tool, and proves the best in a build of a copy.
 
+mod advice;
 mod apply;
+mod bench;
+mod builder;
+mod choice;
+mod complaint;
 mod copy;
 mod files;
 mod meaning;
@@ -14,22 +19,25 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use crate::Patch;
+use itertools::Itertools;
+use jriffle_engine::Suite;
 use jriffle_layout::repository_of;
 use jriffle_model::{Finding, Fix, Results, Seed, Standing, TestId, TestRemark};
 use jriffle_project::sources::Sources;
-use jriffle_project::{Observer, Progress, Project};
+use jriffle_project::{Launcher, Observer, Progress, Project, StockRun, known_libraries};
 use jriffle_secrets::Secrets;
 
-use crate::Error;
+use crate::verify::{Questions, Survey, unsteady_tests, with_whole_suite};
+use crate::{Error, Patch};
+pub use advice::advise;
 pub use apply::apply;
-use copy::Copy;
+use bench::Attempt;
 use files::Files;
 use proving::Proving;
 use repairs::Ground;
 pub use repairs::Repairs;
-use search::{Attempt, Search};
-use workshop::{Workshop, survey_project};
+use search::Search;
+use workshop::Workshop;
 
 pub struct Fixing<'a> {
     pub project: &'a Project,
@@ -68,82 +76,174 @@ pub fn need_new_proof(project: &Project, fixes: &[Fix]) -> Result<bool, Error> {
     )
 }
 
+/// A trial's own lines would bury those that tell what is being tried, and its results are not the user's.
+struct Quiet<'a>(&'a dyn Observer);
+
+impl Observer for Quiet<'_> {
+    fn progress(&self, progress: Progress) {
+        if !matches!(progress, Progress::Line(_)) {
+            self.0.progress(progress);
+        }
+    }
+
+    fn save(&self, _: &Results) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// It edits nothing of the user's, and goes on from the fixes of the last results if nothing has changed since.
 pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
     let (project, last, findings) = (fixing.project, fixing.last, fixing.findings);
-    if findings.is_empty() {
-        return Ok(Repairs::default());
-    }
-    observer.progress(Progress::Line("running every test in the project"));
-    let in_project = survey_project(project, last, observer)?;
-    let (files, repository) = (Files::of(project)?, repository_of(&project.folder));
-    let java = Sources::under(&project.folder).java_files();
-    let ground = Ground {
-        repository,
-        sources: &crate::Project::new(repository, java, in_project.libraries.clone()),
-        snapshot: &files.snapshot(),
-        secrets: Secrets::of(&[], &project.folder),
-        already_failing: in_project.failing.keys().cloned().collect(),
-    };
+    let (repository, snapshot) = (
+        repository_of(&project.folder),
+        Files::of(project)?.snapshot(),
+    );
     let still_hold = repairs::are_unapplied(&last.fixes, repository)
-        && repairs::have_same_ground(&last.fixes, ground.snapshot);
+        && repairs::have_same_ground(&last.fixes, &snapshot);
     let earlier = repairs::taken_up(&last.fixes, fixing.stored, findings);
-    let mut proved = earlier.filter(|_| still_hold).unwrap_or_default();
-    if !proved.is_empty() {
+    let earlier = earlier.filter(|_| still_hold).unwrap_or_default();
+    if !earlier.is_empty() {
         observer.progress(Progress::Line(
             "going on from the patches that are already proved",
         ));
     }
-    let (mut open, mut reasons) = (Vec::new(), Reasons::new());
-    for &finding in findings.iter().filter(|it| !is_mended(&proved, it)) {
-        match proposals::first(ground.sources, finding) {
+    let sources = crate::Project::under(&project.folder, known_libraries(project));
+    let red = last.fixes.iter().flat_map(|it| &it.proof.already_failing);
+    let ground = Ground {
+        repository,
+        sources: &sources,
+        secrets: Secrets::of(&[], &project.folder),
+        already_failing: red.unique().cloned().collect(),
+    };
+    let mut reasons = Reasons::new();
+    if proposed(&sources, findings, &earlier, &mut reasons).is_empty() {
+        let repairs = Repairs::of(&earlier, &ground, &snapshot)?;
+        return Ok(with_unfixed(repairs, findings, &earlier, reasons));
+    }
+    let (quiet, unsteady) = (Quiet(observer), unsteady_tests(last));
+    let questions = Questions {
+        last,
+        findings: &[],
+        seed: fixing.seed,
+        unsteady: &unsteady,
+        is_unknown: &|_| false,
+    };
+    let (mut in_project, mut repairs) = (Survey::default(), Repairs::default());
+    with_whole_suite(
+        project,
+        last,
+        StockRun::RecallWhole,
+        &quiet,
+        |suite, launcher, is_last| {
+            in_project.add(suite, launcher, &questions, is_last)?;
+            if is_last {
+                let tools = (suite, launcher, observer);
+                repairs = search(fixing, tools, &in_project, (earlier.clone(), &snapshot))?;
+            }
+            Ok(())
+        },
+    )?;
+    Ok(repairs)
+}
+
+type Proposals<'a> = Vec<(&'a Finding, Vec<bench::Proposal<Patch>>)>;
+
+/// For each of `findings` that is not mended yet. One for which there are none gets a reason.
+fn proposed<'a>(
+    sources: &crate::Project,
+    findings: &[&'a Finding],
+    proved: &[Attempt<Patch>],
+    reasons: &mut Reasons,
+) -> Proposals<'a> {
+    let mut open = Vec::new();
+    for &finding in findings.iter().filter(|it| !is_mended(proved, it)) {
+        match proposals::first(sources, finding) {
             Ok(proposals) => open.push((finding, proposals)),
             Err(reason) => drop(reasons.insert(finding.test.clone(), reason)),
         }
     }
-    let mut launches = in_project.launches;
-    if let Some(gap) = &in_project.gap {
-        let reason = format!(
-            "No patch can be proved, because {}.",
-            gap.trim_end_matches('.')
-        );
-        reasons.extend(open.iter().map(|it| (it.0.test.clone(), reason.clone())));
-    } else if !open.is_empty() {
-        observer.progress(Progress::Line("building a copy of the project"));
-        let copy = Copy::of(project, &files)?;
-        let mut workshop = Workshop::new(copy, last, &in_project, fixing.seed, observer);
-        let waiting = Vec::from_iter(open.iter().map(|it| it.0));
-        reasons.extend(unprovable(&mut workshop, &files, &waiting)?);
-        open.retain(|(finding, _)| !reasons.contains_key(&finding.test));
-        let mut bench = Proving {
-            workshop: &mut workshop,
-            ground: &ground,
-            budget: fixing.budget,
-            save: fixing.save,
-        };
-        let search = Search::run(&mut bench, open, proved)?;
-        for finding in findings {
-            let tried = search
-                .rejections
-                .get(&finding.test)
-                .map(|all| all.join("; "));
-            let (tried, place) = (tried.unwrap_or_default(), where_to_look(finding));
-            let reason = format!("No patch was proved: {tried}.{place}");
-            reasons.entry(finding.test.clone()).or_insert(reason);
-        }
-        proved = search.proved;
-        launches += workshop.launches;
+    open
+}
+
+/// `earlier` were proved on the files of `snapshot`.
+fn search<'a>(
+    fixing: &Fixing<'a>,
+    (suite, launcher, observer): (&Suite, &Launcher, &dyn Observer),
+    in_project: &Survey,
+    (earlier, snapshot): (Vec<Attempt<'a, Patch>>, &files::Snapshot),
+) -> Result<Repairs, Error> {
+    let (project, last, findings) = (fixing.project, fixing.last, fixing.findings);
+    let sources = crate::Project::under(&project.folder, Some(launcher.libraries()));
+    let ground = Ground {
+        repository: repository_of(&project.folder),
+        sources: &sources,
+        secrets: Secrets::of(&[], &project.folder),
+        already_failing: in_project.failing.keys().cloned().collect(),
+    };
+    let (mut reasons, launched) = (Reasons::new(), suite.launches());
+    let mut open = proposed(&sources, findings, &earlier, &mut reasons);
+    let mut bench = Proving {
+        workshop: Workshop {
+            suite,
+            launcher,
+            last,
+            seed: fixing.seed,
+            unsteady: &(&unsteady_tests(last) | &in_project.wavering),
+            may_reuse: true,
+            launches: in_project.launches,
+        },
+        builder: None,
+        project,
+        last,
+        in_project,
+        ground: &ground,
+        observer: &Quiet(observer),
+        say: observer,
+        budget: fixing.budget,
+        save: fixing.save,
+        compiled: None,
+        compiles_alone: BTreeMap::new(),
+    };
+    let waiting = Vec::from_iter(open.iter().map(|it| it.0));
+    reasons.extend(unprovable(&mut bench.workshop, in_project, &waiting)?);
+    open.retain(|(finding, _)| !reasons.contains_key(&finding.test));
+    let Search {
+        proved,
+        mut rejections,
+        ..
+    } = Search::run(&mut bench, open, earlier.clone())?;
+    for finding in findings {
+        let tried = rejections.remove(&finding.test).unwrap_or_default();
+        reasons
+            .entry(finding.test.clone())
+            .or_insert_with(|| advice::after(&tried, finding));
     }
-    let unfixed = findings.iter().filter(|it| !is_mended(&proved, it));
+    let built = bench.builder.as_ref();
+    let is_new = |_: &&builder::Builder| proved.len() > earlier.len();
+    let snapshot = built.filter(is_new).map_or(snapshot, |it| &it.snapshot);
+    let launches = bench.workshop.launches + suite.launches() - launched;
+    let repairs = Repairs {
+        launches: launches + built.map_or(0, |it| it.launches),
+        ..Repairs::of(&proved, &ground, snapshot)?
+    };
+    Ok(with_unfixed(repairs, findings, &proved, reasons))
+}
+
+fn with_unfixed(
+    repairs: Repairs,
+    findings: &[&Finding],
+    proved: &[Attempt<Patch>],
+    mut reasons: Reasons,
+) -> Repairs {
+    let unfixed = findings.iter().filter(|it| !is_mended(proved, it));
     let unfixed = unfixed.map(|it| TestRemark {
         test: it.test.clone(),
         reason: reasons.remove(&it.test).unwrap_or_default(),
     });
-    Ok(Repairs {
+    Repairs {
         unfixed: unfixed.collect(),
-        launches,
-        ..Repairs::of(&proved, &ground)?
-    })
+        ..repairs
+    }
 }
 
 fn is_mended(proved: &[Attempt<Patch>], finding: &Finding) -> bool {
@@ -153,34 +253,28 @@ fn is_mended(proved: &[Attempt<Patch>], finding: &Finding) -> bool {
         .any(|it| it.test == finding.test)
 }
 
-/// A proof needs a copy in which the finding fails, and all passes that passes in the project.
+/// A proof needs every test of the build in sight, and a finding that fails with no patch.
 fn unprovable(
     workshop: &mut Workshop,
-    files: &Files,
+    in_project: &Survey,
     findings: &[&Finding],
 ) -> Result<Reasons, Error> {
-    let whys: Vec<_> = match workshop.control(files, findings)? {
-        Ok(unpatched) => {
-            let passing = unpatched
-                .into_iter()
-                .filter(|it| it.result != Standing::StillFailing);
-            passing
-                .map(|it| (it.test, format!("in a copy with no patch it {}", it.detail)))
-                .collect()
-        }
-        Err(why) => {
-            let why = format!("a copy of {} with no patch {why}", files.top.display());
-            Vec::from_iter(findings.iter().map(|it| (it.test.clone(), why.clone())))
+    let whys = match &in_project.gap {
+        Some(gap) => Vec::from_iter(findings.iter().map(|it| (it.test.clone(), gap.clone()))),
+        None => {
+            let unpatched = workshop.verify(findings)?.into_iter();
+            let passing = unpatched.filter(|it| it.result != Standing::StillFailing);
+            Vec::from_iter(passing.map(|it| (it.test, format!("with no patch it {}", it.detail))))
         }
     };
-    let reason = |(test, why)| (test, format!("No patch can be proved, because {why}."));
+    let reason = |(test, why): (_, String)| {
+        (
+            test,
+            format!(
+                "No patch can be proved, because {}.",
+                why.trim_end_matches('.')
+            ),
+        )
+    };
     Ok(whys.into_iter().map(reason).collect())
-}
-
-fn where_to_look(finding: &Finding) -> String {
-    let mut causes = finding.causes().iter();
-    let line = causes.find_map(|it| it.subject_source.as_ref().or(it.source.as_ref()));
-    let line = line.or(finding.source.as_ref());
-    line.map(|at| format!(" Look at {}:{}.", at.file, at.line))
-        .unwrap_or_default()
 }

@@ -3,7 +3,14 @@
 use crate::{Candidate, Lead, Patch, Project, propose};
 use jriffle_model::{Cause, Finding, Source};
 
-use super::search::{Proposal, Proposed};
+use super::bench::{Proposal, Proposed};
+
+/// The field of a cause that keeps its usual repair while `fix` has a patch's summary.
+pub const USUAL: &str = "usual_fix";
+
+pub fn usual(cause: &Cause) -> String {
+    (cause.details.get(USUAL)).unwrap_or_else(|| cause.fix.clone())
+}
 
 pub fn first(sources: &Project, finding: &Finding) -> Proposed<Patch> {
     let candidates = candidates(sources, finding)?.into_iter();
@@ -16,6 +23,7 @@ pub fn following(sources: &Project, base: &Proposal<Patch>, finding: &Finding) -
         strategy: base.strategy.clone(),
         summary: base.summary.clone(),
         patch: base.patch.clone(),
+        is_last_resort: base.is_last_resort,
     };
     let candidates = candidates(sources, finding)?;
     let joined = candidates.iter().filter_map(|it| base.and(it));
@@ -23,7 +31,7 @@ pub fn following(sources: &Project, base: &Proposal<Patch>, finding: &Finding) -
     Ok(longer.map(|it| proposal(it, finding)).collect())
 }
 
-/// Whether `now` fails on another line than `before`, or has a cause that it lacks. Their lines must be those of the same sources.
+/// Whether `now` fails on another line than `before`, or has a cause that it lacks.
 pub fn has_got_further(now: &Finding, before: &Finding) -> bool {
     fn place(source: &Option<Source>) -> Option<(&str, u32)> {
         source.as_ref().map(|it| (it.file.as_str(), it.line))
@@ -37,11 +45,17 @@ pub fn has_got_further(now: &Finding, before: &Finding) -> bool {
 }
 
 fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, String> {
+    let with_usual_fix = |cause: &Cause| Cause {
+        fix: usual(cause),
+        ..cause.clone()
+    };
+    let causes = Vec::from_iter(finding.causes().iter().map(with_usual_fix));
     let lead = Lead {
         test: &finding.test.name.0,
         failure: &finding.failure,
         failed_at: finding.source.as_ref(),
-        causes: finding.causes(),
+        causes: &causes,
+        kind: finding.kind().map_or("", |it| it.0),
         polluters: finding.needs.iter().map(|name| name.0.clone()).collect(),
     };
     propose(sources, &lead)
@@ -55,6 +69,7 @@ fn proposal(candidate: Candidate, finding: &Finding) -> Proposal<Patch> {
         is_local: candidate.patch.files().iter().all(is_own),
         strategy: candidate.strategy,
         summary: candidate.summary,
+        is_last_resort: candidate.is_last_resort,
         patch: candidate.patch,
     }
 }

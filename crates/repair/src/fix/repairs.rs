@@ -10,8 +10,8 @@ use jriffle_layout::name_in;
 use jriffle_model::{Finding, Fix, FixedFile, TestId, TestRemark};
 use jriffle_secrets::Secrets;
 
+use super::bench::{Attempt, Proposal};
 use super::files::{Snapshot, canonical, digest};
-use super::search::{Attempt, Proposal};
 use crate::Error;
 
 const LIKEWISE: &str = " It does the like in the other places.";
@@ -30,7 +30,6 @@ pub struct Repairs {
 pub struct Ground<'a> {
     pub repository: &'a Path,
     pub sources: &'a crate::Project,
-    pub snapshot: &'a Snapshot,
     pub already_failing: Vec<TestId>,
     pub secrets: Secrets,
 }
@@ -66,6 +65,7 @@ pub fn taken_up<'a>(
                 summary: fix.summary.clone(),
                 patch,
                 is_local: false,
+                is_last_resort: false,
             },
         })
     };
@@ -110,10 +110,14 @@ fn without_secrets(files: &mut [FixedFile], secrets: &Secrets) {
 }
 
 impl Repairs {
-    pub fn of(proved: &[Attempt<Patch>], ground: &Ground) -> Result<Self, Error> {
+    pub fn of(
+        proved: &[Attempt<Patch>],
+        ground: &Ground,
+        snapshot: &Snapshot,
+    ) -> Result<Self, Error> {
         let mut repairs = Self::default();
         let files = Vec::from_iter(proved.iter().flat_map(|it| it.proposal.patch.files()));
-        let project = ground.snapshot.digest_without(&files);
+        let project = snapshot.digest_without(&files);
         for group in by_file(proved) {
             let (mut fix, diff) = repairs.fix_of(&group, ground)?;
             fix.proof.project.clone_from(&project);

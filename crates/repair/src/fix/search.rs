@@ -1,256 +1,159 @@
 //! Decides which proposed patches to try, in what company, and which of them count as proved.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use jriffle_model::{Finding, Standing, TestId, Verified};
+use jriffle_model::{Finding, TestId};
 
+use super::bench::{Attempt, Bench, Change, Outcome, Proposal, Trial, Tried, findings_of, merged};
+use super::choice::next_batch;
+use super::complaint::Complaint;
 use crate::Error;
 
-/// Each cause after the first costs at least two builds and a search.
+/// Each cause after the first costs a search.
 const MOST_CAUSES: usize = 5;
+/// With the run in the project, that makes four builds.
+const MOST_BUILDS: usize = 3;
+/// A compiler names a line of the statement that a patch has edited.
+const NEAR_LINES: u32 = 3;
 const OVERLAP: &str = "edits the same text as another patch";
-
-/// What the search needs of a patch.
-pub trait Change: Clone + Default + PartialEq {
-    /// None if they edit the same text.
-    fn with(&self, other: &Self) -> Option<Self>;
-    fn size(&self) -> usize;
-    /// The names of the assertions that it loosens.
-    fn loosened(&self) -> Vec<String>;
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Reach {
-    /// The classes of the findings on the stock JDK, and then the findings under their IDs and fresh ones.
-    Classes,
-    /// The same for the whole suite.
-    Suite,
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    pub findings: Vec<Verified>,
-    /// The tests that passed on the stock JDK without the patch and do not with it, each with what it does now.
-    pub broken: BTreeMap<TestId, String>,
-}
-
-pub trait Bench<P> {
-    fn say(&self, line: &str);
-    /// The inner error says why no test ran, in words that follow "it".
-    fn run(
-        &mut self,
-        patch: &P,
-        findings: &[&Finding],
-        reach: Reach,
-    ) -> Result<Result<Outcome, String>, Error>;
-    /// Against each assertion that `patch` loosens by more than its cause calls for: why, in words that follow "it".
-    fn probe(&mut self, patch: &P) -> Result<Result<BTreeMap<String, String>, String>, Error>;
-    /// Hears all that is proved, each time that grows.
-    fn keep(&mut self, proved: &[Attempt<P>]) -> Result<(), Error>;
-    /// For each of `findings` that fails for a further cause once it has `base`: the patches that add to `base`.
-    fn follow(
-        &mut self,
-        base: &Proposal<P>,
-        findings: &[&Finding],
-    ) -> Result<BTreeMap<TestId, Proposed<P>>, Error>;
-}
-
-/// Best first, or a sentence that says why there is none.
-pub type Proposed<P> = Result<Vec<Proposal<P>>, String>;
-
-#[derive(Clone)]
-pub struct Proposal<P> {
-    pub strategy: String,
-    pub summary: String,
-    pub patch: P,
-    /// It edits only the file of its own test, so it can share a build with others like it.
-    pub is_local: bool,
-}
-
-/// A proposal, and the findings that it is meant for or has mended.
-#[derive(Clone)]
-pub struct Attempt<'a, P> {
-    pub proposal: Proposal<P>,
-    pub findings: Vec<&'a Finding>,
-}
-
-pub struct Search<'a, 'b, P> {
-    bench: &'b mut dyn Bench<P>,
-    /// The untried proposals of each finding that has no patch yet, best first.
-    open: Vec<(&'a Finding, Vec<Proposal<P>>)>,
-    /// The best patch of each finding that did no harm and was not enough.
-    halfway: BTreeMap<TestId, Proposal<P>>,
-    pub proved: Vec<Attempt<'a, P>>,
-    /// For each finding, why each of its proposals was given up.
-    pub rejections: BTreeMap<TestId, Vec<String>>,
-}
 
 type Attempts<'a, P> = Vec<Attempt<'a, P>>;
 
-fn merged<'p, P: Change + 'p>(patches: impl IntoIterator<Item = &'p P>) -> Option<P> {
-    patches
-        .into_iter()
-        .try_fold(P::default(), |all, one| all.with(one))
-}
-
-fn findings_of<'a: 'p, 'p, P: 'p>(
-    attempts: impl IntoIterator<Item = &'p Attempt<'a, P>>,
-) -> Vec<&'a Finding> {
-    let findings = attempts.into_iter().flat_map(|it| &it.findings);
-    let by_test = BTreeMap::from_iter(findings.map(|&it| (&it.test, it)));
-    by_test.into_values().collect()
-}
-
-impl Outcome {
-    /// None if `finding` is fixed.
-    fn objection(&self, finding: &Finding) -> Option<String> {
-        match self.findings.iter().find(|it| it.test == finding.test) {
-            Some(it) if it.result == Standing::Fixed => None,
-            Some(it) => Some(format!("leaves a test that {}", it.detail)),
-            None => Some("was not tried on the test".to_owned()),
-        }
-    }
-
-    fn still_fails(&self, finding: &Finding) -> bool {
-        let mut own = self.findings.iter().filter(|it| it.test == finding.test);
-        own.any(|it| it.result == Standing::StillFailing)
-    }
-
-    fn damage(&self) -> Option<String> {
-        let (test, how) = self.broken.first_key_value()?;
-        Some(match self.broken.len() {
-            1 => format!("breaks {test}, which {how}"),
-            count => format!("breaks {count} tests, such as {test}, which {how}"),
-        })
-    }
+pub struct Search<'a, 'b, P> {
+    bench: &'b mut dyn Bench<P>,
+    /// The untried proposals of each finding, best first.
+    proposals: Vec<(&'a Finding, Vec<Proposal<P>>)>,
+    /// The best patch of each finding that did no harm and was not enough.
+    halfway: BTreeMap<TestId, Proposal<P>>,
+    causes: BTreeMap<TestId, usize>,
+    /// Those that have passed their trials so far, and only await the build.
+    accepted: Attempts<'a, P>,
+    /// For each finding, the patches around it when it was verified.
+    verified: BTreeMap<TestId, Option<P>>,
+    /// Tests that a patch has broken, and that each later trial runs too.
+    watched: BTreeSet<TestId>,
+    builds: usize,
+    pub proved: Attempts<'a, P>,
+    /// For each finding, the strategy of each proposal that was given up, and why.
+    pub rejections: BTreeMap<TestId, Vec<(String, String)>>,
 }
 
 impl<'a, 'b, P: Change> Search<'a, 'b, P> {
     pub fn run(
         bench: &'b mut dyn Bench<P>,
-        open: Vec<(&'a Finding, Vec<Proposal<P>>)>,
+        proposals: Vec<(&'a Finding, Vec<Proposal<P>>)>,
         proved: Attempts<'a, P>,
     ) -> Result<Self, Error> {
         let mut search = Self {
             bench,
-            open,
+            proposals,
             halfway: BTreeMap::new(),
+            causes: BTreeMap::new(),
+            accepted: Vec::new(),
+            verified: BTreeMap::new(),
+            watched: BTreeSet::new(),
+            builds: 0,
             proved,
             rejections: BTreeMap::new(),
         };
-        search.try_proposals()?;
-        for _ in 1..MOST_CAUSES {
-            search.follow_halfway()?;
-            search.try_proposals()?;
+        while search.builds < MOST_BUILDS {
+            // A new patch could fail the last build, and take the others with it.
+            let is_last = search.builds + 1 == MOST_BUILDS;
+            search.settle(!is_last)?;
+            if search.accepted.is_empty() {
+                break;
+            }
+            search.prove()?;
         }
+        search.give_up("was not proved, because other patches failed the builds. Run `jriffle fix` on this test alone");
         Ok(search)
     }
 
-    /// A cause can hide the next one. So a patch that was not enough is kept, and added to.
-    fn follow_halfway(&mut self) -> Result<(), Error> {
-        let mut bases: Attempts<'a, P> = Vec::new();
-        for &(finding, _) in &self.open {
-            let Some(proposal) = self.halfway.remove(&finding.test) else {
-                continue;
-            };
-            match bases
-                .iter_mut()
-                .find(|it| it.proposal.patch == proposal.patch)
-            {
-                Some(base) => base.findings.push(finding),
-                None => bases.push(Attempt {
+    /// Goes on until each accepted patch is verified, and nothing is left to try.
+    fn settle(&mut self, takes_new: bool) -> Result<(), Error> {
+        loop {
+            while takes_new && (self.try_next_batch()? || self.follow_halfway()?) {}
+            if !self.verify()? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn held(&self) -> impl Iterator<Item = &Attempt<'a, P>> + Clone {
+        self.proved.iter().chain(&self.accepted)
+    }
+
+    /// False if there was none.
+    fn try_next_batch(&mut self) -> Result<bool, Error> {
+        let mended = findings_of(self.held());
+        let open = self.proposals.iter().filter(|it| !mended.contains(&it.0));
+        let batch = next_batch(&Vec::from_iter(open.map(|(it, own)| (*it, &own[..]))));
+        for (finding, own) in &mut self.proposals {
+            let tried = batch.iter().filter(|it| it.findings.contains(finding));
+            own.retain(|it| tried.clone().all(|tried| tried.proposal.patch != it.patch));
+        }
+        self.bench.say(&match &batch[..] {
+            [] => return Ok(false),
+            [one] => format!("trying {}: {}", one.proposal.strategy, one.proposal.summary),
+            _ => format!("trying {} patches", batch.len()),
+        });
+        let (loosening, left): (Vec<_>, Vec<_>) = (self.mending(batch)?.into_iter())
+            .partition(|it| !it.proposal.patch.loosened().is_empty());
+        self.accepted.extend(left);
+        let left = self.keeping_meaning(loosening)?;
+        self.accepted.extend(left);
+        Ok(true)
+    }
+
+    /// A cause can hide the next one. So a patch that was not enough is kept, and added to. False if there was none.
+    fn follow_halfway(&mut self) -> Result<bool, Error> {
+        let (mended, mut bases) = (findings_of(self.held()), Vec::<Attempt<P>>::new());
+        for &(finding, _) in self.proposals.iter().filter(|it| !mended.contains(&it.0)) {
+            let causes = self.causes.entry(finding.test.clone()).or_insert(1);
+            let all = merged(bases.iter().map(|it| &it.proposal.patch)).unwrap_or_default();
+            let halfway = self.halfway.get(&finding.test);
+            if *causes < MOST_CAUSES && halfway.is_some_and(|it| all.with(&it.patch).is_some()) {
+                *causes += 1;
+                bases.extend(self.halfway.remove(&finding.test).map(|proposal| Attempt {
                     proposal,
                     findings: vec![finding],
-                }),
+                }));
             }
         }
+        if bases.is_empty() {
+            return Ok(false);
+        }
+        self.bench.say("looking for further causes");
+        let mut further = self.bench.follow(&bases)?;
         for base in bases {
-            let (strategy, summary) = (&base.proposal.strategy, &base.proposal.summary);
-            self.bench.say(&format!(
-                "looking for a further cause after {strategy}: {summary}"
-            ));
-            let mut further = self.bench.follow(&base.proposal, &base.findings)?;
-            for at in 0..self.open.len() {
-                let finding = self.open[at].0;
-                match further.remove(&finding.test) {
-                    Some(Ok(proposals)) => self.open[at].1 = proposals,
-                    Some(Err(why)) => {
-                        let why = format!("shows a further cause ({})", why.trim_end_matches('.'));
-                        self.reject(&base, &[finding], &why);
-                    }
-                    None => {}
+            let finding = base.findings[0];
+            match further.remove(&finding.test) {
+                Some(Ok(more)) => {
+                    let own = self.proposals.iter_mut().filter(|it| it.0 == finding);
+                    own.for_each(|(_, own)| own.clone_from(&more));
                 }
-            }
-        }
-        Ok(())
-    }
-
-    fn try_proposals(&mut self) -> Result<(), Error> {
-        loop {
-            let batch = self.next_batch();
-            match &batch[..] {
-                [] => return Ok(()),
-                [one] => self.bench.say(&format!(
-                    "trying {}: {}",
-                    one.proposal.strategy, one.proposal.summary
-                )),
-                _ => self
-                    .bench
-                    .say(&format!("trying {} patches to tests", batch.len())),
-            }
-            let (loosening, mut left): (Vec<_>, Vec<_>) = (self.mending(batch)?.into_iter())
-                .partition(|it| !it.proposal.patch.loosened().is_empty());
-            left.extend(self.keeping_meaning(loosening)?);
-            self.keep_harmless(left)?;
-            let mended = findings_of(&self.proved);
-            self.open.retain(|(finding, _)| !mended.contains(finding));
-        }
-    }
-
-    /// One shared patch, the best and smallest of those that the most findings ask for, or else the best local patch of each finding.
-    fn next_batch(&mut self) -> Attempts<'a, P> {
-        let attempt = |proposal: &Proposal<P>| {
-            let asking = self
-                .open
-                .iter()
-                .filter(|(_, own)| own.iter().any(|it| it.patch == proposal.patch));
-            Attempt {
-                proposal: proposal.clone(),
-                findings: asking.map(|(finding, _)| *finding).collect(),
-            }
-        };
-        let ranked = self.open.iter().flat_map(|(_, own)| own.iter().enumerate());
-        let shared = ranked
-            .filter(|(_, it)| !it.is_local)
-            .map(|(rank, it)| (rank, attempt(it)));
-        let shared = shared.filter(|(rank, it)| *rank == 0 || it.findings.len() > 1);
-        let best = shared
-            .min_by_key(|(rank, it)| (Reverse(it.findings.len()), *rank, it.proposal.patch.size()));
-        let mut batch = Vec::from_iter(best.map(|(_, it)| it));
-        if batch.is_empty() {
-            let mut all = P::default();
-            for (finding, own) in &self.open {
-                let is_served = batch.iter().any(|it| it.findings.contains(finding));
-                if let Some(best) = own.first().filter(|_| !is_served)
-                    && let Some(more) = all.with(&best.patch)
-                {
-                    all = more;
-                    batch.push(attempt(best));
+                Some(Err(why)) => {
+                    let why = format!("shows a further cause ({})", why.trim_end_matches('.'));
+                    self.reject(&base, &[finding], &why);
                 }
+                None => {}
             }
         }
-        for (_, own) in &mut self.open {
-            own.retain(|it| batch.iter().all(|tried| tried.proposal.patch != it.patch));
-        }
-        batch
+        Ok(true)
     }
 
     fn reject(&mut self, attempt: &Attempt<'a, P>, findings: &[&Finding], why: &str) {
         for finding in findings {
             let reasons = self.rejections.entry(finding.test.clone()).or_default();
-            reasons.push(format!("{} {why}", attempt.proposal.strategy));
+            reasons.push((attempt.proposal.strategy.clone(), why.to_owned()));
         }
+    }
+
+    fn give_up(&mut self, why: &str) {
+        for attempt in std::mem::take(&mut self.accepted) {
+            self.reject(&attempt, &attempt.findings, why);
+        }
+        self.proposals.clear();
     }
 
     /// A batch that fails as a whole is tried in halves, until the patch to blame stands alone.
@@ -270,68 +173,145 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         Ok(left)
     }
 
+    /// Takes out of `batch` those whose edits are nearest to what a compiler or a build has named. False if there are none.
+    fn blame(
+        &mut self,
+        batch: &mut Attempts<'a, P>,
+        complaints: &[Complaint],
+        (most_lines, words): (u32, &str),
+    ) -> bool {
+        let mut said = vec![Vec::new(); batch.len()];
+        for complaint in complaints {
+            let distance = |it: &Attempt<P>| self.bench.distance(&it.proposal.patch, complaint);
+            let distances = Vec::from_iter(batch.iter().map(distance));
+            let least = distances.iter().flatten().min().copied();
+            for (own, distance) in said.iter_mut().zip(distances) {
+                if distance == least && least.is_some_and(|it| it <= most_lines) {
+                    own.push(complaint.message.as_str());
+                }
+            }
+        }
+        let count = batch.len();
+        for (attempt, said) in std::mem::take(batch).into_iter().zip(said) {
+            match said.is_empty() {
+                true => batch.push(attempt),
+                false => self.refuse(&attempt, &format!("{words}:\n{}", said.join("\n"))),
+            }
+        }
+        batch.len() < count
+    }
+
+    /// What a compiler refuses is never tried again, alone or as part of a larger patch.
+    fn refuse(&mut self, attempt: &Attempt<'a, P>, why: &str) {
+        self.reject(attempt, &attempt.findings, why);
+        let bad = &attempt.proposal.patch;
+        for (_, own) in &mut self.proposals {
+            own.retain(|it| it.patch.with(bad).as_ref() != Some(&it.patch));
+        }
+    }
+
     fn trial(
         &mut self,
-        patch: Option<P>,
+        batch: &[Attempt<'a, P>],
         findings: &[&Finding],
-        reach: Reach,
-    ) -> Result<Result<Outcome, String>, Error> {
-        match patch {
-            Some(patch) => self.bench.run(&patch, findings, reach),
-            None => Ok(Err(OVERLAP.to_owned())),
+        trial: Trial,
+    ) -> Tried<Outcome> {
+        match merged(self.held().chain(batch).map(|it| &it.proposal.patch)) {
+            Some(patch) => self.bench.run(&patch, findings, &self.watched, trial),
+            None => Ok(Err(vec![Complaint::plain(OVERLAP)])),
         }
     }
 
     /// Those that mend a finding, each with the findings that it mends.
-    fn mending(&mut self, batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
-        let patch = merged(batch.iter().map(|it| &it.proposal.patch));
-        let outcome = match self.trial(patch, &findings_of(&batch), Reach::Classes)? {
-            Ok(outcome) => outcome,
-            Err(why) => return self.halve(batch, &why, Self::mending),
-        };
-        let (is_alone, mut left) = (batch.len() == 1, Vec::new());
-        for attempt in batch {
-            let breaks_own = attempt
-                .findings
-                .iter()
-                .any(|it| outcome.broken.contains_key(&it.test));
-            let damage = outcome.damage().filter(|_| is_alone);
-            let mut findings = Vec::new();
-            for &finding in &attempt.findings {
-                if damage.is_none() && !breaks_own && outcome.still_fails(finding) {
-                    let best = self.halfway.entry(finding.test.clone());
-                    best.or_insert_with(|| attempt.proposal.clone());
-                }
-                match damage.clone().or_else(|| outcome.objection(finding)) {
-                    Some(why) => self.reject(&attempt, &[finding], &why),
-                    None if breaks_own => self.reject(&attempt, &[finding], "breaks another test"),
-                    None => findings.push(finding),
-                }
-            }
-            if !findings.is_empty() {
-                left.push(Attempt {
-                    findings,
-                    ..attempt
-                });
-            }
+    fn mending(&mut self, mut batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
+        let held = merged(self.held().map(|it| &it.proposal.patch)).unwrap_or_default();
+        let overlaps = |it: &mut Attempt<P>| held.with(&it.proposal.patch).is_none();
+        for attempt in Vec::from_iter(batch.extract_if(.., overlaps)) {
+            self.reject(&attempt, &attempt.findings, OVERLAP);
         }
-        Ok(left)
-    }
-
-    /// Those whose loosened assertions accept only what the cause can make.
-    fn keeping_meaning(&mut self, batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
         if batch.is_empty() {
             return Ok(batch);
         }
-        let probed = match merged(batch.iter().map(|it| &it.proposal.patch)) {
-            Some(patch) => self.bench.probe(&patch)?,
-            None => Err(OVERLAP.to_owned()),
+        let findings = findings_of(&batch);
+        let outcome = match self.trial(&batch, &findings, Trial::Classes)? {
+            Ok(outcome) => outcome,
+            Err(complaints) => {
+                let near = if batch.len() == 1 {
+                    u32::MAX
+                } else {
+                    NEAR_LINES
+                };
+                if self.blame(&mut batch, &complaints, (near, "does not compile")) {
+                    return self.mending(batch);
+                }
+                let why = format!("cannot be tried: {}", Complaint::joined(&complaints));
+                return self.halve(batch, &why, Self::mending);
+            }
         };
-        let objections = match probed {
+        // A patch to one test's own file answers for that test. For any other damage, the culprit must be found.
+        let is_own = |test: &TestId| findings.iter().any(|it| it.test == *test);
+        let are_local = batch.iter().all(|it| it.proposal.is_local);
+        if let Some(damage) = outcome.damage()
+            && !(are_local && outcome.broken.keys().all(is_own))
+        {
+            return self.halve(batch, &damage, Self::mending);
+        }
+        let breaks_own = |it: &mut Attempt<P>| {
+            let mut own = it.findings.iter();
+            own.any(|it| outcome.broken.contains_key(&it.test))
+        };
+        let harmful = Vec::from_iter(batch.extract_if(.., breaks_own));
+        for attempt in &harmful {
+            let mut own = attempt.findings.iter();
+            let how = own.find_map(|it| outcome.broken.get(&it.test));
+            let why = format!("leaves a test that {}", how.map_or("", String::as_str));
+            self.reject(attempt, &attempt.findings, &why);
+        }
+        match harmful.is_empty() {
+            true => Ok(self.without_unfixed(batch, &outcome)),
+            false => self.mending(batch),
+        }
+    }
+
+    /// A finding that `outcome` says nothing of stays.
+    fn without_unfixed(
+        &mut self,
+        mut batch: Attempts<'a, P>,
+        outcome: &Outcome,
+    ) -> Attempts<'a, P> {
+        for attempt in &mut batch {
+            for finding in std::mem::take(&mut attempt.findings) {
+                let Some(why) = outcome.objection(finding) else {
+                    attempt.findings.push(finding);
+                    continue;
+                };
+                if outcome.still_fails(finding) && !attempt.proposal.is_last_resort {
+                    let best = self.halfway.entry(finding.test.clone());
+                    best.or_insert_with(|| attempt.proposal.clone());
+                }
+                self.reject(attempt, &[finding], &why);
+            }
+        }
+        batch.retain(|it| !it.findings.is_empty());
+        batch
+    }
+
+    /// Those whose loosened assertions accept only what the cause can make.
+    fn keeping_meaning(&mut self, mut batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
+        const UNWATCHED: &str =
+            "cannot be checked, because its assertion does not compile with a probe";
+        // Their own probes are the only ones, and a loosened assertion needs no other patch to pass.
+        let patch = merged(batch.iter().map(|it| &it.proposal.patch));
+        let Some(patch) = patch.filter(|_| !batch.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let objections = match self.bench.probe(&patch, &findings_of(&batch))? {
             Ok(objections) => objections,
-            Err(why) => {
-                let why =
-                    format!("cannot be checked, because with a probe in its assertion it {why}");
+            Err(complaints) if self.blame(&mut batch, &complaints, (NEAR_LINES, UNWATCHED)) => {
+                return self.keeping_meaning(batch);
+            }
+            Err(complaints) => {
+                let why = format!("{UNWATCHED}:\n{}", Complaint::joined(&complaints));
                 return self.halve(batch, &why, Self::keeping_meaning);
             }
         };
@@ -346,28 +326,135 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         Ok(left)
     }
 
-    /// Adds to the proved patches those with which the whole suite passes, and every mended finding stays fixed.
-    fn keep_harmless(&mut self, batch: Attempts<'a, P>) -> Result<Attempts<'a, P>, Error> {
-        if batch.is_empty() {
-            return Ok(batch);
-        }
-        let all = self.proved.iter().chain(&batch);
-        let patch = merged(all.clone().map(|it| &it.proposal.patch));
-        let findings = findings_of(all);
-        let objection = match self.trial(patch, &findings, Reach::Suite)? {
-            Ok(outcome) => outcome
-                .damage()
-                .or_else(|| findings.iter().find_map(|it| outcome.objection(it))),
-            Err(why) => Some(why),
+    /// The patches that can matter to the findings of `attempt`.
+    fn around(&self, attempt: &Attempt<P>) -> Option<P> {
+        let files = attempt.proposal.patch.files();
+        let matters = |it: &&Proposal<P>| {
+            !it.is_local || it.patch.files().iter().any(|file| files.contains(file))
         };
-        match objection {
-            Some(why) => self.halve(batch, &why, Self::keep_harmless),
-            None => {
-                self.proved.extend(batch.iter().cloned());
-                self.bench.keep(&self.proved)?;
-                Ok(batch)
+        let held = self.held().map(|it| &it.proposal);
+        merged(held.filter(matters).map(|it| &it.patch))
+    }
+
+    /// Tries in new JVMs each finding whose patches are not those that it was verified with. True if one fails.
+    fn verify(&mut self) -> Result<bool, Error> {
+        let mut findings = Vec::new();
+        for attempt in &self.accepted {
+            let around = self.around(attempt);
+            for &finding in &attempt.findings {
+                if self.verified.get(&finding.test) != Some(&around) {
+                    findings.push((finding, around.clone()));
+                }
             }
         }
+        if findings.is_empty() {
+            return Ok(false);
+        }
+        self.bench.say("verifying the patches in new JVMs");
+        let asked = Vec::from_iter(findings.iter().map(|it| it.0));
+        let outcome = match self.trial(&[], &asked, Trial::Ids)? {
+            Ok(outcome) => outcome,
+            Err(complaints) => {
+                let said = Complaint::joined(&complaints);
+                self.give_up(&format!("does not compile with the other patches:\n{said}"));
+                return Ok(false);
+            }
+        };
+        for (finding, around) in findings {
+            match outcome.objection(finding) {
+                None => self.verified.insert(finding.test.clone(), around),
+                Some(_) => self.verified.remove(&finding.test),
+            };
+        }
+        let accepted = std::mem::take(&mut self.accepted);
+        self.accepted = self.without_unfixed(accepted, &outcome);
+        Ok(asked.iter().any(|it| outcome.objection(it).is_some()))
+    }
+
+    fn build(&mut self, trial: Trial) -> Tried<Outcome> {
+        self.builds += 1;
+        self.trial(&[], &findings_of(self.held()), trial)
+    }
+
+    /// The accepted patches are proved if the real build passes with them. Otherwise those that are to blame are dropped.
+    fn prove(&mut self) -> Result<(), Error> {
+        self.bench
+            .say("building a copy of the project with the patches");
+        let (built, count) = (self.build(Trial::Build)?, self.accepted.len());
+        let mut batch = std::mem::take(&mut self.accepted);
+        let outcome = match built {
+            Ok(outcome) => outcome,
+            Err(complaints) => {
+                let has_culprit =
+                    self.blame(&mut batch, &complaints, (u32::MAX, "fails the build"));
+                self.accepted = batch;
+                if !has_culprit {
+                    let said = Complaint::joined(&complaints);
+                    self.give_up(&format!("cannot be proved, because {said}"));
+                }
+                return Ok(());
+            }
+        };
+        self.accepted = self.without_unfixed(batch, &outcome);
+        if self.accepted.len() < count {
+            return Ok(());
+        }
+        if let Some(damage) = outcome.damage() {
+            self.watched.extend(outcome.broken.keys().cloned());
+            for trial in [Trial::Classes, Trial::Suite] {
+                let batch = std::mem::take(&mut self.accepted);
+                let excused = self.keep_harmless(batch, trial)?;
+                if self.accepted.len() < count {
+                    return Ok(());
+                }
+                if trial == Trial::Suite && !self.is_copy_to_blame(&outcome, &excused)? {
+                    self.give_up(&format!("{damage}. That happens only in the build of a copy, so the patch to blame is not known"));
+                    return Ok(());
+                }
+            }
+        }
+        self.proved.append(&mut self.accepted);
+        self.proposals.clear();
+        self.bench.keep(&self.proved)
+    }
+
+    /// Whether the tests that `built` has broken pass with the patches in the project, and fail in the copy without them.
+    fn is_copy_to_blame(
+        &mut self,
+        built: &Outcome,
+        excused: &BTreeSet<TestId>,
+    ) -> Result<bool, Error> {
+        if built.broken.keys().any(|test| excused.contains(test)) {
+            return Ok(false);
+        }
+        self.bench.say("building the copy with no patch");
+        let control = self.build(Trial::Control)?;
+        Ok(control.is_ok_and(|it| built.broken.keys().all(|test| it.broken.contains_key(test))))
+    }
+
+    /// Accepts those that break no test. Gives the tests of which the trial could not tell.
+    fn keep_harmless(
+        &mut self,
+        mut batch: Attempts<'a, P>,
+        trial: Trial,
+    ) -> Result<BTreeSet<TestId>, Error> {
+        let (objection, excused) = match self.trial(&batch, &[], trial)? {
+            Ok(outcome) => (outcome.damage(), outcome.excused),
+            Err(said) => (
+                Some(format!("cannot be tried: {}", Complaint::joined(&said))),
+                BTreeSet::new(),
+            ),
+        };
+        match (objection, &batch[..]) {
+            (None, _) => self.accepted.append(&mut batch),
+            (Some(why), [one]) => self.reject(one, &one.findings, &why),
+            (Some(_), _) => {
+                let second = batch.split_off(batch.len() / 2);
+                self.keep_harmless(batch, trial)?;
+                self.keep_harmless(second, trial)?;
+            }
+        }
+        Ok(excused)
     }
 }
 

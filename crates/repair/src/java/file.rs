@@ -28,6 +28,19 @@ impl JavaFile {
         }
     }
 
+    /// Of the class that it is named after, with its package.
+    pub fn class_name(&self) -> String {
+        let simple = self
+            .name
+            .rsplit('/')
+            .next()
+            .unwrap_or("")
+            .trim_end_matches(".java");
+        format!("{}.{simple}", self.package)
+            .trim_start_matches('.')
+            .to_owned()
+    }
+
     pub fn mentions(&self, simple_name: &str) -> bool {
         self.names.contains(simple_name)
     }

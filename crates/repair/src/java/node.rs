@@ -174,6 +174,10 @@ impl<'a> Node<'a> {
         self.field("arguments").map_or(Vec::new(), Self::children)
     }
 
+    pub fn parameters(self) -> Vec<Self> {
+        self.field("parameters").map_or(Vec::new(), Self::children)
+    }
+
     pub fn receiver(self) -> Option<Self> {
         self.field("object")
     }

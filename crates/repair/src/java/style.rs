@@ -21,6 +21,18 @@ impl JavaFile {
             .unwrap_or("    ")
     }
 
+    /// Its text, with spaces in their place.
+    pub fn without_line_comments(&self) -> String {
+        let mut text = self.text.clone();
+        for comment in self.root().descendants().filter(|it| it.is("line_comment")) {
+            text.replace_range(
+                comment.start()..comment.end(),
+                &" ".repeat(comment.text().len()),
+            );
+        }
+        text
+    }
+
     /// Whether the file shows that it is compiled as Java 8 or later.
     pub fn uses_lambdas(&self) -> bool {
         let mut nodes = self.root().descendants();

@@ -2,19 +2,13 @@
 
 use jriffle_model::Cause;
 
+use super::lifecycle::is_around_tests;
 use super::sites::{is_order, place, rewrite_each, rewrite_line};
 use crate::java::{Import, Node};
 use crate::lead::Inquiry;
 use crate::{Candidate, Patch};
 
 const STRATEGY: &str = "linked-collection";
-const SET_UP_ANNOTATIONS: [&str; 5] = [
-    "Before",
-    "BeforeEach",
-    "BeforeMethod",
-    "BeforeClass",
-    "BeforeAll",
-];
 
 pub(super) fn at_creation(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     if !has_linked_form(cause) {
@@ -43,10 +37,7 @@ pub(super) fn throughout_test(inquiry: Inquiry) -> Vec<Candidate> {
     let parts = members.into_iter().filter(|member| {
         *member == method
             || matches!(member.kind(), "field_declaration" | "static_initializer")
-            || member.name() == "setUp"
-            || SET_UP_ANNOTATIONS
-                .iter()
-                .any(|it| member.annotation(it).is_some())
+            || is_around_tests(*member)
     });
     Vec::from_iter(
         rewrite_each(parts.flat_map(Node::calls), link).map(|(patch, _)| {

@@ -2,11 +2,18 @@
 
 mod assertion;
 mod environment;
+mod lifecycle;
 mod linked_collection;
+mod order_by;
+mod port;
 mod property_order;
-mod restore_state;
+mod seed;
 mod sites;
 mod sorted_listing;
+mod state;
+mod threads;
+mod tie_break;
+mod transplant;
 
 use jriffle_model::Cause;
 
@@ -22,6 +29,12 @@ pub(crate) const FOR_CAUSE: &[CauseStrategy] = &[
     environment::propose,
     property_order::propose,
     sorted_listing::propose,
+    tie_break::propose,
+    state::propose,
+    threads::propose,
+    seed::propose,
+    port::propose,
+    order_by::propose,
 ];
 
 /// These change a test so that it stands all its causes.
@@ -29,5 +42,15 @@ pub(crate) const FOR_TEST: &[TestStrategy] = &[
     linked_collection::throughout_test,
     assertion::order_free::propose,
     assertion::json_trees::propose,
-    restore_state::propose,
+    assertion::text_parts::propose,
+    state::whatever_it_is,
 ];
+
+/// Why no test may be changed, if a cause is a fault of the main code. A patch to the test would only hide that.
+pub(crate) fn programs_fault(inquiry: Inquiry) -> Option<String> {
+    inquiry.lead.causes.iter().find_map(|cause| {
+        let what = threads::programs_fault(inquiry, cause).or_else(|| seed::programs_fault(inquiry, cause))?;
+        let place = cause.source.as_ref().map_or(cause.site.clone(), |it| format!("{}:{}", it.file, it.line));
+        Some(format!("This is a bug in the program, so the test is left as it is: {what}. Look at {place}. {}", cause.fix))
+    })
+}

@@ -82,7 +82,7 @@ fn for_jackson(inquiry: Inquiry, class: Node) -> Option<Patch> {
         class.file,
         "com.fasterxml.jackson.annotation.JsonPropertyOrder",
     );
-    annotate(&mut patch, class, &format!("@{annotation}({list})"));
+    patch.annotate(class, &format!("@{annotation}({list})"));
     Some(patch)
 }
 
@@ -135,11 +135,7 @@ fn for_jaxb(inquiry: Inquiry, class: Node) -> Option<Patch> {
             let vendor = if is_jakarta { "jakarta" } else { "javax" };
             let annotation =
                 patch.class_name(class.file, &format!("{vendor}.xml.bind.annotation.XmlType"));
-            annotate(
-                &mut patch,
-                class,
-                &format!("@{annotation}(propOrder = {list})"),
-            );
+            patch.annotate(class, &format!("@{annotation}(propOrder = {list})"));
         }
     }
     Some(patch)
@@ -214,10 +210,6 @@ fn array_literal<'a>(class: Node, names: impl Iterator<Item = &'a String>) -> Op
             quoted.join(&format!(",\n{outer}{unit}"))
         ),
     })
-}
-
-fn annotate(patch: &mut Patch, class: Node, annotation: &str) {
-    patch.insert_before(class, &format!("{annotation}\n{}", class.indentation()));
 }
 
 #[cfg(test)]

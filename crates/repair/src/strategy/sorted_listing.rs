@@ -5,6 +5,7 @@ use jriffle_model::Cause;
 use super::sites::{is_order, place, rewrite_each};
 use crate::java::Node;
 use crate::lead::Inquiry;
+use crate::project::is_test_source;
 use crate::{Candidate, Patch};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +32,12 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
             call.name(),
             place(call)
         );
-        Candidate::new("sorted-listing", summary, patch)
+        // Tests that hand their own classes to the program mostly expect the order of the declarations.
+        let lists_tests_class = cause
+            .subject_source
+            .as_ref()
+            .is_some_and(|it| is_test_source(&it.file));
+        Candidate::new("sorted-listing", summary, patch).last_resort(lists_tests_class)
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jriffle_engine::Suite;
+use jriffle_engine::{Rigour, Suite};
 use jriffle_kinds::KINDS;
 use jriffle_model::{Finding, Results, Seed, TestId, Verdict, Verified};
 use jriffle_project::{Launcher, Observer, Project, StockRun, with_suite};
@@ -24,8 +24,6 @@ pub struct Questions<'a> {
     pub unsteady: &'a BTreeSet<TestId>,
     /// These may be flaky for all that is known, and get a few repeats.
     pub is_unknown: &'a dyn Fn(&TestId) -> bool,
-    /// Once one of these fails, no finding is worth verifying.
-    pub vital: &'a BTreeSet<TestId>,
 }
 
 #[derive(Default)]
@@ -39,8 +37,6 @@ pub struct Survey {
     pub gap: Option<String>,
     /// In the order of the questions.
     pub findings: Vec<Verified>,
-    /// The names of the jars on the test class path.
-    pub libraries: Vec<String>,
     pub launches: usize,
 }
 
@@ -61,6 +57,7 @@ pub fn unsteady_tests(last: &Results) -> BTreeSet<TestId> {
 pub fn with_whole_suite(
     project: &Project,
     last: &Results,
+    source: StockRun,
     observer: &dyn Observer,
     mut work: impl FnMut(&Suite, &Launcher, bool) -> Result<(), Error>,
 ) -> Result<(), Error> {
@@ -71,7 +68,7 @@ pub fn with_whole_suite(
             filter: Vec::new(),
             ..project.clone()
         };
-        let is_last = with_suite(&whole, StockRun::Build, observer, |suite, launcher, _| {
+        let is_last = with_suite(&whole, source, observer, |suite, launcher, _| {
             let is_last = is_users || last.suite.iter().all(|it| suite.stock.step(it).is_some());
             work(suite, launcher, is_last).map(|()| is_last)
         })?;
@@ -89,25 +86,10 @@ impl Survey {
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
         let mut survey = Self::default();
-        with_whole_suite(
-            project,
-            questions.last,
-            observer,
-            |suite, launcher, is_last| {
-                survey.libraries.extend(launcher.libraries());
-                let unseen = suite
-                    .stock
-                    .unseen
-                    .first()
-                    .map(|test| format!("the build runs {test}, which jriffle cannot follow"));
-                survey.gap = survey
-                    .gap
-                    .take()
-                    .or(launcher.stopped_early(&suite.stock))
-                    .or(unseen);
-                survey.add(suite, questions, is_last)
-            },
-        )?;
+        let add = |suite: &Suite, launcher: &Launcher, is_last| {
+            survey.add(suite, launcher, questions, is_last)
+        };
+        with_whole_suite(project, questions.last, StockRun::Build, observer, add)?;
         Ok(survey)
     }
 
@@ -115,9 +97,16 @@ impl Survey {
     pub fn add(
         &mut self,
         suite: &Suite,
+        launcher: &Launcher,
         questions: &Questions,
         is_last: bool,
     ) -> Result<(), Error> {
+        let unseen = suite.stock.unseen.first();
+        let unseen =
+            unseen.map(|test| format!("the build runs {test}, which jriffle cannot follow"));
+        self.gap = (self.gap.take())
+            .or(launcher.stopped_early(&suite.stock))
+            .or(unseen);
         let failing = suite.lasting_failures(&|test| match questions.unsteady.contains(test) {
             true => REPEATS_OF_UNSTEADY,
             false if (questions.is_unknown)(test) => REPEATS_OF_UNKNOWN,
@@ -129,23 +118,27 @@ impl Survey {
         self.failing.extend(failing);
         self.passing.extend(suite.stock.tests().cloned());
         self.passing.retain(|test| !self.failing.contains_key(test));
-        if !self.failing.keys().any(|it| questions.vital.contains(it)) {
-            let mut open = questions.findings.to_vec();
-            open.retain(|it| {
-                self.findings.iter().all(|done| done.test != it.test)
-                    && (is_last || suite.stock.step(&it.test).is_some())
-            });
-            let verified =
-                jriffle_engine::verify(KINDS, suite, questions.last, &open, questions.seed)?;
-            self.findings.extend(verified);
-            let place = |it: &Verified| {
-                questions
-                    .findings
-                    .iter()
-                    .position(|own| own.test == it.test)
-            };
-            self.findings.sort_by_cached_key(place);
-        }
+        let mut open = questions.findings.to_vec();
+        open.retain(|it| {
+            self.findings.iter().all(|done| done.test != it.test)
+                && (is_last || suite.stock.step(&it.test).is_some())
+        });
+        let verified = jriffle_engine::verify(
+            KINDS,
+            suite,
+            questions.last,
+            &open,
+            questions.seed,
+            Rigour::Full,
+        )?;
+        self.findings.extend(verified);
+        let place = |it: &Verified| {
+            questions
+                .findings
+                .iter()
+                .position(|own| own.test == it.test)
+        };
+        self.findings.sort_by_cached_key(place);
         self.launches += suite.launches();
         Ok(())
     }

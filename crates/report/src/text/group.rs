@@ -21,8 +21,8 @@ pub(super) fn write(out: &mut dyn Write, group: &Group) -> io::Result<()> {
         let mut lines = lines.iter();
         lines.try_for_each(|line| writeln!(out, "  {:<15}{line}", std::mem::take(&mut label)))
     };
-    if let Some((label, subject)) = group.subject() {
-        let lines = [subject].into_iter().chain(group.subject_line());
+    if let Some((label, subjects)) = group.subjects() {
+        let lines = subjects.into_iter().chain(group.subject_line());
         rows(label, lines.map(|line| shortened(&line)).collect())?;
     }
     if let Some(source) = &cause.source {

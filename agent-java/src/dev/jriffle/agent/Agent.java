@@ -4,6 +4,7 @@ import dev.jriffle.agent.footprint.Footprints;
 import dev.jriffle.agent.jvm.Modules;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.Startup;
+import dev.jriffle.agent.proof.PatchedClasses;
 import dev.jriffle.agent.protocol.Relaunch;
 import dev.jriffle.agent.protocol.Session;
 import dev.jriffle.agent.rewrite.Edit;
@@ -44,6 +45,10 @@ public final class Agent {
         // On the boot jar, the plan is part of java.base.
         Modules.openPackageOf(Reflect.find("dev.jriffle.runtime.wire.Plan", null));
         Relaunch.ifAsked();
+        PatchedClasses patched = new PatchedClasses();
+        if (patched.follow()) {
+            given.addTransformer(patched);
+        }
         List<Edit> edits = startWatchers();
         edits.add(0, new FrameworkHooks());
         given.addTransformer(new Transformer(edits));

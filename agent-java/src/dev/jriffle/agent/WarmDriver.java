@@ -4,6 +4,7 @@ import dev.jriffle.agent.driver.Steps;
 import dev.jriffle.agent.jvm.Reflect;
 import dev.jriffle.agent.jvm.RuntimeLink;
 import dev.jriffle.agent.jvm.Startup;
+import dev.jriffle.agent.proof.PatchedClasses;
 import dev.jriffle.agent.protocol.Events;
 import dev.jriffle.agent.protocol.Failures;
 import dev.jriffle.agent.protocol.Session;
@@ -30,6 +31,7 @@ public final class WarmDriver {
     private final Thread reader = Thread.currentThread();
     private final ProjectClasses project = new ProjectClasses(Session.plan().values("fresh"));
     private final JdkState jdk = new JdkState();
+    private final PatchedClasses patched = new PatchedClasses();
     private boolean hasTransformer;
 
     private WarmDriver() throws IOException {}
@@ -40,6 +42,7 @@ public final class WarmDriver {
         RuntimeLink.prepareForPlans();
         WarmDriver driver = new WarmDriver();
         Startup.instrumentation().addTransformer(driver.project);
+        Startup.instrumentation().addTransformer(driver.patched);
         Thread.currentThread().setName("jriffle");
         for (String line = plans.readLine(); line != null; line = plans.readLine()) {
             String file = line;
@@ -69,6 +72,7 @@ public final class WarmDriver {
 
     private void run(ClassLoader loader) throws IOException {
         Steps.setProperties();
+        patched.follow();
         List<Edit> edits = Agent.startWatchers();
         // A library is edited only once, so jriffle gives one JVM only plans that ask for the same edits.
         if (!hasTransformer) {

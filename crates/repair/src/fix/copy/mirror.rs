@@ -28,14 +28,6 @@ impl Mirror {
         place
     }
 
-    /// None for a place that mirrors nothing under the top.
-    pub fn original_of(&self, place: &Path) -> Option<PathBuf> {
-        Some(
-            self.top
-                .join(place.strip_prefix(self.place_of(&self.top)).ok()?),
-        )
-    }
-
     /// `text`, with each absolute path into the top turned to the copy.
     pub fn moved(&self, text: &[u8]) -> Vec<u8> {
         let (from, to) = (

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
+use jriffle_model::{Standing, Verified};
+
 use super::*;
+use crate::fix::bench::Proposed;
 
 type Words = BTreeSet<String>;
 
@@ -15,6 +18,10 @@ impl Change for Words {
 
     fn size(&self) -> usize {
         self.len()
+    }
+
+    fn files(&self) -> Vec<String> {
+        self.iter().cloned().collect()
     }
 
     fn loosened(&self) -> Vec<String> {
@@ -28,8 +35,18 @@ impl Change for Words {
 #[derive(Default)]
 struct Fake {
     builds: usize,
+    /// The patches that were compiled without the build.
+    trials: Vec<Words>,
     /// How many patches were proved, each time that it heard of them.
     kept: Vec<usize>,
+}
+
+fn complaint<T>(word: &str) -> Tried<T> {
+    let file = word.to_owned();
+    Ok(Err(vec![Complaint {
+        file,
+        ..Complaint::plain("B.java:1: bad\n  ^")
+    }]))
 }
 
 impl Bench<Words> for Fake {
@@ -39,40 +56,53 @@ impl Bench<Words> for Fake {
         &mut self,
         patch: &Words,
         findings: &[&Finding],
-        reach: Reach,
-    ) -> Result<Result<Outcome, String>, Error> {
-        self.builds += 1;
-        if patch.contains("typo") {
-            return Ok(Err("does not build".to_owned()));
+        watched: &BTreeSet<TestId>,
+        trial: Trial,
+    ) -> Tried<Outcome> {
+        let is_build = matches!(trial, Trial::Build | Trial::Control);
+        self.builds += usize::from(is_build);
+        self.trials.extend((!is_build).then(|| patch.clone()));
+        let has = |start: &str| {
+            patch
+                .iter()
+                .find(|it| it.starts_with(start))
+                .filter(|_| trial != Trial::Control)
+        };
+        if let Some(word) = has("typo").or(has("ugly").filter(|_| is_build)) {
+            return complaint(word);
         }
-        let mut outcome = Outcome::default();
-        if patch.contains("harm") && (reach == Reach::Suite || patch.contains("first")) {
-            outcome
-                .broken
-                .insert(finding("far").test, "fails".to_owned());
+        let (far, mut outcome) = (finding("far").test, Outcome::default());
+        let runs_far =
+            is_build || trial == Trial::Suite || watched.contains(&far) || patch.contains("first");
+        let only_in_copy = is_build && (patch.contains("bad-copy") || has("woven").is_some());
+        if only_in_copy || (has("harm").is_some() && runs_far && trial != Trial::Ids) {
+            outcome.broken.insert(far, "fails".to_owned());
         }
-        for Finding { test, .. } in findings {
+        for Finding { test, .. } in findings.iter().filter(|_| !is_build) {
             let has = |effect: &str| patch.contains(&format!("{effect}-{}", &test.name.0[2..]));
-            let result = if has("mend") {
-                Standing::Fixed
-            } else {
-                Standing::StillFailing
+            let result = match has("mend") || (has("seem") && trial == Trial::Classes) {
+                true => Standing::Fixed,
+                false => Standing::StillFailing,
             };
+            let (test, detail) = (test.clone(), "fails".to_owned());
             outcome.findings.push(Verified {
-                test: test.clone(),
+                test,
                 result,
-                detail: "fails".to_owned(),
+                detail,
             });
         }
         Ok(Ok(outcome))
     }
 
-    fn probe(&mut self, patch: &Words) -> Result<Result<BTreeMap<String, String>, String>, Error> {
-        self.builds += 1;
+    fn probe(&mut self, patch: &Words, _: &[&Finding]) -> Tried<BTreeMap<String, String>> {
         let blind = patch
             .get("loose-blind")
             .map(|it| (it.clone(), "accepts a wrong value".to_owned()));
         Ok(Ok(blind.into_iter().collect()))
+    }
+
+    fn distance(&self, patch: &Words, complaint: &Complaint) -> Option<u32> {
+        patch.contains(&complaint.file).then_some(0)
     }
 
     fn keep(&mut self, proved: &[Attempt<Words>]) -> Result<(), Error> {
@@ -82,21 +112,19 @@ impl Bench<Words> for Fake {
 
     fn follow(
         &mut self,
-        base: &Proposal<Words>,
-        findings: &[&Finding],
+        bases: &[Attempt<Words>],
     ) -> Result<BTreeMap<TestId, Proposed<Words>>, Error> {
-        self.builds += 1;
-        let proposed = match &*base.strategy {
-            "first" | "first harm" => Ok(vec![shared("first second")]),
-            "first second" => Ok(vec![shared("first second mend-a")]),
-            "endless" => Ok(vec![shared("endless")]),
-            "dead-end" => Err("It has no patch.".to_owned()),
-            _ => return Ok(BTreeMap::new()),
-        };
-        let each = findings
-            .iter()
-            .map(|it| (it.test.clone(), proposed.clone()));
-        Ok(each.collect())
+        let further = bases.iter().filter_map(|base| {
+            let proposed = match &*base.proposal.strategy {
+                "first" | "first harm" => Ok(vec![shared("first second")]),
+                "first second" => Ok(vec![shared("first second mend-a")]),
+                "endless" => Ok(vec![shared("endless")]),
+                "dead-end" => Err("It has no patch.".to_owned()),
+                _ => return None,
+            };
+            Some((base.findings[0].test.clone(), proposed))
+        });
+        Ok(further.collect())
     }
 }
 
@@ -113,6 +141,7 @@ fn local(words: &str) -> Proposal<Words> {
         summary: String::new(),
         patch: words.split(' ').map(str::to_owned).collect(),
         is_local: true,
+        is_last_resort: false,
     }
 }
 
@@ -136,7 +165,12 @@ fn search(proposals: Vec<(&str, Vec<Proposal<Words>>)>) -> (Vec<String>, Vec<Str
         .iter()
         .map(|it| it.proposal.strategy.clone())
         .collect();
-    let reasons = search.rejections.into_values().flatten().collect();
+    let reasons = search
+        .rejections
+        .into_values()
+        .flatten()
+        .map(|(strategy, why)| format!("{strategy} {why}"))
+        .collect();
     (proved, reasons, fake.builds)
 }
 
@@ -144,7 +178,7 @@ fn search(proposals: Vec<(&str, Vec<Proposal<Words>>)>) -> (Vec<String>, Vec<Str
 fn a_patch_that_mends_two_tests_wins_over_one_for_each() {
     let own = |words| vec![local(words), shared("mend-a mend-b")];
     let (proved, _, builds) = search(vec![("a", own("mend-a")), ("b", own("mend-b"))]);
-    assert_eq!((proved, builds), (vec!["mend-a mend-b".to_owned()], 2));
+    assert_eq!((proved, builds), (vec!["mend-a mend-b".to_owned()], 1));
 }
 
 #[test]
@@ -160,7 +194,7 @@ fn loosened_assertions_share_one_build_and_each_must_keep_its_meaning() {
         ("a", vec![local("mend-a loose-a loose-blind")]),
         ("b", vec![local("mend-b loose-b")]),
     ]);
-    assert_eq!((proved, builds), (vec!["mend-b loose-b".to_owned()], 3));
+    assert_eq!((proved, builds), (vec!["mend-b loose-b".to_owned()], 1));
     assert_eq!(
         reasons,
         ["mend-a loose-a loose-blind accepts a wrong value"]
@@ -168,7 +202,7 @@ fn loosened_assertions_share_one_build_and_each_must_keep_its_meaning() {
 }
 
 #[test]
-fn each_proof_is_kept_at_once_together_with_the_earlier_ones() {
+fn a_proof_is_kept_together_with_the_earlier_ones() {
     let [a, b, c] = ["a", "b", "c"].map(finding);
     let earlier = Attempt {
         proposal: shared("mend-a"),
@@ -177,7 +211,7 @@ fn each_proof_is_kept_at_once_together_with_the_earlier_ones() {
     let open = vec![(&b, vec![shared("mend-b")]), (&c, vec![shared("mend-c")])];
     let mut fake = Fake::default();
     Search::run(&mut fake, open, vec![earlier]).unwrap();
-    assert_eq!((fake.kept, fake.builds), (vec![2, 3], 4));
+    assert_eq!((fake.kept, fake.builds), (vec![3], 1));
 }
 
 #[test]
@@ -192,7 +226,7 @@ fn one_bad_patch_in_a_batch_costs_only_its_own_test() {
     assert_eq!(
         reasons,
         [
-            "mend-b typo does not build",
+            "mend-b typo does not compile:\nB.java:1: bad\n  ^",
             "idle leaves a test that fails",
             "mend-d harm breaks T#far, which fails"
         ]
@@ -204,20 +238,20 @@ fn a_patch_grows_by_one_cause_at_a_time() {
     let (proved, _, builds) = search(vec![("a", vec![shared("first")])]);
     assert_eq!(
         (proved, builds),
-        (vec!["first second mend-a".to_owned()], 6)
+        (vec!["first second mend-a".to_owned()], 1)
     );
 }
 
 #[test]
 fn a_patch_that_breaks_a_test_is_not_added_to() {
     let (proved, _, builds) = search(vec![("a", vec![shared("first harm")])]);
-    assert_eq!((proved, builds), (vec![], 1));
+    assert_eq!((proved, builds), (vec![], 0));
 }
 
 #[test]
 fn no_further_cause_is_sought_where_another_patch_is_enough() {
     let (proved, _, builds) = search(vec![("a", vec![shared("first"), local("mend-a")])]);
-    assert_eq!((proved, builds), (vec!["mend-a".to_owned()], 3));
+    assert_eq!((proved, builds), (vec!["mend-a".to_owned()], 1));
 }
 
 #[test]
@@ -236,4 +270,45 @@ fn a_further_cause_with_no_patch_is_told() {
 fn the_search_for_further_causes_ends() {
     let (proved, reasons, _) = search(vec![("a", vec![shared("endless")])]);
     assert_eq!((proved.len(), reasons.len()), (0, MOST_CAUSES));
+}
+
+#[test]
+fn what_does_not_compile_is_not_tried_again_in_a_larger_patch() {
+    let (a, mut fake) = (finding("a"), Fake::default());
+    let own = vec![local("typo"), local("typo mend-a"), local("mend-a")];
+    Search::run(&mut fake, vec![(&a, own)], Vec::new()).unwrap();
+    assert_eq!(
+        fake.trials.iter().filter(|it| it.contains("typo")).count(),
+        1
+    );
+    assert_eq!(fake.kept, [1]);
+}
+
+#[test]
+fn a_patch_that_fails_only_in_new_jvms_gives_way_without_a_build() {
+    let (proved, _, builds) = search(vec![("a", vec![local("seem-a"), local("mend-a")])]);
+    assert_eq!((proved, builds), (vec!["mend-a".to_owned()], 1));
+}
+
+#[test]
+fn patches_that_keep_failing_the_build_cost_three_builds_and_no_other_patch() {
+    let ugly = (1..9).map(|it| local(&format!("mend-a ugly{it}")));
+    let (proved, reasons, builds) =
+        search(vec![("a", ugly.collect()), ("b", vec![local("mend-b")])]);
+    assert_eq!((proved, builds), (vec!["mend-b".to_owned()], MOST_BUILDS));
+    assert!(
+        reasons[0].starts_with("mend-a ugly1 fails the build:"),
+        "{reasons:?}"
+    );
+}
+
+#[test]
+fn a_test_that_fails_only_in_the_copy_counts_against_a_patch_unless_it_does_so_without_one() {
+    let (proved, _, builds) = search(vec![("a", vec![local("mend-a bad-copy")])]);
+    assert_eq!((proved.len(), builds), (1, 2));
+    let (proved, reasons, _) = search(vec![("a", vec![local("mend-a woven")])]);
+    assert!(
+        proved.is_empty() && reasons[0].contains("breaks T#far"),
+        "{reasons:?}"
+    );
 }

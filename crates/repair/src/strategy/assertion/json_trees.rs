@@ -28,6 +28,18 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     };
     let message = &inquiry.lead.failure.message;
     let message_shows_json = message.contains("\":") || message.contains("':");
+    // A map's `toString` has the same braces and commas, and `sortParts` takes no nested ones.
+    let shows_maps = !message_shows_json && message.contains("={");
+    if shows_maps {
+        return failed.candidates(
+            "unordered-text",
+            "Accept the entries of each printed map in any order",
+            |call| {
+                let equality = Equality::of(call).filter(|_| failed.contains(call))?;
+                sort_both(call, equality.expected, equality.actual)
+            },
+        );
+    }
     let action = "Accept the keys of each JSON object in any order";
     failed.candidates("json-trees", action, |call| {
         let equality = Equality::of(call)?;

@@ -1,8 +1,10 @@
 //! The strategies that loosen assertions. Each leaves a probe, with which the runs show whether the test still means the same.
 
+mod difference;
 mod equality;
 pub(super) mod json_trees;
 pub(super) mod order_free;
+pub(super) mod text_parts;
 
 use super::sites::{is_order, place};
 use crate::java::Node;
@@ -18,7 +20,16 @@ struct FailedAssertion<'a> {
 impl<'a> FailedAssertion<'a> {
     /// Only where an order is to blame: for any other cause, a laxer assertion would hide a fault.
     fn find(inquiry: Inquiry<'a>) -> Option<Self> {
-        if !inquiry.lead.causes.iter().all(is_order) {
+        let (lead, is_open) = (inquiry.lead, |kind: &str| {
+            matches!(kind, "collections" | "row-order")
+        });
+        let is_known = !lead.causes.is_empty() || is_open(lead.kind);
+        if !is_known
+            || !lead
+                .causes
+                .iter()
+                .all(|it| is_order(it) || is_open(&it.kind))
+        {
             return None;
         }
         inquiry.failing_lines().into_iter().find_map(|line| {

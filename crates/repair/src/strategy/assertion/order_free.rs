@@ -25,7 +25,9 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
         |call| {
             let (mut patch, probe) = match call.name() {
                 "inOrder" => drop_in_order(call),
-                "containsExactly" | "containsExactlyElementsOf" => assertj_any_order(call),
+                "containsExactly" | "containsExactlyElementsOf" | "containsExactlyEntriesOf" => {
+                    assertj_any_order(call)
+                }
                 "contains" | "arrayContaining" => hamcrest_any_order(call),
                 _ => equality_in_any_order(call),
             }?;
@@ -53,9 +55,43 @@ fn assertj_any_order(call: Node) -> Option<(Patch, Probe)> {
         return None;
     }
     let mut patch = Patch::default();
-    let name = call.name().replace("Exactly", "ExactlyInAnyOrder");
+    // A map has no duplicates to count, and its assertion lacks the other method.
+    let name = match call.name() == "containsExactly" && is_of_map(call) {
+        true => "containsOnly".to_owned(),
+        false => call.name().replace("Exactly", "ExactlyInAnyOrder"),
+    };
     patch.replace(call.field("name")?, &name);
     Some((patch, fluent_probe(call, expected_of(call)?)?))
+}
+
+/// By the type of its subject, or where the file does not show that, by what it expects.
+fn is_of_map(check: Node) -> bool {
+    let mut chain = std::iter::successors(check.receiver(), |it| it.receiver());
+    let changes_subject = |it: &Node| {
+        !["as", "describedAs", "hasSize"].contains(&it.name()) && !it.name().starts_with("is")
+    };
+    let start = chain
+        .find(changes_subject)
+        .filter(|it| matches!(it.name(), "assertThat" | "then"));
+    let subject = start.and_then(|it| it.arguments().pop());
+    let is_entry = |it: &Node| {
+        it.initial_value().name() == "entry"
+            || it.type_name().is_some_and(|it| it.ends_with("Entry"))
+    };
+    match subject.and_then(Node::type_name) {
+        Some(name) if name.ends_with("Map") || name == "Properties" => true,
+        Some(name)
+            if ["List", "Set", "Collection", "]"]
+                .iter()
+                .any(|it| name.ends_with(it)) =>
+        {
+            false
+        }
+        _ => {
+            subject.is_none_or(|it| it.name() != "entrySet")
+                && check.arguments().iter().all(is_entry)
+        }
+    }
 }
 
 fn hamcrest_any_order(call: Node) -> Option<(Patch, Probe)> {
@@ -137,7 +173,13 @@ fn fluent_probe(check: Node, expected: String) -> Option<Probe> {
 /// The elements that `check` expects, as one expression. None if they are too few to have an order.
 fn expected_of(check: Node) -> Option<String> {
     match &check.arguments()[..] {
-        [all] if is_array(*all) || check.name().contains("Elements") => Some(all.text().to_owned()),
+        [all]
+            if is_array(*all)
+                || check.name().contains("Elements")
+                || check.name().contains("Entries") =>
+        {
+            Some(all.text().to_owned())
+        }
         [] | [_] => None,
         each => {
             let each = each.iter().map(|it| it.text()).join(", ");
@@ -174,7 +216,7 @@ mod tests {
         let fixture = Fixture::of_method(&[import], &format!("{line} //@failed"), &[]);
         let patch = &fixture.candidates("collections", "HashMap")[0].patch;
         let mut probed = patch
-            .render_probed(&fixture.project, "log".as_ref())
+            .render_with(&fixture.project, Some("log".as_ref()))
             .unwrap();
         let probed = String::from_utf8(probed.remove(0).after).unwrap();
         let between = |start: &str, end: &str| {
@@ -227,6 +269,30 @@ mod tests {
                 both
             ]
         );
+    }
+
+    #[test]
+    fn a_map_gets_the_method_that_its_assertion_has() {
+        for (before, after) in [
+            (
+                "Map<K, V> m = f(); assertThat(m).containsExactly(a, b);",
+                "containsOnly(a, b)",
+            ),
+            (
+                "assertThat(f()).containsExactly(entry(a, 1), entry(b, 2));",
+                "containsOnly(entry",
+            ),
+            (
+                "assertThat(m.entrySet()).containsExactly(entry(a, 1), entry(b, 2));",
+                "containsExactlyInAnyOrder(",
+            ),
+            (
+                "assertThat(m).containsExactlyEntriesOf(e);",
+                "containsExactlyInAnyOrderEntriesOf(e)",
+            ),
+        ] {
+            assert!(rewritten(ASSERTJ, before)[0].contains(after), "{before}");
+        }
     }
 
     #[test]

@@ -1,8 +1,11 @@
 package dev.jriffle.agent.jvm;
 
+import dev.jriffle.runtime.ClassEdits;
 import dev.jriffle.runtime.Harness;
 import dev.jriffle.runtime.ThreadState;
 import dev.jriffle.runtime.boot.Boot;
+import java.nio.ByteBuffer;
+import java.security.ProtectionDomain;
 
 /** The runtime in the boot jar. On a stock JDK there is none, and these methods do nothing. */
 public final class RuntimeLink {
@@ -37,6 +40,12 @@ public final class RuntimeLink {
         if (EXISTS) {
             Harness.stop();
         }
+    }
+
+    /** The class file with the edits that the runtime makes in each class that a loader defines. */
+    public static byte[] edited(byte[] classFile, ProtectionDomain domain) {
+        byte[] edited = EXISTS && ClassEdits.exist() ? ClassEdits.edited(ByteBuffer.wrap(classFile), domain) : null;
+        return edited == null ? classFile : edited;
     }
 
     public static long choices() {

@@ -85,7 +85,7 @@ public final class AssertionVisit {
         synchronized (VISITS) {
             visits = VISITS.merge(site, 1, Integer::sum);
         }
-        damages = (visits <= DAMAGED_VISITS ? Damage.of(actual) : new ArrayList<Damage>()).iterator();
+        damages = (visits <= DAMAGED_VISITS ? Damage.of(expected, actual) : new ArrayList<Damage>()).iterator();
         return advance();
     }
 

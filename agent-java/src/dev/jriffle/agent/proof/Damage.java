@@ -1,9 +1,11 @@
 package dev.jriffle.agent.proof;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** A value that an exact comparison rejects, and that no other order of a collection could have made. */
 final class Damage {
@@ -42,37 +44,58 @@ final class Damage {
         this.value = value;
     }
 
-    static List<Damage> of(Object actual) {
+    /** @param expected for a text with a run of parts, the form that {@link Parts} takes */
+    static List<Damage> of(Object expected, Object actual) {
         List<Damage> all = new ArrayList<>();
         List<Object> items = Items.of(actual);
         if (actual instanceof String) {
-            for (String[] way : OF_TEXT) {
-                String text = ((String) actual).replaceFirst(way[1], way[2]);
-                if (!text.equals(actual)) {
-                    all.add(new Damage(way[0], text));
-                }
-            }
+            ofText((String) actual, expected instanceof String[] ? (String[]) expected : null, all);
         } else if (items != null && !items.isEmpty()) {
-            ofItems(actual, items, all);
+            ofItems(items, others -> Items.like(actual, others), actual instanceof Map, all);
+        }
+        if (actual instanceof Map && !items.isEmpty()) {
+            ofValues((Map<?, ?>) actual, items.get(0), items.get(items.size() - 1), all);
         }
         return all;
     }
 
-    private static void ofItems(Object actual, List<Object> items, List<Damage> all) {
+    private static void ofText(String actual, String[] form, List<Damage> all) {
+        Parts parts = form == null ? null : new Parts(form, actual);
+        for (String[] way : OF_TEXT) {
+            String text = actual.replaceFirst(way[1], way[2]);
+            if (parts == null ? !text.equals(actual) : !parts.isReordering(new Parts(form, text))) {
+                all.add(new Damage(way[0], text));
+            }
+        }
+        if (parts != null && parts.items.size() > 1) {
+            ofItems(new ArrayList<>(parts.items), parts::with, false, all);
+        }
+    }
+
+    private static void ofItems(List<Object> items, Function<List<Object>, Object> whole, boolean areKeys, List<Damage> all) {
         int last = items.size() - 1;
-        all.add(new Damage("a value without its last item", Items.like(actual, new ArrayList<>(items.subList(0, last)))));
-        all.add(new Damage("a value without its first item", Items.like(actual, new ArrayList<>(items.subList(1, last + 1)))));
-        all.add(new Damage("a value with no items", Items.like(actual, new ArrayList<>())));
-        if (actual instanceof Map) {
+        all.add(new Damage("a value without its last item", whole.apply(new ArrayList<>(items.subList(0, last)))));
+        all.add(new Damage("a value without its first item", whole.apply(new ArrayList<>(items.subList(1, last + 1)))));
+        all.add(new Damage("a value with no items", whole.apply(new ArrayList<>())));
+        if (areKeys) {
             return;
         }
         List<Object> longer = new ArrayList<>(items);
         longer.add(items.get(0));
-        all.add(new Damage("a value with an item twice", Items.like(actual, longer)));
+        all.add(new Damage("a value with an item twice", whole.apply(longer)));
         if (!Objects.deepEquals(items.get(0), items.get(last))) {
             List<Object> replaced = new ArrayList<>(items);
             replaced.set(last, items.get(0));
-            all.add(new Damage("a value with one item in place of another", Items.like(actual, replaced)));
+            all.add(new Damage("a value with one item in place of another", whole.apply(replaced)));
+        }
+    }
+
+    private static void ofValues(Map<?, ?> actual, Object first, Object last, List<Damage> all) {
+        if (!Objects.deepEquals(actual.get(first), actual.get(last))) {
+            Map<Object, Object> swapped = new LinkedHashMap<>(actual);
+            swapped.put(first, actual.get(last));
+            swapped.put(last, actual.get(first));
+            all.add(new Damage("two keys with each other's values", swapped));
         }
     }
 }

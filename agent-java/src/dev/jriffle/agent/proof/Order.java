@@ -31,6 +31,9 @@ final class Order {
         if (expected instanceof String && actual instanceof String) {
             Map<String, List<String>> present = objects((String) actual);
             objects((String) expected).forEach((path, keys) -> orders.add(new Order(path, keys, present.getOrDefault(path, keys))));
+        } else if (expected instanceof String[] && actual instanceof String) {
+            String[] form = (String[]) expected;
+            orders.add(ofItems(new ArrayList<>(new Parts(form, form[0]).items), new ArrayList<>(new Parts(form, (String) actual).items), false));
         } else if (expected != null || actual != null) {
             orders.add(ofItems(Items.of(expected), Items.of(actual), actual instanceof Map));
         }
@@ -40,6 +43,10 @@ final class Order {
     private static Order ofItems(List<Object> wanted, List<Object> present, boolean isMap) {
         if (wanted == null || present == null) {
             return null;
+        }
+        // AssertJ lists a map as its entries.
+        if (isMap) {
+            wanted.replaceAll(item -> item instanceof Map.Entry<?, ?> ? ((Map.Entry<?, ?>) item).getKey() : item);
         }
         // Truth lists a map as keys and values in turn.
         for (int at = 1; isMap && wanted.size() > present.size() && at < wanted.size(); at++) {
@@ -106,7 +113,7 @@ final class Order {
                     break;
                 }
             } else {
-                isInValue |= token.equals(":");
+                isInValue |= token.equals(":") || token.equals("=");
                 key.append(isInValue ? "" : token);
             }
         }

@@ -6,9 +6,10 @@ import java.security.ProtectionDomain;
 
 /** The hooks of {@link Tracker}, for the program's classes. */
 final class FieldHooks implements Edit {
-    /** What runs the tests, and what generates code for them. */
+    /** What runs the tests or generates code for them, and what only holds state that has a better name: a bean or a table. */
     private static final String[] LEFT_ALONE = {
         "org/junit/", "junit/", "org/testng/", "org/opentest4j/", "org/jacoco/", "net/bytebuddy/", "org/objectweb/asm/",
+        "org/springframework/test/", "org/h2/", "org/hsqldb/", "org/apache/derby/",
     };
 
     private final OwnCode own;

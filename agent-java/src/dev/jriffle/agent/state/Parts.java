@@ -48,6 +48,11 @@ final class Parts {
         this.undo = undo;
     }
 
+    /** The instance fields that no class of the JDK declares. */
+    static List<Field> fieldsOf(Class<?> type) {
+        return FIELDS.get(type);
+    }
+
     /** Says whether it could look inside. */
     @SuppressWarnings("unchecked")
     boolean of(Object value) {

@@ -8,7 +8,7 @@ final class Root {
     static final String JDK = "jdk";
 
     final String name;
-    /** {@code project}, {@code library} or {@link #JDK}. */
+    /** {@code project}, {@code held}, {@code library} or {@link #JDK}. */
     final String owner;
 
     private final Consumer<Parts> content;

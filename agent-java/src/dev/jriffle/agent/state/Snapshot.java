@@ -33,7 +33,7 @@ final class Snapshot {
             String text = Values.text(value);
             texts.put(parent, text != null ? text : "a " + value.getClass().getName());
             boolean hasRoom = paths.size() < (canUndo ? MOST_VALUES_TO_UNDO : MOST_VALUES);
-            if (hasRoom && !Values.isConstant(value) && seen.add(value) && !looksInside(parts, value) && text == null) {
+            if (hasRoom && !Values.isConstant(value) && !Values.isService(value) && seen.add(value) && !looksInside(parts, value) && text == null) {
                 texts.put(parent, "a " + value.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(value)));
             }
         }

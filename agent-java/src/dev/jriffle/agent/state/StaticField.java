@@ -42,7 +42,7 @@ final class StaticField {
         return fields;
     }
 
-    private static boolean isInFolder(Class<?> type) {
+    static boolean isInFolder(Class<?> type) {
         String origin = Origins.of(type);
         return origin != null && new File(origin).isDirectory();
     }

@@ -3,6 +3,7 @@ package dev.jriffle.agent.state;
 import dev.jriffle.agent.jvm.OwnCode;
 import dev.jriffle.agent.protocol.Subject;
 import dev.jriffle.agent.rewrite.Edit;
+import dev.jriffle.agent.run.Running;
 import dev.jriffle.agent.run.Watcher;
 import dev.jriffle.runtime.wire.Atom;
 import dev.jriffle.runtime.wire.Settings;
@@ -82,7 +83,17 @@ public final class Tracker implements Watcher {
 
     @Override
     public List<Edit> edits() {
-        return Collections.singletonList(new FieldHooks(new OwnCode(settings.values("package")), settings.values("track").contains("libraries")));
+        OwnCode own = new OwnCode(settings.values("package"));
+        List<String> reach = settings.values("track");
+        List<Edit> edits = new ArrayList<>();
+        edits.add(new FieldHooks(own, reach.contains("libraries")));
+        if (reach.contains("tests") || reach.contains("libraries")) {
+            edits.add(StateEdits.inTests(own));
+        }
+        if (reach.contains("libraries")) {
+            edits.add(StateEdits.inDrivers());
+        }
+        return edits;
     }
 
     static synchronized void number(String field) {
@@ -150,18 +161,15 @@ public final class Tracker implements Watcher {
 
     /** The hook before a call of specs/state/setters.toml. */
     public static void setting() {
-        if ((awaitsSetters || !UNDONE.isEmpty()) && BUSY.get() == null) {
-            BUSY.set(true);
-            try {
+        if (awaitsSetters || !UNDONE.isEmpty()) {
+            whileBusy(() -> {
                 for (Window window : OPEN) {
                     if (!window.watchesJdk()) {
                         window.watchJdk(JdkRoots.defaults());
                     }
                     window.lookAtJdk();
                 }
-            } finally {
-                BUSY.remove();
-            }
+            });
         }
     }
 
@@ -170,6 +178,69 @@ public final class Tracker implements Watcher {
         for (StaticField field : awaitsSetters ? SETTABLE.get(owner) : Collections.<StaticField>emptyList()) {
             if (field.seenIn != EPOCH.get()) {
                 look(owner, field, Visit.How.WRITTEN);
+            }
+        }
+    }
+
+    /** The hook before a test reads or writes a field. */
+    public static void within(Object test) {
+        whileBusy(() -> {
+            List<Root> roots = heldBy(test);
+            for (Window window : OPEN) {
+                for (Root root : roots) {
+                    Visit visit = window.visit(root, Visit.How.READ);
+                    if (visit.isWatched()) {
+                        visit.look(new Visit.Access(Visit.How.READ));
+                    }
+                }
+            }
+        });
+    }
+
+    private static List<Root> heldBy(Object test) {
+        try {
+            return HeldRoots.of(test);
+        } catch (RuntimeException | LinkageError e) {
+            // The type of a field is missing, or a proxy will not answer.
+            return Collections.emptyList();
+        }
+    }
+
+    /** The hook after a call that returns a mock which has to be closed. */
+    public static void mocked(Object mock) {
+        whileBusy(() -> {
+            String name = OpenMock.nameOf(mock);
+            for (Window window : name == null ? Collections.<Window>emptyList() : OPEN) {
+                window.mocked(name, mock);
+            }
+        });
+    }
+
+    /** The hook at a driver's or a pool's method that takes a statement. */
+    public static void executing(Object sql) {
+        whileBusy(() -> TableUse.of(String.valueOf(sql)).forEach((table, verb) -> {
+            for (Window window : OPEN) {
+                TableUse use = window.table(table);
+                // Outside a test, a container may be filling the database for all tests.
+                if (verb != null && (Running.anyTest() || isCalledFrom(window.scope))) {
+                    use.write(verb);
+                }
+            }
+        }));
+    }
+
+    private static boolean isCalledFrom(String className) {
+        return Arrays.stream(new Throwable().getStackTrace()).anyMatch(frame -> frame.getClassName().equals(className));
+    }
+
+    /** Does nothing inside another hook. */
+    private static void whileBusy(Runnable work) {
+        if (BUSY.get() == null) {
+            BUSY.set(true);
+            try {
+                work.run();
+            } finally {
+                BUSY.remove();
             }
         }
     }

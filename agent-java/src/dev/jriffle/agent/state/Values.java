@@ -1,5 +1,6 @@
 package dev.jriffle.agent.state;
 
+import dev.jriffle.agent.jvm.Hierarchy;
 import java.io.File;
 import java.lang.reflect.Array;
 import java.net.URI;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalAmount;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.Locale;
 import java.util.TimeZone;
@@ -21,6 +23,14 @@ final class Values {
     private static final Class<?>[] PRINTED = {
         Number.class, Boolean.class, Character.class, Class.class, File.class, Path.class, URI.class, URL.class, UUID.class,
         Charset.class, Pattern.class, ZoneId.class, TemporalAccessor.class, TemporalAmount.class,
+    };
+
+    private static final ClassValue<Boolean> SERVICES = new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return Hierarchy.of(type).stream().flatMap(it -> Arrays.stream(it.getInterfaces()))
+                    .anyMatch(it -> it.getName().matches("javax?\\.sql\\.(Connection|DataSource|\\w*Statement)|org\\.springframework\\..*\\.BeanFactory"));
+        }
     };
 
     private Values() {}
@@ -60,6 +70,15 @@ final class Values {
         boolean isChangeable = value instanceof Appendable || value instanceof Date || value instanceof Enum<?>
                 || value != null && value.getClass().getName().startsWith("java.util.concurrent.");
         return value != null && value.getClass().isArray() ? Array.getLength(value) == 0 : !isChangeable && text(value) != null;
+    }
+
+    /** Whether it leads to a whole database or container, whose insides mean nothing to a test and cannot be put back. */
+    static boolean isService(Object value) {
+        return SERVICES.get(value.getClass());
+    }
+
+    static boolean isA(Object value, String typeName) {
+        return Hierarchy.of(value.getClass()).stream().anyMatch(type -> type.getName().equals(typeName));
     }
 
     /** Texts that differ only past the cut still differ. */

@@ -6,7 +6,7 @@ import dev.jriffle.runtime.wire.Settings;
 import java.util.Arrays;
 
 /** One test's or class's use of one root. */
-final class Visit {
+final class Visit implements Use {
     /** Each look walks the whole root. */
     private static final int MOST_LOOKS = 500;
 
@@ -32,7 +32,7 @@ final class Visit {
             this.how = how;
         }
 
-        private String[] frames() {
+        String[] frames() {
             return Arrays.stream(stack.getStackTrace()).filter(frame -> !frame.getClassName().startsWith("dev.jriffle.agent."))
                     .skip(how == How.LENT ? 1 : 0).map(Failures::printed).toArray(String[]::new);
         }
@@ -66,7 +66,8 @@ final class Visit {
     }
 
     /** Logs the use, unless it is of the JDK's state and has changed nothing. */
-    void end(Settings settings, String scope) {
+    @Override
+    public void end(Settings settings, String scope) {
         look(null);
         String path = before.firstChange(latest);
         Line line = settings.line(scope, (first == How.WRITTEN ? "overwrites=" : "reads=") + root.owner).subject(root.name);

@@ -1,6 +1,7 @@
 package dev.jriffle.agent.state;
 
 import dev.jriffle.runtime.wire.Settings;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Properties;
@@ -15,6 +16,8 @@ final class Window {
     /** The names of the roots to put back at the end. */
     private final Set<String> undone;
     private final Map<String, Visit> visits = new ConcurrentHashMap<>();
+    private final Map<String, TableUse> tables = new ConcurrentHashMap<>();
+    private final Map<String, OpenMock> mocks = new ConcurrentHashMap<>();
     /** Null until the JDK's state is watched. */
     private volatile Properties properties;
 
@@ -50,6 +53,15 @@ final class Window {
         return visits.get(root.name);
     }
 
+    TableUse table(String name) {
+        return tables.computeIfAbsent(name, it -> new TableUse(name, undone.contains(name)));
+    }
+
+    /** A class has one such mock at a time, so the latest is the only one that can be open. */
+    void mocked(String name, Object mock) {
+        mocks.put(name, new OpenMock(mock, undone.contains(name)));
+    }
+
     /** The program is about to call a method that may change the JDK's state, or a file. */
     void lookAtJdk() {
         for (String name : undone) {
@@ -70,8 +82,8 @@ final class Window {
             keys.forEach(key -> visit(JdkRoots.property(key, () -> shown[0])));
             shown[0] = now;
         }
-        for (Visit visit : visits.values()) {
-            visit.end(settings, scope);
+        for (Map<String, ? extends Use> uses : Arrays.asList(visits, tables, mocks)) {
+            uses.values().forEach(use -> use.end(settings, scope));
         }
     }
 }

@@ -1,0 +1,39 @@
+//! Which of their proposals the findings get first.
+
+use std::cmp::Reverse;
+
+use jriffle_model::Finding;
+
+use super::bench::{Attempt, Change, Proposal};
+
+/// Patches that can be tried together, at most one for each finding. `open` has each finding's proposals, best first.
+///
+/// Those that edit more than one test's file come in a batch of their own, the one that the most findings ask for first.
+/// They may make the others needless, and what they break must not be blamed on those.
+pub fn next_batch<'a, P: Change>(open: &[(&'a Finding, &[Proposal<P>])]) -> Vec<Attempt<'a, P>> {
+    let asking = |proposal: &Proposal<P>| {
+        let asks = |own: &[Proposal<P>]| own.iter().any(|it| it.patch == proposal.patch);
+        Vec::from_iter(open.iter().filter(|it| asks(it.1)).map(|it| it.0))
+    };
+    let ranked = open.iter().flat_map(|(_, own)| own.iter().enumerate());
+    let mut wishes = Vec::from_iter(ranked.map(|(rank, it)| (rank, it, asking(it))));
+    wishes.retain(|(rank, it, asking)| {
+        *rank == 0 || (asking.len() > 1 && !it.is_local && !it.is_last_resort)
+    });
+    if wishes.iter().any(|(_, it, _)| !it.is_local) {
+        wishes.retain(|(_, it, _)| !it.is_local);
+    }
+    wishes.sort_by_key(|(rank, it, asking)| (Reverse(asking.len()), *rank, it.patch.size()));
+    let (mut batch, mut all) = (Vec::<Attempt<P>>::new(), P::default());
+    for (_, proposal, findings) in wishes {
+        let is_served = |it: &&Finding| batch.iter().any(|other| other.findings.contains(it));
+        if !findings.iter().any(is_served)
+            && let Some(more) = all.with(&proposal.patch)
+        {
+            all = more;
+            let proposal = proposal.clone();
+            batch.push(Attempt { proposal, findings });
+        }
+    }
+    batch
+}
