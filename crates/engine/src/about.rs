@@ -30,6 +30,8 @@ pub struct About {
     pub reported: Option<fn(&CiMachine) -> Vec<Atom>>,
     /// The settings that it has stored in a finding.
     pub stored: fn(&Finding) -> Vec<Atom>,
+    /// The few answers that a search has found to fail a finding, where its ID alone need not.
+    pub searched: fn(&Finding) -> Vec<Atom>,
     /// What it has stored in a finding, as sentences.
     pub remarks: fn(&Finding) -> Vec<String>,
 }
@@ -137,6 +139,7 @@ impl About {
             properties: |_, _| Vec::new(),
             reported: None,
             stored: |_| Vec::new(),
+            searched: |_| Vec::new(),
             remarks: |_| Vec::new(),
         }
     }

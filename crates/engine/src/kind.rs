@@ -30,6 +30,17 @@ pub enum Ruling {
     Unjudged(String),
 }
 
+/// How much is tried before a finding counts as fixed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Rigour {
+    /// What made it fail, and fresh IDs if that was an ID. It weeds out most patches that do not work.
+    Quick,
+    /// As `Full`, with a shorter search where a kind has one. That is enough for a patch that is made for the cause.
+    Patch,
+    /// For any edit, which may only have moved the failure.
+    Full,
+}
+
 pub struct Proof {
     /// The test as it failed.
     pub step: Step,
@@ -171,6 +182,7 @@ pub trait Kind: Sync {
         _probe: &Probe,
         _id: ExecutionId,
         _runs: &[Observation],
+        _rigour: Rigour,
     ) -> Result<Option<String>> {
         Ok(None)
     }

@@ -34,8 +34,8 @@ pub use debug::{diagnose, is_unreproduced};
 pub use executor::{Budget, Error, Executor, Host, Result};
 pub use explore::explore;
 pub use kind::{
-    Arrangement, Effort, FEWEST_TO_SHARE, Kind, NOT_REPRODUCED, Proof, REPEATS, Ruling, Searched,
-    sharing, unexplained,
+    Arrangement, Effort, FEWEST_TO_SHARE, Kind, NOT_REPRODUCED, Proof, REPEATS, Rigour, Ruling,
+    Searched, sharing, unexplained,
 };
 pub use log::{Entry, ITEM_END, is_in_framework};
 pub use observation::{Ending, Given, Hindrance, Observation, ProgramOutcome, Step};
@@ -49,4 +49,4 @@ pub use replay::{Replayed, replay};
 pub use scenario::{OFF, Part, Scenario, Variation};
 pub use suite::{Reach, Suite};
 pub use turns::in_turn;
-pub use verify::{Rigour, fails, newly_broken, still_failing, verify};
+pub use verify::{fails, newly_broken, still_failing, verify};

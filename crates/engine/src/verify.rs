@@ -13,7 +13,7 @@ use jriffle_model::{
 use crate::about::About;
 use crate::executor::Result;
 
-use crate::kind::Arrangement;
+use crate::kind::{Arrangement, Rigour};
 use crate::observation::{Observation, Step};
 use crate::probe::Probe;
 use crate::registry::Kinds;
@@ -23,14 +23,6 @@ use chance::Chance;
 
 /// For the kind with modes: `reverse`, and three seeds. With its own ID, a test that depends on one pair of items slips through at most once in 32 times.
 const FRESH_SHUFFLES: usize = 4;
-
-/// How much is tried before a finding counts as fixed.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Rigour {
-    /// Only its own ID and fresh ones, with the tests that it needs. That weeds out most patches that do not work.
-    Quick,
-    Full,
-}
 
 /// One for each of `findings`, in their order. Fresh IDs follow from `seed`.
 pub fn verify(
@@ -53,7 +45,7 @@ pub fn still_failing(
     findings: &[&Finding],
     seed: Seed,
 ) -> Result<Vec<Finding>> {
-    Ok(try_all(kinds, suite, last, findings, seed, Rigour::Full)?.failing)
+    Ok(try_all(kinds, suite, last, findings, seed, Rigour::Patch)?.failing)
 }
 
 fn try_all<'a>(
@@ -259,7 +251,7 @@ impl Trial<'_> {
     ) -> Result<()> {
         let (suite, kind) = (self.suite, (about.make)());
         let own = BTreeSet::from_iter(targets.iter().filter_map(|it| it.finding.own_id()));
-        let fresh = fresh_ids(about, last.schedule, seed, &own);
+        let mut fresh = fresh_ids(about, last.schedule, seed, &own);
         if let Some(arrangement) = kind.arrangement() {
             return self.in_orders(arrangement, targets, &own, fresh[0]);
         }
@@ -267,6 +259,14 @@ impl Trial<'_> {
             suite.vet(&Variation::control(fresh[0]), tests_of(targets))?;
         }
         self.runs.clear();
+        let are_searched = targets
+            .iter()
+            .all(|it| !(about.searched)(it.finding).is_empty());
+        match self.rigour {
+            Rigour::Quick if are_searched => return self.as_searched(about, targets, fresh[0]),
+            Rigour::Patch if are_searched => fresh.truncate(1),
+            _ => {}
+        }
         self.in_company(last, targets, &fresh)?;
         if self.rigour == Rigour::Quick {
             return Ok(());
@@ -274,11 +274,26 @@ impl Trial<'_> {
         for Target { finding, test } in self.open(targets) {
             let mut probe = Probe::new(suite, finding, usize::MAX);
             probe.test = test.clone();
-            if let Some(detail) = kind.recheck(&probe, fresh[0], &self.runs)? {
+            if let Some(detail) = kind.recheck(&probe, fresh[0], &self.runs, self.rigour)? {
                 self.settle(finding, Standing::StillFailing, detail);
             }
         }
         Ok(())
+    }
+
+    /// All in one launch, each with the answers that were found for it.
+    fn as_searched(&mut self, about: &About, targets: &[Target], fresh: ExecutionId) -> Result<()> {
+        let atoms = Vec::from_iter(
+            targets
+                .iter()
+                .flat_map(|it| (about.searched)(it.finding))
+                .unique(),
+        );
+        let id = targets[0].finding.own_id().unwrap_or(fresh);
+        let needed = targets.iter().flat_map(|it| it.finding.with_needs());
+        let tests = Vec::from_iter(needed.chain(tests_of(targets)));
+        let scenario = self.suite.scenario(Variation::only(id, &atoms), &tests);
+        self.run(&scenario, &Vec::from_iter(targets))
     }
 
     /// Each runs with the findings that it was confirmed with, under its own variation and under the fresh ones.
@@ -351,9 +366,11 @@ impl Trial<'_> {
                 };
             }
         }
-        for &id in own.iter().chain([&fresh]) {
+        // A kind with one execution would only repeat it under another name.
+        let is_new = own.is_empty() || self.kinds.of(fresh).runs > 1;
+        for &id in own.iter().chain(is_new.then_some(&fresh)) {
             let open = self.open(targets);
-            if !open.is_empty() && self.rigour == Rigour::Full {
+            if !open.is_empty() && self.rigour != Rigour::Quick {
                 self.run(&kind.execution(self.suite, id)?, &open)?;
             }
         }
@@ -410,7 +427,7 @@ impl Trial<'_> {
         let about = self.kinds.of(id);
         let failed = targets
             .iter()
-            .filter(|_| about.nature.forces_luck)
+            .filter(|_| about.nature.forces_luck && self.rigour != Rigour::Quick)
             .filter_map(|it| {
                 Some(Finding {
                     test: it.test.clone(),

@@ -5,7 +5,7 @@ use std::fs;
 use jriffle_model::{Cause, Failure, Source};
 use tempfile::TempDir;
 
-use crate::{Candidate, Lead, Patch, Project, propose};
+use crate::{Candidate, Lead, Memo, Patch, Project, propose};
 
 pub const TEST_FILE: &str = "src/test/java/a/BTest.java";
 
@@ -84,7 +84,7 @@ impl Fixture {
             kind: causes.first().map_or("test-order", |it| &it.kind),
             polluters: self.polluters.clone(),
         };
-        propose(&self.project, &lead)
+        propose(&self.project, &Memo::default(), &lead)
     }
 
     pub fn candidates(&self, kind: &str, api: &str) -> Vec<Candidate> {

@@ -2,9 +2,9 @@
 
 use jriffle_model::{Cause, Failure, Source};
 
-use crate::Project;
 use crate::java::{JavaFile, Line, Node};
 use crate::project::is_test_source;
+use crate::{Memo, Project};
 
 /// Also ends the search in a hierarchy that has a cycle.
 const MAX_SUPERCLASSES: usize = 16;
@@ -25,6 +25,7 @@ pub struct Lead<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Inquiry<'a> {
     pub project: &'a Project,
+    pub memo: &'a Memo,
     pub lead: &'a Lead<'a>,
 }
 

@@ -4,11 +4,15 @@ use jriffle_model::Cause;
 
 use crate::lead::Inquiry;
 use crate::strategy::{FOR_CAUSE, FOR_TEST, programs_fault};
-use crate::{Candidate, Error, Lead, Project};
+use crate::{Candidate, Lead, Memo, Project};
 
 /// The patches that may mend the lead's test, best first. If there is none, a sentence that says why.
-pub fn propose(project: &Project, lead: &Lead<'_>) -> Result<Vec<Candidate>, String> {
-    let inquiry = Inquiry { project, lead };
+pub fn propose(project: &Project, memo: &Memo, lead: &Lead<'_>) -> Result<Vec<Candidate>, String> {
+    let inquiry = Inquiry {
+        project,
+        memo,
+        lead,
+    };
     if let Some(reason) = programs_fault(inquiry) {
         return Err(reason);
     }
@@ -30,9 +34,9 @@ pub fn propose(project: &Project, lead: &Lead<'_>) -> Result<Vec<Candidate>, Str
         if candidate.patch.is_empty() || candidates.iter().any(|it| it.patch == candidate.patch) {
             continue;
         }
-        match candidate.patch.render(project) {
-            Ok(_) => candidates.push(candidate),
-            Err(error) => rejection = Some(error),
+        match memo.problem(project, &candidate.patch) {
+            None => candidates.push(candidate),
+            problem => rejection = problem,
         }
     }
     if candidates.is_empty() {
@@ -53,14 +57,14 @@ fn combine(parts: &[Candidate]) -> Option<Candidate> {
     rest.iter().try_fold(first.clone(), |all, it| all.and(it))
 }
 
-fn why_not(Inquiry { project, lead }: Inquiry, rejection: Option<Error>) -> String {
+fn why_not(Inquiry { project, lead, .. }: Inquiry, rejection: Option<String>) -> String {
     let of_causes = lead
         .causes
         .iter()
         .flat_map(|it| [&it.subject_source, &it.source]);
     let sources = Vec::from_iter(of_causes.flatten().chain(lead.failed_at));
     let unreadable = sources.iter().find_map(|source| project.line(source).err());
-    if let Some(error) = unreadable.or(rejection) {
+    if let Some(error) = unreadable.map(|it| it.to_string()).or(rejection) {
         return format!("No patch can be made, because {error}.");
     }
     let place = match (sources.first(), lead.failure.place.as_str()) {
@@ -73,11 +77,9 @@ fn why_not(Inquiry { project, lead }: Inquiry, rejection: Option<Error>) -> Stri
             "It fails after {polluter}, and the state that they share is not known. Have that test undo what it changes."
         ),
         (None, None) => format!("No cause is known; look at {place}."),
-        (Some(Cause { api, fix, .. }), _) => {
-            format!("No known patch fits this use of {api}; look at {place}. {fix}")
-                .trim_end()
-                .to_owned()
-        }
+        (Some(Cause { fix, .. }), _) => format!("No known patch fits; look at {place}. {fix}")
+            .trim_end()
+            .to_owned(),
     }
 }
 

@@ -8,7 +8,7 @@ use std::slice;
 
 use jriffle_ddmin::Outcome;
 use jriffle_engine::{
-    About, Atom, Effort, Kind, Nature, Observation, Part, Probe, REPEATS, Result, Scenario,
+    About, Atom, Effort, Kind, Nature, Observation, Part, Probe, REPEATS, Result, Rigour, Scenario,
     Searched, Suite, Variation, Words, fails,
 };
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, Schedule, TestId, Verdict};
@@ -162,6 +162,7 @@ impl Kind for Clock {
         probe: &Probe,
         id: ExecutionId,
         runs: &[Observation],
+        _: Rigour,
     ) -> Result<Option<String>> {
         // A new JVM may be too slow to make two reads within one tick.
         let scenario = Scenario {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use jriffle_engine::{
-    About, Atom, Budget, Effort, Entry, Kind, Observation, Probe, Result, Searched, Suite, Words,
-    fails,
+    About, Atom, Budget, Effort, Entry, Kind, Observation, Probe, Result, Rigour, Searched, Suite,
+    Words, fails,
 };
 use jriffle_model::{Cause, Diagnosis, ExecutionId, FailureKind, Finding, Schedule, TestId};
 use parking_lot::Mutex;
@@ -32,6 +32,7 @@ pub const ABOUT: About = About {
         ..Words::new(DEPENDENCE)
     },
     admit,
+    searched: |it| Vec::from_iter(ports::stored(it)),
     ..About::new(NAME.0, VERDICT, DEPENDENCE, || Box::new(Machine::default()))
 };
 
@@ -139,7 +140,13 @@ impl Kind for Machine {
         )
     }
 
-    fn recheck(&self, probe: &Probe, id: ExecutionId, _: &[Observation]) -> Result<Option<String>> {
+    fn recheck(
+        &self,
+        probe: &Probe,
+        id: ExecutionId,
+        _: &[Observation],
+        _: Rigour,
+    ) -> Result<Option<String>> {
         if ports::stored(&probe.finding).is_none() {
             return Ok(None);
         }

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::slice;
 
 use jriffle_engine::{
-    About, Effort, Kind, Nature, Observation, Probe, Result, Searched, Suite, Words, fails,
+    About, Effort, Kind, Nature, Observation, Probe, Result, Rigour, Searched, Suite, Words, fails,
 };
 use jriffle_model::{Cause, Diagnosis, ExecutionId, Finding, TestId, Verdict};
 use parking_lot::Mutex;
@@ -44,6 +44,14 @@ pub const ABOUT: About = About {
     options: &limits::OPTIONS,
     complete: limits::complete,
     admit: hold::admit,
+    // Tests that fail beside each other need a launch of their own.
+    searched: |it| {
+        Vec::from_iter(
+            Lateness::holds_of(it)
+                .into_iter()
+                .filter(|_| !it.runs_beside),
+        )
+    },
     remarks,
     ..About::new(hold::NAME.0, hold::VERDICT, DEPENDENCE, || {
         Box::new(Timing::default())
@@ -120,10 +128,11 @@ impl Kind for Timing {
         probe: &Probe,
         id: ExecutionId,
         runs: &[Observation],
+        rigour: Rigour,
     ) -> Result<Option<String>> {
         keep_side_by_side(probe);
         let holds = Lateness::holds_of(&probe.finding);
-        let outlasted = waits::outlast_sleeps(probe, id, &holds, runs)?;
+        let outlasted = waits::outlast_sleeps(probe, id, &holds, runs, rigour)?;
         if outlasted.is_some() || hold::as_delay(&holds).is_some() {
             return Ok(outlasted);
         }
@@ -132,7 +141,11 @@ impl Kind for Timing {
         runs.iter().for_each(|seen| threaded.learn(seen));
         let tests = [&probe.earlier, slice::from_ref(&probe.test)].concat();
         let effort = Effort {
-            runs: ABOUT.runs,
+            runs: if rigour == Rigour::Full {
+                ABOUT.runs
+            } else {
+                1
+            },
             is_alone: true,
         };
         let depth = search::depth(probe.suite, effort);

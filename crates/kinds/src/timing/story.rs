@@ -57,7 +57,7 @@ fn pattern(key: &str) -> Details {
 
 pub fn deed(cause: &Cause) -> String {
     match cause.subject.strip_prefix("delay ") {
-        Some(delay) => format!("has work that may come {delay} late"),
+        Some(delay) => format!("may be {delay} late with its work"),
         None if cause.subject == DEADLOCK => "can end in a deadlock".to_owned(),
         None => format!("races with another thread over {}", cause.what()),
     }

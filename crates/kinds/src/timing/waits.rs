@@ -1,13 +1,12 @@
 //! Tells a wait from a longer sleep. A wait lasts as long as the other thread needs, so the delay is made longer than any sleep.
 
 use std::collections::BTreeMap;
-use std::slice;
 
 use itertools::Itertools;
 use jriffle_model::{ExecutionId, Failure, TestId};
 
 use super::hold::{self, late_for, millis, waits_of};
-use jriffle_engine::{Atom, Observation, Probe, Result, Scenario, Variation, fails};
+use jriffle_engine::{Atom, Observation, Probe, Result, Rigour, Scenario, Variation, fails};
 
 /// By how much the delay outlasts the test's sleeps. A timeout of a second stands that.
 const MARGIN_MILLIS: u64 = 750;
@@ -25,6 +24,7 @@ pub fn outlast_sleeps(
     id: ExecutionId,
     own: &[Atom],
     runs: &[Observation],
+    rigour: Rigour,
 ) -> Result<Option<String>> {
     let Probe { suite, test, .. } = probe;
     suite.host.phase(&format!("checking that {test} waits"));
@@ -45,8 +45,18 @@ pub fn outlast_sleeps(
     let lasting = |holds: &[Atom], millis| {
         Vec::from_iter(holds.iter().map(|it| hold::lasting(&it.anytime(), millis)))
     };
-    let starts = known.filter(|it| hold::is_start(it)).map(slice::from_ref);
-    let sets = [own].into_iter().chain(starts).filter(|it| !it.is_empty());
+    let starts = known.filter(|it| hold::is_start(it)).map(Atom::anytime);
+    let starts = Vec::from_iter(starts.unique());
+    // One late start may hide another, so only the shorter check delays them all at once.
+    let size = if rigour == Rigour::Full {
+        1
+    } else {
+        starts.len().max(1)
+    };
+    let sets = [own]
+        .into_iter()
+        .chain(starts.chunks(size))
+        .filter(|it| !it.is_empty());
     let sets = Vec::from_iter(sets.map(|holds| lasting(holds, 0)).unique());
     // The test may also be slow between the two points, as it is while its classes load.
     let longest = took.max(own.first().map_or(0, millis).into());

@@ -19,7 +19,8 @@ pub fn advise(project: &Project, results: &mut Results) {
     let mut open = Vec::new();
     if findings.peek().is_some() {
         let sources = crate::Project::under(&project.folder, known_libraries(project));
-        open.extend(findings.filter_map(|it| Some((it, proposals::first(&sources, it).ok()?))));
+        let proposed = proposals::first(&sources, findings).into_iter();
+        open.extend(proposed.filter_map(|(it, own)| Some((it, own.ok()?))));
     }
     let mut plans = Vec::new();
     while !open.is_empty() {

@@ -11,12 +11,20 @@ use super::bench::{Attempt, Change, Proposal};
 /// Those that edit more than one test's file come in a batch of their own, the one that the most findings ask for first.
 /// They may make the others needless, and what they break must not be blamed on those.
 pub fn next_batch<'a, P: Change>(open: &[(&'a Finding, &[Proposal<P>])]) -> Vec<Attempt<'a, P>> {
-    let asking = |proposal: &Proposal<P>| {
-        let asks = |own: &[Proposal<P>]| own.iter().any(|it| it.patch == proposal.patch);
-        Vec::from_iter(open.iter().filter(|it| asks(it.1)).map(|it| it.0))
-    };
-    let ranked = open.iter().flat_map(|(_, own)| own.iter().enumerate());
-    let mut wishes = Vec::from_iter(ranked.map(|(rank, it)| (rank, it, asking(it))));
+    // Each patch once, with its best rank and the findings that ask for it.
+    let mut wishes = Vec::<(usize, &Proposal<P>, Vec<&Finding>)>::new();
+    for (finding, own) in open {
+        for (rank, proposal) in own.iter().enumerate() {
+            match wishes.iter_mut().find(|it| it.1.patch == proposal.patch) {
+                Some(wish) => {
+                    wish.0 = rank.min(wish.0);
+                    wish.1 = if proposal.is_local { wish.1 } else { proposal };
+                    wish.2.push(finding);
+                }
+                None => wishes.push((rank, proposal, vec![finding])),
+            }
+        }
+    }
     wishes.retain(|(rank, it, asking)| {
         *rank == 0 || (asking.len() > 1 && !it.is_local && !it.is_last_resort)
     });

@@ -22,7 +22,7 @@ use std::path::Path;
 use itertools::Itertools;
 use jriffle_engine::Suite;
 use jriffle_layout::repository_of;
-use jriffle_model::{Finding, Fix, Results, Seed, Standing, TestId, TestRemark};
+use jriffle_model::{Finding, Fix, Results, Seed, TestId, TestRemark};
 use jriffle_project::sources::Sources;
 use jriffle_project::{Launcher, Observer, Progress, Project, StockRun, known_libraries};
 use jriffle_secrets::Secrets;
@@ -156,8 +156,9 @@ fn proposed<'a>(
     reasons: &mut Reasons,
 ) -> Proposals<'a> {
     let mut open = Vec::new();
-    for &finding in findings.iter().filter(|it| !is_mended(proved, it)) {
-        match proposals::first(sources, finding) {
+    let unmended = findings.iter().copied().filter(|it| !is_mended(proved, it));
+    for (finding, proposed) in proposals::first(sources, unmended) {
+        match proposed {
             Ok(proposals) => open.push((finding, proposals)),
             Err(reason) => drop(reasons.insert(finding.test.clone(), reason)),
         }
@@ -262,8 +263,7 @@ fn unprovable(
     let whys = match &in_project.gap {
         Some(gap) => Vec::from_iter(findings.iter().map(|it| (it.test.clone(), gap.clone()))),
         None => {
-            let unpatched = workshop.verify(findings)?.into_iter();
-            let passing = unpatched.filter(|it| it.result != Standing::StillFailing);
+            let passing = workshop.unreproduced(findings)?.into_iter();
             Vec::from_iter(passing.map(|it| (it.test, format!("with no patch it {}", it.detail))))
         }
     };

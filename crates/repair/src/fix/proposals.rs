@@ -1,6 +1,6 @@
 //! Asks the strategies for the patches that may mend a finding.
 
-use crate::{Candidate, Lead, Patch, Project, propose};
+use crate::{Candidate, Lead, Memo, Patch, Project, propose};
 use jriffle_model::{Cause, Finding, Source};
 
 use super::bench::{Proposal, Proposed};
@@ -12,9 +12,17 @@ pub fn usual(cause: &Cause) -> String {
     (cause.details.get(USUAL)).unwrap_or_else(|| cause.fix.clone())
 }
 
-pub fn first(sources: &Project, finding: &Finding) -> Proposed<Patch> {
-    let candidates = candidates(sources, finding)?.into_iter();
-    Ok(candidates.map(|it| proposal(it, finding)).collect())
+/// For each of `findings`, in their order.
+pub fn first<'a>(
+    sources: &Project,
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> Vec<(&'a Finding, Proposed<Patch>)> {
+    let memo = Memo::default();
+    let proposed = |finding| {
+        let candidates = candidates(sources, &memo, finding)?.into_iter();
+        Ok(candidates.map(|it| proposal(it, finding)).collect())
+    };
+    findings.into_iter().map(|it| (it, proposed(it))).collect()
 }
 
 /// `base`, joined with each patch for what `finding` fails of once it has `base`.
@@ -25,7 +33,7 @@ pub fn following(sources: &Project, base: &Proposal<Patch>, finding: &Finding) -
         patch: base.patch.clone(),
         is_last_resort: base.is_last_resort,
     };
-    let candidates = candidates(sources, finding)?;
+    let candidates = candidates(sources, &Memo::default(), finding)?;
     let joined = candidates.iter().filter_map(|it| base.and(it));
     let longer = joined.filter(|it| it.patch != base.patch);
     Ok(longer.map(|it| proposal(it, finding)).collect())
@@ -44,7 +52,7 @@ pub fn has_got_further(now: &Finding, before: &Finding) -> bool {
     place(&now.source) != place(&before.source) || !now.causes().iter().all(is_known)
 }
 
-fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, String> {
+fn candidates(sources: &Project, memo: &Memo, finding: &Finding) -> Result<Vec<Candidate>, String> {
     let with_usual_fix = |cause: &Cause| Cause {
         fix: usual(cause),
         ..cause.clone()
@@ -58,7 +66,7 @@ fn candidates(sources: &Project, finding: &Finding) -> Result<Vec<Candidate>, St
         kind: finding.kind().map_or("", |it| it.0),
         polluters: finding.needs.iter().map(|name| name.0.clone()).collect(),
     };
-    propose(sources, &lead)
+    propose(sources, memo, &lead)
 }
 
 fn proposal(candidate: Candidate, finding: &Finding) -> Proposal<Patch> {

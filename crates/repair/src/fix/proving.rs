@@ -195,13 +195,18 @@ impl Bench<Patch> for Proving<'_, '_> {
     fn probe(&mut self, patch: &Patch, findings: &[&Finding]) -> Tried<BTreeMap<String, String>> {
         let scratch = Scratch::new()?;
         let log = scratch.path().join("probes");
+        let launcher = self.workshop.launcher;
+        let (unprobed, compiled) = (launcher.patch(None), self.compiled.take());
         if let Err(complaints) = self.compile(patch, Some(&log), findings)? {
             return Ok(Err(complaints));
         }
         let mut classes = classes_of(findings);
         classes.extend(self.ground.sources.users_of(&patch.probed_files()));
         let sites = patch.loosened();
-        Ok(Ok(self.workshop.probe(&classes, findings, &sites, &log)?))
+        let objections = self.workshop.probe(&classes, findings, &sites, &log)?;
+        launcher.patch(unprobed);
+        self.compiled = compiled;
+        Ok(Ok(objections))
     }
 
     fn distance(&self, patch: &Patch, complaint: &Complaint) -> Option<u32> {

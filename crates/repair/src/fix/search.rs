@@ -350,7 +350,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         if findings.is_empty() {
             return Ok(false);
         }
-        self.bench.say("verifying the patches in new JVMs");
+        self.bench.say("verifying the patches");
         let asked = Vec::from_iter(findings.iter().map(|it| it.0));
         let outcome = match self.trial(&[], &asked, Trial::Ids)? {
             Ok(outcome) => outcome,

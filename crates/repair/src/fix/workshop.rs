@@ -6,11 +6,11 @@ use std::path::Path;
 
 use itertools::Itertools;
 use jriffle_engine::{
-    Executor, OFF, Observation, Reach, Rigour, Scenario, Suite, diagnose, fails, still_failing,
-    verify,
+    About, Executor, OFF, Observation, Reach, Rigour, Scenario, Suite, diagnose, fails,
+    still_failing, verify,
 };
 use jriffle_kinds::KINDS;
-use jriffle_model::{Finding, Results, Schedule, Seed, TestId, Verified};
+use jriffle_model::{Finding, Results, Schedule, Seed, Standing, TestId, Verified};
 use jriffle_project::Launcher;
 
 use super::bench::Outcome;
@@ -33,18 +33,25 @@ pub struct Workshop<'a> {
     pub launches: usize,
 }
 
-/// Runs in a JVM that has run others what neither shared state nor threads decide.
-struct Reusing<'a>(&'a Launcher<'a>, bool);
+/// Runs the scenarios of some kinds in a JVM that has run others.
+struct Reusing<'a> {
+    launcher: &'a Launcher<'a>,
+    admits: fn(&About) -> bool,
+}
 
 impl Executor for Reusing<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
         let mut kinds = scenario.variation.parts.iter().map(|it| KINDS.of(it.id));
-        let is_plain = kinds.all(|it| !it.arranges_tests() && !it.nature.forces_luck);
-        self.0.run(&Scenario {
-            warm: scenario.warm || (self.1 && is_plain),
+        self.launcher.run(&Scenario {
+            warm: scenario.warm || kinds.all(self.admits),
             ..scenario.clone()
         })
     }
+}
+
+/// Neither shared state nor luck decides its tests.
+fn is_plain(kind: &About) -> bool {
+    !kind.arranges_tests() && !kind.nature.forces_luck
 }
 
 /// The outermost classes of `findings` and of their partners.
@@ -65,6 +72,13 @@ impl<'a> Workshop<'a> {
         self.suite.narrowed(|step| is_in(&step.test))
     }
 
+    fn reusing(&self, admits: fn(&About) -> bool) -> Reusing<'a> {
+        Reusing {
+            launcher: self.launcher,
+            admits: if self.may_reuse { admits } else { |_| false },
+        }
+    }
+
     fn next_seed(&mut self) -> Seed {
         self.seed = Seed(self.seed.0.wrapping_add(1));
         self.seed
@@ -81,7 +95,10 @@ impl<'a> Workshop<'a> {
         classes: Option<&BTreeSet<String>>,
         findings: &[&Finding],
     ) -> Result<Outcome, Error> {
-        let executor = Reusing(self.launcher, self.may_reuse && !findings.is_empty());
+        let mut kinds = findings.iter().filter_map(|it| KINDS.behind(it));
+        let is_reusing =
+            self.may_reuse && !findings.is_empty() && !kinds.any(About::arranges_tests);
+        let executor = self.reusing(if is_reusing { is_plain } else { |_| false });
         let part = self.part(classes);
         let seen = self.run_plainly(&part, &executor)?;
         let mut outcome = Outcome::default();
@@ -105,7 +122,7 @@ impl<'a> Workshop<'a> {
                 .extract_if(.., |test, _| !control.passed(test));
             outcome.excused = excused.map(|(test, _)| test).collect();
         }
-        if executor.1 && !outcome.excused.is_empty() {
+        if is_reusing && !outcome.excused.is_empty() {
             self.may_reuse = false;
             return self.screen(classes, findings);
         }
@@ -128,18 +145,40 @@ impl<'a> Workshop<'a> {
     }
 
     /// The suite, in which those of `findings` that failed in the stock run have run again.
-    fn present(&self, findings: &[&Finding]) -> Result<Suite<'a>, Error> {
+    fn present<'e>(
+        &self,
+        findings: &[&Finding],
+        executor: &'e dyn Executor,
+    ) -> Result<Suite<'e>, Error>
+    where
+        'a: 'e,
+    {
         let tests = findings.iter().map(|it| it.test.clone());
         let red = Vec::from_iter(tests.filter(|it| self.suite.stock.failed(it)));
         let scenario = (self.suite).in_company(OFF.into(), &red, Reach::Jvm, &BTreeSet::new());
-        Ok(self
-            .suite
-            .as_seen(&self.suite.run(&scenario)?, self.launcher))
+        Ok(self.suite.as_seen(&self.suite.run(&scenario)?, executor))
     }
 
-    /// As `jriffle verify` tries them.
+    /// In new JVMs, but for a kind that forces luck: `screen` has tried that in one, and its search takes many runs.
     pub fn verify(&mut self, findings: &[&Finding]) -> Result<Vec<Verified>, Error> {
-        self.verified(&self.present(findings)?, findings, Rigour::Full)
+        let executor = self.reusing(|kind| kind.nature.forces_luck);
+        self.verified(&self.present(findings, &executor)?, findings, Rigour::Patch)
+    }
+
+    /// Those of `findings` that cannot be made to fail as the project is.
+    pub fn unreproduced(&mut self, findings: &[&Finding]) -> Result<Vec<Verified>, Error> {
+        let (suite, mut passing) = (
+            self.suite.as_seen(&Observation::default(), self.launcher),
+            Vec::new(),
+        );
+        let mut open = findings.to_vec();
+        for rigour in [Rigour::Quick, Rigour::Full] {
+            passing = verify(KINDS, &suite, self.last, &open, self.next_seed(), rigour)?;
+            passing.retain(|it| it.result != Standing::StillFailing);
+            open.retain(|finding| passing.iter().any(|it| it.test == finding.test));
+        }
+        self.launches += suite.launches();
+        Ok(passing)
     }
 
     /// Those of `findings` that still fail, with the causes that they have now. `is_known` may give one its causes.
@@ -149,7 +188,7 @@ impl<'a> Workshop<'a> {
         budget: usize,
         is_known: impl Fn(&mut Finding) -> bool,
     ) -> Result<Vec<Finding>, Error> {
-        let suite = self.present(findings)?;
+        let suite = self.present(findings, self.launcher)?;
         let mut now = Results {
             tests: still_failing(KINDS, &suite, self.last, findings, self.next_seed())?,
             ..Results::default()
@@ -172,7 +211,7 @@ impl<'a> Workshop<'a> {
         sites: &[String],
         log: &Path,
     ) -> Result<BTreeMap<String, String>, Error> {
-        let executor = Reusing(self.launcher, self.may_reuse);
+        let executor = self.reusing(is_plain);
         take(log);
         self.run_plainly(&self.part(Some(classes)), &executor)?;
         let mut meaning = Meaning::of(sites, &take(log));

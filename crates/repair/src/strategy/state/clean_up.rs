@@ -41,9 +41,8 @@ const EMPTYING: [&str; 6] = [
 
 /// None for a name that does not speak of cleaning up.
 fn rank(name: &str) -> Option<usize> {
-    VERBS
-        .iter()
-        .position(|verb| name.to_lowercase().contains(verb))
+    let name = name.to_lowercase();
+    VERBS.iter().position(|verb| name.contains(verb))
 }
 
 pub(super) fn calling(
@@ -205,13 +204,15 @@ pub(super) fn of_other_tests(polluter: Polluter) -> Vec<Undoing> {
     let mut all = Vec::new();
     for class in classes.filter(|it| !it.is_empty()).unique() {
         let files = polluter.inquiry.project.tests_with(&format!("{class}."));
-        for call in files.into_iter().flat_map(|it| it.root().calls()) {
-            let around = call.enclosing_method().filter(|it| is_around_tests(*it));
-            let is_clean_up = call.callee().starts_with(&format!("{class}."))
-                && rank(call.name()).is_some()
-                && call.arguments().is_empty();
+        let calls = files.into_iter().flat_map(|it| it.root().calls());
+        let is_clean_up = |it: &Node| {
+            rank(it.name()).is_some()
+                && it.arguments().is_empty()
+                && it.callee().starts_with(&format!("{class}."))
+        };
+        for call in calls.filter(is_clean_up) {
             let mut imports = Patch::default();
-            if let Some(around) = around.filter(|_| is_clean_up)
+            if let Some(around) = call.enclosing_method().filter(|it| is_around_tests(*it))
                 && let Some(code) = polluter.portable(&mut imports, call)
             {
                 all.push(calling(

@@ -133,7 +133,7 @@ pub(super) fn undoings<'a>(polluter: Polluter<'a>, cause: &'a Cause) -> Vec<Undo
     };
     let mut all = clean_up::of_field(&holders, owner);
     all.extend(through_accessors(&holders, cause));
-    all.extend(opposite_call(&holders, cause));
+    all.extend(opposite_call(&holders));
     all.extend(declarator.and_then(|it| directly(&holders, cause, it)));
     all.extend(to_first_value(&holders, cause, declarator));
     all.into_iter()
@@ -274,7 +274,7 @@ fn to_first_value(holders: &Holders, cause: &Cause, declarator: Option<Node>) ->
     ))
 }
 
-fn opposite_call(holders: &Holders, cause: &Cause) -> Option<Undoing> {
+fn opposite_call(holders: &Holders) -> Option<Undoing> {
     let polluter = holders.polluter;
     polluter.calls().into_iter().find_map(|call| {
         let (rest, verbs) = OPPOSITES
@@ -296,7 +296,7 @@ fn opposite_call(holders: &Holders, cause: &Cause) -> Option<Undoing> {
         Some(clean_up::calling(
             polluter,
             imports,
-            (opposite.name(), &cause.api),
+            (opposite.name(), &argument),
             code,
             opposite.child("throws").is_some(),
         ))

@@ -30,9 +30,27 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     if cause.details.get("sets_up") == Some(true) {
         return Vec::from_iter(set_up(inquiry, cause));
     }
-    let Some(polluter) = Polluter::of(inquiry, Some(cause)) else {
-        return Vec::new();
-    };
+    let Cause {
+        subject,
+        site,
+        passing_value,
+        ..
+    } = cause;
+    let key = format!(
+        "{subject} {site} {passing_value:?} {:?}",
+        Polluter::names(inquiry)
+    );
+    let mut candidates = inquiry.memo.candidates(key.clone(), || {
+        Polluter::of(inquiry, Some(cause)).map_or(Vec::new(), |it| in_polluter(it, cause))
+    });
+    let class = inquiry.lead.test.split('#').next().unwrap_or("");
+    candidates.extend(inquiry.memo.candidates(format!("{key} {class}"), || {
+        Vec::from_iter(in_victim(inquiry, cause))
+    }));
+    candidates
+}
+
+fn in_polluter(polluter: Polluter, cause: &Cause) -> Vec<Candidate> {
     if cause.api.contains(" mock of ") {
         return Vec::from_iter(mock::close(polluter));
     }
@@ -42,15 +60,17 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     candidates.extend(own.iter().filter_map(|it| polluter.undo(it)));
     // The finding names one polluter, and others may do the same.
     candidates.extend(own.first().and_then(|_| everywhere(polluter, cause)));
-    let victim = Polluter::victim(inquiry).map(|it| Polluter {
-        line: polluter.line,
-        ..it
-    });
-    candidates.extend(victim.and_then(|victim| {
-        let all = undoings(victim, cause);
-        victim.undo(all.iter().find(|it| it.step.field.is_none())?)
-    }));
     candidates
+}
+
+/// A reset before each test, which holds whoever has changed the state.
+fn in_victim(inquiry: Inquiry, cause: &Cause) -> Option<Candidate> {
+    let victim = Polluter {
+        line: inquiry.line(&cause.source),
+        ..Polluter::victim(inquiry)?
+    };
+    let all = undoings(victim, cause);
+    victim.undo(all.iter().find(|it| it.step.field.is_none())?)
 }
 
 fn undoings(polluter: Polluter, cause: &Cause) -> Vec<Undoing> {
@@ -144,17 +164,26 @@ fn set_up(inquiry: Inquiry, cause: &Cause) -> Option<Candidate> {
 pub(super) fn whatever_it_is(inquiry: Inquiry) -> Vec<Candidate> {
     let lead = inquiry.lead;
     let is_polluted = lead.kind == "rerun" || !lead.polluters.is_empty();
-    let polluter = Polluter::of(inquiry, lead.causes.first());
-    let Some(polluter) = polluter.filter(|_| is_shared_state(lead.kind) && is_polluted) else {
+    if !(is_shared_state(lead.kind) && is_polluted) {
         return Vec::new();
-    };
-    let borrowed = clean_up::of_other_tests(polluter);
-    let borrowed = borrowed
-        .iter()
-        .take(MOST_UNDOINGS)
-        .filter_map(|it| polluter.undo(it));
-    let all = borrowed.chain(spring::dirty_context(polluter));
-    all.map(|it| it.last_resort(true)).collect()
+    }
+    let key = format!(
+        "{:?} {:?}",
+        lead.causes.first().map(|it| &it.site),
+        Polluter::names(inquiry)
+    );
+    inquiry.memo.candidates(key, || {
+        let Some(polluter) = Polluter::of(inquiry, lead.causes.first()) else {
+            return Vec::new();
+        };
+        let borrowed = clean_up::of_other_tests(polluter);
+        let borrowed = borrowed
+            .iter()
+            .take(MOST_UNDOINGS)
+            .filter_map(|it| polluter.undo(it));
+        let all = borrowed.chain(spring::dirty_context(polluter));
+        all.map(|it| it.last_resort(true)).collect()
+    })
 }
 
 #[cfg(test)]

@@ -29,15 +29,16 @@ pub struct Undoing {
 }
 
 impl<'a> Polluter<'a> {
+    /// The tests that have changed the state.
+    pub fn names(inquiry: Inquiry<'a>) -> Vec<&'a str> {
+        match inquiry.lead.kind {
+            "rerun" => vec![inquiry.lead.test],
+            _ => inquiry.lead.polluters.iter().map(String::as_str).collect(),
+        }
+    }
+
     pub fn of(inquiry: Inquiry<'a>, cause: Option<&Cause>) -> Option<Self> {
-        let lead = inquiry.lead;
-        let is_rerun = lead.kind == "rerun";
-        let names = lead
-            .polluters
-            .iter()
-            .map(String::as_str)
-            .filter(|_| !is_rerun);
-        let names = Vec::from_iter(names.chain(is_rerun.then_some(lead.test)));
+        let names = Self::names(inquiry);
         let line = cause
             .and_then(|it| inquiry.line(&it.source))
             .filter(|it| is_test_source(&it.file.name));

@@ -131,7 +131,7 @@ fn a_field_is_put_back_in_the_way_that_its_class_offers() {
     assert!(
         undone("b.H.hidden", "f();")
             .unwrap_err()
-            .contains("b.H.hidden")
+            .starts_with("No known patch fits")
     );
 }
 
