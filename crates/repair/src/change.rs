@@ -10,6 +10,7 @@ const CONTEXT_LINES: usize = 3;
 pub struct FileChange {
     /// Relative to the repository, with `/`.
     pub file: String,
+    /// Empty for a new file.
     pub before: Vec<u8>,
     pub after: Vec<u8>,
 }
@@ -24,7 +25,11 @@ impl FileChange {
         let (old, new) = (quoted("a", &self.file), quoted("b", &self.file));
         // The tab tells `patch` where a name with spaces ends.
         let tab = if self.file.contains(' ') { "\t" } else { "" };
-        let header = format!("diff --git {old} {new}\n--- {old}{tab}\n+++ {new}{tab}\n");
+        let origin = match self.before.is_empty() {
+            true => "new file mode 100644\n--- /dev/null".to_owned(),
+            false => format!("--- {old}{tab}"),
+        };
+        let header = format!("diff --git {old} {new}\n{origin}\n+++ {new}{tab}\n");
         let mut diff = header.into_bytes();
         for hunk in group_diff_ops(operations(&before, &after), CONTEXT_LINES) {
             diff.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());

@@ -10,6 +10,7 @@ mod error;
 mod fix;
 #[cfg(test)]
 mod fixture;
+mod helper;
 mod java;
 mod lead;
 mod memo;

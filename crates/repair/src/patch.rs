@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Edit;
+use crate::helper::{Helper, SharedClass, source_root};
 use crate::java::{Import, JavaFile, Node, imports};
 use crate::probe::{self, Layer, Probe};
 use crate::project::is_test_source;
@@ -23,6 +25,9 @@ struct FilePatch {
     imports: BTreeSet<Import>,
     /// Each goes before the brace that ends a class. Their order does not matter, so they never overlap.
     members: BTreeSet<(usize, String)>,
+    /// Each with the offset of the brace that ends the class which calls it.
+    #[serde(default)]
+    helpers: BTreeSet<(Helper, usize)>,
     /// One for each assertion that is loosened.
     probes: BTreeSet<Probe>,
 }
@@ -36,6 +41,7 @@ impl Patch {
             ours.edits.extend(theirs.edits.iter().cloned());
             ours.imports.extend(theirs.imports.iter().cloned());
             ours.members.extend(theirs.members.iter().cloned());
+            ours.helpers.extend(&theirs.helpers);
             ours.probes.extend(theirs.probes.iter().cloned());
             if ours.has_overlap() {
                 return None;
@@ -62,24 +68,81 @@ impl Patch {
 
     /// The patched files, made from the originals as `project` first read them.
     pub fn render(&self, project: &Project) -> Result<Vec<FileChange>, Error> {
-        self.render_with(project, None)
+        let mut sharing = self.clone();
+        let created = sharing.share_helpers(project)?;
+        Ok([created, sharing.render_unshared(project, None)?].concat())
     }
 
-    /// As [`Self::render`]. If there is a `log`, each loosened assertion gets a probe that writes to it.
-    pub fn render_with(
+    /// As [`Self::render`], with no new file. If there is a `log`, each loosened assertion gets a probe that writes to it.
+    pub fn render_unshared(
         &self,
         project: &Project,
         log: Option<&Path>,
     ) -> Result<Vec<FileChange>, Error> {
-        let change = |(name, patch): (&String, &FilePatch)| {
+        let mut changes = Vec::new();
+        for (name, patch) in &self.clone().with_own_helpers(project)?.files {
             let original = project.file(name)?;
-            Ok(FileChange {
+            changes.push(FileChange {
                 file: name.clone(),
                 before: original.encode(),
                 after: patch.render(original, log, Lines::Move)?.encode(),
-            })
-        };
-        self.files.iter().map(change).collect()
+            });
+        }
+        Ok(changes)
+    }
+
+    /// Whether the two must be applied together: they edit one file, or may get one class of helpers.
+    pub fn belongs_with(&self, other: &Patch) -> bool {
+        let has_helpers = |it: &Patch| it.files.values().any(|file| !file.helpers.is_empty());
+        self.files.keys().any(|it| other.files.contains_key(it))
+            || (has_helpers(self) && has_helpers(other))
+    }
+
+    /// Has the files of one source folder import their helpers, if several need any. Gives the new files.
+    fn share_helpers(&mut self, project: &Project) -> Result<Vec<FileChange>, Error> {
+        let users = self.files.iter().filter(|it| !it.1.helpers.is_empty());
+        let users = users
+            .map(|it| project.file(it.0))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut created = Vec::new();
+        for users in users
+            .into_iter()
+            .into_group_map_by(|it| source_root(it))
+            .into_values()
+        {
+            let helpers = users.iter().flat_map(|it| &self.files[&it.name].helpers);
+            let helpers = helpers.map(|it| it.0).sorted().dedup().collect_vec();
+            let shared = SharedClass::of(&helpers, &users)
+                .filter(|it| users.len() > 1 && !project.has(&it.file));
+            let Some(shared) = shared else { continue };
+            for user in &users {
+                let own = self.of(user);
+                let import = |(helper, _): (Helper, _)| {
+                    Import::member(&format!("{}.{}", shared.name, helper.name()))
+                };
+                own.imports
+                    .extend(std::mem::take(&mut own.helpers).into_iter().map(import));
+            }
+            created.push(FileChange {
+                file: shared.file,
+                before: Vec::new(),
+                after: users[0].with_text(shared.text)?.encode(),
+            });
+        }
+        created.sort_by(|a, b| a.file.cmp(&b.file));
+        Ok(created)
+    }
+
+    fn with_own_helpers(mut self, project: &Project) -> Result<Self, Error> {
+        for name in self.files() {
+            let file = project.file(&name)?;
+            for (helper, at) in std::mem::take(&mut self.of(file).helpers) {
+                let text = helper.methods(file, |class| self.class_name(file, class));
+                let text = text.replace("\r\n", "\n").replace('\n', file.line_end());
+                self.of(file).members.insert((at, text));
+            }
+        }
+        Ok(self)
     }
 
     /// The name and text of each file, in which all code keeps its line. Frames and holds then mean what they did.
@@ -92,7 +155,12 @@ impl Patch {
             let patched = patch.render(project.file(name)?, log, Lines::Stay)?;
             Ok((name.clone(), patched.text))
         };
-        self.files.iter().map(text).collect()
+        self.clone()
+            .with_own_helpers(project)?
+            .files
+            .iter()
+            .map(text)
+            .collect()
     }
 
     /// The lines of `file` at which it edits.
@@ -126,11 +194,15 @@ impl Patch {
         self.of(file).probes.insert(probe);
     }
 
-    pub(crate) fn add_members(&mut self, class: Node, text: &str) {
-        let text = text
-            .replace("\r\n", "\n")
-            .replace('\n', class.file.line_end());
-        self.of(class.file).members.insert((class.end() - 1, text));
+    /// For `call` to use, unless its class has a method of that name already.
+    pub(crate) fn add_helper(&mut self, call: Node, helper: Helper) -> Option<()> {
+        let class = call.outermost_class()?;
+        let is_there = class.members().iter().any(|it| it.name() == helper.name())
+            || call.file.static_owner(helper.name()).is_some();
+        if !is_there {
+            self.of(call.file).helpers.insert((helper, class.end() - 1));
+        }
+        Some(())
     }
 
     /// Puts members below the fields at the top of `class`, where set-up and tear-down methods usually stand.
@@ -394,6 +466,50 @@ mod tests {
         );
         assert_eq!(both.merge(&one), Some(both));
         assert_eq!(one.merge(&replacing(&fixture, "ne()", "f()")), None);
+    }
+
+    #[test]
+    fn two_classes_share_one_new_class_of_helpers() {
+        let class = |package: &str| {
+            format!("/* Licence */\npackage {package};\n\nclass T {{\n  int a = f();\n}}")
+        };
+        let names = ["src/test/java/a/b/T.java", "src/test/java/a/c/T.java"];
+        let fixture = Fixture::new(&[(names[0], &class("a.b")), (names[1], &class("a.c"))], &[]);
+        let mut patch = Patch::default();
+        let mut changes_with = |name| {
+            let call = fixture
+                .project
+                .file(name)
+                .unwrap()
+                .root()
+                .calls()
+                .next()
+                .unwrap();
+            patch.add_helper(call, Helper::CountEach);
+            let changes = patch.render(&fixture.project).unwrap().into_iter();
+            Vec::from_iter(changes.map(|it| (it.file, String::from_utf8(it.after).unwrap())))
+        };
+        assert!(
+            changes_with(names[0])[0]
+                .1
+                .contains("private static Map<Object, Integer> countEach")
+        );
+        let [shared, user, _] = &changes_with(names[1])[..] else {
+            panic!()
+        };
+        assert_eq!(shared.0, "src/test/java/a/AnyOrder.java");
+        assert!(
+            shared
+                .1
+                .starts_with("/* Licence */\npackage a;\n\nimport java.util.HashMap;"),
+            "{}",
+            shared.1
+        );
+        assert!(
+            user.1.contains("import static a.AnyOrder.countEach;") && !user.1.contains("Map"),
+            "{}",
+            user.1
+        );
     }
 
     #[test]

@@ -66,6 +66,10 @@ impl Project {
         Ok(slot.get_or_init(|| parsed))
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.root.join(name).exists()
+    }
+
     pub(crate) fn line(&self, source: &Source) -> Result<Line<'_>, Error> {
         self.file(&source.file)?.line(source.line)
     }

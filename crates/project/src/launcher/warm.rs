@@ -16,7 +16,12 @@ use super::warm_jvms::{Idle, Start};
 use crate::error::Error;
 
 /// What a second loader causes, where one loader would not.
-const LOADER_TROUBLE: [&str; 3] = ["FreshLoader", "loader constraint", "IllegalAccessError"];
+const LOADER_TROUBLE: [&str; 4] = [
+    "FreshLoader",
+    "classloading issues",
+    "loader constraint",
+    "IllegalAccessError",
+];
 
 impl Launcher<'_> {
     /// Runs this fork's part of `scenario`. None if that takes a new JVM after all.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use jriffle_layout::repository_of;
 use jriffle_model::FixedFile;
 
-use super::files::{canonical, digest};
+use super::files::{canonical_or_new, digest};
 use crate::Error;
 
 struct Rewrite {
@@ -28,10 +28,12 @@ pub fn apply<'a>(
     files: impl IntoIterator<Item = &'a FixedFile>,
 ) -> Result<(), Error> {
     let read = |path: &Path| fs::read(path).map_err(jriffle_jvm::Error::reading(path));
-    let mut rewrites: Vec<Rewrite> = Vec::new();
+    let mut planned = Vec::new();
     for file in files {
-        let path = canonical(&repository_of(project).join(&file.file))?;
-        let (present, wanted) = (read(&path)?, read(&stored.join(&file.after))?);
+        let path = canonical_or_new(&repository_of(project).join(&file.file))?;
+        let is_new = file.before == digest(&[]) && !path.exists();
+        let present = if is_new { Vec::new() } else { read(&path)? };
+        let wanted = read(&stored.join(&file.after))?;
         if digest(&wanted) != file.after {
             return Err(Error::ChangedSinceProof(stored.join(&file.after)));
         }
@@ -43,20 +45,39 @@ pub fn apply<'a>(
             return Err(Error::ChangedSinceProof(path));
         }
         if present != wanted {
-            let opened = open_in_place(&path).and_then(|it| Ok((it.metadata()?.permissions(), it)));
-            let (permissions, file) = opened.map_err(jriffle_jvm::Error::writing(&path))?;
-            rewrites.push(Rewrite {
-                path,
-                file,
-                permissions,
-                present,
-                wanted,
-            });
+            planned.push((path, present, wanted));
         }
     }
     // Ctrl-C must not come between two files.
     jriffle_process::catch_interrupts();
-    write_all_or_none(&rewrites)
+    let created = Vec::from_iter(
+        planned
+            .iter()
+            .map(|it| it.0.clone())
+            .filter(|it| !it.exists()),
+    );
+    let open = |(path, present, wanted): (PathBuf, _, _)| {
+        let file = if path.exists() {
+            open_in_place(&path)
+        } else {
+            File::create_new(&path)
+        };
+        let opened = file.and_then(|it| Ok((it.metadata()?.permissions(), it)));
+        let (permissions, file) = opened.map_err(jriffle_jvm::Error::writing(&path))?;
+        Ok(Rewrite {
+            path,
+            file,
+            permissions,
+            present,
+            wanted,
+        })
+    };
+    let rewrites = planned
+        .into_iter()
+        .map(open)
+        .collect::<Result<Vec<_>, Error>>();
+    let written = rewrites.and_then(|it| write_all_or_none(&it));
+    written.inspect_err(|_| created.iter().for_each(|it| drop(fs::remove_file(it))))
 }
 
 fn write_all_or_none(rewrites: &[Rewrite]) -> Result<(), Error> {

@@ -17,7 +17,7 @@ use jriffle_project::command::resolved;
 
 use super::apply::{open_in_place, overwrite};
 use super::complaint::Complaint;
-use super::files::{Files, canonical};
+use super::files::{Files, canonical, canonical_or_new};
 use crate::Error;
 use copier::{Copier, cannot_write};
 use mirror::Mirror;
@@ -85,7 +85,7 @@ impl Copy {
                 file: file.clone(),
                 ..Complaint::plain(&format!("{file} {words}"))
             };
-            let place = canonical(&self.mirror.place_of(&self.repository.join(file)));
+            let place = canonical_or_new(&self.mirror.place_of(&self.repository.join(file)));
             let Some(path) = place.ok().filter(|it| it.starts_with(&self.mirror.base)) else {
                 return Ok(Err(complaint("is outside this build")));
             };
@@ -96,8 +96,12 @@ impl Copy {
         }
         for (path, contents) in wanted {
             let contents = self.mirror.moved(&contents);
-            // Writing the same bytes would make the build compile them again.
-            if !fs::read(&path).is_ok_and(|present| present == contents) {
+            // A file that a patch has created goes with it. Writing the same bytes would make the build compile them again.
+            if contents.is_empty() {
+                fs::remove_file(&path).map_err(cannot_write(&path))?;
+            } else if !path.exists() {
+                fs::write(&path, contents).map_err(cannot_write(&path))?;
+            } else if !fs::read(&path).is_ok_and(|present| present == contents) {
                 open_in_place(&path)
                     .and_then(|file| overwrite(&file, &contents))
                     .map_err(cannot_write(&path))?;

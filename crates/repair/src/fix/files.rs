@@ -48,6 +48,18 @@ pub fn canonical(path: &Path) -> Result<PathBuf, Error> {
     Ok(dunce::canonicalize(path).map_err(jriffle_jvm::Error::reading(path))?)
 }
 
+/// As `canonical`, for a file that a patch may be about to create.
+pub fn canonical_or_new(path: &Path) -> Result<PathBuf, Error> {
+    match path
+        .parent()
+        .zip(path.file_name())
+        .filter(|_| !path.exists())
+    {
+        Some((folder, name)) => Ok(canonical(folder)?.join(name)),
+        None => canonical(path),
+    }
+}
+
 pub fn is_script(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     SCRIPTS.iter().any(|known| extension == *known)

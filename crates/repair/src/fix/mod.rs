@@ -190,7 +190,6 @@ fn search<'a>(
             last,
             seed: fixing.seed,
             unsteady: &(&unsteady_tests(last) | &in_project.wavering),
-            may_reuse: true,
             launches: in_project.launches,
         },
         builder: None,

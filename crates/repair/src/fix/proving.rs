@@ -109,7 +109,7 @@ impl<'a> Proving<'a, '_> {
                     return Ok(Err(complaints));
                 }
                 self.say("javac cannot compile these sources alone, so the build compiles them in a copy");
-                let changes = patch.render_with(self.ground.sources, log)?;
+                let changes = patch.render_unshared(self.ground.sources, log)?;
                 let builder = self.builder()?;
                 if let Err(complaints) = builder.compile(&changes, &classes_of(findings))? {
                     return Ok(Err(complaints));

@@ -11,7 +11,7 @@ use jriffle_model::{Finding, Fix, FixedFile, TestId, TestRemark};
 use jriffle_secrets::Secrets;
 
 use super::bench::{Attempt, Proposal};
-use super::files::{Snapshot, canonical, digest};
+use super::files::{Snapshot, canonical_or_new, digest};
 use crate::Error;
 
 const LIKEWISE: &str = " It does the like in the other places.";
@@ -37,7 +37,7 @@ pub struct Ground<'a> {
 /// Whether each file that `fixes` edit is as it was without them.
 pub fn are_unapplied(fixes: &[Fix], repository: &Path) -> bool {
     let mut files = fixes.iter().flat_map(|fix| &fix.files);
-    files.all(|it| fs::read(repository.join(&it.file)).is_ok_and(|now| digest(&now) == it.before))
+    files.all(|it| digest(&fs::read(repository.join(&it.file)).unwrap_or_default()) == it.before)
 }
 
 /// Whether every other file is as it was when `fixes` were proved.
@@ -76,12 +76,9 @@ pub fn taken_up<'a>(
 fn by_file<'a, 'f>(proved: &'a [Attempt<'f, Patch>]) -> Vec<Vec<&'a Attempt<'f, Patch>>> {
     let mut groups: Vec<Vec<&Attempt<Patch>>> = Vec::new();
     for attempt in proved {
-        let files = attempt.proposal.patch.files();
+        let patch = &attempt.proposal.patch;
         let overlaps = |group: &mut Vec<&Attempt<Patch>>| {
-            group
-                .iter()
-                .flat_map(|it| it.proposal.patch.files())
-                .any(|file| files.contains(&file))
+            group.iter().any(|it| it.proposal.patch.belongs_with(patch))
         };
         let joined = groups
             .extract_if(.., overlaps)
@@ -149,7 +146,7 @@ impl Repairs {
         let (mut diff, mut files) = (Vec::new(), Vec::new());
         for mut change in patch.render(ground.sources)? {
             // `git apply` does not go through a link.
-            let real = canonical(&ground.repository.join(&change.file))?;
+            let real = canonical_or_new(&ground.repository.join(&change.file))?;
             change.file = name_in(ground.repository, &real).unwrap_or(change.file);
             diff.extend(change.diff());
             files.push(FixedFile {

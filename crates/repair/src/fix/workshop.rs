@@ -10,7 +10,7 @@ use jriffle_engine::{
     still_failing, verify,
 };
 use jriffle_kinds::KINDS;
-use jriffle_model::{Finding, Results, Schedule, Seed, Standing, TestId, Verified};
+use jriffle_model::{Failure, Finding, Results, Schedule, Seed, Standing, TestId, Verified};
 use jriffle_project::Launcher;
 
 use super::bench::Outcome;
@@ -28,24 +28,37 @@ pub struct Workshop<'a> {
     pub seed: Seed,
     /// Tests that may fail by chance.
     pub unsteady: &'a BTreeSet<TestId>,
-    /// False once a test has failed in a JVM that is used again, with no patch.
-    pub may_reuse: bool,
     pub launches: usize,
 }
 
 /// Runs the scenarios of some kinds in a JVM that has run others.
 struct Reusing<'a> {
     launcher: &'a Launcher<'a>,
+    last: &'a Results,
     admits: fn(&About) -> bool,
 }
 
 impl Executor for Reusing<'_> {
     fn run(&self, scenario: &Scenario) -> jriffle_engine::Result<Observation> {
         let mut kinds = scenario.variation.parts.iter().map(|it| KINDS.of(it.id));
-        self.launcher.run(&Scenario {
-            warm: scenario.warm || kinds.all(self.admits),
+        if scenario.warm || !kinds.all(self.admits) {
+            return self.launcher.run(scenario);
+        }
+        let seen = self.launcher.run(&Scenario {
+            warm: true,
             ..scenario.clone()
-        })
+        })?;
+        // What a library has kept from an earlier run can fail a test in a way of its own.
+        let is_known = |(test, failure): (&TestId, &Failure)| {
+            let mut own = self.last.tests.iter().filter(|it| it.test == *test);
+            own.any(|it| it.failure.exception == failure.exception)
+        };
+        if seen.failures().all(is_known) {
+            return Ok(seen);
+        }
+        let mut cold = self.launcher.run(scenario)?;
+        cold.launches += seen.launches;
+        Ok(cold)
     }
 }
 
@@ -75,7 +88,8 @@ impl<'a> Workshop<'a> {
     fn reusing(&self, admits: fn(&About) -> bool) -> Reusing<'a> {
         Reusing {
             launcher: self.launcher,
-            admits: if self.may_reuse { admits } else { |_| false },
+            last: self.last,
+            admits,
         }
     }
 
@@ -96,8 +110,7 @@ impl<'a> Workshop<'a> {
         findings: &[&Finding],
     ) -> Result<Outcome, Error> {
         let mut kinds = findings.iter().filter_map(|it| KINDS.behind(it));
-        let is_reusing =
-            self.may_reuse && !findings.is_empty() && !kinds.any(About::arranges_tests);
+        let is_reusing = !findings.is_empty() && !kinds.any(About::arranges_tests);
         let executor = self.reusing(if is_reusing { is_plain } else { |_| false });
         let part = self.part(classes);
         let seen = self.run_plainly(&part, &executor)?;
@@ -121,10 +134,6 @@ impl<'a> Workshop<'a> {
                 .broken
                 .extract_if(.., |test, _| !control.passed(test));
             outcome.excused = excused.map(|(test, _)| test).collect();
-        }
-        if is_reusing && !outcome.excused.is_empty() {
-            self.may_reuse = false;
-            return self.screen(classes, findings);
         }
         if outcome.broken.is_empty() {
             outcome.findings =

@@ -64,7 +64,7 @@ fn with_second_key(inquiry: Inquiry, comparator: Node) -> Vec<(String, Patch)> {
     let mut keys = Vec::from_iter(getters.map(|it| it.name()));
     keys.extend(match (of_entries, keys.is_empty()) {
         (true, _) => &["getKey"][..],
-        (false, true) => &["", "getId", "getName"],
+        (false, true) => &[""],
         (false, false) => &[],
     });
     let patch = |key: &str| {
@@ -89,6 +89,13 @@ fn with_second_key(inquiry: Inquiry, comparator: Node) -> Vec<(String, Patch)> {
             (!body.is("block"))
                 .then(|| patch.wrap(body, &format!("{{{inner}int {order} = "), &rest))?;
             return Some(patch);
+        }
+        // The first call of a chain gets no types for its lambda.
+        if comparator
+            .descendants()
+            .any(|it| it.is("lambda_expression") && it.child("formal_parameters").is_none())
+        {
+            return None;
         }
         let second = match (key, class) {
             ("", _) => patch.class_name(file, "java.util.Comparator") + ".naturalOrder()",

@@ -3,24 +3,15 @@
 //! The helper only moves members. A library's tree would also forgive what follows the first value, a repeated key,
 //! lenient syntax, rounded numbers, and any layout or escaping.
 
+use super::FailedAssertion;
 use super::equality::Equality;
-use super::{FailedAssertion, Helper};
+use crate::helper::Helper;
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::probe::{Actual, Probe};
 use crate::{Candidate, Patch};
 
-const HELPER: Helper = Helper {
-    name: "sortKeys",
-    source: include_str!("sort_keys.java.in"),
-    classes: &[
-        "java.util.ArrayList",
-        "java.util.Collections",
-        "java.util.List",
-        "java.util.regex.Matcher",
-        "java.util.regex.Pattern",
-    ],
-};
+const HELPER: Helper = Helper::SortKeys;
 
 pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     let Some(failed) = FailedAssertion::find(inquiry) else {
@@ -51,9 +42,9 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
 fn sort_both(call: Node, expected: Node, actual: Node) -> Option<Patch> {
     let mut patch = Patch::default();
     for side in [expected, actual] {
-        patch.wrap(side, &format!("{}(", HELPER.name), ")");
+        patch.wrap(side, &format!("{}(", HELPER.name()), ")");
     }
-    HELPER.add(&mut patch, call)?;
+    patch.add_helper(call, HELPER)?;
     let probe = Probe::of(call, actual, Actual::Value, expected.text().to_owned())?;
     patch.add_probe(call.file, probe);
     Some(patch)

@@ -74,27 +74,3 @@ impl<'a> FailedAssertion<'a> {
         candidates
     }
 }
-
-/// Methods that a loosened assertion calls.
-struct Helper {
-    name: &'static str,
-    /// Indented by tabs. It names each of `classes` as `$SimpleName`.
-    source: &'static str,
-    classes: &'static [&'static str],
-}
-
-impl Helper {
-    fn add(&self, patch: &mut Patch, call: Node) -> Option<()> {
-        let class = call.outermost_class()?;
-        if class.members().iter().any(|it| it.name() == self.name) {
-            return Some(());
-        }
-        let mut source = self.source.replace('\t', call.file.indent_unit());
-        for qualified in self.classes {
-            let placeholder = format!("${}", qualified.rsplit('.').next()?);
-            source = source.replace(&placeholder, &patch.class_name(call.file, qualified));
-        }
-        patch.add_members(class, &source);
-        Some(())
-    }
-}

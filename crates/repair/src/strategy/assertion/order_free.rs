@@ -2,18 +2,15 @@
 
 use itertools::Itertools;
 
+use super::FailedAssertion;
 use super::equality::{Equality, Library};
-use super::{FailedAssertion, Helper};
+use crate::helper::Helper;
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::probe::{Actual, Probe};
 use crate::{Candidate, Patch};
 
-const HELPER: Helper = Helper {
-    name: "countEach",
-    source: include_str!("count_each.java.in"),
-    classes: &["java.util.Map", "java.util.HashMap"],
-};
+const HELPER: Helper = Helper::CountEach;
 
 pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     let Some(failed) = FailedAssertion::find(inquiry) else {
@@ -159,9 +156,9 @@ fn compare_counts(
         false => (String::new(), ")", Actual::Items),
     };
     for side in [expected, actual] {
-        patch.wrap(side, &format!("{}({open}", HELPER.name), close);
+        patch.wrap(side, &format!("{}({open}", HELPER.name()), close);
     }
-    HELPER.add(&mut patch, call)?;
+    patch.add_helper(call, HELPER)?;
     let probe = Probe::of(call, actual, form, expected.text().to_owned())?;
     Some((patch, probe))
 }
@@ -216,7 +213,7 @@ mod tests {
         let fixture = Fixture::of_method(&[import], &format!("{line} //@failed"), &[]);
         let patch = &fixture.candidates("collections", "HashMap")[0].patch;
         let mut probed = patch
-            .render_with(&fixture.project, Some("log".as_ref()))
+            .render_unshared(&fixture.project, Some("log".as_ref()))
             .unwrap();
         let probed = String::from_utf8(probed.remove(0).after).unwrap();
         let between = |start: &str, end: &str| {

@@ -2,19 +2,16 @@
 
 use itertools::Itertools;
 
+use super::FailedAssertion;
 use super::difference::{Run, runs, texts, unescaped};
 use super::equality::Equality;
-use super::{FailedAssertion, Helper};
+use crate::helper::Helper;
 use crate::java::Node;
 use crate::lead::Inquiry;
 use crate::probe::{Actual, Probe, literal};
 use crate::{Candidate, Patch};
 
-const HELPER: Helper = Helper {
-    name: "sortParts",
-    source: include_str!("sort_parts.java.in"),
-    classes: &["java.util.Arrays", "java.util.regex.Pattern"],
-};
+const HELPER: Helper = Helper::SortParts;
 
 pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     let Some(failed) = FailedAssertion::find(inquiry) else {
@@ -70,11 +67,11 @@ fn sort_both(call: Node, equality: &Equality, run: &Run) -> Option<Patch> {
     for side in sides {
         patch.wrap(
             side,
-            &format!("{}(", HELPER.name),
+            &format!("{}(", HELPER.name()),
             &format!(", {arguments})"),
         );
     }
-    HELPER.add(&mut patch, call)?;
+    patch.add_helper(call, HELPER)?;
     let expected = format!("new String[] {{{}, {arguments}}}", equality.expected.text());
     patch.add_probe(
         call.file,
