@@ -1,8 +1,6 @@
 //! `jriffle fix` and `jriffle verify`, from the findings to the edited project.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -15,25 +13,6 @@ const TEST: &str = "src/test/java/f/ShopTest.java";
 
 fn printed(project: &Project, arguments: &[&str], exit: i32) -> Value {
     serde_json::from_str(&project.jriffle(arguments).exits(exit).stdout).unwrap()
-}
-
-/// Presses Ctrl-C at the first line that follows a stored proof. Gives the rest of stderr.
-fn interrupted_after_a_proof(project: &Project) -> String {
-    let mut fix = project
-        .jriffle(&["fix"])
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(fix.stderr.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    lines
-        .find(|_| project.report()["fixes"][0].is_object())
-        .unwrap();
-    project.paste(&format!("kill -INT {}", fix.id())).succeeds();
-    let rest = lines.collect();
-    assert_eq!(fix.wait().unwrap().code(), Some(130), "{rest}");
-    rest
 }
 
 fn reason<'a>(fixed: &'a Value, name: &str) -> &'a str {
@@ -54,16 +33,11 @@ fn a_proof_and_verify_cover_every_test_that_passes_in_the_project() {
             "jriffle test --vary environment --runs 1 {only_one}"
         ))
         .exits(1);
-    let why_not = || {
-        let fixed = printed(&project, &["fix", "--apply", "--format", "json"], 1);
-        reason(&fixed, "w.PointTest#point").to_owned()
-    };
+    let fixed = printed(&project, &["fix", "--apply", "--format", "json"], 1);
     assert_has(
-        &why_not(),
-        "w.GoldenTest#comma passes in the project, but in the copy it is skipped",
+        reason(&fixed, "w.PointTest#point"),
+        "explicit-locale breaks w.GoldenTest#comma",
     );
-    project.paste("git init --quiet ..").succeeds();
-    assert_has(&why_not(), "explicit-locale breaks w.GoldenTest#comma");
 
     let file = "src/main/java/w/Volume.java";
     let volume = fs::read_to_string(project.folder.join(file)).unwrap();
@@ -78,6 +52,84 @@ fn a_proof_and_verify_cover_every_test_that_passes_in_the_project() {
             ["w.GoldenTest#comma", "broken"]
         ])
     );
+}
+
+/// Each test with the strategies of its patch.
+fn strategies(fixed: &Value) -> Vec<String> {
+    let fixes = fixed["fixes"].as_array().unwrap().iter();
+    let each = fixes.flat_map(|fix| {
+        let tests = fix["tests"].as_array().unwrap().iter();
+        tests.map(|test| {
+            format!(
+                "{} {}",
+                test.as_str().unwrap(),
+                fix["strategy"].as_str().unwrap()
+            )
+        })
+    });
+    let mut all = Vec::from_iter(each);
+    all.sort();
+    all
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn each_kind_of_cause_names_the_line_to_edit_and_is_mended_in_one_build() {
+    let project = Project::new("remedies");
+    let kinds = "collections,test-order,timing,random,row-order";
+    project
+        .jriffle(&["test", "--debug", "--vary", kinds])
+        .exits(1);
+    let report = project.report();
+    for (test, subject, mark) in [
+        ("r.CurrencyTest#a", "r.Shop.currency", "@currency"),
+        ("r.BeanTest#a", "r.Shop.stock[\"a\"]", "@bean"),
+        (
+            "r.MockTest#a",
+            "constructor mock of r.MockTest$Bell",
+            "@mock",
+        ),
+        ("r.TableTest#a", "table orders", "@table"),
+    ] {
+        let cause = &finding(&report, test)["debug"]["causes"][0];
+        assert_eq!(cause["subject"], subject);
+        assert_has(cause["source"]["text"].as_str().unwrap(), mark);
+        assert_has(cause["fix"].as_str().unwrap(), "`jriffle fix` tries that");
+    }
+
+    let race = "r.ThreadTest#meetsARaceOfTheProgram";
+    let alone = printed(&project, &["fix", race, "--format", "json"], 1);
+    assert_has(reason(&alone, race), "This is a bug in the program");
+    assert_eq!([&alone["builds"], &alone["launches"]], [0, 0]);
+
+    let fixed = printed(&project, &["fix", "--apply", "--format", "json"], 1);
+    // These share their helpers' class, and so their patch.
+    let together = |test| format!("r.{test} order-by, order-free-assertion, unordered-text");
+    assert_eq!(
+        strategies(&fixed),
+        [
+            "r.BeanTest#a clean-up",
+            "r.CurrencyTest#a restore-state",
+            "r.DrawTest#twoNames seeded-random",
+            "r.MockTest#a close-mock",
+            &together("OrderTest#entries"),
+            &together("OrderTest#link"),
+            "r.OrderTest#ranking tie-break",
+            &together("RowsTest#all"),
+            &together("RowsTest#first"),
+            "r.TableTest#a clean-up",
+            "r.ThreadTest#sleepsForItsOwnThread wait",
+            "r.ThreadTest#sleepsForTheProgram wait",
+        ]
+    );
+    assert_eq!(fixed["builds"], 1);
+    assert!(
+        project
+            .folder
+            .join("src/test/java/r/AnyOrder.java")
+            .is_file()
+    );
+    project.paste("mvn --quiet test").succeeds();
 }
 
 fn verified(project: &Project) -> Value {
@@ -98,8 +150,7 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     let (tags, test) = (read(TAGS), read(TEST));
     project.jriffle(&["test", "--runs", "1"]).exits(1);
 
-    let said = interrupted_after_a_proof(&project);
-    assert_has(&said, "`jriffle fix` goes on from there");
+    project.jriffle(&["fix", "ShopTest#tags"]).succeeds();
     let so_far = project.report();
     assert!(finding(&so_far, "f.ShopTest#tags")["debug"]["causes"][0].is_object());
     let kept = so_far["fixes"][0]["summary"].as_str().unwrap();

@@ -136,8 +136,11 @@ impl<'a> Workshop<'a> {
             outcome.excused = excused.map(|(test, _)| test).collect();
         }
         if outcome.broken.is_empty() {
-            outcome.findings =
-                self.verified(&part.as_seen(&seen, &executor), findings, Rigour::Quick)?;
+            outcome.findings = self.verified(
+                &part.as_seen(&seen, &self.reusing(is_plain)),
+                findings,
+                Rigour::Quick,
+            )?;
         }
         Ok(outcome)
     }

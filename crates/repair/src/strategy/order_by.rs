@@ -1,5 +1,7 @@
 //! Gives a query that is written in the source an `ORDER BY`.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use jriffle_model::Cause;
 use regex_lite::Regex;
@@ -17,14 +19,19 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
         return Vec::new();
     };
     let query = words(&cause.subject);
-    let texts = line
-        .file
-        .root()
-        .descendants()
-        .filter(|it| it.is("string_literal") || it.is("binary_expression"));
-    let written = texts
-        .filter(|it| it.within("binary_expression").is_none() && words(&text_of(*it)) == query);
-    let Some(written) = written.min_by_key(|it| it.first_line().abs_diff(line.number)) else {
+    // A helper may run what its caller has written.
+    let callers = cause
+        .stack
+        .iter()
+        .filter_map(|it| inquiry.project.frame(it, &line.file.name));
+    let mut written = [line].into_iter().chain(callers).filter_map(|line| {
+        let texts = line.file.root().descendants();
+        let texts = texts.filter(|it| it.is("string_literal") || it.is("binary_expression"));
+        let same = texts
+            .filter(|it| words(&text_of(*it)) == query && it.within("binary_expression").is_none());
+        same.min_by_key(|it| it.first_line().abs_diff(line.number))
+    });
+    let Some(written) = written.next() else {
         return Vec::new();
     };
     let Some(last) = written
@@ -72,8 +79,9 @@ fn text_of(expression: Node) -> String {
 
 /// A query without its layout, and without the values, which the cause does not keep.
 fn words(query: &str) -> String {
-    let values = Regex::new(r"'[^']*'|\b\d+\b|[?;\s]").expect("it is valid");
-    values.replace_all(query, "").to_lowercase()
+    static VALUES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"'[^']*'|\b\d+\b|[?;\s]").expect("it is valid"));
+    VALUES.replace_all(query, "").to_lowercase()
 }
 
 /// Only those that leave no ties between rows that differ: rows under an `ORDER BY` are never varied, so no run would show one.
