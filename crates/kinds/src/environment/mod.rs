@@ -19,7 +19,7 @@ const DEPENDENCE: &str = "depends on the locale, zone, charset or date";
 pub const ABOUT: About = About {
     runs: surroundings::RUNS,
     words: Words {
-        deed: |cause| format!("uses the machine's {} ({})", cause.api, cause.what()),
+        deed: |cause| format!("depends on the machine's settings ({})", cause.what()),
         ..Words::new(DEPENDENCE)
     },
     nature: Nature {
