@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::Edit;
 use crate::helper::{Helper, SharedClass, source_root};
-use crate::java::{Import, JavaFile, Node, imports};
+use crate::java::{Import, JavaFile, Node, imports, members};
 use crate::probe::{self, Layer, Probe};
 use crate::project::is_test_source;
 use crate::{Error, FileChange, Project};
@@ -371,7 +371,7 @@ impl FilePatch {
             all.extend(probe.insertions(log).map(inserted));
             members.insert((probe.class_end, probe::CLASS.to_owned()));
         }
-        for (at, text) in members {
+        for (at, text) in members::with_distinct_names(members) {
             all.push(inserted((at, Layer::BeforeActual, text)));
         }
         all.sort_by_key(|(layer, edit)| (edit.start, *layer));

@@ -529,7 +529,8 @@ fn thousands_of_victims_in_a_large_suite_are_found() {
             .count(),
         5000
     );
-    assert!(results.launches <= 17, "{}", results.launches);
+    // One of them looks for further victims of the polluter.
+    assert!(results.launches <= 18, "{}", results.launches);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod file;
 mod import;
 pub(crate) mod imports;
 mod line;
+pub(crate) mod members;
 mod node;
 mod parse;
 mod scope;

@@ -10,6 +10,7 @@ mod property_order;
 mod seed;
 mod sites;
 mod sorted_listing;
+mod sorted_traversal;
 mod state;
 mod threads;
 mod tie_break;
@@ -29,6 +30,7 @@ pub(crate) const FOR_CAUSE: &[CauseStrategy] = &[
     environment::propose,
     property_order::propose,
     sorted_listing::propose,
+    sorted_traversal::propose,
     tie_break::propose,
     state::propose,
     threads::propose,

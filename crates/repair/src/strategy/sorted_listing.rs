@@ -61,8 +61,7 @@ fn sort(call: Node) -> Option<Patch> {
     {
         let sorting = sorting(&mut patch, call, listing, &element, variable);
         patch.insert_lines_after(statement, &sorting);
-    } else {
-        let statement = statement_that_always_runs(call)?;
+    } else if let Some(statement) = statement_that_always_runs(call) {
         let variable = call.unused_name(wanted_name);
         let sorting = sorting(&mut patch, call, listing, &element, &variable);
         patch.insert_lines_before(
@@ -70,6 +69,13 @@ fn sort(call: Node) -> Option<Patch> {
             &format!("{element}[] {variable} = {};\n{sorting}", call.text()),
         );
         patch.replace(call, &variable);
+    } else if matches!(listing, Listing::Fields | Listing::Methods) && call.file.uses_lambdas() {
+        let arrays = patch.class_name(call.file, "java.util.Arrays");
+        let order = by_name(&mut patch, call, listing, &element);
+        let rest = format!(").sorted({order}).toArray({element}[]::new)");
+        patch.wrap(call, &format!("{arrays}.stream("), &rest);
+    } else {
+        return None;
     }
     Some(patch)
 }
@@ -122,21 +128,13 @@ fn sorting(
         // What is not a readable folder is listed as null.
         return format!("if ({variable} != null) {{\n{unit}{arrays}.sort({variable});\n}}");
     }
-    let comparator = patch.class_name(call.file, "java.util.Comparator");
-    // Overloads share their name, and their full signatures break the tie.
-    let has_ties = listing == Listing::Methods;
     if call.file.uses_lambdas() {
-        let tie_break = if has_ties {
-            format!(".thenComparing({element}::toString)")
-        } else {
-            String::new()
-        };
-        return format!(
-            "{arrays}.sort({variable}, {comparator}.comparing({element}::getName){tie_break});"
-        );
+        let order = by_name(patch, call, listing, element);
+        return format!("{arrays}.sort({variable}, {order});");
     }
+    let comparator = patch.class_name(call.file, "java.util.Comparator");
     let by_name = "left.getName().compareTo(right.getName())";
-    let body = match has_ties {
+    let body = match listing == Listing::Methods {
         true => format!(
             "int byName = {by_name};\n{unit}{unit}return byName != 0 ? byName : left.toString().compareTo(right.toString());"
         ),
@@ -150,6 +148,16 @@ fn sorting(
          {unit}}}\n\
          }});"
     )
+}
+
+fn by_name(patch: &mut Patch, call: Node, listing: Listing, element: &str) -> String {
+    let comparator = patch.class_name(call.file, "java.util.Comparator");
+    let order = format!("{comparator}.comparing({element}::getName)");
+    match listing {
+        // Overloads share their name, and their full signatures break the tie.
+        Listing::Methods => format!("{order}.thenComparing({element}::toString)"),
+        _ => order,
+    }
 }
 
 #[cfg(test)]
@@ -201,9 +209,12 @@ use(methods, methods2, it -> it);"
 
     #[test]
     fn moves_nothing_out_of_a_condition_or_a_lambda() {
+        assert_eq!(
+            sorted("Class.getFields", "use(k -> k.getFields());").unwrap(),
+            "use(k -> Arrays.stream(k.getFields()).sorted(Comparator.comparing(Field::getName)).toArray(Field[]::new));"
+        );
         for line in [
             "use(k == null ? null : k.getFields());",
-            "use(k -> k.getFields());",
             "if (a) use(k.getFields());",
         ] {
             assert_eq!(sorted("Class.getFields", line), None, "{line}");

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use regex_lite::Regex;
 
 /// The longer of two that start alike comes first.
-const SEPARATORS: [&str; 12] = [
-    ", ", ",\n", ",", "&", "; ", ";", "\n", " AND ", " and ", " | ", "|", " ",
+const SEPARATORS: [&str; 11] = [
+    ", ", ",\n", ",", "&", "; ", ";", "\n", " AND ", " and ", " | ", "|",
 ];
 const OPENING: &str = "{[(<?\"'";
 const CLOSING: &str = "}])>/#\"'\n";
@@ -106,9 +106,10 @@ pub(super) fn runs(expected: &str, actual: &str) -> Vec<Run> {
     let ends = (expected.len() - same_end..=expected.len())
         .filter(is_edge)
         .take(MOST_EDGES);
-    let spans = starts
-        .cartesian_product(ends.collect_vec())
-        .cartesian_product(SEPARATORS);
+    let spans = starts.cartesian_product(ends.collect_vec());
+    // Parts such as `a = ?` have spaces of their own, so a space only counts where no other separator fits.
+    let spaced = spans.clone().cartesian_product([" "]);
+    let spans = spans.cartesian_product(SEPARATORS).chain(spaced);
     let mut fitting = spans.filter(|&((start, end), separator)| {
         let [a, b] =
             [expected, actual].map(|it| it[start..end].split(separator).sorted().collect_vec());

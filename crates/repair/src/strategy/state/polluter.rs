@@ -160,7 +160,10 @@ pub fn word_for(state: &str) -> String {
     let last = state
         .trim_start_matches("default ")
         .trim_start_matches("system property ");
-    let last = last.rsplit('.').next().unwrap_or("");
+    // Properties often end alike, as `font.bold.url` and `font.plain.url` do.
+    let is_long_key = state.starts_with("system property ") && last.matches('.').count() > 1;
+    let dot = last.rmatch_indices('.').nth(usize::from(is_long_key));
+    let last = &last[dot.map_or(0, |it| it.0)..];
     let words = last.split(|it: char| !it.is_ascii_alphanumeric());
     let capitalized = words.filter_map(|word| {
         let (initial, rest) = word.split_at_checked(1)?;
