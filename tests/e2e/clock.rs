@@ -37,7 +37,10 @@ fn a_race_across_midnight_shows_both_reads_and_is_replayed_and_verified() {
     let printed = project.jriffle(&test).exits(1).stdout;
     let report = project.report();
     assert_eq!(verdicts(&report), [format!("{name} clock-dependent")]);
-    assert_has(&printed, "next day at steps.FaultyTest.sameDayAsTheClass(");
+    assert_has(
+        &printed,
+        "FaultyTest.sameDayAsTheClass can read the clock in the next day at ",
+    );
     assert_has(&printed, " at FaultyTest.java:11, and then ");
     assert_has(&printed, " 00:00:00.001 at FaultyTest.java:");
     project

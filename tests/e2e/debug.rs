@@ -246,7 +246,9 @@ fn a_flaky_test_gets_its_read_and_a_replay() {
     assert_eq!(cut_short["tests"][0]["launches"], 2);
     let finished = project.jriffle(&["debug"]).exits(1);
     assert!(
-        finished.stdout.contains("Math.random at c.DiceTest.rolls("),
+        finished
+            .stdout
+            .contains("DiceTest.rolls depends on Math.random at "),
         "{finished:?}"
     );
     let report = project.report();

@@ -24,7 +24,7 @@ fn the_default_blames_each_test_for_its_own_kind_and_one_set_is_one_cause() {
     assert_eq!(report["executions"][0]["parts"][0], "reverse-1");
     assert_has(
         &printed,
-        "created at mix.MixTest.tags(MixTest.java:15) (2 tests)",
+        "MixTest.tags creates a HashSet whose order matters at MixTest.java:15 (2 tests)",
     );
 
     let replay = finding(&report, "mix.MixTest#takesTwoKinds")["replay"].as_str();

@@ -60,7 +60,7 @@ fn a_rare_draw_is_found_weighed_replayed_accepted_and_verified_and_a_rarer_one_i
     assert_has(left_out["reason"].as_str().unwrap(), "once in a million");
     assert_has(
         &printed,
-        "nextInt(10000) = 9999 at luck.FaultyTest.lastValue(FaultyTest.java:15)",
+        "FaultyTest.lastValue can draw nextInt(10000) = 9999 at FaultyTest.java:15",
     );
     assert_has(
         &printed,

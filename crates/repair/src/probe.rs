@@ -54,7 +54,7 @@ impl Probe {
         })?;
         let above = whole.parent()?;
         let statement = match above.kind() {
-            "expression_statement" => above,
+            "expression_statement" | "assert_statement" => above,
             "lambda_expression" => whole,
             _ => return None,
         };

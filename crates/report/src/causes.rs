@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use jriffle_engine::Words;
 use jriffle_kinds::KINDS;
-use jriffle_model::{Cause, Finding, Moment, line_of};
+use jriffle_model::{Cause, Finding, Moment, Source, line_of};
 
 use crate::{harmless, numbers};
 
@@ -63,6 +63,14 @@ fn title_of_subject(cause: &Cause) -> String {
     let Cause { api, subject, .. } = cause;
     let frame = cause.subject_source.as_ref().map_or("", |it| &it.frame);
     let line = line_of(frame);
+    // A set is shuffled through the map inside it.
+    let is_set =
+        |it: &&Source| api == "HashMap" && it.text.contains("Set") && !it.text.contains("Map");
+    let api = cause
+        .subject_source
+        .as_ref()
+        .filter(is_set)
+        .map_or(&**api, |_| "HashSet");
     harmless(&match subject.ends_with(')') {
         true => format!(
             "{} creates a {api} whose order matters at {line}",

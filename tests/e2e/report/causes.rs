@@ -47,7 +47,12 @@ fn each_format_shows_the_subjects_of_a_library_call_apart() {
     let text = place.jriffle("report").exits(1).stdout;
     let sarif = place.jriffle("report --format sarif").exits(1).stdout;
     for bean in ["Parcel", "Route"] {
-        assert_has(&text, &format!("(Mapper.java:88) for shop.{bean} (1 test)"));
+        assert_has(
+            &text,
+            &format!(
+                "{bean} has members whose order matters (Class.getDeclaredFields) at {bean}.java:3 (1 test)"
+            ),
+        );
         for output in [&text, &sarif, &place.read(".jriffle/report.html")] {
             assert_has(output, &format!("shop.{bean} (src/shop/{bean}.java:3)"));
         }
@@ -99,7 +104,7 @@ fn the_largest_group_comes_first_and_is_cut_short() {
     let printed = Place::with(&results).jriffle("report").exits(1).stdout;
     assert_eq!(
         printed.lines().nth(2),
-        Some("HashMap at shop.Cache.oldest(Cache.java:20) (40 tests)")
+        Some("Cache.oldest depends on HashMap at Cache.java:20 (40 tests)")
     );
     assert_has(&printed, "... and 30 more\n");
 }

@@ -144,11 +144,14 @@ fn causes_come_first_and_lead_to_their_tests() {
     }
     assert_has(
         seen["groups"][1].as_str().unwrap(),
-        "HashMap at shop.Cache.oldest",
+        "Cache.oldest depends on HashMap",
     );
     let details = seen["details"].as_str().unwrap();
     assert!(details.starts_with("shop.JsonTest#fields[2]"), "{details}");
-    assert_has(details, "Cause: Class.getDeclaredFields at");
+    assert_has(
+        details,
+        "Cause: Json.render depends on Class.getDeclaredFields at",
+    );
     assert_eq!(seen["injected"], 0);
 }
 

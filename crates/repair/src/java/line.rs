@@ -41,6 +41,7 @@ impl<'a> Line<'a> {
                     | "constant_declaration"
                     | "return_statement"
                     | "throw_statement"
+                    | "assert_statement"
                     | "resource"
             );
             if is_statement && (node.first_line()..=node.last_line()).contains(&self.number) {

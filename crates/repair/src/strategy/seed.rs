@@ -48,11 +48,7 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
             .statement_calls()
             .into_iter()
             .find_map(|call| seeded(call, seed))?;
-        let summary = format!(
-            "Seed the test's generator at {}, which can draw {}.",
-            place(at),
-            cause.subject
-        );
+        let summary = format!("Seed the test's generator at {}.", place(at));
         Some(Candidate::new("seeded-random", summary, patch))
     });
     seeded.collect()

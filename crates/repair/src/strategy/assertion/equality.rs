@@ -19,6 +19,27 @@ pub(super) struct Equality<'a> {
 }
 
 impl<'a> Equality<'a> {
+    /// Also `assert a.equals(b)` and `assertTrue(a.equals(b))`, whose sides can be wrapped but not matched otherwise.
+    pub fn of_values(call: Node<'a>) -> Option<Self> {
+        let ("equals", Some(left), &[right]) =
+            (call.name(), call.receiver(), &call.arguments()[..])
+        else {
+            return Self::of(call);
+        };
+        let around = call.within("argument_list").and_then(Node::parent);
+        let is_asserted =
+            call.within("assert_statement").is_some() || around?.name() == "assertTrue";
+        let (expected, actual) = match left.initial_value().is("string_literal") {
+            true => (left, right),
+            false => (right, left),
+        };
+        is_asserted.then_some(Self {
+            library: Library::JUnit4,
+            expected,
+            actual,
+        })
+    }
+
     pub fn of(call: Node<'a>) -> Option<Self> {
         let arguments = call.arguments();
         let (library, expected, actual) = match (call.name(), &arguments[..]) {

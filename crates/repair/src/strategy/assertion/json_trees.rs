@@ -26,14 +26,14 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
             "unordered-text",
             "Accept the entries of each printed map in any order",
             |call| {
-                let equality = Equality::of(call).filter(|_| failed.contains(call))?;
+                let equality = Equality::of_values(call).filter(|_| failed.contains(call))?;
                 sort_both(call, equality.expected, equality.actual)
             },
         );
     }
     let action = "Accept the keys of each JSON object in any order";
     failed.candidates("json-trees", action, |call| {
-        let equality = Equality::of(call)?;
+        let equality = Equality::of_values(call)?;
         is_json(&equality, message_shows_json && failed.contains(call))
             .then(|| sort_both(call, equality.expected, equality.actual))?
     })
@@ -112,6 +112,20 @@ mod tests {
             bodies("assertThat(toJson(x)).isEqualTo(expected);"),
             ["assertThat(sortKeys(toJson(x))).isEqualTo(sortKeys(expected));"]
         );
+    }
+
+    #[test]
+    fn takes_an_asserted_equals_but_no_negated_one() {
+        for (form, count) in [
+            ("assert $;", 1),
+            ("assertTrue($);", 1),
+            ("assert !$;", 0),
+            ("assertFalse($);", 0),
+        ] {
+            let sorted = form.replace('$', r#"sortKeys(s).equals(sortKeys("{'a':1,'b':2}"))"#);
+            let found = bodies(&form.replace('$', r#"s.equals("{'a':1,'b':2}")"#));
+            assert_eq!(found, vec![sorted; count]);
+        }
     }
 
     #[test]

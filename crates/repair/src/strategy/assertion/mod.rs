@@ -34,7 +34,8 @@ impl<'a> FailedAssertion<'a> {
         }
         inquiry.failing_lines().into_iter().find_map(|line| {
             let mut statements = line.statements().into_iter();
-            let statement = statements.find(|it| it.calls().any(Node::is_assertion))?;
+            let statement = statements
+                .find(|it| it.is("assert_statement") || it.calls().any(Node::is_assertion))?;
             Some(Self {
                 statement,
                 method: line.method()?,

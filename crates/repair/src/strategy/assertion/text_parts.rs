@@ -20,7 +20,7 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
     let whole = failed
         .statement
         .calls()
-        .find_map(|it| written_text(Equality::of(it)?.expected));
+        .find_map(|it| written_text(Equality::of_values(it)?.expected));
     let Some((expected, actual)) = texts(&inquiry.lead.failure.message, whole.as_deref()) else {
         return Vec::new();
     };
@@ -30,7 +30,7 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
             literal(run.separator)
         );
         failed.candidates("unordered-text", &action, |call| {
-            let equality = Equality::of(call)?;
+            let equality = Equality::of_values(call)?;
             let is_alike = written_text(equality.expected).is_some_and(|it| {
                 [&run.open, run.separator, &run.close]
                     .iter()
