@@ -168,14 +168,18 @@ fn patches_are_proved_on_a_copy_applied_whole_and_verified() {
     assert_eq!(
         fixes,
         [
+            // They share the new class of their helper.
             json!([
-                ["f.MeaningTest#prettyIndentation", "f.MeaningTest#sortOrder"],
-                "json-trees, order-free-assertion",
-                false
+                [
+                    "f.MeaningTest#prettyIndentation",
+                    "f.MeaningTest#sortOrder",
+                    "f.ShopTest#json",
+                    "f.StockTest#threeCauses"
+                ],
+                "combined, json-trees, order-free-assertion",
+                true
             ]),
-            json!([["f.ShopTest#json"], "json-trees", false]),
             json!([["f.ShopTest#tags"], "linked-collection", true]),
-            json!([["f.StockTest#threeCauses"], "combined", true])
         ],
         "{fixed:#}"
     );

@@ -39,7 +39,9 @@ pub(in crate::strategy) fn propose(inquiry: Inquiry) -> Vec<Candidate> {
             (failed.contains(call) || is_alike).then(|| sort_both(call, &equality, &run))?
         })
     });
-    candidates.concat()
+    // Where a linked collection works too, that leaves the comparison exact.
+    let candidates = candidates.concat().into_iter();
+    candidates.map(|it| it.last_resort(true)).collect()
 }
 
 /// The value of a literal, or of literals that are joined.
