@@ -32,6 +32,8 @@ pub struct Search<'a, 'b, P> {
     verified: BTreeMap<TestId, Option<P>>,
     /// Tests that a patch has broken, and that each later trial runs too.
     watched: BTreeSet<TestId>,
+    /// The assertions in helpers of many tests that must stay as they are, each with why.
+    strict: BTreeMap<String, String>,
     builds: usize,
     pub proved: Attempts<'a, P>,
     /// For each finding, the strategy of each proposal that was given up, and why.
@@ -52,6 +54,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
             accepted: Vec::new(),
             verified: BTreeMap::new(),
             watched: BTreeSet::new(),
+            strict: BTreeMap::new(),
             builds: 0,
             proved,
             rejections: BTreeMap::new(),
@@ -85,6 +88,7 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
 
     /// False if there was none.
     fn try_next_batch(&mut self) -> Result<bool, Error> {
+        self.drop_lax();
         let mended = findings_of(self.held());
         let open = self.proposals.iter().filter(|it| !mended.contains(&it.0));
         let batch = next_batch(&Vec::from_iter(open.map(|(it, own)| (*it, &own[..]))));
@@ -103,6 +107,21 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         let left = self.keeping_meaning(loosening)?;
         self.accepted.extend(left);
         Ok(true)
+    }
+
+    /// What one patch to a shared assertion has shown holds for the others, and each would cost a run of its tests.
+    fn drop_lax(&mut self) {
+        let objection = |it: &Proposal<P>| {
+            let sites = it.patch.loosened();
+            sites.iter().find_map(|site| self.strict.get(site))
+        };
+        self.halfway.retain(|_, it| objection(it).is_none());
+        for (finding, own) in &mut self.proposals {
+            for lax in own.extract_if(.., |it| objection(it).is_some()) {
+                let reasons = self.rejections.entry(finding.test.clone()).or_default();
+                reasons.extend(objection(&lax).map(|why| (lax.strategy.clone(), why.clone())));
+            }
+        }
     }
 
     /// A cause can hide the next one. So a patch that was not enough is kept, and added to. False if there was none.
@@ -318,9 +337,15 @@ impl<'a, 'b, P: Change> Search<'a, 'b, P> {
         let mut left = Vec::new();
         for attempt in batch {
             let sites = attempt.proposal.patch.loosened();
-            match sites.iter().find_map(|site| objections.get(site)) {
-                Some(why) => self.reject(&attempt, &attempt.findings, why),
-                None => left.push(attempt),
+            let Some((site, why)) = sites.iter().find_map(|it| objections.get_key_value(it)) else {
+                left.push(attempt);
+                continue;
+            };
+            self.reject(&attempt, &attempt.findings, why);
+            let is_own =
+                |it: &&Finding| site.contains(&it.test.name.outermost_class().replace('.', "/"));
+            if !attempt.proposal.is_local && !attempt.findings.iter().any(is_own) {
+                self.strict.insert(site.clone(), why.clone());
             }
         }
         Ok(left)
