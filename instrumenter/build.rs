@@ -27,6 +27,7 @@ fn build() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     for input in [
         "agent-java/src",
+        "agent-java/stubs",
         "runtime-java/src",
         "runtime-java/stubs",
         "specs",

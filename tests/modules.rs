@@ -83,7 +83,10 @@ impl Crate {
             let mut names = Vec::from_iter(path.iter().map(|name| name.display().to_string()));
             names.pop_if(|last| last == "mod" || last == "lib");
             let mut module = Module::default();
-            module.visit_file(&syn::parse_file(text).unwrap());
+            // Tests count for nothing, whether they have a file of their own or not.
+            if !path.ends_with("tests") {
+                module.visit_file(&syn::parse_file(text).unwrap());
+            }
             (names, module)
         });
         Self(modules.collect())

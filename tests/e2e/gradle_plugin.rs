@@ -240,3 +240,35 @@ fn a_finding_is_patched_and_verified_on_the_newest_gradle() {
     let verified = gradle(":a:jriffleVerify").succeeds();
     assert!(verified.contains("1 fixed."), "{verified}");
 }
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn the_gate_clears_a_listed_failure_and_history_reads_its_report() {
+    let _turn = gradle_turn();
+    let build = Build::new("gate", "8.11.1", 17);
+    let (project, version) = (&build.project, env!("CARGO_PKG_VERSION"));
+    let repositories =
+        "pluginManagement { repositories { maven { url = new File(repository).toURI() } } }";
+    project.write(
+        "settings.gradle",
+        &format!("{repositories}\ninclude 'a', 'b'\n"),
+    );
+    let script = std::fs::read_to_string(project.folder.join("build.gradle")).unwrap();
+    project.write(
+        "build.gradle",
+        &format!("plugins {{ id 'dev.jriffle' version '{version}' }}\n{script}"),
+    );
+    project.write("fails", "late\nplain\n");
+    let gate = "jriffleGate --baseline jriffle-baseline.txt";
+    build.refuses(gate, "a test has failed");
+    let both = build
+        .gradle(&format!(
+            "{gate} jriffleHistory --reports .jriffle/gate.xml --store h.db"
+        ))
+        .succeeds();
+    assert!(
+        both.contains("passed on retry: g.BTest#late") && both.contains("1 flaky in 1 run"),
+        "{both}"
+    );
+    assert!(project.folder.join("h.db").is_file());
+}

@@ -13,6 +13,7 @@ mod entropy;
 mod environment;
 mod fix;
 mod frameworks;
+mod gate;
 mod gradle_plugin;
 mod harm;
 mod identity;

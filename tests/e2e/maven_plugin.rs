@@ -273,6 +273,25 @@ fn ending_maven_ends_the_binary() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn the_gate_clears_a_listed_failure_and_history_reads_its_report() {
+    let project = project("../gate", "3.9.16");
+    project.write("fails", "late\nplain\n");
+    let gate = "jriffle:gate -Djriffle.baseline=jriffle-baseline.txt";
+    assert_says(
+        &mvn(&project, gate).exits(1).stdout,
+        &["failed: g.ATest#plain", "a test has failed"],
+    );
+    assert_says(
+        &mvn(&project, gate).succeeds(),
+        &["passed on retry: g.BTest#late"],
+    );
+    let history = "jriffle:history -Djriffle.reports=.jriffle/*.xml -Djriffle.store=h.db";
+    assert_says(&mvn(&project, history).succeeds(), &["1 flaky in 1 run"]);
+    assert!(project.folder.join("h.db").is_file());
+}
+
+#[test]
 fn help_is_found_by_its_prefix_and_needs_no_project() {
     let project = project("single", "3.9.16");
     fs::remove_file(project.folder.join("pom.xml")).unwrap();

@@ -5,6 +5,7 @@ mod baseline;
 mod causes;
 mod folder;
 mod formats;
+mod history;
 mod page;
 mod rows;
 mod sarif;

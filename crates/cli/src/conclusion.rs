@@ -52,7 +52,7 @@ impl Conclusion {
         let report = self.publish(report, folder, |format, report| {
             format.print_keeping_code(report)
         })?;
-        write_job_summary(&report);
+        write_job_summary(|out| report.write_markdown(out));
         if needs_causes && report.awaits_debugging() {
             say(
                 "the baseline's causes accept only tests that have been debugged; run `jriffle debug`",
@@ -91,13 +91,13 @@ impl Conclusion {
 }
 
 /// On GitHub Actions. The result stands without it, so a failure is only mentioned.
-fn write_job_summary(report: &Report) {
+pub fn write_job_summary(markdown: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
         let file = std::fs::File::options()
             .create(true)
             .append(true)
             .open(&path);
-        if let Err(cause) = file.and_then(|mut file| report.write_markdown(&mut file)) {
+        if let Err(cause) = file.and_then(|mut file| markdown(&mut file)) {
             say(&format!(
                 "cannot write the job summary to {}: {cause}",
                 path.display()

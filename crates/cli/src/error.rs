@@ -26,6 +26,10 @@ pub enum Error {
     Report(#[from] jriffle_report::Error),
     #[error(transparent)]
     Reduce(#[from] jriffle_reduce::Error),
+    #[error(transparent)]
+    History(#[from] jriffle_history::Error),
+    #[error("the build broke, and no failed test explains that")]
+    BuildBroke,
     #[error("cannot read {file}: {cause}")]
     ReadConfig {
         file: &'static str,
@@ -72,6 +76,15 @@ pub enum Error {
     },
 }
 
+impl From<jriffle_gate::Error> for Error {
+    fn from(error: jriffle_gate::Error) -> Self {
+        match error {
+            jriffle_gate::Error::Project(cause) => cause.into(),
+            jriffle_gate::Error::Report(cause) => cause.into(),
+        }
+    }
+}
+
 impl Error {
     pub fn is_interruption(&self) -> bool {
         match self {
@@ -96,6 +109,8 @@ impl Error {
             Self::Report(cause) => return cause.help(),
             Self::Reduce(cause) => return cause.help(),
             Self::Stdout(_) | Self::CurrentFolder(_) => return None,
+            Self::History(cause) => cause.help(),
+            Self::BuildBroke => "its own output is above",
             Self::Classes(_) => "name compiled classes, jars, or folders of either",
             Self::ReadConfig { .. } => "it must be a readable file, saved as UTF-8",
             Self::Config { .. } => {

@@ -19,6 +19,11 @@ pub struct ProjectArgs {
 }
 
 impl ProjectArgs {
+    /// Empty for the Maven or Gradle build in the current folder.
+    pub fn command(&self) -> Vec<OsString> {
+        self.options.command(&self.command)
+    }
+
     /// `logs` is the folder for the build's output.
     pub fn project(&self, logs: PathBuf) -> Result<Project, Error> {
         let options = &self.options;
@@ -33,7 +38,7 @@ impl ProjectArgs {
         Ok(Project {
             footprints_of: None,
             folder: std::env::current_dir().map_err(Error::CurrentFolder)?,
-            command: options.command(&self.command),
+            command: self.command(),
             filter: options.list("tests"),
             include,
             exclude: options.list("exclude"),

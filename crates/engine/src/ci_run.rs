@@ -1,11 +1,13 @@
-//! What a CI run's reports say.
+//! What the reports of one CI run, or of many, say.
 
 use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct CiRun {
-    /// Each test that the reports list, in the order that they ran.
+    /// Each test that the reports list. Of those with a failure, the one that matters most is first.
     pub tests: Vec<CiTest>,
+    /// The orders worth trying, as indices of `tests`.
+    pub orders: Vec<Vec<usize>>,
     /// One for each report with a failure.
     pub machines: Vec<CiMachine>,
 }
@@ -18,17 +20,14 @@ pub struct CiMachine {
     pub time: Option<String>,
 }
 
-impl CiRun {
-    /// It has passed, until more is read of it.
-    pub fn add_test(&mut self, class: String, name: String, within: &[String; 2]) {
-        self.tests.push(CiTest {
-            class,
-            name,
-            within: within.clone(),
-            ..CiTest::default()
-        });
-    }
-}
+/// What Surefire, Gradle, JUnit 4 and jriffle itself call a failure of a class's set-up or teardown.
+pub const OF_CLASSES: [&str; 5] = [
+    "",
+    "classMethod",
+    "initializationError",
+    "executionError",
+    "(class set-up)",
+];
 
 /// Either name may be one for people, such as a `@DisplayName`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -40,6 +39,8 @@ pub struct CiTest {
     pub is_skipped: bool,
     /// One for each run of it that failed.
     pub failures: Vec<CiFailure>,
+    /// The share of its runs that failed, if there were several.
+    pub rate: Option<f64>,
 }
 
 /// Each is empty if the report does not say.

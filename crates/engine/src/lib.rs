@@ -29,7 +29,7 @@ mod verify;
 
 pub use about::{About, KindOption, Nature, Properties, Words};
 pub use atom::Atom;
-pub use ci_run::{CiFailure, CiMachine, CiRun, CiTest};
+pub use ci_run::{CiFailure, CiMachine, CiRun, CiTest, OF_CLASSES};
 pub use debug::{diagnose, is_unreproduced};
 pub use executor::{Budget, Error, Executor, Host, Result};
 pub use explore::explore;

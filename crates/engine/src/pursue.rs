@@ -1,9 +1,11 @@
 //! `jriffle debug` for tests that have no verdict yet: tries one kind after another until they fail.
 
+mod chance;
 mod names;
 mod sameness;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use itertools::Itertools;
 use jriffle_model::{
@@ -41,6 +43,8 @@ pub struct Pursuit<'a> {
     wanted: BTreeSet<TestId>,
     /// The failures to look for in a method or a class. Any will do in one that is not listed.
     reported: BTreeMap<TestId, Vec<CiFailure>>,
+    /// Of each method that a report has: its place, with the worst first, and how often it fails there.
+    ranks: BTreeMap<TestId, (usize, Option<f64>)>,
     steps: Vec<String>,
     repeated: BTreeMap<TestId, String>,
     failed_otherwise: BTreeMap<TestId, String>,
@@ -64,6 +68,7 @@ impl<'a> Pursuit<'a> {
             unjudged: BTreeMap::new(),
             wanted: BTreeSet::new(),
             reported: BTreeMap::new(),
+            ranks: BTreeMap::new(),
             steps: Vec::new(),
             repeated: BTreeMap::new(),
             failed_otherwise: BTreeMap::new(),
@@ -97,11 +102,11 @@ impl<'a> Pursuit<'a> {
     /// Wants the failed tests of `run`, and tries them in its order and in its surroundings.
     pub fn follow(&mut self, suite: &Suite, run: &CiRun) -> Result<()> {
         let names = Names::of(&suite.stock, &run.tests);
-        let mut order = Vec::new();
-        for test in run.tests.iter().filter(|test| !test.is_skipped) {
+        let mut methods = vec![BTreeSet::new(); run.tests.len()];
+        for (at, test) in run.tests.iter().enumerate().filter(|it| !it.1.is_skipped) {
             let found = names.find(test);
-            if let Match::Methods(methods) = &found {
-                order.extend(methods.iter().cloned());
+            if let Match::Methods(own) = &found {
+                methods[at].clone_from(own);
             }
             if !test.failures.is_empty() {
                 self.want(suite, test, found);
@@ -130,17 +135,17 @@ impl<'a> Pursuit<'a> {
                 self.try_kind(suite, kind, lead)?;
             }
         }
-        let order = Vec::from_iter(order.into_iter().unique());
-        for kind in self
-            .kinds
-            .iter()
-            .filter(|it| it.nature.needs_others && order.len() > 1)
-        {
-            let lead = Lead {
-                order: Some(order.clone()),
-                ..Lead::default()
-            };
-            self.try_kind(suite, kind, lead)?;
+        for order in &run.orders {
+            let order = order.iter().flat_map(|&at| &methods[at]);
+            let order = Vec::from_iter(order.unique().cloned());
+            let kinds = self.kinds.iter();
+            for kind in kinds.filter(|it| it.nature.needs_others && order.len() > 1) {
+                let lead = Lead {
+                    order: Some(order.clone()),
+                    ..Lead::default()
+                };
+                self.try_kind(suite, kind, lead)?;
+            }
         }
         Ok(())
     }
@@ -173,6 +178,10 @@ impl<'a> Pursuit<'a> {
                 let reported = self.reported.entry(test_or_class.clone()).or_default();
                 reported.extend(test.failures.iter().cloned());
                 reported.dedup();
+            }
+            for method in &methods {
+                let rank = (self.ranks.len(), test.rate);
+                self.ranks.entry(method.clone()).or_insert(rank);
             }
             self.wanted.extend(methods);
         }
@@ -219,13 +228,23 @@ impl<'a> Pursuit<'a> {
         self.wanted.iter().filter(is_open).cloned().collect()
     }
 
+    fn worst_first(&self, tests: impl IntoIterator<Item = TestId>) -> Vec<TestId> {
+        let place = |test: &TestId| self.ranks.get(&test.method()).map(|it| it.0);
+        tests.into_iter().sorted_by_cached_key(place).collect()
+    }
+
     fn settled(&self) -> impl Iterator<Item = &TestId> {
         self.findings.keys().chain(self.unjudged.keys())
     }
 
     fn try_kind(&mut self, suite: &Suite, kind: &About, mut lead: Lead) -> Result<()> {
         let given = lead.settings.iter().flatten().map(ToString::to_string);
-        let given = given.chain(lead.order.as_ref().map(|_| "as reported".to_owned()));
+        let digest = |order| BuildHasherDefault::<DefaultHasher>::default().hash_one(order);
+        let given = given.chain(
+            lead.order
+                .as_ref()
+                .map(|it| format!("as reported {:x}", digest(it))),
+        );
         let step = [kind.name.to_string()].into_iter().chain(given).join(" ");
         let open = self.open();
         if open.is_empty() || self.steps.contains(&step) {
@@ -301,7 +320,7 @@ impl<'a> Pursuit<'a> {
             .filter(|it| it.verdict != Verdict::AlreadyFailing && it.debug.is_none());
         let tests = match red {
             true => self.red(),
-            false => new.map(|it| it.test.clone()).collect(),
+            false => self.worst_first(new.map(|it| it.test.clone())),
         };
         (self.save)(self)?;
         let mut results = Results {
@@ -319,7 +338,8 @@ impl<'a> Pursuit<'a> {
         for kind in self.kinds.iter().filter(|it| !it.nature.needs_others) {
             self.try_kind(suite, kind, Lead::default())?;
         }
-        for test in self.open() {
+        self.rule_out_chance(suite)?;
+        for test in self.worst_first(self.open()) {
             let first = suite.stock.tests().find(|it| it.method() == test);
             let Some(first) = first.filter(|_| !self.repeated.contains_key(&test)) else {
                 continue;
@@ -345,6 +365,20 @@ impl<'a> Pursuit<'a> {
             (self.save)(self)?;
         }
         Ok(())
+    }
+
+    /// One launch then stands for the repeats of all the tests that have a rate and do not fail in it.
+    fn rule_out_chance(&mut self, suite: &Suite) -> Result<()> {
+        let open = self.worst_first(self.open()).into_iter();
+        let open = open.filter(|it| !self.repeated.contains_key(it));
+        let rated = Vec::from_iter(open.filter_map(|it| Some((self.ranks.get(&it)?.1?, it))));
+        let before = suite.launches();
+        let is_sought =
+            |test: &TestId, failure: &Failure| self.is_sought(test, failure, Verdict::Flaky, &[]);
+        let steady = chance::ruled_out(suite, &rated, &is_sought)?;
+        self.repeated.extend(steady);
+        self.launches += suite.launches() - before;
+        (self.save)(self)
     }
 
     /// Whether the other tests may tell more: some test has not failed, or fails in the stock run with no known cause.

@@ -55,8 +55,6 @@ pub enum Error {
         "cannot choose the order of the tests for {0}, because their JVM can only be started by the build"
     )]
     CannotArrange(jriffle_model::ExecutionId),
-    #[error("cannot use {}: {problem}", path.display())]
-    CiRun { path: PathBuf, problem: String },
     #[error("bad --only: {0}")]
     BadChoice(String),
     #[error("the replay proves nothing: {0}")]
@@ -141,9 +139,6 @@ impl Error {
             }
             Self::CannotArrange(_) => {
                 "this kind needs test JVMs with the module java.management, and tests that belong to a class"
-            }
-            Self::CiRun { .. } => {
-                "--from takes the reports of a run with a failure, such as target/surefire-reports or build/test-results"
             }
             Self::SetUpFailed { .. } => "make the tests pass on the stock JDK first",
             Self::NotForked { setting } => setting,

@@ -3,7 +3,6 @@
 pub mod build;
 pub mod bundle;
 mod changes;
-mod ci_run;
 mod class_path;
 pub mod command;
 mod error;
@@ -16,7 +15,6 @@ mod relaunch;
 pub mod sources;
 
 pub use changes::{Changes, Unaffected};
-pub use ci_run::read_ci_run;
 pub use class_path::Compilation;
 pub use error::Error;
 pub use host::with_suite;

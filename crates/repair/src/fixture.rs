@@ -81,7 +81,7 @@ impl Fixture {
             failure: &self.failure,
             failed_at: failed_at.as_ref(),
             causes,
-            kind: causes.first().map_or("test-order", |it| &it.kind),
+            kind: causes.first().map_or("", |it| &it.kind),
             polluters: self.polluters.clone(),
         };
         propose(&self.project, &Memo::default(), &lead)

@@ -1,6 +1,7 @@
 //! The file of accepted findings: one `KIND SUBJECT` to a line.
 
 mod entry;
+mod flaky;
 mod found_by;
 mod nulls;
 mod sources;
@@ -11,12 +12,14 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
 
+use chrono::{NaiveDate, Utc};
 use jriffle_kinds::KINDS;
 use jriffle_model::Finding;
 
 use crate::store::{cannot_read, replace};
 use crate::{Error, Report};
 use entry::Entry;
+pub use flaky::Listing;
 use found_by::FoundBy;
 use sources::TestSources;
 
@@ -31,6 +34,22 @@ version 1
 struct Line {
     text: String,
     entry: Option<Entry>,
+    /// The last day on which the entry counts, in UTC.
+    until: Option<NaiveDate>,
+}
+
+impl Line {
+    fn new(text: String, entry: Option<Entry>) -> Self {
+        Self {
+            text,
+            entry,
+            until: None,
+        }
+    }
+
+    fn has_expired(&self) -> bool {
+        self.until.is_some_and(|day| day < Utc::now().date_naive())
+    }
 }
 
 type NewEntries = BTreeMap<Entry, Option<FoundBy>>;
@@ -78,7 +97,7 @@ impl Baseline {
                 return Err(wrong("lines must end in LF or CRLF".to_owned()));
             }
             let typed = entry::plain(line);
-            let content = without_comment(&typed).trim();
+            let (content, until) = without_date(without_comment(&typed).trim()).map_err(wrong)?;
             let (kind, subject) = content
                 .split_once(char::is_whitespace)
                 .unwrap_or((content, ""));
@@ -128,11 +147,10 @@ impl Baseline {
                 _ => return Err(wrong(format!("`{kind}` is not a kind of entry"))),
             };
             let text = line.to_owned();
-            lines.push(Line { text, entry });
+            lines.push(Line { text, entry, until });
         }
         if !versioned {
-            let text = format!("version {VERSION}");
-            lines.push(Line { text, entry: None });
+            lines.push(Line::new(format!("version {VERSION}"), None));
         }
         Ok(Self {
             path: path.to_owned(),
@@ -142,8 +160,14 @@ impl Baseline {
         })
     }
 
+    /// Those that are not past their date.
     fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.lines.iter().filter_map(|line| line.entry.as_ref())
+        let lines = self.lines.iter().filter(|line| !line.has_expired());
+        lines.filter_map(|line| line.entry.as_ref())
+    }
+
+    pub fn text(&self) -> String {
+        String::from_iter(self.lines.iter().flat_map(|it| [&it.text, self.line_end]))
     }
 
     /// If so, it can judge only findings that have been debugged.
@@ -182,17 +206,18 @@ impl Baseline {
     pub fn update(&mut self, report: &mut Report) -> Result<(), Error> {
         self.apply(report);
         let stale: HashSet<_> = self.stale(report).into_iter().cloned().collect();
-        self.rewrite(&stale, new_entries(report))?;
+        self.edit(&stale, new_entries(report));
+        self.write()?;
         self.apply(report);
         Ok(())
     }
 
-    fn rewrite(&mut self, stale: &HashSet<Entry>, new: NewEntries) -> Result<(), Error> {
+    fn edit(&mut self, stale: &HashSet<Entry>, new: NewEntries) {
         let mut new = new.into_iter().peekable();
         let added = |(entry, found_by): (Entry, Option<FoundBy>)| {
             let comment = found_by.map(|it| (it.to_string(), None));
             let lines = comment.into_iter().chain([(entry.line(), Some(entry))]);
-            lines.map(|(text, entry)| Line { text, entry })
+            lines.map(|(text, entry)| Line::new(text, entry))
         };
         // Sorted insertion keeps two branches from both changing the last line.
         let mut lines: Vec<Line> = Vec::new();
@@ -219,13 +244,12 @@ impl Baseline {
         }
         lines.extend(new.flat_map(added));
         self.lines = lines;
+    }
 
+    pub fn write(&self) -> Result<(), Error> {
         // Through a link, so that a shared baseline stays shared.
         let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        replace(&target, |out| {
-            let mut lines = self.lines.iter();
-            lines.try_for_each(|line| write!(out, "{}{}", line.text, self.line_end))
-        })
+        replace(&target, |out| out.write_all(self.text().as_bytes()))
     }
 }
 
@@ -260,6 +284,23 @@ fn new_entries(report: &Report) -> NewEntries {
         (shared.into_iter()).map(|(entry, tests)| (entry, tests.into_iter().find_map(found_by))),
     );
     entries
+}
+
+/// A display name may hold the word `until` too, so only what looks like a date is one.
+fn without_date(content: &str) -> Result<(&str, Option<NaiveDate>), String> {
+    let is_date = |text: &str| {
+        text.contains(['-', '/', '.'])
+            && text
+                .chars()
+                .all(|it| it.is_ascii_digit() || "-/. ".contains(it))
+    };
+    let Some((entry, date)) = content.rsplit_once(" until ").filter(|it| is_date(it.1)) else {
+        return Ok((content, None));
+    };
+    match date.trim().parse() {
+        Ok(day) if date.trim().find('-') == Some(4) => Ok((entry.trim_end(), Some(day))),
+        _ => Err(format!("`{date}` is not a date such as 2027-03-01")),
+    }
 }
 
 /// A `#` inside a word, or inside the `["..."]` of a row, belongs to a test's name.

@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use jriffle_model::Fix;
 
 use crate::store::{Store, cannot_write};
-use crate::{Error, Report, debugged, harmless, html, json, junit};
+use crate::{Error, Gated, HistoryReport, Report, debugged, harmless, html, json, junit};
 
 const GITIGNORE: &str = ".gitignore";
 const HTML: &str = "report.html";
 const JUNIT: &str = "junit.xml";
+const GATE: &str = "gate.xml";
+const HISTORY: &str = "history.html";
 const FAILURES: &str = "/failures";
 const DEBUG: &str = "/debug";
 const FIXES: &str = "fixes/";
@@ -78,8 +80,10 @@ impl Folder {
     pub fn clear(&mut self) -> Result<(), Error> {
         self.check_room()?;
         let spares_junit = self.spares_junit;
-        self.store
-            .remove(|name| name != GITIGNORE && !(spares_junit && name == JUNIT))
+        let is_kept = |name: &str| {
+            [GITIGNORE, GATE, HISTORY].contains(&name) || (spares_junit && name == JUNIT)
+        };
+        self.store.remove(|name| !is_kept(name))
     }
 
     /// As [`Self::clear`], but the reports stay until [`Self::save`] has replaced them.
@@ -155,6 +159,22 @@ impl Folder {
             })
         });
         numbered.collect()
+    }
+
+    pub fn clear_gate(&mut self) -> Result<(), Error> {
+        self.store.remove(|name| name == GATE)
+    }
+
+    /// Gives the path of its JUnit XML.
+    pub fn save_gate(&mut self, gated: &Gated) -> Result<PathBuf, Error> {
+        self.store.write(GATE, |out| gated.write_junit(out))?;
+        Ok(self.store.root.join(GATE))
+    }
+
+    /// Gives the path of its page.
+    pub fn save_history(&mut self, history: &HistoryReport) -> Result<PathBuf, Error> {
+        self.store.write(HISTORY, |out| history.write_page(out))?;
+        Ok(self.store.root.join(HISTORY))
     }
 
     pub fn html(&self) -> PathBuf {

@@ -54,7 +54,7 @@ pub(crate) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     document.serialize(out).map_err(io::Error::other)
 }
 
-fn case(test: &TestId, status: TestCaseStatus) -> TestCase {
+pub fn case(test: &TestId, status: TestCaseStatus) -> TestCase {
     let method = test.name.0.split_once('#');
     let method = method.map_or("(class set-up)", |(_, method)| method);
     let mut case = TestCase::new(harmless(method), status);

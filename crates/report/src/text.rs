@@ -161,6 +161,17 @@ fn write_findings(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> 
     Ok(())
 }
 
+/// A failure that a report has, on one line.
+pub(crate) fn failure_line(exception: &str, message: &str) -> String {
+    let message = from_difference(message.to_owned());
+    let words = Vec::from_iter(message.split_whitespace()).join(" ");
+    let parts = Vec::from_iter([exception, &words].into_iter().filter(|it| !it.is_empty()));
+    match parts.is_empty() {
+        true => "failed".to_owned(),
+        false => shortened(&harmless(&parts.join(": "))),
+    }
+}
+
 fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
     let name = harmless(&finding.test.to_string());
     write!(out, "\n{BOLD}{name}{BOLD:#}")?;

@@ -1,4 +1,4 @@
-//! report.html in headless Chromium.
+//! report.html and history.html in headless Chromium.
 
 use super::*;
 
@@ -13,7 +13,11 @@ const USER: &str = r##"
 fn browse(results: &Value, script: &str) -> Value {
     let place = Place::with(results);
     place.jriffle("report").exits(1);
-    let page = place.read(".jriffle/report.html");
+    browse_file(&place, ".jriffle/report.html", script)
+}
+
+fn browse_file(place: &Place, file: &str, script: &str) -> Value {
+    let page = place.read(file);
     place.write(
         "page.html",
         format!(
@@ -208,4 +212,31 @@ fn an_unjudged_test_has_its_reasons() {
     for part in [MARKUP_SHOWN, "1 unjudged test", "Not varied: test-order"] {
         assert_has(seen[3].as_str().unwrap(), part);
     }
+}
+
+#[test]
+fn the_history_has_a_strip_of_runs_for_each_test_and_can_be_searched() {
+    let odd = "<b>\"&</script>";
+    let (place, runs) =
+        history::with_runs(&[("broken", "..FFFF"), (odd, "F...F."), ("steady", "......")]);
+    place.jriffle(&format!("history {runs}")).succeeds();
+    let seen = browse_file(
+        &place,
+        ".jriffle/history.html",
+        r##"
+        const shown = () => [...document.querySelectorAll("#tests tbody tr")].filter((row) => row.offsetHeight);
+        const strip = (row) => {
+            const unit = row.querySelector(".strip").getBoundingClientRect().width / 6;
+            const runs = (it) => Math.round(it.getBoundingClientRect().width / unit);
+            return [...row.querySelectorAll(".strip rect")].map((it) => it.classList[0][0].repeat(runs(it))).join("");
+        };
+        const seen = { rows: shown().map((row) => `${row.cells[0].innerText.trim()} ${row.cells[1].innerText} ${strip(row)}`) };
+        enter("#search", "BROKEN took", "input");
+        return { ...seen, found: shown().length, injected: document.querySelectorAll("b").length };"##,
+    );
+    let rows = [
+        "a.T#broken broken ppffff".to_owned(),
+        format!("a.T#{odd} flaky fpppfp"),
+    ];
+    assert_eq!(seen, json!({"rows": rows, "found": 1, "injected": 0}));
 }

@@ -1,12 +1,15 @@
 //! `jriffle debug`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use jriffle_engine::CiRun;
+use jriffle_history::History;
 use jriffle_investigate::Debugging;
 use jriffle_model::{Finding, TestId, Verdict};
+use jriffle_project::Project;
 use jriffle_project::build::recover_reports;
-use jriffle_project::{Project, read_ci_run};
 use jriffle_report::{Debugged, Folder, Report, read, sarif};
 
 use crate::conclusion::Conclusion;
@@ -21,6 +24,7 @@ use crate::recorder::record;
   jriffle debug
   jriffle debug 'com.example.JsonTest#fields'
   jriffle debug --from target/surefire-reports
+  jriffle debug --from reports/run-*
   jriffle debug --format sarif > jriffle.sarif
 
 It uses the command, --include and --exclude of the last `jriffle test`, unless you give others.
@@ -40,11 +44,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     args.project.options.read_keys()?;
     let options = &mut args.project.options;
     let conclusion = Conclusion::prepare(options, args.output.format(options))?;
-    let reports = options.path("from");
-    if reports.is_some() {
-        recover_reports(&std::env::current_dir().map_err(Error::CurrentFolder)?)?;
-    }
-    let (from, inputs) = reports.as_deref().map(read_ci_run).transpose()?.unzip();
+    let (from, inputs) = read_reports(&options.paths("from"))?.unzip();
     let (inputs, out) = (inputs.unwrap_or_default(), options.out());
     let mut folder = Folder::open(&out)?;
     if let Some(kept) = folder.spare(&inputs) {
@@ -98,6 +98,20 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         (false, None, 0) => Ok(ExitCode::SUCCESS),
         (false, None, unjudged) => Err(Error::Unjudged(unjudged)),
     }
+}
+
+/// What to look for, and the files that say so.
+fn read_reports(runs: &[PathBuf]) -> Result<Option<(CiRun, Vec<PathBuf>)>, Error> {
+    if runs.is_empty() {
+        return Ok(None);
+    }
+    recover_reports(&std::env::current_dir().map_err(Error::CurrentFolder)?)?;
+    let history = History::for_debugging(runs)?;
+    let leads = history.leads()?;
+    for unread in &history.unread {
+        say(&format!("not read: {}: {}", unread.file, unread.problem));
+    }
+    Ok(Some((leads, history.files)))
 }
 
 /// `reported` are the tests that the report of `--from` has led to.

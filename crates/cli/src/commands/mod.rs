@@ -6,6 +6,8 @@ mod debug;
 mod demo;
 mod entropy;
 mod fix;
+mod gate;
+mod history;
 pub mod instrument;
 mod nulls;
 mod plugin_options;
@@ -38,6 +40,10 @@ pub enum Command {
     Replay(replay::Args),
     /// Show the results of `jriffle test` again, or merge those of its shards
     Report(report::Args),
+    /// Rank the flaky, broken and mended tests in the reports of many CI runs
+    History(history::Args),
+    /// Run the real build, and try again only the failing tests that the baseline lists
+    Gate(gate::Args),
     /// Find the clock, random or environment read that makes a program flaky
     #[command(subcommand)]
     Entropy(entropy::Command),
@@ -55,6 +61,8 @@ pub enum Command {
     Completions(completions::Args),
     #[command(name = "__rewrite", hide = true)]
     Rewrite,
+    #[command(name = "__gate-step", hide = true)]
+    GateStep(gate::StepArgs),
     #[command(name = "__plugin-options", hide = true)]
     PluginOptions(plugin_options::Args),
     #[command(name = "__relaunch", hide = true)]
@@ -73,6 +81,9 @@ impl Command {
             Self::Fix(args) => fix::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Report(args) => report::run(args),
+            Self::History(args) => history::run(args),
+            Self::Gate(args) => gate::run(args),
+            Self::GateStep(args) => gate::step(args),
             Self::Completions(args) => completions::run(args, grammar()),
             Self::Replay(args) => replay::run(args),
             Self::PluginOptions(args) => plugin_options::run(args),

@@ -114,6 +114,7 @@ fn task_of(setting: &Setting) -> Option<&'static str> {
         ["test"] => Some("JriffleTest"),
         ["debug"] => Some("JriffleDebug"),
         ["fix"] => Some("JriffleFix"),
+        ["history"] => Some("JriffleHistory"),
         ["nulls"] => Some("JriffleNulls"),
         _ if setting.applies_to("nulls") => Some("ResultsTask"),
         _ => setting.is_key().then_some("OptionsTask"),
@@ -158,7 +159,7 @@ mod tests {
                 marked += marks;
             }
         }
-        assert_eq!(marked, 9);
+        assert_eq!(marked, 10);
     }
 
     #[test]

@@ -73,6 +73,14 @@ impl Options {
         self.words(name)?.first().map(Into::into)
     }
 
+    pub fn paths(&self, name: &str) -> Vec<PathBuf> {
+        self.words(name)
+            .into_iter()
+            .flatten()
+            .map(Into::into)
+            .collect()
+    }
+
     /// One for each time that the flag was given, or for each item of the key.
     pub fn each(&self, name: &str) -> Vec<String> {
         let words = self.words(name).into_iter().flatten();

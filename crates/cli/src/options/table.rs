@@ -10,9 +10,10 @@ use crate::values::{self, Format, SeedChoice, TimeLimit};
 
 const RUN_TESTS: &[&str] = &["test", "debug", "replay", "verify", "fix"];
 const WITH_RESULTS: &[&str] = &[
-    "test", "debug", "replay", "verify", "fix", "report", "nulls",
+    "test", "debug", "replay", "verify", "fix", "report", "nulls", "history", "gate",
 ];
-const WITH_BASELINE: &[&str] = &["test", "debug", "report", "nulls"];
+const WITH_BASELINE: &[&str] = &["test", "debug", "report", "nulls", "history", "gate"];
+const WRITE_BASELINE: &[&str] = &["test", "debug", "report", "nulls", "history"];
 
 pub fn settings() -> impl Iterator<Item = Setting> {
     OWN.iter().copied().chain(of_kinds())
@@ -117,7 +118,7 @@ const OWN: &[Setting] = &[
     Setting::new("baseline", WITH_BASELINE)
         .taking("FILE")
         .help("Accept the findings that this file lists, and fail only on new ones"),
-    Setting::new("write-baseline", WITH_BASELINE)
+    Setting::new("write-baseline", WRITE_BASELINE)
         .help("Add the new findings to the baseline file, and drop its stale entries"),
     Setting::new("format", WITH_RESULTS)
         .taking("FORMAT")
@@ -126,7 +127,11 @@ const OWN: &[Setting] = &[
         .check(|text| values::parsed::<Format>(text).map(drop)),
     Setting::new("from", &["debug"])
         .taking("REPORTS")
-        .help("Debug the tests that failed in this JUnit XML file or folder of a CI run"),
+        .help("Debug what failed in the JUnit XML of one CI run, or the flaky tests of several runs or of a store")
+        .refine(|flag| flag.num_args(1..).action(clap::ArgAction::Append)),
+    Setting::new("store", &["history"])
+        .taking("FILE")
+        .help("For history: add the runs to this SQLite file, and count those that it has"),
     Setting::new("apply", &["fix"])
         .help("Make the edits of the proved patches in the project: all of them, or none"),
     Setting::new("after", &["replay"])

@@ -5,17 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use itertools::Itertools;
 use jriffle_model::TestId;
 
-use crate::ci_run::CiTest;
+use crate::ci_run::{CiTest, OF_CLASSES};
 use crate::observation::Observation;
 
-/// What Surefire, Gradle, JUnit 4 and jriffle itself call a failure of a class's set-up or teardown.
-const OF_CLASSES: [&str; 5] = [
-    "",
-    "classMethod",
-    "initializationError",
-    "executionError",
-    "(class set-up)",
-];
 const OF_SET_UP: [&str; 6] = ["setup", "teardown", "before", "after", "init", "clean"];
 
 pub enum Match {
@@ -246,6 +238,7 @@ mod tests {
                 class: parts[1].clone(),
                 name: parts[2].clone(),
                 is_skipped: parts[3] == "skipped",
+                rate: None,
                 failures: vec![CiFailure {
                     frames,
                     ..CiFailure::default()

@@ -111,6 +111,11 @@ impl Build {
         top.unwrap_or(from).into()
     }
 
+    /// Whether the user has named no command.
+    pub fn is_default(&self) -> bool {
+        self.is_default
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -5,11 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use jriffle_history::tests_in;
 use jriffle_jvm::session::JvmLog;
 use jriffle_model::{TestName, passes_filter};
 use sha2::{Digest, Sha256};
-
-use crate::ci_run::tests_in;
 
 /// A test that ran, as a report has it.
 struct Reported<'a> {
@@ -29,8 +28,7 @@ pub fn unseen(jvms: &[JvmLog], reports: &[PathBuf], filter: &[String]) -> BTreeS
             && fs::read(file).is_ok_and(|bytes| contents.insert(Sha256::digest(bytes)))
     });
     let reported = originals.flat_map(|file| {
-        let ran = tests_in(file).into_iter().filter(|test| !test.is_skipped);
-        ran.map(|test| Reported {
+        tests_in(file).into_iter().map(|test| Reported {
             file,
             class: test.class,
             name: test.name,

@@ -104,6 +104,14 @@ impl Entry {
         Some([name.method(), name.class()].map(entry))
     }
 
+    /// The test of an entry that names one, with its module.
+    pub fn subject_of_test(&self) -> Option<&str> {
+        match self {
+            Self::Flaky(subject) | Self::Test(_, subject) => Some(subject),
+            Self::Cause(_) | Self::Null(_) => None,
+        }
+    }
+
     pub fn name(&self) -> Option<TestName> {
         Some(self.name_and_module()?.0)
     }

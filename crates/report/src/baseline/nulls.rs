@@ -33,7 +33,8 @@ impl Baseline {
         self.entries().for_each(|known| _ = new.remove(known));
         let stale = self.stale_nulls(report);
         let new = new.into_iter().map(|entry| (entry, None));
-        self.rewrite(&stale.into_iter().collect(), new.collect())
+        self.edit(&stale.into_iter().collect(), new.collect());
+        self.write()
     }
 
     /// Only a run that has reported on the class, and has read the callee, says that a site is gone.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::field::{Holders, assigns};
+use super::holders::{Holders, assigns};
 use super::polluter::{Polluter, Undoing, word_for};
 use crate::Patch;
 use crate::java::Node;

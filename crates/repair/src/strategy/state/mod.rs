@@ -3,6 +3,7 @@
 mod clean_up;
 mod field;
 mod global;
+mod holders;
 mod mock;
 mod polluter;
 mod spring;

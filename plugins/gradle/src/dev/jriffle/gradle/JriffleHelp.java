@@ -14,6 +14,8 @@ public class JriffleHelp extends SharedTask {
         row("jriffleDebug", "Name the source line that makes each finding fail");
         row("jriffleFix", "Propose patches, and keep those that it can prove");
         row("jriffleVerify", "Rebuild, and tell whether each finding is fixed");
+        row("jriffleHistory", "Rank the flaky tests in the reports of many CI runs");
+        row("jriffleGate", "Run the tests, and try again the failing ones that the baseline lists");
         row("jriffleNulls", "List the unchecked uses of results that may be null");
         line("");
         line("Settings, as `NAME = value` in the jriffle block, -Pjriffle.NAME=value or -Djriffle.NAME=value:");

@@ -11,7 +11,7 @@ import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.compile.AbstractCompile;
 import org.gradle.api.tasks.testing.Test;
 
-/** The plugin {@code dev.jriffle}. It adds an extension and six tasks, and changes no other task. */
+/** The plugin {@code dev.jriffle}. It adds an extension and eight tasks, and changes no other task. */
 public class JrifflePlugin implements Plugin<Project> {
     @Override
     public void apply(Project project) {
@@ -41,6 +41,15 @@ public class JrifflePlugin implements Plugin<Project> {
             task.setDescription("Lists the unchecked uses of results that may be null.");
             // They would hold the results folder.
             task.mustRunAfter("jriffleTest", "jriffleDebug", "jriffleFix", "jriffleVerify");
+        });
+        tasks.register("jriffleGate", JriffleGate.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Runs the tests, and tries again the failing ones that the baseline lists.");
+        });
+        tasks.register("jriffleHistory", JriffleHistory.class, task -> {
+            task.setGroup("verification");
+            task.setDescription("Ranks the flaky tests in the reports of many CI runs.");
+            task.mustRunAfter("jriffleGate");
         });
         tasks.register("jriffleHelp", JriffleHelp.class, task -> {
             task.setGroup("help");

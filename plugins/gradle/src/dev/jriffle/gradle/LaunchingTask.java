@@ -37,6 +37,24 @@ public abstract class LaunchingTask extends ResultsTask {
         return true;
     }
 
+    /** Whether there is a nested build. */
+    boolean builds() {
+        return true;
+    }
+
+    /** Whether findings come with commands to paste. */
+    boolean printsCommands() {
+        return runsTests();
+    }
+
+    /** What follows {@code --}. */
+    List<String> operands(File folder, Map<String, String> settings) throws JriffleException {
+        if (gradleHome == null) {
+            throw new JriffleException("this Gradle is embedded and has no bin/gradle; run `jriffle " + command() + "` instead");
+        }
+        return NestedBuild.command(gradleHome, getStartParameter(), testPaths);
+    }
+
     /** Injected, so that it is this build's even when the task comes from the configuration cache. */
     @Inject
     protected StartParameter getStartParameter() {
@@ -60,7 +78,9 @@ public abstract class LaunchingTask extends ResultsTask {
             if ("true".equalsIgnoreCase(settings.get(Settings.SKIP))) {
                 continue;
             }
-            selection.add(peer.getProject(), settings);
+            if (builds()) {
+                selection.add(peer.getProject(), settings);
+            }
             settings.remove(Settings.TEST_TASKS);
             if (first == null) {
                 first = peer;
@@ -117,20 +137,17 @@ public abstract class LaunchingTask extends ResultsTask {
     }
 
     private boolean findsTests(Map<String, String> settings) throws JriffleException {
-        if (gradleHome == null) {
-            throw new JriffleException("this Gradle is embedded and has no bin/gradle; run `jriffle " + command() + "` instead");
-        }
         List<String> arguments =
                 new Options(getLogger()::warn).setProperties(settings, Settings.HANDLED).arguments(command());
         arguments.add("--");
-        arguments.addAll(NestedBuild.command(gradleHome, getStartParameter(), testPaths));
+        arguments.addAll(operands(root, settings));
         File program = program(settings.get(Binary.PROPERTY));
         getLogger().info("Starting {} {}", program, arguments);
         Launch launch = new Launch(program, arguments, root);
         NestedBuild.setUp(launch.environment());
         // Not through the log, so that --quiet leaves the result and nothing else on stdout.
         boolean found = launch.run(System.out::println, System.err::println);
-        if (found && runsTests()) {
+        if (found && printsCommands()) {
             getLogger().lifecycle("Run the printed commands in {}, where `jriffle` is {}", root, program);
         }
         return found;

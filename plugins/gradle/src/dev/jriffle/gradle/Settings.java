@@ -3,6 +3,7 @@ package dev.jriffle.gradle;
 import dev.jriffle.plugin.Binary;
 import dev.jriffle.plugin.JriffleException;
 import dev.jriffle.plugin.Options;
+import dev.jriffle.plugin.Runs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ final class Settings {
     static final String SKIP = "jriffle.skip";
     /** Those that are not flags of the binary. A build may keep the plugin's version in the last. */
     static final List<String> HANDLED =
-            Arrays.asList(TEST_TASKS, FAIL_ON_FINDINGS, SKIP, Binary.PROPERTY, "jriffle.version");
+            Arrays.asList(TEST_TASKS, FAIL_ON_FINDINGS, SKIP, Runs.PROPERTY, Binary.PROPERTY, "jriffle.version");
 
     private Settings() {}
 

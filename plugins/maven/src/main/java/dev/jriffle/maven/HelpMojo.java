@@ -2,6 +2,7 @@ package dev.jriffle.maven;
 
 import dev.jriffle.plugin.Binary;
 import dev.jriffle.plugin.Option;
+import dev.jriffle.plugin.Runs;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugins.annotations.Mojo;
 
@@ -17,6 +18,8 @@ public class HelpMojo extends AbstractMojo {
         row("jriffle:fix", "Propose patches, and keep those that it can prove");
         row("jriffle:verify", "Rebuild, and tell whether each finding is fixed");
         row("jriffle:replay", "Run tests again under an execution ID");
+        row("jriffle:history", "Rank the flaky tests in the reports of many CI runs");
+        row("jriffle:gate", "Run the build, and try again the failing tests that the baseline lists");
         row("jriffle:nulls", "List the unchecked uses of results that may be null");
         row("jriffle:help", "Print this text");
         heading("Properties");
@@ -26,6 +29,7 @@ public class HelpMojo extends AbstractMojo {
         }
         row("-D" + LaunchingMojo.ID + "=ID", "The execution to replay");
         row("-D" + LaunchingMojo.TEST + "=NAME", "The test or class to debug, fix, verify or replay");
+        row("-D" + Runs.PROPERTY + "=RUNS", Runs.DESCRIPTION);
         row("-D" + LaunchingMojo.GOALS + "=GOALS", "What runs the tests (default: test, or post-integration-test with Failsafe)");
         row("-D" + LaunchingMojo.FAIL_ON_FINDINGS + "=false", "Only warn of new findings");
         row("-D" + LaunchingMojo.SKIP, "Do nothing");

@@ -5,6 +5,7 @@ import dev.jriffle.plugin.JriffleException;
 import dev.jriffle.plugin.Launch;
 import dev.jriffle.plugin.Options;
 import dev.jriffle.plugin.Platform;
+import dev.jriffle.plugin.Runs;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
@@ -57,6 +58,16 @@ abstract class LaunchingMojo extends ConfiguredMojo {
     /** The binary's arguments, up to the build's command. */
     abstract List<String> arguments(Options options) throws JriffleException;
 
+    /** What follows {@code --}. */
+    List<String> operands(NestedBuild build) throws JriffleException {
+        return build.command(given(GOALS, testGoals));
+    }
+
+    /** Whether findings come with commands to paste. */
+    boolean printsCommands() {
+        return runsTests();
+    }
+
     /** What exit code 1 means. */
     String findings() {
         return "jriffle has new findings";
@@ -91,14 +102,14 @@ abstract class LaunchingMojo extends ConfiguredMojo {
         NestedBuild build = new NestedBuild(session);
         List<String> arguments = arguments(options());
         arguments.add("--");
-        arguments.addAll(build.command(given(GOALS, testGoals)));
+        arguments.addAll(operands(build));
         File program = program();
         getLog().debug("Starting " + program + " " + arguments);
         Launch launch = new Launch(program, arguments, build.folder());
         build.setUp(launch.environment());
         // Not through the log, so that --quiet leaves the result and nothing else on stdout.
         boolean found = launch.run(System.out::println, System.err::println);
-        if (found && runsTests()) {
+        if (found && printsCommands()) {
             getLog().info("Run the printed commands in " + build.folder() + ", where `jriffle` is " + program);
         }
         return found;
@@ -110,11 +121,11 @@ abstract class LaunchingMojo extends ConfiguredMojo {
         values.putAll(session.getSystemProperties());
         values.putAll(configuration());
         values.putAll(session.getUserProperties());
-        List<String> handled = Arrays.asList(ID, TEST, GOALS, FAIL_ON_FINDINGS, SKIP, Binary.PROPERTY, "jriffle.version");
+        List<String> handled = Arrays.asList(ID, TEST, GOALS, FAIL_ON_FINDINGS, SKIP, Runs.PROPERTY, Binary.PROPERTY, "jriffle.version");
         return new Options(getLog()::warn).setProperties(values, handled);
     }
 
-    private String given(String property, String configured) {
+    final String given(String property, String configured) {
         return session.getUserProperties().getProperty(property, configured);
     }
 

@@ -27,10 +27,10 @@ final class Turn {
         return isLast(session, execution) ? null : "it runs once, in the last module";
     }
 
-    /** The agent marks every such build, including those of a pasted replay command. */
+    /** The gate or the agent marks every such build, including those of a pasted replay command. */
     private static boolean isStartedByJriffle() {
         String options = System.getenv("JAVA_TOOL_OPTIONS");
-        return options != null && options.matches("(?s).*-javaagent:.*agent-\\p{XDigit}{16}.*");
+        return System.getenv("JRIFFLE_GATE") != null || options != null && options.matches("(?s).*-javaagent:.*agent-\\p{XDigit}{16}.*");
     }
 
     private static boolean isTrue(MavenSession session, String property) {

@@ -1,0 +1,3 @@
+package org.apache.maven.execution;
+
+public class MojoExecutionEvent {}
