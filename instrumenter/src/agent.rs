@@ -19,12 +19,6 @@ const MANIFEST: &str = "Manifest-Version: 1.0\r\n\
 /// Tells the agent which classes have rules in `specs/frameworks`.
 const HOOKED_CLASSES: &str = "dev/jriffle/agent/hooked-classes.txt";
 
-/// Makes the jar a Maven extension too, for `jriffle gate`.
-const COMPONENTS: &str = "<component-set><components><component>
-<role>org.apache.maven.execution.MojoExecutionListener</role><role-hint>jriffle-gate</role-hint>
-<implementation>dev.jriffle.agent.gate.GateListener</implementation>
-</component></components></component-set>";
-
 /// The runtime's plan and log, which the agent needs on a stock JDK too.
 const WIRE: &str = "dev/jriffle/runtime/wire/";
 
@@ -49,10 +43,6 @@ pub fn write_agent_jar(out: &Path) -> Result<(), Error> {
         .map(|&(name, bytes)| (format!("{name}.class"), bytes))
         .collect();
     entries.insert("META-INF/MANIFEST.MF".to_owned(), MANIFEST.as_bytes());
-    entries.insert(
-        "META-INF/plexus/components.xml".to_owned(),
-        COMPONENTS.as_bytes(),
-    );
     entries.insert(HOOKED_CLASSES.to_owned(), hooked.as_bytes());
     output::replace_jar(out, &entries)
 }

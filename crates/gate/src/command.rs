@@ -46,16 +46,7 @@ pub fn gated(build: &Build, session: &Path, listed: &str) -> Result<Command, Err
             command.env("JRIFFLE_GATE", session);
         }
         Tool::Gradle => {
-            // At a lasting path, so that Gradle keeps what it has compiled and configured.
-            let script = Cache::for_user()?
-                .agent_jar()?
-                .with_file_name("gate.gradle");
-            let text = include_str!("gate.gradle");
-            if fs::read_to_string(&script).ok().as_deref() != Some(text) {
-                let draft = script.with_extension(std::process::id().to_string());
-                let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &script));
-                written.map_err(jriffle_jvm::Error::writing(&script))?;
-            }
+            let script = cached("gate.gradle", include_str!("gate.gradle"))?.join("gate.gradle");
             let session = OsString::from_iter(["-Djriffle.session=".as_ref(), session.as_os_str()]);
             let ours = [
                 session,
@@ -81,9 +72,29 @@ pub fn gated(build: &Build, session: &Path, listed: &str) -> Result<Command, Err
     Ok(command)
 }
 
+/// Gives the folder that has `text` as `name`. Its path lasts, so that Gradle keeps what it has compiled and configured.
+fn cached(name: &str, text: &str) -> Result<PathBuf, Error> {
+    let folder = Cache::for_user()?.agent_jar()?.with_file_name("gate");
+    let file = folder.join(name);
+    if fs::read_to_string(&file).ok().as_deref() != Some(text) {
+        let draft = file.with_extension(std::process::id().to_string());
+        let write = || {
+            fs::create_dir_all(file.parent().unwrap_or(&folder))?;
+            fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file))
+        };
+        write().map_err(jriffle_jvm::Error::writing(&file))?;
+    }
+    Ok(folder)
+}
+
 fn with_our_extension(arguments: &[OsString], build: &Build) -> Result<OsString, Error> {
     let mut jars = extensions(arguments, &build.root());
     jars.push(Cache::for_user()?.agent_jar()?);
+    // Not in the agent's jar: a Maven that has that as its agent would find the component, and fail to load it.
+    jars.push(cached(
+        "META-INF/plexus/components.xml",
+        include_str!("components.xml"),
+    )?);
     let jars = env::join_paths(&jars)
         .map_err(|_| jriffle_jvm::Error::SeparatorInPath(build.folder().into()))?;
     Ok(OsString::from_iter([EXTENSIONS.into(), jars]))

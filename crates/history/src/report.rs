@@ -154,14 +154,14 @@ impl<'t> Parser<'_, 't> {
                 self.report.timestamp = self.report.timestamp.take().into_iter().chain(time).min();
             }
             "skipped" if self.report.failures.len() == self.earlier_failures => self.skip(),
+            // In the junit.xml of `jriffle test`, an error is about the run and not about a test.
+            "error" if self.suite.split(' ').next() == Some("jriffle") => {}
             kind @ ("failure" | "error" | "rerunFailure" | "rerunError" | "flakyFailure"
-            | "flakyError")
-                // In the junit.xml of `jriffle test`, an error is about the run and not about a test.
-                if (kind != "error" || self.suite.split(' ').next() != Some("jriffle")) => {
-                    let [exception, message] = attributes(&element, ["type", "message"])?;
-                    self.fail(&exception, &message, kind.starts_with("flaky"));
-                    self.trace = Some((String::new(), depth));
-                }
+            | "flakyError") => {
+                let [exception, message] = attributes(&element, ["type", "message"])?;
+                self.fail(&exception, &message, kind.starts_with("flaky"));
+                self.trace = Some((String::new(), depth));
+            }
             "class" => [self.class] = attributes(&element, ["name"])?.map(Cow::into_owned),
             "test-method" => self.begin_testng(&element)?,
             "exception" if self.report.failures.len() > self.earlier_failures => {

@@ -82,3 +82,51 @@ fn a_report_is_matched_by_any_name_and_an_interrupted_search_goes_on() {
         (own, FOUND.map(String::from).into())
     );
 }
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn a_history_leads_to_its_flaky_tests_alone_and_its_rate_bounds_the_repeats() {
+    let project = Project::new("reported");
+    let rows = [
+        (
+            "r.CartTest$Empty",
+            "shows",
+            "F..F",
+            "1.5&gt; but was: &lt;1,5",
+        ),
+        ("r.CartTest", "passes", "F...", "up&gt; but was: &lt;down"),
+        (
+            "r.PriceTest",
+            "shows",
+            ".FF.",
+            "12.50&gt; but was: &lt;12,50",
+        ),
+    ];
+    for run in 0..4 {
+        let cases = rows.map(|(class, name, marks, values)| {
+            let failure = format!("<failure type='org.opentest4j.AssertionFailedError' message='expected: &lt;{values}&gt;'/>");
+            let inside = if &marks[run..=run] == "F" { &failure } else { "" };
+            format!("<testcase classname='{class}' name='{name}'>{inside}</testcase>")
+        });
+        let german = "<properties><property name='user.language' value='de'/></properties>";
+        let report = format!("<testsuite>{german}{}</testsuite>", cases.concat());
+        let file = format!("run-{run}.xml");
+        project.write(&file, &report);
+        project
+            .jriffle(&["history", "--store", "h.db", &file])
+            .succeeds();
+    }
+    let printed = project
+        .jriffle(&["debug", "--from", "h.db"])
+        .exits(1)
+        .stdout;
+    assert_eq!(
+        verdicts(&project.report()),
+        ["r.CartTest$Empty#shows environment-dependent"]
+    );
+    assert_has(
+        &printed,
+        "It passed 182 repeats here, where 25% of its runs",
+    );
+    assert!(!printed.contains("PriceTest"), "{printed}");
+}

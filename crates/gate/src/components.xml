@@ -1,0 +1,9 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.execution.MojoExecutionListener</role>
+      <role-hint>jriffle-gate</role-hint>
+      <implementation>dev.jriffle.agent.gate.GateListener</implementation>
+    </component>
+  </components>
+</component-set>
