@@ -207,6 +207,7 @@ fn a_cause_outside_the_catalogue_is_not_pinned_on_a_read() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_divergence_that_no_read_explains_is_tried_with_delays() {
     let report = Place::new(&jdks()[0]).minimized(&["Racing"]);
     assert_eq!(

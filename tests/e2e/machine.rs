@@ -46,6 +46,7 @@ fn each_dependence_is_found_and_no_twin_is_blamed(feature: u32) -> Project {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn garbage_processors_and_ports_are_found_with_their_lines() {
     let _ports = PORTS.lock();
     each_dependence_is_found_and_no_twin_is_blamed(17);

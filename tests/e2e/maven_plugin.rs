@@ -110,6 +110,7 @@ fn maven_3_6_fails_on_a_finding_and_names_the_binary_that_replays_it() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn maven_3_8_takes_a_nondex_command_line() {
     let options =
         "-DnondexRuns=1 -DnondexSeed=7 -DnondexMode=ONE -DnondexDir=.nondex -DnondexStart=3";

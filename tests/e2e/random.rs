@@ -36,6 +36,7 @@ fn each_unseeded_generator_is_varied_on_each_jdk_and_a_seeded_one_is_not() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_rare_draw_is_found_weighed_replayed_accepted_and_verified_and_a_rarer_one_is_not_blamed() {
     let project = Project::new("random");
     let printed = project

@@ -58,10 +58,20 @@ fn a_report_is_matched_by_any_name_and_an_interrupted_search_goes_on() {
         "<12,50>. That is another failure than the report's",
     );
     let report = project.report();
-    assert_eq!(
-        (&report["tests"], &report["unjudged"]),
-        (&stopped["tests"], &json!([]))
-    );
+    assert_eq!(verdicts(&report), FOUND);
+    // Only the advice is added once the search has ended.
+    for (at, key) in [
+        (0, "replay"),
+        (0, "launches"),
+        (1, "replay"),
+        (1, "launches"),
+    ] {
+        assert_eq!(
+            report["tests"][at]["debug"][key],
+            stopped["tests"][at]["debug"][key]
+        );
+    }
+    assert_eq!(report["unjudged"], json!([]));
     assert_eq!(report["never_failed"][0]["name"], "r.PriceTest#shows");
     let accept = ["report", "--baseline", "accepted.txt", "--write-baseline"];
     assert_has(

@@ -54,6 +54,7 @@ fn a_change_reaches_the_tests_that_use_it(project: Project) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_change_reaches_the_tests_that_use_it_under_maven() {
     a_change_reaches_the_tests_that_use_it(Project::new("pull-request"));
 }

@@ -8,6 +8,7 @@ use crate::support::Run;
 use crate::support::project::{Project, finding};
 
 #[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_secret_from_anywhere_reaches_no_output_and_the_replays_still_work() {
     let (project, url) = (
         Project::new("leaks"),
