@@ -131,6 +131,54 @@ fn a_listed_test_that_always_fails_blocks_and_a_lost_jvm_is_a_broken_build() {
 
 #[test]
 #[ignore = "slow; scripts/test --all runs it"]
+fn each_surefire_retries_testngs_set_up_and_what_depends_on_a_failure() {
+    let project = Project::new("gate");
+    let pom = fs::read_to_string(project.folder.join("b/pom.xml")).unwrap();
+    let pom = pom.replace(
+        "<groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2",
+        "<groupId>org.testng</groupId><artifactId>testng</artifactId><version>7.5.1",
+    );
+    let class = |name: &str, methods: &[(&str, &str)]| {
+        let methods = methods.iter().map(|(note, name)| {
+            format!("@{note} public void {name}() throws Exception {{ Script.play(\"{name}\"); }}")
+        });
+        let methods = String::from_iter(methods);
+        let text = format!(
+            "package g; import org.testng.annotations.*; public class {name} {{ {methods} }}"
+        );
+        project.write(&format!("b/src/test/java/g/{name}.java"), &text);
+    };
+    class(
+        "BTest",
+        &[
+            ("Test", "head"),
+            ("Test(dependsOnMethods = \"head\")", "late"),
+            ("Test(dependsOnMethods = \"late\")", "tail"),
+        ],
+    );
+    class("CTest", &[("BeforeClass", "up"), ("Test", "behind")]);
+    class("DTest", &[("Test", "other")]);
+    project.write(
+        "jriffle-baseline.txt",
+        "version 1\nflaky g.BTest#late\nflaky g.CTest\n",
+    );
+    for surefire in ["2.12.4", "2.22.2", "3.7.0"] {
+        project.write("b/pom.xml", &pom.replace("2.22.2", surefire));
+        assert_eq!(
+            gate(&project, "late", "mvn -B test", 0),
+            ["g.BTest#late passed-on-retry"]
+        );
+        assert_eq!(jvms(&project, ["late", "tail", "other"]), [2, 1, 1]);
+        assert_eq!(
+            gate(&project, "up,behind", "mvn -B test", 1),
+            ["g.CTest passed-on-retry", "g.CTest#behind failed"]
+        );
+        assert_eq!(jvms(&project, ["other"]), [1]);
+    }
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn mavens_build_cache_keeps_no_module_whose_test_has_failed() {
     let project = Project::new("gate");
     fs::create_dir(project.folder.join(".mvn")).unwrap();

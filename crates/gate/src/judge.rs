@@ -12,6 +12,10 @@ const MOST_RETRIES: usize = 3;
 pub struct Judge<'a> {
     pub suite: GatedSuite,
     listing: &'a dyn Fn(&TestId) -> Listing,
+    /// Whether the build tries tests again by itself. If not, two entries of one name are two tests.
+    has_reruns: bool,
+    /// It skips the tests that depend on a failed one, in any class.
+    may_be_testng: bool,
     places: HashMap<String, usize>,
     /// Of each failed case, the method that its stack shows.
     methods: HashMap<usize, String>,
@@ -25,14 +29,24 @@ fn is_identifier(name: &str) -> bool {
             .all(|it| it.is_alphanumeric() || "_$".contains(it))
 }
 
+/// The runner has not taken the choice of tests, as TestNG does not if one depends on a test that is left out.
+fn is_refusal(failed: &Failed, reports: &History) -> bool {
+    reports.entry(failed.test).class.starts_with("Gradle Test ")
+        || ["No tests found matching", "TestEngine with ID"]
+            .iter()
+            .any(|it| failed.message.starts_with(it))
+}
+
 impl<'a> Judge<'a> {
-    pub fn new(module: &str, listing: &'a dyn Fn(&TestId) -> Listing) -> Self {
+    pub fn new(module: &str, has_reruns: bool, listing: &'a dyn Fn(&TestId) -> Listing) -> Self {
         Self {
             suite: GatedSuite {
                 module: module.to_owned(),
                 ..GatedSuite::default()
             },
             listing,
+            has_reruns,
+            may_be_testng: false,
             places: HashMap::new(),
             methods: HashMap::new(),
             attempts: 0,
@@ -62,7 +76,14 @@ impl<'a> Judge<'a> {
                 .first()
                 .map(|it| it.properties.clone())
                 .unwrap_or_default();
+        } else if run.failures.iter().any(|it| is_refusal(it, reports)) {
+            return;
         }
+        self.may_be_testng |= run.failures.iter().any(|failed| {
+            // Surefire 2 trims the runner's frames away.
+            let has = |name: &str| reports.frames(failed.frames).any(|it| it.contains(name));
+            has("org.testng.") || !has("junit.")
+        });
         let name = |key| reports.entry(key).test_name();
         let failures = run.failures.iter().into_group_map_by(|it| name(it.test));
         let classes = HashSet::<_>::from_iter(
@@ -91,7 +112,7 @@ impl<'a> Judge<'a> {
             return;
         }
         case.attempts += 1;
-        case.has_passed = failures.iter().all(|it| it.is_hidden);
+        case.has_passed = failures.iter().all(|it| it.is_hidden && self.has_reruns);
         case.failures.extend(failures.iter().map(|it| GatedFailure {
             exception: it.exception.clone(),
             message: it.message.clone(),
@@ -102,11 +123,12 @@ impl<'a> Judge<'a> {
         }
         let test = TestId::new(&self.suite.module, &case.name);
         let class = format!("{}.", test.name.class());
-        let method = case.failures[0]
-            .frames
-            .iter()
-            .rev()
-            .find_map(|it| it.strip_prefix(&class));
+        let methods = case.failures.iter().map(|failure| {
+            let mut frames = failure.frames.iter().rev();
+            frames.find_map(|it| it.strip_prefix(&class))
+        });
+        // Cases of two methods may have one name.
+        let method = { methods }.all_equal_value().ok().flatten();
         let method = method.filter(|_| !test.name.is_class()).map(str::to_owned);
         // Gradle reports a display name, where the baseline may have the method's.
         let own = test.name.method().split_once('#').map_or("", |it| it.1);
@@ -145,9 +167,13 @@ impl<'a> Judge<'a> {
             // A name that was taken for the method's may have been none.
             let was_missed = self.attempts > 1 && cases[at].attempts == 1;
             wanted.insert((class, if was_missed { "" } else { method }));
-            // TestNG skips the tests that depend on one that has failed.
+        }
+        if self.may_be_testng && !wanted.is_empty() {
             let skipped = cases.iter().positions(|it| it.attempts == 0).map(parts);
-            wanted.extend(skipped.filter(|it| it.0 == class && !it.1.is_empty()));
+            // Each may depend on a test that has passed.
+            let is_late = self.attempts > 1;
+            wanted
+                .extend(skipped.map(|(class, method)| (class, if is_late { "" } else { method })));
         }
         wanted
     }
@@ -159,7 +185,8 @@ mod tests {
 
     use super::*;
 
-    /// Each word of an attempt is a test: `a` has passed, `a!` failed and `a-` was skipped. `!` is the class, and `_` a space.
+    /// Each word of an attempt is a test: `a` has passed, `a!` failed, `a-` was skipped and `a?` not found.
+    /// `!` is the class, and `_` a space.
     /// Gives what failed in the end, what was cleared, and what was asked for after each attempt.
     fn judged(attempts: &[&str]) -> [String; 3] {
         let listing = |test: &TestId| match test.name.is_class() || test.name.0.contains("#listed")
@@ -168,7 +195,7 @@ mod tests {
             false => Listing::Unlisted,
         };
         let (mut judge, mut asked, folder) = (
-            Judge::new("", &listing),
+            Judge::new("", false, &listing),
             Vec::new(),
             tempfile::tempdir().unwrap(),
         );
@@ -179,9 +206,10 @@ mod tests {
                         "<failure>at T.helper(T.java:1)\n at T.listedToo(T.java:2)</failure>"
                     }
                     Some('-') => "<skipped/>",
+                    Some('?') => "<error message='No tests found matching listed'/>",
                     _ => "",
                 };
-                let name = word.trim_end_matches(['!', '-']).replace('_', " ");
+                let name = word.trim_end_matches(['!', '-', '?']).replace('_', " ");
                 format!("<testcase classname='T' name='{name}'>{inside}</testcase>")
             };
             let cases = String::from_iter(attempt.split_whitespace().map(case));
@@ -233,6 +261,19 @@ mod tests {
             judged(&["listed!", "", "listed-", "a"]),
             ["T#listed", "", "#listed,#,#,"]
         );
+    }
+
+    #[test]
+    fn a_choice_that_the_runner_refuses_is_widened_to_the_class() {
+        assert_eq!(
+            judged(&["listed!", "?", "listed"]),
+            ["", "T#listed", "#listed,#,"]
+        );
+    }
+
+    #[test]
+    fn a_second_test_of_the_same_name_hides_no_failure() {
+        assert_eq!(judged(&["a! a"]), ["T#a", "", ""]);
     }
 
     #[test]

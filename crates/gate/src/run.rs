@@ -50,7 +50,7 @@ impl Gate<'_> {
         let has_passed = status.is_some_and(|it| it.success());
         if suites.is_empty() && (build.tool == Tool::Other || !has_passed) {
             // No step has asked, so no test can be tried again. The reports still tell a failed test from a broken build.
-            let mut judge = Judge::new("", &|_| Listing::OutOfReach);
+            let mut judge = Judge::new("", has_passed, &|_| Listing::OutOfReach);
             judge.see(&History::written_since(&[self.folder.into()], started));
             suites.extend((!judge.suite.cases.is_empty()).then_some(judge.suite));
         }
@@ -59,11 +59,12 @@ impl Gate<'_> {
 }
 
 /// The answer to a goal or task of `module`: a word, and after `retry` a line for each test. `reports` are the folders
-/// of its attempts, in which files from before `since` are stale.
+/// of its attempts, in which files from before `since` are stale. `has_reruns` says that the goal or task may try tests again by itself.
 pub fn step(
     session: &Path,
     module: &Path,
     since: Duration,
+    has_reruns: bool,
     reports: &[PathBuf],
 ) -> Result<String, Error> {
     let settings = Settings::read(session)?;
@@ -79,7 +80,7 @@ pub fn step(
     let module = dunce::canonicalize(module)
         .ok()
         .and_then(|it| jriffle_layout::name_in(&settings.folder, &it));
-    let mut judge = Judge::new(&module.unwrap_or_default(), &listing);
+    let mut judge = Judge::new(&module.unwrap_or_default(), has_reruns, &listing);
     let mut is_whole = true;
     for folder in reports {
         let attempt = History::written_since(std::slice::from_ref(folder), UNIX_EPOCH + since);

@@ -10,6 +10,7 @@ mod record;
 mod report;
 mod run;
 mod store;
+mod testng;
 #[cfg(test)]
 mod tests;
 

@@ -33,8 +33,11 @@ impl<'a> Entry<'a> {
         let is_method = |it: &str| {
             !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
         };
-        let signature = name.split_once('(').filter(|(method, _)| is_method(method));
-        match signature.and_then(|(method, rest)| Some((method, rest.split_once(')')?.1))) {
+        // Surefire 2.22 writes a signature in braces.
+        let signature = name
+            .split_once(['(', '{'])
+            .filter(|(method, _)| is_method(method));
+        match signature.and_then(|(method, rest)| Some((method, rest.split_once([')', '}'])?.1))) {
             _ if self.is_of_class() || name == class => class.to_owned(),
             Some((method, case)) if case.is_empty() || case.starts_with('[') => {
                 format!("{class}#{method}{case}")

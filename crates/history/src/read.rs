@@ -8,11 +8,11 @@ use jriffle_secrets::Secrets;
 use regex_lite::Regex;
 use sha2::{Digest, Sha256};
 
-use crate::files;
 use crate::names::{Entry, Names};
 use crate::report::{self, Report};
 use crate::run::Machine;
 use crate::{Run, Unread};
+use crate::{files, testng};
 
 /// The properties that tell a test's surroundings.
 const SURROUNDINGS: [&str; 4] = [
@@ -88,6 +88,10 @@ impl Reader<'_> {
             name,
             ..Run::default()
         };
+        testng::reconcile(
+            &mut Vec::from_iter(reports.iter_mut().map(|it| &mut it.2)),
+            self.names,
+        );
         for (.., report) in reports {
             self.add(&mut run, report);
         }

@@ -79,8 +79,8 @@ pub struct Records {
 /// Numbers the tests by their names. Two tools, or two files of one, may list one test in two ways.
 pub(crate) struct Tests {
     pub names: Vec<String>,
-    /// For each key that is a test: its number, and that of its class.
-    numbers: Vec<Option<[usize; 2]>>,
+    /// For each key that is a test: its number, and those of its method and its class.
+    numbers: Vec<Option<[usize; 3]>>,
 }
 
 impl Tests {
@@ -89,7 +89,9 @@ impl Tests {
         for &key in history.runs.iter().flat_map(|it| &it.tests) {
             numbers[key.0 as usize].get_or_insert_with(|| {
                 let entry = history.entry(key);
-                [entry.test_name(), entry.class.to_owned()].map(|name| {
+                let name = entry.test_name();
+                let method = name.split('[').next().unwrap_or_default().to_owned();
+                [name, method, entry.class.to_owned()].map(|name| {
                     let next = known.len();
                     *known.entry(name).or_insert(next)
                 })
@@ -104,10 +106,10 @@ impl Tests {
     }
 
     pub fn number(&self, key: Key) -> usize {
-        self.with_class(key)[0]
+        self.with_parents(key)[0]
     }
 
-    fn with_class(&self, key: Key) -> [usize; 2] {
+    fn with_parents(&self, key: Key) -> [usize; 3] {
         self.numbers[key.0 as usize].unwrap_or_default()
     }
 }
@@ -146,10 +148,10 @@ impl Records {
         failures
             .keys()
             .for_each(|&test| marks[test] = vec![Mark::Absent; runs.len()]);
-        // For each test, its runs and the last of them. A class runs if any of its tests does.
+        // For each test, its runs and the last of them. A class runs if any of its tests does, and a method if any of its cases.
         let mut seen = vec![(0, usize::MAX); tests.names.len()];
         for (at, run) in counted() {
-            for test in run.tests.iter().flat_map(|it| tests.with_class(*it)) {
+            for test in run.tests.iter().flat_map(|it| tests.with_parents(*it)) {
                 if seen[test].1 != at {
                     seen[test] = (seen[test].0 + 1, at);
                     marks[test]

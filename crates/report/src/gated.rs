@@ -79,7 +79,7 @@ impl GatedCase {
                 "The baseline does not list it, so it was not tried again.".to_owned()
             }
             (Listing::OutOfReach, _) => {
-                "It was not tried again: the gate could not reach into this build. Give it a Maven or Gradle command."
+                "It was not tried again: the build broke first, or the gate was given no Maven or Gradle command."
                     .to_owned()
             }
         }

@@ -33,6 +33,8 @@ pub struct StepArgs {
     session: PathBuf,
     module: PathBuf,
     since_millis: u64,
+    #[arg(action = clap::ArgAction::Set)]
+    has_reruns: bool,
     reports: Vec<PathBuf>,
 }
 
@@ -67,7 +69,13 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
 
 pub fn step(args: StepArgs) -> Result<ExitCode, Error> {
     let since = Duration::from_millis(args.since_millis);
-    let answer = jriffle_gate::step(&args.session, &args.module, since, &args.reports)?;
+    let answer = jriffle_gate::step(
+        &args.session,
+        &args.module,
+        since,
+        args.has_reruns,
+        &args.reports,
+    )?;
     io::stdout()
         .write_all(answer.as_bytes())
         .map_err(Error::Stdout)?;

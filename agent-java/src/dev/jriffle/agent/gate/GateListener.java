@@ -37,13 +37,13 @@ public final class GateListener implements MojoExecutionListener {
                 Properties user = (Properties) Reflect.call(Reflect.call(event, "getSession"), "getUserProperties");
                 user.setProperty("maven.build.cache.skipSave", "true");
             }
+            parameters.set("skip", true);
+            parameters.silence();
         } catch (Reflect.Thrown e) {
             GateListener.<RuntimeException>rethrow(e.getCause());
-        } catch (IOException | InterruptedException e) {
+        } catch (IOException | InterruptedException | ReflectiveOperationException e) {
             throw new IllegalStateException("jriffle gate cannot judge the tests: " + e, e);
         }
-        parameters.set("skip", true);
-        parameters.silence();
         silenced.put(mojo, parameters);
     }
 

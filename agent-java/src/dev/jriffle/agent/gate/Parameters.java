@@ -1,6 +1,7 @@
 package dev.jriffle.agent.gate;
 
 import dev.jriffle.agent.jvm.Reflect;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -26,6 +27,10 @@ final class Parameters {
         }
     }
 
+    boolean has(String name) {
+        return fields.stream().anyMatch(field -> field.getName().equals(name));
+    }
+
     void set(String name, Object value) {
         fields.stream().filter(field -> field.getName().equals(name)).forEach(field -> set(field, value));
     }
@@ -38,15 +43,21 @@ final class Parameters {
     }
 
     /** The goal would say that the tests are skipped, after they have run. */
-    void silence() {
+    void silence() throws ReflectiveOperationException {
         for (Field field : fields) {
             Class<?> type = field.getType();
             if (type.isInterface() && type.getSimpleName().matches("Log|Logger")) {
-                set(field, Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type},
-                        (proxy, method, arguments) -> method.getReturnType() == boolean.class ? false : null));
+                set(field, silent(type));
+            } else if (type.getSimpleName().equals("PluginConsoleLogger")) {
+                Constructor<?> around = type.getConstructors()[0];
+                set(field, around.newInstance(silent(around.getParameterTypes()[0])));
             }
         }
-        set("consoleLogger", null);
+    }
+
+    private static Object silent(Class<?> logger) {
+        return Proxy.newProxyInstance(logger.getClassLoader(), new Class<?>[] {logger},
+                (proxy, method, arguments) -> method.getReturnType() == boolean.class ? false : null);
     }
 
     void restore() {

@@ -9,8 +9,9 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
-import java.util.StringJoiner;
 
 /** One execution of Surefire's or Failsafe's goal, with the retries that the gate asks for. */
 final class TestGoal {
@@ -20,6 +21,8 @@ final class TestGoal {
     private final Set<File> red;
     /** Null for Surefire, which throws where Failsafe writes this file for its later goal. */
     private final File summary;
+    /** The goal's parameter of that name, to which an old Surefire adds the classes that it has found. */
+    private final Properties properties = new Properties();
     /** The question for the gate. Each attempt adds the folder of its reports. */
     private final List<String> question = new ArrayList<>();
 
@@ -29,9 +32,13 @@ final class TestGoal {
         this.session = session;
         this.red = red;
         summary = (File) Reflect.field(mojo, "summaryFile");
+        Map<?, ?> configured = (Map<?, ?>) Reflect.field(mojo, "properties");
+        if (configured != null) {
+            configured.forEach((name, value) -> properties.compute(name, (key, none) -> value));
+        }
         String binary = new String(Bytes.of(new File(session, "jriffle")), StandardCharsets.UTF_8);
         String since = String.valueOf(System.currentTimeMillis());
-        question.addAll(Arrays.asList(binary, "__gate-step", session.getPath(), module.getPath(), since));
+        question.addAll(Arrays.asList(binary, "__gate-step", session.getPath(), module.getPath(), since, "true"));
     }
 
     /** Says whether a failure was cleared. Throws what the goal has thrown if one was not. */
@@ -44,7 +51,7 @@ final class TestGoal {
         boolean hasLostTests = hasLostTests(failure, summary);
         List<String> answer = ask();
         while (answer.get(0).equals("retry")) {
-            hasLostTests |= retry(answer.subList(1, answer.size()));
+            retry(answer.subList(1, answer.size()));
             answer = ask();
         }
         boolean isCleared = answer.get(0).equals("cleared") && !hasLostTests;
@@ -80,31 +87,45 @@ final class TestGoal {
         return summary != null && summary.isFile() && text(summary).matches("(?s).*(timeout=\"true\"|<failureMessage[^>/]*>\\s*[^<\\s]).*");
     }
 
-    /** Each of {@code tests} is a class, a tab, and a method or nothing. Says whether tests were lost. */
-    private boolean retry(List<String> tests) throws IOException {
-        StringJoiner patterns = new StringJoiner(",");
-        StringJoiner names = new StringJoiner(", ");
+    /** Each of {@code tests} is a class, a tab, and a method or nothing. */
+    private void retry(List<String> tests) throws IOException {
+        String names = String.join(", ", tests).replaceAll("\t(?=, |$)", "").replace('\t', '#');
+        Reflect.call(Reflect.call(mojo, "getLog"), "warn", "jriffle: running again in a new JVM: " + names);
+        File reports = Files.createTempDirectory(session.toPath(), "retry").toFile();
+        question.add(reports.getPath());
+        // Before 2.19, a pattern names one method at most.
+        boolean takesLists = parameters.has("includedExcludedTests");
+        List<String> patterns = new ArrayList<>();
         for (String test : tests) {
             String[] parts = test.split("\t");
             // JUnit 4 numbers the cases of a method.
-            patterns.add(parts[0].replace('.', '/') + (parts.length > 1 ? "#" + parts[1] + "+" + parts[1] + "[*]" : ""));
-            names.add(String.join("#", parts));
+            String methods = parts.length == 1 ? "" : "#" + parts[1] + (takesLists ? "+" + parts[1] + "[*]" : "");
+            patterns.add(parts[0].replace('.', '/') + methods);
         }
-        File reports = Files.createTempDirectory(session.toPath(), "retry").toFile();
+        int launches = 0;
+        for (String pattern : takesLists ? Arrays.asList(String.join(",", patterns)) : patterns) {
+            // The gate passes a hidden folder over, so a JVM that has lost tests clears none.
+            File hidden = new File(reports, "." + ++launches);
+            if (runsWhole(pattern, hidden) && hidden.exists()) {
+                Files.move(hidden.toPath(), new File(reports, String.valueOf(launches)).toPath());
+            }
+        }
+    }
+
+    private boolean runsWhole(String pattern, File reports) throws IOException {
         File ownSummary = summary == null ? null : new File(reports, "summary");
-        question.add(reports.getPath());
-        parameters.set("test", patterns.toString());
+        parameters.set("test", pattern);
         // The goal keeps what it has made of its patterns.
         parameters.set("specificTests", null);
-        parameters.set("includedAndExcludedTests", null);
+        parameters.set("includedExcludedTests", null);
+        parameters.set("properties", properties.clone());
         parameters.set("failIfNoSpecifiedTests", false);
         parameters.set("failIfNoTests", false);
         parameters.set("reportsDirectory", reports);
         parameters.set("summaryFile", ownSummary);
         parameters.set("forkCount", "1");
         parameters.set("effectiveForkCount", -1);
-        Reflect.call(Reflect.call(mojo, "getLog"), "warn", "jriffle: running again in a new JVM: " + names);
-        return hasLostTests(execute(), ownSummary);
+        return !hasLostTests(execute(), ownSummary);
     }
 
     private List<String> ask() throws IOException, InterruptedException {
