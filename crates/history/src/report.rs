@@ -195,6 +195,7 @@ impl<'t> Parser<'_, 't> {
 
     fn begin(&mut self, class: &str, name: &str) {
         let class = if class.is_empty() { &self.suite } else { class };
+        let class = without_suffix(class);
         let within = [&*self.suite, self.stem];
         let key = self.names.key(
             Entry {
@@ -319,6 +320,15 @@ impl<'t> Parser<'_, 't> {
         }
         Ok(report)
     }
+}
+
+/// Surefire writes `a.B(suffix)` under its `reportNameSuffix`.
+fn without_suffix(class: &str) -> &str {
+    let suffixed = class.strip_suffix(')').and_then(|it| it.split_once('('));
+    let own = suffixed
+        .map(|it| it.0)
+        .filter(|it| !it.is_empty() && !it.contains(' '));
+    own.unwrap_or(class)
 }
 
 /// Surefire 2 puts the message after the type, and Gradle the type before the message.
