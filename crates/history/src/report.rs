@@ -291,9 +291,13 @@ impl<'t> Parser<'_, 't> {
         if trace.contains("Invoker.invokeConfigurationMethod(") {
             self.report.configurations.push(failed.test);
         }
-        if failed.exception.is_empty() && failed.message.is_empty() {
-            (failed.exception, failed.message) =
+        // Some versions of Surefire give the message only here.
+        if failed.message.is_empty() {
+            let (exception, message) =
                 exception_and_message("", trace.trim().lines().next().unwrap_or(""));
+            if failed.exception.is_empty() || failed.exception == exception {
+                (failed.exception, failed.message) = (exception, message);
+            }
         }
         failed
             .message

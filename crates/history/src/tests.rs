@@ -171,14 +171,14 @@ fn each_test_gets_its_status_by_the_times_of_its_runs_and_an_outage_counts_for_n
 
 #[test]
 fn gradles_and_testngs_retries_count_and_do_not_turn_a_run_red() {
-    let gradle = "<testsuite><testcase classname='a.T' name='c()'><failure/></testcase><testcase classname='a.T' name='c()'/></testsuite>";
+    let gradle = "<testsuite><testcase classname='a.T' name='c()'><failure type='a.Error'>a.Error: early</failure></testcase><testcase classname='a.T' name='c()'/></testsuite>";
     let testng = r#"<testng-results><suite name="s" started-at="2027-01-01T00:00:00 UTC"><test><class name="a.T">
         <test-method name="up" status="PASS" is-config="true"/>
         <test-method name="c" status="SKIP" retried="true"><exception class="a.E"><message><![CDATA[late]]></message></exception></test-method>
         <test-method name="c" status="PASS"/><test-method name="d" status="SKIP"><exception class="a.Skip"/></test-method>
         </class></test></suite></testng-results>"#;
     let folder = tempfile::tempdir().unwrap();
-    for (text, message) in [(gradle, ""), (testng, "late")] {
+    for (text, message) in [(gradle, "early"), (testng, "late")] {
         let path = folder.path().join("report.xml");
         fs::write(&path, text).unwrap();
         let [only] = &records(&[path], None)[..] else {
