@@ -132,6 +132,28 @@ fn each_kind_of_cause_names_the_line_to_edit_and_is_mended_in_one_build() {
     project.paste("mvn --quiet test").succeeds();
 }
 
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
+fn a_patch_is_laid_out_by_the_formatter_that_the_build_enforces() {
+    let project = Project::new("patches");
+    let pom = fs::read_to_string(project.folder.join("pom.xml")).unwrap();
+    let spotless = "<plugins><plugin><groupId>com.diffplug.spotless</groupId><artifactId>spotless-maven-plugin</artifactId><version>2.43.0</version>
+        <executions><execution><phase>validate</phase><goals><goal>check</goal></goals></execution></executions>
+        <configuration><java><googleJavaFormat><version>1.19.2</version></googleJavaFormat></java></configuration></plugin>";
+    project.write("pom.xml", &pom.replace("<plugins>", spotless));
+    project.paste("mvn --quiet spotless:apply").succeeds();
+    project
+        .paste("jriffle test --vary collections --runs 1 --tests ShopTest#json")
+        .exits(1);
+    let fixed = printed(&project, &["fix", "--format", "json"], 0);
+    assert_eq!(strategies(&fixed), ["f.ShopTest#json json-trees"]);
+    // The project, the copy, the formatter, and the copy again.
+    assert_eq!(fixed["builds"], 4);
+    let applied = printed(&project, &["fix", "--apply", "--format", "json"], 0);
+    assert_eq!(applied["fixes"][0]["diff"], fixed["fixes"][0]["diff"]);
+    project.paste("mvn --quiet test").succeeds();
+}
+
 fn verified(project: &Project) -> Value {
     let verified = printed(project, &["verify", "--format", "json"], 1);
     let results = verified["tests"].as_array().unwrap().iter();

@@ -3,6 +3,7 @@
 mod ask;
 mod classes;
 pub mod contained;
+mod formatter;
 mod gradle;
 mod licence;
 mod maven;
@@ -176,6 +177,13 @@ impl Build {
             Tool::Gradle => classes::gradle::ask(&self.arguments, scratch, &run),
             Tool::Other => Ok(None),
         }
+    }
+
+    /// If `log` shows that a formatter has failed this build, has it write the sources. Says whether there is one.
+    pub fn format(&self, log: &str) -> Result<bool, Error> {
+        let arguments = formatter::arguments(self.tool, &self.arguments, log);
+        let printed = arguments.map(|it| ask::ask(self.start(), it));
+        Ok(printed.transpose()?.is_some())
     }
 
     /// Saves asking Maven.

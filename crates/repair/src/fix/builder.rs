@@ -5,14 +5,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jriffle_model::{Finding, Results, Seed, Standing, TestId, Verified};
-use jriffle_project::{Observer, Project, StockRun, with_suite};
+use jriffle_project::build::Build;
+use jriffle_project::{Observer, Progress, Project, StockRun, with_suite};
 
 use super::bench::{Outcome, Tried};
 use super::complaint::Complaint;
 use super::copy::Copy;
 use super::files::{Files, Snapshot};
+use super::layouts::Layouts;
 use crate::verify::{Questions, Survey};
 use crate::{Error, FileChange};
+
+/// A build may have two formatters, which could also undo each other's work.
+const MOST_FORMATS: usize = 3;
 
 pub struct Builder<'a> {
     copy: Copy,
@@ -20,6 +25,9 @@ pub struct Builder<'a> {
     /// The project's files as they were copied.
     pub snapshot: Snapshot,
     last: &'a Results,
+    layouts: &'a Layouts,
+    /// How often a formatter has run.
+    formats: usize,
     observer: &'a dyn Observer,
     pub launches: usize,
 }
@@ -30,6 +38,7 @@ impl<'a> Builder<'a> {
         project: &Project,
         built: &Project,
         last: &'a Results,
+        layouts: &'a Layouts,
         observer: &'a dyn Observer,
     ) -> Result<Self, Error> {
         let files = Files::of(project)?;
@@ -38,6 +47,8 @@ impl<'a> Builder<'a> {
             copy: Copy::of(built, &files)?,
             files,
             last,
+            layouts,
+            formats: 0,
             observer,
             launches: 0,
         })
@@ -108,13 +119,35 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Has the formatter that `log` complains of lay out `changes`. Says whether that has changed one.
+    fn format(&mut self, changes: &[FileChange], log: &str) -> Result<bool, Error> {
+        let read = |change: &FileChange| self.copy.read(&change.file);
+        let before = Vec::from_iter(changes.iter().map(read));
+        let project = &self.copy.project;
+        if self.formats == MOST_FORMATS || !Build::of(project, &project.command)?.format(log)? {
+            return Ok(false);
+        }
+        self.observer.progress(Progress::Phase(
+            "building the copy again, as its formatter has left it",
+        ));
+        let mut has_changed = false;
+        for (change, before) in changes.iter().zip(before) {
+            if let Some(formatted) = read(change).filter(|it| Some(it) != before.as_ref()) {
+                self.layouts.learn(change, formatted);
+                has_changed = true;
+            }
+        }
+        self.formats += 1;
+        Ok(has_changed)
+    }
+
     /// Puts `changes` into the copy for `work`, which builds it and tells its launches.
     fn build<T>(
         &mut self,
         changes: &[FileChange],
         work: impl Fn(&Self) -> Result<(usize, T), Error>,
     ) -> Tried<T> {
-        if let Err(complaint) = self.copy.set(changes)? {
+        if let Err(complaint) = self.copy.set(&self.layouts.applied(changes))? {
             return Ok(Err(vec![complaint]));
         }
         let said = match work(self) {
@@ -131,6 +164,9 @@ impl<'a> Builder<'a> {
         };
         let log = fs::read(self.copy.project.stock_log()).unwrap_or_default();
         let log = self.copy.in_users_terms(&String::from_utf8_lossy(&log));
+        if self.format(changes, &log)? {
+            return self.build(changes, work);
+        }
         let patched = Vec::from_iter(changes.iter().map(|it| it.file.clone()));
         let complaints = Complaint::all_in(&log, &patched);
         if !complaints.is_empty() {

@@ -111,6 +111,15 @@ impl Copy {
         Ok(Ok(()))
     }
 
+    /// A file of the repository as it is in the copy. None if it names a path of the copy, which no patch may.
+    pub fn read(&self, file: &str) -> Option<Vec<u8>> {
+        let contents = fs::read(self.mirror.place_of(&self.repository.join(file))).ok()?;
+        let base = self.mirror.base.as_os_str().as_encoded_bytes();
+        memchr::memmem::find(&contents, base)
+            .is_none()
+            .then_some(contents)
+    }
+
     /// `text` came from the copy. Gives it the paths of the project.
     pub fn in_users_terms(&self, text: &str) -> String {
         let folder = self.project.folder.display().to_string() + std::path::MAIN_SEPARATOR_STR;

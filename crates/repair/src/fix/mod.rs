@@ -8,6 +8,7 @@ mod choice;
 mod complaint;
 mod copy;
 mod files;
+mod layouts;
 mod meaning;
 mod proposals;
 mod proving;
@@ -33,6 +34,7 @@ pub use advice::advise;
 pub use apply::apply;
 use bench::Attempt;
 use files::Files;
+use layouts::Layouts;
 use proving::Proving;
 use repairs::Ground;
 pub use repairs::Repairs;
@@ -100,18 +102,20 @@ pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
     );
     let still_hold = repairs::are_unapplied(&last.fixes, repository)
         && repairs::have_same_ground(&last.fixes, &snapshot);
-    let earlier = repairs::taken_up(&last.fixes, fixing.stored, findings);
-    let earlier = earlier.filter(|_| still_hold).unwrap_or_default();
+    let sources = crate::Project::under(&project.folder, known_libraries(project));
+    let layouts = Layouts::default();
+    let take_up = || repairs::taken_up(&last.fixes, fixing.stored, findings, (&sources, &layouts));
+    let earlier = still_hold.then(take_up).flatten().unwrap_or_default();
     if !earlier.is_empty() {
         observer.progress(Progress::Line(
             "going on from the patches that are already proved",
         ));
     }
-    let sources = crate::Project::under(&project.folder, known_libraries(project));
     let red = last.fixes.iter().flat_map(|it| &it.proof.already_failing);
     let ground = Ground {
         repository,
         sources: &sources,
+        layouts: &layouts,
         secrets: Secrets::of(&[], &project.folder),
         already_failing: red.unique().cloned().collect(),
     };
@@ -138,7 +142,12 @@ pub fn fix(fixing: &Fixing, observer: &dyn Observer) -> Result<Repairs, Error> {
             in_project.add(suite, launcher, &questions, is_last)?;
             if is_last {
                 let tools = (suite, launcher, observer);
-                repairs = search(fixing, tools, &in_project, (earlier.clone(), &snapshot))?;
+                repairs = search(
+                    fixing,
+                    tools,
+                    &in_project,
+                    (earlier.clone(), &snapshot, &layouts),
+                )?;
             }
             Ok(())
         },
@@ -171,13 +180,14 @@ fn search<'a>(
     fixing: &Fixing<'a>,
     (suite, launcher, observer): (&Suite, &Launcher, &dyn Observer),
     in_project: &Survey,
-    (earlier, snapshot): (Vec<Attempt<'a, Patch>>, &files::Snapshot),
+    (earlier, snapshot, layouts): (Vec<Attempt<'a, Patch>>, &files::Snapshot, &Layouts),
 ) -> Result<Repairs, Error> {
     let (project, last, findings) = (fixing.project, fixing.last, fixing.findings);
     let sources = crate::Project::under(&project.folder, Some(launcher.libraries()));
     let ground = Ground {
         repository: repository_of(&project.folder),
         sources: &sources,
+        layouts,
         secrets: Secrets::of(&[], &project.folder),
         already_failing: in_project.failing.keys().cloned().collect(),
     };
@@ -195,6 +205,7 @@ fn search<'a>(
         builder: None,
         project,
         last,
+        layouts,
         in_project,
         ground: &ground,
         observer: &Quiet(observer),

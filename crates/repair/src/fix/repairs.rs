@@ -12,6 +12,7 @@ use jriffle_secrets::Secrets;
 
 use super::bench::{Attempt, Proposal};
 use super::files::{Snapshot, canonical_or_new, digest};
+use super::layouts::Layouts;
 use crate::Error;
 
 const LIKEWISE: &str = " It does the like in the other places.";
@@ -30,6 +31,7 @@ pub struct Repairs {
 pub struct Ground<'a> {
     pub repository: &'a Path,
     pub sources: &'a crate::Project,
+    pub layouts: &'a Layouts,
     pub already_failing: Vec<TestId>,
     pub secrets: Secrets,
 }
@@ -47,16 +49,21 @@ pub fn have_same_ground(fixes: &[Fix], snapshot: &Snapshot) -> bool {
     fixes.iter().all(|fix| fix.proof.project == now)
 }
 
-/// `fixes`, if all their tests are among `findings` and their edits are in `stored`.
+/// `fixes`, if all their tests are among `findings` and their edits are in `stored`. `layouts` learns how they were proved.
 pub fn taken_up<'a>(
     fixes: &[Fix],
     stored: &Path,
     findings: &[&'a Finding],
+    (sources, layouts): (&crate::Project, &Layouts),
 ) -> Option<Vec<Attempt<'a, Patch>>> {
     let attempt = |fix: &Fix| {
         let edits = fs::read(stored.join(&fix.proof.edits)).ok();
         let edits = edits.filter(|it| digest(it) == fix.proof.edits)?;
-        let (tests, patch): (Vec<TestId>, _) = serde_json::from_slice(&edits).ok()?;
+        let (tests, patch): (Vec<TestId>, Patch) = serde_json::from_slice(&edits).ok()?;
+        for (rendered, file) in patch.render(sources).ok()?.iter().zip(&fix.files) {
+            let proved = fs::read(stored.join(&file.after)).ok();
+            layouts.learn(rendered, proved.filter(|it| digest(it) == file.after)?);
+        }
         let finding = |test| findings.iter().copied().find(|it| it.test == test);
         Some(Attempt {
             findings: tests.into_iter().map(finding).collect::<Option<_>>()?,
@@ -144,7 +151,7 @@ impl Repairs {
         let patch = proposals().try_fold(Patch::default(), |all, it| all.merge(&it.patch));
         let patch = patch.expect("they were proved together");
         let (mut diff, mut files) = (Vec::new(), Vec::new());
-        for mut change in patch.render(ground.sources)? {
+        for mut change in ground.layouts.applied(&patch.render(ground.sources)?) {
             // `git apply` does not go through a link.
             let real = canonical_or_new(&ground.repository.join(&change.file))?;
             change.file = name_in(ground.repository, &real).unwrap_or(change.file);

@@ -34,6 +34,20 @@ pub fn ask(
 
 /// A task with a path, such as `:app:test`, still selects its project.
 fn with_our_tasks(words: &[OsString]) -> Vec<OsString> {
+    let (options, tasks) = split(words);
+    let ours = |task: &String| {
+        let project = &task[..task.rfind(':').map_or(0, |colon| colon + 1)];
+        OsString::from(format!("{project}{TASK}"))
+    };
+    let mut tasks = Vec::from_iter(tasks.iter().map(ours));
+    if tasks.is_empty() {
+        tasks.push(TASK.into());
+    }
+    [options, tasks].concat()
+}
+
+/// Gradle's own options, and the tasks.
+pub fn split(words: &[OsString]) -> (Vec<OsString>, Vec<String>) {
     let is_in = |list: &str, name: &str| list.split(' ').any(|option| option == name);
     let (mut kept, mut tasks, mut words) = (Vec::new(), Vec::new(), words.iter().cloned());
     while let Some(word) = words.next() {
@@ -45,8 +59,7 @@ fn with_our_tasks(words: &[OsString]) -> Vec<OsString> {
         } else if text == "--tests" || text == "--console" {
             words.next();
         } else if !text.starts_with('-') {
-            let project = &text[..text.rfind(':').map_or(0, |colon| colon + 1)];
-            tasks.push(format!("{project}{TASK}").into());
+            tasks.push(text);
         } else if is_in(WITH_VALUE, name)
             || is_in(SWITCHES, name)
             || text.get(..2).is_some_and(|start| is_in(WITH_VALUE, start))
@@ -54,10 +67,7 @@ fn with_our_tasks(words: &[OsString]) -> Vec<OsString> {
             kept.push(word);
         }
     }
-    if tasks.is_empty() {
-        tasks.push(TASK.into());
-    }
-    [kept, tasks].concat()
+    (kept, tasks)
 }
 
 fn read(listed: &str) -> ClassPath {
