@@ -230,6 +230,14 @@ impl Patch {
         Some(())
     }
 
+    /// Puts a member at the end of a top-level class.
+    pub(crate) fn add_last_member(&mut self, class: Node, text: &str) {
+        let (file, unit) = (class.file, class.file.indent_unit());
+        let text = format!("\n{unit}{}\n", text.replace('\n', &format!("\n{unit}")));
+        let member = (class.end() - 1, text.replace('\n', file.line_end()));
+        self.of(file).members.insert(member);
+    }
+
     /// Removes a statement that has its lines to itself.
     pub(crate) fn remove_lines(&mut self, node: Node) -> Option<()> {
         let text = &node.file.text;

@@ -6,6 +6,7 @@ use super::lifecycle::is_around_tests;
 use super::sites::{is_order, place, rewrite_each, rewrite_line};
 use crate::java::{Import, Node};
 use crate::lead::Inquiry;
+use crate::project::is_test_source;
 use crate::{Candidate, Patch};
 
 const STRATEGY: &str = "linked-collection";
@@ -57,6 +58,12 @@ fn has_linked_form(cause: &Cause) -> bool {
 }
 
 fn link(call: Node) -> Option<Patch> {
+    // Such a class of the program promises its users a plain hash table.
+    let owner = call.outermost_class()?.name();
+    if (owner.contains("HashMap") || owner.contains("HashSet")) && !is_test_source(&call.file.name)
+    {
+        return None;
+    }
     if call.is_new() {
         return link_class(call.field("type")?);
     }
@@ -249,6 +256,20 @@ mod tests {
                 "Set<K> s = new LinkedHashSet<>();\nSet<K> t;\nt = new LinkedHashSet<>();\nuse(t);"
             ]
         );
+    }
+
+    #[test]
+    fn leaves_a_class_alone_that_is_named_after_its_hash_table() {
+        let class = "import java.util.*;\nclass MultiHashMap {\nMap<K, V> m = new HashMap<>(); //@subject\n}";
+        for (name, has_patch) in [("MultiHashMap", false), ("Index", true)] {
+            let (file, text) = (
+                format!("src/main/java/{name}.java"),
+                class.replace("MultiHashMap", name),
+            );
+            let fixture = Fixture::new(&[(&file, &text)], &[]);
+            let proposed = fixture.propose(&[fixture.cause("collections", "HashMap")]);
+            assert_eq!(proposed.is_ok(), has_patch);
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod port;
 mod property_order;
 mod seed;
 mod sites;
+mod sorted_collection;
 mod sorted_listing;
 mod sorted_traversal;
 mod state;
@@ -29,6 +30,7 @@ pub(crate) const FOR_CAUSE: &[CauseStrategy] = &[
     linked_collection::at_creation,
     environment::propose,
     property_order::propose,
+    sorted_collection::propose,
     sorted_listing::propose,
     sorted_traversal::propose,
     tie_break::propose,

@@ -1,4 +1,4 @@
-//! Sorts by name what reflection or the file system lists.
+//! Sorts what reflection or the file system lists: by name, or an enum's constants as they are declared.
 
 use jriffle_model::Cause;
 
@@ -8,9 +8,23 @@ use crate::lead::Inquiry;
 use crate::project::is_test_source;
 use crate::{Candidate, Patch};
 
+const ORDINAL_OF: &str = "\
+/** Reflection lists fields in no particular order. Those that are no enum constants get -1. */
+private static int ordinalOf(FIELD field) {
+\tif (field.isEnumConstant()) {
+\t\tfor (Object constant : field.getDeclaringClass().getEnumConstants()) {
+\t\t\tif (((Enum<?>) constant).name().equals(field.getName())) {
+\t\t\t\treturn ((Enum<?>) constant).ordinal();
+\t\t\t}
+\t\t}
+\t}
+\treturn -1;
+}";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Listing {
     Fields,
+    Constants,
     Methods,
     Files,
     FileNames,
@@ -28,8 +42,13 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
         .or_else(|| rewrite_each(line.statement_calls(), rewrite));
     Vec::from_iter(found.map(|(patch, call)| {
         let summary = format!(
-            "Sort the result of {} by name at {}.",
+            "Sort the result of {} by {} at {}.",
             call.name(),
+            if lists_constants(call) {
+                "ordinal"
+            } else {
+                "name"
+            },
             place(call)
         );
         // Tests that hand their own classes to the program mostly expect the order of the declarations.
@@ -37,12 +56,22 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
             .subject_source
             .as_ref()
             .is_some_and(|it| is_test_source(&it.file));
-        Candidate::new("sorted-listing", summary, patch).last_resort(lists_tests_class)
+        Candidate::new("sorted-listing", summary, patch)
+            .last_resort(lists_tests_class && !lists_constants(call))
     }))
+}
+
+/// The order of an enum's constants is specified, and is the one that the stock JDK lists.
+fn lists_constants(call: Node) -> bool {
+    let picks_them = call
+        .enclosing_method()
+        .is_some_and(|it| it.text().contains("isEnumConstant"));
+    call.name().ends_with("Fields") && picks_them && call.file.uses_lambdas()
 }
 
 fn sort(call: Node) -> Option<Patch> {
     let (listing, element, wanted_name) = match call.name() {
+        _ if lists_constants(call) => (Listing::Constants, "java.lang.reflect.Field", "fields"),
         "getDeclaredFields" | "getFields" => (Listing::Fields, "java.lang.reflect.Field", "fields"),
         "getDeclaredMethods" | "getMethods" => {
             (Listing::Methods, "java.lang.reflect.Method", "methods")
@@ -69,9 +98,9 @@ fn sort(call: Node) -> Option<Patch> {
             &format!("{element}[] {variable} = {};\n{sorting}", call.text()),
         );
         patch.replace(call, &variable);
-    } else if matches!(listing, Listing::Fields | Listing::Methods) && call.file.uses_lambdas() {
+    } else if !matches!(listing, Listing::Files | Listing::FileNames) && call.file.uses_lambdas() {
         let arrays = patch.class_name(call.file, "java.util.Arrays");
-        let order = by_name(&mut patch, call, listing, &element);
+        let order = order(&mut patch, call, listing, &element);
         let rest = format!(").sorted({order}).toArray({element}[]::new)");
         patch.wrap(call, &format!("{arrays}.stream("), &rest);
     } else {
@@ -129,7 +158,7 @@ fn sorting(
         return format!("if ({variable} != null) {{\n{unit}{arrays}.sort({variable});\n}}");
     }
     if call.file.uses_lambdas() {
-        let order = by_name(patch, call, listing, element);
+        let order = order(patch, call, listing, element);
         return format!("{arrays}.sort({variable}, {order});");
     }
     let comparator = patch.class_name(call.file, "java.util.Comparator");
@@ -150,12 +179,24 @@ fn sorting(
     )
 }
 
-fn by_name(patch: &mut Patch, call: Node, listing: Listing, element: &str) -> String {
+fn order(patch: &mut Patch, call: Node, listing: Listing, element: &str) -> String {
     let comparator = patch.class_name(call.file, "java.util.Comparator");
     let order = format!("{comparator}.comparing({element}::getName)");
     match listing {
         // Overloads share their name, and their full signatures break the tie.
         Listing::Methods => format!("{order}.thenComparing({element}::toString)"),
+        Listing::Constants => {
+            let Some(class) = call.outermost_class() else {
+                return order;
+            };
+            patch.add_last_member(
+                class,
+                &ORDINAL_OF
+                    .replace("FIELD", element)
+                    .replace('\t', call.file.indent_unit()),
+            );
+            format!("{comparator}.comparingInt({}::ordinalOf)", class.name())
+        }
         _ => order,
     }
 }
@@ -204,6 +245,23 @@ Arrays.sort(all, new Comparator<Field>() {
             "Method[] methods2 = k.getMethods();
 Arrays.sort(methods2, Comparator.comparing(Method::getName).thenComparing(Method::toString));
 use(methods, methods2, it -> it);"
+        );
+    }
+
+    #[test]
+    fn sorts_the_constants_of_an_enum_as_they_are_declared() {
+        let body =
+            "Field[] all = k.getDeclaredFields(); //@cause\nuse(all, it -> it.isEnumConstant());";
+        let fixture = Fixture::of_method(&["java.lang.reflect.*"], body, &[]);
+        let text =
+            fixture.after(&fixture.candidates("collections", "Class.getDeclaredFields")[0].patch);
+        assert!(
+            text.contains("Arrays.sort(all, Comparator.comparingInt(BTest::ordinalOf));"),
+            "{text}"
+        );
+        assert!(
+            text.contains("  }\n\n  /** Reflection") && text.ends_with("    return -1;\n  }\n}\n"),
+            "{text}"
         );
     }
 

@@ -92,6 +92,21 @@ fn empties(method: Node, field: &str) -> bool {
     receivers.any(|it| it.simple_name() == field) || assigns(method, field)
 }
 
+/// Whether `method` removes its parameter from a collection into which `adding` puts its first one.
+pub(super) fn takes_out(method: Node, adding: Node) -> bool {
+    fn keyed<'a>(method: Node<'a>, verbs: &[&str]) -> Vec<&'a str> {
+        let key = method.parameters().first().map(|it| it.name());
+        let is_keyed = |it: &Node| {
+            verbs.contains(&it.name()) && it.arguments().first().map(|it| it.text()) == key
+        };
+        let receivers = method.calls().filter(is_keyed).filter_map(Node::receiver);
+        receivers.map(Node::simple_name).collect()
+    }
+    let filled = keyed(adding, &["put", "putIfAbsent", "computeIfAbsent", "add"]);
+    let mut emptied = keyed(method, &["remove", "invalidate"]).into_iter();
+    rank(method.name()).is_some() && emptied.any(|it| filled.contains(&it))
+}
+
 /// Those of the classes that hold the field, and then those of the tests. `owner` is the class that declares it.
 pub(super) fn of_field(holders: &Holders, owner: &str) -> Vec<Undoing> {
     let polluter = holders.polluter;

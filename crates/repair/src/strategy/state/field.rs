@@ -196,19 +196,22 @@ fn to_first_value(holders: &Holders, cause: &Cause, declarator: Option<Node>) ->
     ))
 }
 
+/// The method that undoes the polluter's call for its first argument, by its name or by what it does.
 fn opposite_call(holders: &Holders) -> Option<Undoing> {
     let polluter = holders.polluter;
     polluter.calls().into_iter().find_map(|call| {
-        let (rest, verbs) = OPPOSITES
-            .iter()
-            .find_map(|(verb, others)| Some((call.name().strip_prefix(verb)?, others)))?;
-        let is_opposite = |it: &Node| {
-            verbs
-                .iter()
-                .any(|verb| it.name() == format!("{verb}{rest}"))
-                && it.parameters().len() == 1
-        };
-        let (opposite, mut imports) = (holders.methods().find(is_opposite)?, Patch::default());
+        let verbs = OPPOSITES.iter();
+        let names =
+            verbs.filter_map(|(verb, others)| Some((call.name().strip_prefix(verb)?, others)));
+        let mut names =
+            names.flat_map(|(rest, verbs)| verbs.iter().map(move |verb| format!("{verb}{rest}")));
+        let unary = || holders.methods().filter(|it| it.parameters().len() == 1);
+        let named = names.find_map(|name| unary().find(|it| it.name() == name));
+        let opposite = named.or_else(|| {
+            let called = holders.methods().find(|it| it.name() == call.name())?;
+            unary().find(|it| clean_up::takes_out(*it, called))
+        })?;
+        let mut imports = Patch::default();
         let argument = polluter.portable(&mut imports, *call.arguments().first()?)?;
         let code = format!(
             "{}{}({argument});",

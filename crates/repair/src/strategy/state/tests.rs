@@ -17,6 +17,10 @@ public class H {
   public static void setLevel(int it) { level = it; }
   public static void enable(String it) { flags.add(it); }
   public static void disable(String it) { flags.remove(it); }
+  private static final Map<String, Job> jobs = f();
+  public static void submit(String name, Job job) { jobs.put(name, job); }
+  public static void removeYear(String name) { years.remove(name); }
+  public static void shutdown(String name) { jobs.remove(name).stop(); }
   public static void clearCache() { cache.clear(); }
 }";
 const JUPITER: &str = "import org.junit.jupiter.api.Test;";
@@ -118,6 +122,11 @@ fn a_field_is_put_back_in_the_way_that_its_class_offers() {
             "b.H.flags",
             "H.enable(\"x\");",
             ["@AfterEach", "H.disable(\"x\");"],
+        ),
+        (
+            "b.H.jobs",
+            "H.submit(\"x\", job);",
+            ["@AfterEach", "H.shutdown(\"x\");"],
         ),
         (
             "b.H.cache",
