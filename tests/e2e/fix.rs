@@ -134,6 +134,20 @@ fn each_kind_of_cause_names_the_line_to_edit_and_is_mended_in_one_build() {
 
 #[test]
 #[ignore = "slow; scripts/test --all runs it"]
+fn a_test_that_meets_its_own_rows_names_their_table_and_cleans_it() {
+    let project = Project::new("remedies");
+    project
+        .paste("jriffle test --debug --vary rerun --tests TableTest")
+        .exits(1);
+    let report = project.report();
+    let cause = &finding(&report, "r.TableTest#b")["debug"]["causes"][0];
+    assert_eq!(cause["subject"], "table orders");
+    let fixed = printed(&project, &["fix", "TableTest#b", "--format", "json"], 0);
+    assert_eq!(strategies(&fixed), ["r.TableTest#b clean-up"]);
+}
+
+#[test]
+#[ignore = "slow; scripts/test --all runs it"]
 fn a_patch_is_laid_out_by_the_formatter_that_the_build_enforces() {
     let project = Project::new("patches");
     let pom = fs::read_to_string(project.folder.join("pom.xml")).unwrap();

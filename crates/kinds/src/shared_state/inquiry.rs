@@ -12,6 +12,7 @@ use jriffle_engine::{Ending, Observation, Probe, Result, Scenario};
 
 /// The field of a cause whose line makes the test pass.
 const SETS_UP: &str = "sets_up";
+const TABLE: &str = "table ";
 const MOCK: &str = " mock of ";
 
 pub fn deed(cause: &Cause) -> String {
@@ -57,15 +58,24 @@ pub struct Tracked {
     by_scope: HashMap<TestName, Vec<StateUse>>,
     /// The tests that passed and ran again.
     ran_twice: HashSet<TestId>,
+    /// If writes to a table were refused, which fails a first run: how the second run of each test ended.
+    after_refusal: HashMap<TestId, Ending>,
 }
 
 impl Tracked {
-    pub fn of(pairing: &Pairing, libraries: bool, seen: Observation) -> Self {
+    pub fn of(pairing: &Pairing, libraries: bool, undo: &[Undo], seen: Observation) -> Self {
         let uses = state::uses(&seen, pairing.id.kind()).into_iter();
         let runs = Runs::of(&seen);
-        let tests = seen.steps().map(|step| &step.test);
-        let ran_twice = tests.filter(|test| !matches!(runs.twice(test), Twice::Untried));
+        let tests = || seen.steps().map(|step| &step.test);
+        let ran_twice = tests().filter(|test| !matches!(runs.twice(test), Twice::Untried));
+        let refuses = |test: &&TestId| {
+            let is_own = |it: &Undo| it.scope.0 == test.name.method();
+            undo.iter()
+                .any(|it| is_own(it) && it.state.starts_with(TABLE))
+        };
+        let second = |test: &TestId| Some((test.clone(), runs.second(test)?.ending.clone()));
         Self {
+            after_refusal: tests().filter(refuses).filter_map(second).collect(),
             by_scope: uses.into_group_map_by(|it| it.scope.clone()),
             ran_twice: ran_twice.cloned().collect(),
             libraries,
@@ -124,10 +134,14 @@ impl<'a> Inquiry<'a> {
 
     /// Whether the partners had their effect on the test in `run`. None if it ended in a third way.
     pub fn had_effect(&self, probe: &Probe, run: &Tracked) -> Option<bool> {
-        if self.dependence == Dependence::FailsAgain && !run.ran_twice.contains(&probe.test) {
+        let second = run.after_refusal.get(&probe.test);
+        if self.dependence == Dependence::FailsAgain
+            && second.is_none()
+            && !run.ran_twice.contains(&probe.test)
+        {
             return None;
         }
-        let ending = run.seen.ending(&probe.test);
+        let ending = second.unwrap_or(run.seen.ending(&probe.test));
         // How a victim fails may depend on the other victims before it.
         let is_shared = self.dependence == Dependence::FailsAfter && self.tests.len() > 1;
         let has_failed =
@@ -161,6 +175,13 @@ impl<'a> Inquiry<'a> {
             .chain((!shares_class).then_some(class));
         let used = HashSet::<_>::from_iter(own.flat_map(|it| run.uses(it)).map(|it| &it.state));
         let uses = self.scopes(test).into_iter().flat_map(|it| run.uses(it));
+        // Both runs of a test need what the set-up of its class writes to a table.
+        let is_moved = |it: &&StateUse| {
+            self.dependence == Dependence::FailsAgain && it.owner == Owner::Database
+        };
+        let uses = uses
+            .filter(|it| !is_moved(it))
+            .chain(run.uses(test.name.method()).iter().filter(is_moved));
         let matters = |it: &&StateUse| {
             let needs_reader = matches!(it.owner, Owner::Held | Owner::Database);
             it.change.is_some() && (!needs_reader || used.contains(&it.state))
@@ -170,6 +191,15 @@ impl<'a> Inquiry<'a> {
                 (Owner::Jdk, _) | (Owner::Project, true) => Likelihood::Near,
                 (Owner::Held, _) => Likelihood::Held,
                 (Owner::Library, true) => Likelihood::InLibrary,
+                // A set-up may create every table.
+                (Owner::Database, _)
+                    if it
+                        .change
+                        .as_ref()
+                        .is_some_and(|it| it.after.ends_with("CREATE")) =>
+                {
+                    Likelihood::Unused
+                }
                 (Owner::Database, _) => Likelihood::Table,
                 _ => Likelihood::Unused,
             };
@@ -186,8 +216,12 @@ impl<'a> Inquiry<'a> {
         pairing: &Pairing,
         test: &TestId,
         undo: &Undo,
-        runs: [&Tracked; 2],
+        mut runs: [&Tracked; 2],
     ) -> Cause {
+        // A refusal ends the partner at its first write, which may only create the table.
+        if undo.state.starts_with(TABLE) {
+            runs.reverse();
+        }
         let uses = runs.into_iter().flat_map(|run| run.uses(&undo.scope.0));
         let mut uses = uses.filter(|it| it.state == undo.state);
         let change = uses.find_map(|it| it.change.clone()).unwrap_or_default();
@@ -221,7 +255,7 @@ impl<'a> Inquiry<'a> {
             _ if undo.state.starts_with("file ") => {
                 "Write into a temporary folder of the test's own, or delete the file in its tear-down."
             }
-            _ if undo.state.starts_with("table ") => {
+            _ if undo.state.starts_with(TABLE) => {
                 "Roll the test's changes back, or remove its rows in its tear-down."
             }
             _ if undo.state.contains(MOCK) => {

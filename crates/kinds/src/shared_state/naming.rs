@@ -49,7 +49,7 @@ fn track(
     };
     let scenario = state::tracking(inquiry::scenario(pairing, inquiries), depth, undo);
     let seen = pairing.suite.run_on(pairing.budget, &scenario)?;
-    Ok(Tracked::of(pairing, libraries, seen))
+    Ok(Tracked::of(pairing, libraries, undo, seen))
 }
 
 /// The likeliest state of the inquiry's first test, if a try costs less than a search:
@@ -215,7 +215,7 @@ pub fn explain(probe: &Probe, id: ExecutionId) -> Result<Diagnosis> {
             .suite
             .run_on(&probe.budget, &inquiry::scenario(pairing, &inquiry()))?;
         let remark = "It ends in another way while state is tracked, so the state cannot be named.";
-        return match only.had_effect(probe, &Tracked::of(pairing, false, plain)) {
+        return match only.had_effect(probe, &Tracked::of(pairing, false, &[], plain)) {
             Some(true) => only.diagnosis(pairing, &probe.test, Vec::new(), Some(remark)),
             _ => Ok(unexplained(NOT_REPRODUCED)),
         };

@@ -35,13 +35,14 @@ final class TableUse implements Use {
         return tables;
     }
 
-    synchronized void write(String word) {
+    /** A test that runs twice must be able to pass the second time. */
+    synchronized void write(String word, boolean isFirstRun) {
         // A set-up often empties or creates the table first, and the rows that follow are what is left behind.
         if (writer == null || isFilling(word) && !isFilling(verb)) {
             verb = word;
             writer = new Visit.Access(Visit.How.WRITTEN);
         }
-        if (isUndone) {
+        if (isUndone && isFirstRun) {
             throw new IllegalStateException("jriffle has refused this write, to see whether the " + name + " matters to a later test");
         }
     }

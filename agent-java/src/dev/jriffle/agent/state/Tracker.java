@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -23,6 +24,8 @@ public final class Tracker implements Watcher {
     private static final List<Window> OPEN = new CopyOnWriteArrayList<>();
     private static final List<Root> OF_JDK = new ArrayList<>();
     private static final Map<String, Set<String>> UNDONE = new HashMap<>();
+    /** How often each test and class has begun. */
+    private static final Map<String, Integer> RUNS = new ConcurrentHashMap<>();
     /** Set while a thread reads the program's objects, whose code may run hooks in turn. */
     private static final ThreadLocal<Boolean> BUSY = new ThreadLocal<>();
     /** Moves on whenever a field that has been seen may need another look. */
@@ -78,6 +81,7 @@ public final class Tracker implements Watcher {
     public void stop() {
         OF_JDK.clear();
         UNDONE.clear();
+        RUNS.clear();
         StaticField.forget(fields);
     }
 
@@ -105,6 +109,9 @@ public final class Tracker implements Watcher {
     @Override
     public Runnable opened(Subject subject) {
         String scope = subject.method == null ? subject.className : subject.className + "#" + subject.method;
+        if (!UNDONE.isEmpty()) {
+            RUNS.merge(subject.name(), 1, Integer::sum);
+        }
         // The cases of a template are part of it.
         if (OPEN.stream().anyMatch(window -> window.scope.equals(scope))) {
             return null;
@@ -223,7 +230,7 @@ public final class Tracker implements Watcher {
                 TableUse use = window.table(table);
                 // Outside a test, a container may be filling the database for all tests.
                 if (verb != null && (Running.anyTest() || isCalledFrom(window.scope))) {
-                    use.write(verb);
+                    use.write(verb, RUNS.getOrDefault(Running.currentName(), 1) == 1);
                 }
             }
         }));
