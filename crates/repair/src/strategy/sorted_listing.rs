@@ -25,7 +25,9 @@ private static int ordinalOf(FIELD field) {
 enum Listing {
     Fields,
     Constants,
+    /// Or constructors.
     Methods,
+    Annotations,
     Files,
     FileNames,
 }
@@ -34,10 +36,12 @@ pub(super) fn propose(inquiry: Inquiry, cause: &Cause) -> Vec<Candidate> {
     let Some(line) = inquiry.line(&cause.source).filter(|_| is_order(cause)) else {
         return Vec::new();
     };
-    // `File.list` stands for `listFiles` too.
-    let method = cause.api.rsplit('.').next().unwrap_or("");
-    let rewrite =
-        |call: Node| sort(call).filter(|_| !method.is_empty() && call.name().starts_with(method));
+    // `File.list` stands for `listFiles` too, and `getAnnotations` for `getDeclaredAnnotations`.
+    let plain = |name: &str| name.replace("Declared", "");
+    let method = plain(cause.api.rsplit('.').next().unwrap_or(""));
+    let rewrite = |call: Node| {
+        sort(call).filter(|_| !method.is_empty() && plain(call.name()).starts_with(&method))
+    };
     let found = rewrite_each(line.calls(), rewrite)
         .or_else(|| rewrite_each(line.statement_calls(), rewrite));
     Vec::from_iter(found.map(|(patch, call)| {
@@ -76,6 +80,16 @@ fn sort(call: Node) -> Option<Patch> {
         "getDeclaredMethods" | "getMethods" => {
             (Listing::Methods, "java.lang.reflect.Method", "methods")
         }
+        "getDeclaredConstructors" | "getConstructors" => (
+            Listing::Methods,
+            "java.lang.reflect.Constructor",
+            "constructors",
+        ),
+        "getDeclaredAnnotations" | "getAnnotations" => (
+            Listing::Annotations,
+            "java.lang.annotation.Annotation",
+            "annotations",
+        ),
         "listFiles" => (Listing::Files, "java.io.File", "files"),
         "list" if call.callee() != "Files.list" => (Listing::FileNames, "String", "names"),
         _ => return None,
@@ -83,6 +97,7 @@ fn sort(call: Node) -> Option<Patch> {
     let mut patch = Patch::default();
     let element = match listing {
         Listing::FileNames => element.to_owned(),
+        _ if element.ends_with("Constructor") => patch.class_name(call.file, element) + "<?>",
         _ => patch.class_name(call.file, element),
     };
     if let Some((statement, variable)) =
@@ -162,7 +177,12 @@ fn sorting(
         return format!("{arrays}.sort({variable}, {order});");
     }
     let comparator = patch.class_name(call.file, "java.util.Comparator");
-    let by_name = "left.getName().compareTo(right.getName())";
+    let by_name = match listing {
+        Listing::Annotations => {
+            "left.annotationType().getName().compareTo(right.annotationType().getName())"
+        }
+        _ => "left.getName().compareTo(right.getName())",
+    };
     let body = match listing == Listing::Methods {
         true => format!(
             "int byName = {by_name};\n{unit}{unit}return byName != 0 ? byName : left.toString().compareTo(right.toString());"
@@ -183,8 +203,15 @@ fn order(patch: &mut Patch, call: Node, listing: Listing, element: &str) -> Stri
     let comparator = patch.class_name(call.file, "java.util.Comparator");
     let order = format!("{comparator}.comparing({element}::getName)");
     match listing {
+        _ if element.ends_with("<?>") => format!("{comparator}.comparing(Object::toString)"),
         // Overloads share their name, and their full signatures break the tie.
         Listing::Methods => format!("{order}.thenComparing({element}::toString)"),
+        Listing::Annotations => {
+            let name = call.unused_name("annotation");
+            format!(
+                "{comparator}.comparing(({element} {name}) -> {name}.annotationType().getName())"
+            )
+        }
         Listing::Constants => {
             let Some(class) = call.outermost_class() else {
                 return order;
@@ -262,6 +289,26 @@ use(methods, methods2, it -> it);"
         assert!(
             text.contains("  }\n\n  /** Reflection") && text.ends_with("    return -1;\n  }\n}\n"),
             "{text}"
+        );
+    }
+
+    #[test]
+    fn sorts_annotations_by_their_type_and_constructors_by_their_signature() {
+        assert_eq!(
+            sorted(
+                "AnnotatedElement.getAnnotations",
+                "use(k -> k.getDeclaredAnnotations());"
+            )
+            .unwrap(),
+            "use(k -> Arrays.stream(k.getDeclaredAnnotations()).sorted(Comparator.comparing((Annotation annotation) -> annotation.annotationType().getName())).toArray(Annotation[]::new));"
+        );
+        assert_eq!(
+            sorted(
+                "Class.getConstructors",
+                "use(k.getConstructors(), it -> it);"
+            )
+            .unwrap(),
+            "Constructor<?>[] constructors = k.getConstructors();\nArrays.sort(constructors, Comparator.comparing(Object::toString));\nuse(constructors, it -> it);"
         );
     }
 
