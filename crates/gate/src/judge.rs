@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
-use jriffle_history::{Failed, History, Run};
+use jriffle_history::{Failed, History, Run, is_identifier};
 use jriffle_model::TestId;
 use jriffle_report::{GatedCase, GatedFailure, GatedSuite, Listing};
 
@@ -20,13 +20,6 @@ pub struct Judge<'a> {
     /// Of each failed case, the method that its stack shows.
     methods: HashMap<usize, String>,
     attempts: usize,
-}
-
-fn is_identifier(name: &str) -> bool {
-    !name.is_empty()
-        && name
-            .chars()
-            .all(|it| it.is_alphanumeric() || "_$".contains(it))
 }
 
 /// The runner has not taken the choice of tests, as TestNG does not if one depends on a test that is left out.
@@ -123,12 +116,12 @@ impl<'a> Judge<'a> {
         }
         let test = TestId::new(&self.suite.module, &case.name);
         let class = format!("{}.", test.name.class());
-        let methods = case.failures.iter().map(|failure| {
+        let mut methods = case.failures.iter().map(|failure| {
             let mut frames = failure.frames.iter().rev();
             frames.find_map(|it| it.strip_prefix(&class))
         });
         // Cases of two methods may have one name.
-        let method = { methods }.all_equal_value().ok().flatten();
+        let method = methods.all_equal_value().ok().flatten();
         let method = method.filter(|_| !test.name.is_class()).map(str::to_owned);
         // Gradle reports a display name, where the baseline may have the method's.
         let own = test.name.method().split_once('#').map_or("", |it| it.1);

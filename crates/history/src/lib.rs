@@ -16,7 +16,7 @@ mod tests;
 
 pub use error::{Error, Unread};
 pub use history::{History, tests_in};
-pub use names::{Entry, Key};
+pub use names::{Entry, Key, is_identifier};
 pub use record::{Kind, Mark, Record, Records, Status};
 pub use run::{Failed, Run};
 pub use store::is_store;

@@ -13,6 +13,14 @@ pub(crate) use jriffle_engine::OF_CLASSES;
 #[serde(transparent)]
 pub struct Key(pub(crate) u32);
 
+/// Whether it can be the name of a method, and is not one for people.
+pub fn is_identifier(name: &str) -> bool {
+    !name.is_empty()
+        && name
+            .chars()
+            .all(|it| it.is_alphanumeric() || "_$".contains(it))
+}
+
 /// A test as a report lists it. Each name may be one for people, such as a `@DisplayName`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Entry<'a> {
@@ -30,13 +38,10 @@ impl<'a> Entry<'a> {
     /// As jriffle names tests: `a.B#c[1]` for `c(String)[1]`, and `a.B` for the class's own failure.
     pub fn test_name(&self) -> String {
         let (class, name) = (self.class, self.name.trim());
-        let is_method = |it: &str| {
-            !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
-        };
         // Surefire 2.22 writes a signature in braces.
         let signature = name
             .split_once(['(', '{'])
-            .filter(|(method, _)| is_method(method));
+            .filter(|(method, _)| is_identifier(method));
         match signature.and_then(|(method, rest)| Some((method, rest.split_once([')', '}'])?.1))) {
             _ if self.is_of_class() || name == class => class.to_owned(),
             Some((method, case)) if case.is_empty() || case.starts_with('[') => {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::tool::Tool;
@@ -40,20 +41,20 @@ pub fn arguments(tool: Tool, users: &[OsString], log: &str) -> Option<Vec<OsStri
 
 fn for_maven(users: &[OsString], log: &str) -> Option<Vec<OsString>> {
     let failed = r"Failed to execute goal ([\w.-]+:([\w.-]+):[\w.-]+):([\w-]+) \(([^)]+)\) on project ([\w.-]+)";
-    let (mut goals, mut modules) = (Vec::new(), Vec::new());
-    for found in Regex::new(failed).expect("it is valid").captures_iter(log) {
-        let mut known = OF_MAVEN.iter();
-        if let Some((.., writes)) = known.find(|it| (it.0, it.1) == (&found[2], &found[3])) {
-            // The execution may have settings of its own.
-            let goal = OsString::from(format!("{}:{writes}@{}", &found[1], &found[4]));
-            if goals.is_empty() || goals[0] == goal {
-                goals = vec![goal];
-                modules.push(format!(":{}", &found[5]));
-            }
-        }
-    }
-    let chosen = ["--batch-mode", "--projects", &modules.join(",")].map(OsString::from);
-    (!goals.is_empty()).then(|| [maven::without_goals(users), chosen.into(), goals].concat())
+    let failed = Regex::new(failed).expect("it is valid");
+    let all = Vec::from_iter(failed.captures_iter(log).filter_map(|found| {
+        let (_, [coordinates, plugin, checks, execution, module]) = found.extract();
+        let (.., writes) = OF_MAVEN
+            .iter()
+            .find(|it| (it.0, it.1) == (plugin, checks))?;
+        // The execution may have settings of its own.
+        Some((format!("{coordinates}:{writes}@{execution}"), module))
+    }));
+    let (goal, _) = all.first()?;
+    let alike = all.iter().filter(|it| it.0 == *goal);
+    let modules = alike.map(|(_, module)| format!(":{module}")).join(",");
+    let ours = ["--batch-mode", "--projects", &modules, goal].map(OsString::from);
+    Some([maven::without_goals(users), ours.into()].concat())
 }
 
 fn for_gradle(users: &[OsString], log: &str) -> Option<Vec<OsString>> {

@@ -205,7 +205,6 @@ fn search<'a>(
         builder: None,
         project,
         last,
-        layouts,
         in_project,
         ground: &ground,
         observer: &Quiet(observer),

@@ -10,7 +10,6 @@ use jriffle_project::{Observer, PatchedSource, Progress, Project};
 use super::bench::{Attempt, Bench, Change, Outcome, Proposed, Trial, Tried, findings_of, merged};
 use super::builder::Builder;
 use super::complaint::Complaint;
-use super::layouts::Layouts;
 use super::proposals;
 use super::repairs::{Ground, Repairs};
 use super::workshop::{Workshop, classes_of};
@@ -23,9 +22,8 @@ pub struct Proving<'a, 'w> {
     pub builder: Option<Builder<'a>>,
     pub project: &'a Project,
     pub last: &'a jriffle_model::Results,
-    pub layouts: &'a Layouts,
     pub in_project: &'w Survey,
-    pub ground: &'w Ground<'w>,
+    pub ground: &'a Ground<'a>,
     pub observer: &'a dyn Observer,
     pub say: &'a dyn Observer,
     /// The launches for debugging one test.
@@ -68,7 +66,13 @@ impl<'a> Proving<'a, '_> {
                     command: self.workshop.launcher.command(),
                     ..self.project.clone()
                 };
-                Builder::new(self.project, &built, self.last, self.layouts, self.observer)?
+                Builder::new(
+                    self.project,
+                    &built,
+                    self.last,
+                    self.ground.layouts,
+                    self.observer,
+                )?
             }
         };
         Ok(self.builder.insert(builder))

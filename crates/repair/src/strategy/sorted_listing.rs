@@ -25,8 +25,8 @@ private static int ordinalOf(FIELD field) {
 enum Listing {
     Fields,
     Constants,
-    /// Or constructors.
     Methods,
+    Constructors,
     Annotations,
     Files,
     FileNames,
@@ -81,7 +81,7 @@ fn sort(call: Node) -> Option<Patch> {
             (Listing::Methods, "java.lang.reflect.Method", "methods")
         }
         "getDeclaredConstructors" | "getConstructors" => (
-            Listing::Methods,
+            Listing::Constructors,
             "java.lang.reflect.Constructor",
             "constructors",
         ),
@@ -97,7 +97,7 @@ fn sort(call: Node) -> Option<Patch> {
     let mut patch = Patch::default();
     let element = match listing {
         Listing::FileNames => element.to_owned(),
-        _ if element.ends_with("Constructor") => patch.class_name(call.file, element) + "<?>",
+        Listing::Constructors => patch.class_name(call.file, element) + "<?>",
         _ => patch.class_name(call.file, element),
     };
     if let Some((statement, variable)) =
@@ -183,7 +183,7 @@ fn sorting(
         }
         _ => "left.getName().compareTo(right.getName())",
     };
-    let body = match listing == Listing::Methods {
+    let body = match matches!(listing, Listing::Methods | Listing::Constructors) {
         true => format!(
             "int byName = {by_name};\n{unit}{unit}return byName != 0 ? byName : left.toString().compareTo(right.toString());"
         ),
@@ -203,7 +203,7 @@ fn order(patch: &mut Patch, call: Node, listing: Listing, element: &str) -> Stri
     let comparator = patch.class_name(call.file, "java.util.Comparator");
     let order = format!("{comparator}.comparing({element}::getName)");
     match listing {
-        _ if element.ends_with("<?>") => format!("{comparator}.comparing(Object::toString)"),
+        Listing::Constructors => format!("{comparator}.comparing(Object::toString)"),
         // Overloads share their name, and their full signatures break the tie.
         Listing::Methods => format!("{order}.thenComparing({element}::toString)"),
         Listing::Annotations => {

@@ -59,6 +59,11 @@ impl Rate {
     }
 }
 
+/// Reports do not tell modules apart.
+fn without_module(subject: &str) -> &str {
+    subject.rsplit_once(" (in ").map_or(subject, |it| it.0)
+}
+
 impl Baseline {
     /// An entry for a method holds for its cases, and one with no module holds in each.
     pub fn listing(&self, test: &TestId) -> Listing {
@@ -96,8 +101,7 @@ impl Baseline {
                 .map(|(name, runs)| (spelled(name), *runs)),
         );
         let is_over = |line: &Line, name: &str| {
-            // Reports do not tell modules apart.
-            let name = name.rsplit_once(" (in ").map_or(name, |it| it.0);
+            let name = without_module(name);
             let cases = failed.iter().filter(|(own, _)| {
                 own.strip_prefix(name)
                     .is_some_and(|it| it.is_empty() || it.starts_with('['))
@@ -118,11 +122,7 @@ impl Baseline {
             .iter()
             .filter_map(|it| Some((it, it.entry.as_ref()?)))
         {
-            listed.extend(
-                entry
-                    .subject_of_test()
-                    .map(|it| it.rsplit_once(" (in ").map_or(it, |it| it.0)),
-            );
+            listed.extend(entry.subject_of_test().map(without_module));
             if matches!(entry, Entry::Flaky(name) if is_over(line, name)) {
                 stale.insert(entry.clone());
             }
